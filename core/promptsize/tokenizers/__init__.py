@@ -1,0 +1,17 @@
+"""Counts tokens, offline. Importing this is cheap: an engine loads at its first real count."""
+
+from promptsize.tokenizers.base import Tally, Tokenizer, UnknownTokenizer, count_cache
+from promptsize.tokenizers.catalogue import DEFAULT, by_name, names
+from promptsize.tokenizers.models import for_model, known_models
+
+__all__ = [
+    "DEFAULT",
+    "Tally",
+    "Tokenizer",
+    "UnknownTokenizer",
+    "by_name",
+    "count_cache",
+    "for_model",
+    "known_models",
+    "names",
+]
