@@ -1,5 +1,10 @@
 """The failures that promptsize expects. Each message is written for the user."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from promptsize.source import Location
+
 
 class PromptsizeError(Exception):
     """Wrong usage, or a failure to run."""
@@ -8,9 +13,9 @@ class PromptsizeError(Exception):
 class Unreadable(PromptsizeError):
     """A file can't be decoded or parsed, or is past an input limit."""
 
-    def __init__(self, message: str, offset: int = 0) -> None:
+    def __init__(self, message: str, location: "Location | None" = None) -> None:
         super().__init__(message)
-        self.offset = offset
+        self.location = location
 
 
 class Unrecognised(Unreadable):

@@ -1,0 +1,54 @@
+"""Replacements in a text, and how they move offsets."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str = ""
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """The edits are in order and don't overlap."""
+    pieces, done = [], 0
+    for start, end, replacement in edits:
+        pieces += text[done:start], replacement
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+class OffsetMap:
+    """Carries offsets across ordered edits. One inside an edit goes to that edit's start."""
+
+    def __init__(self, edits: Sequence[Edit]) -> None:
+        self._old: list[int] = []
+        self._new: list[int] = []
+        growth = 0
+        for start, end, text in edits:
+            self._old += start, end
+            self._new += start + growth, start + growth + len(text)
+            growth += len(text) - (end - start)
+
+    def forward(self, offset: int) -> int:
+        return _carry(offset, self._old, self._new, bisect_right(self._old, offset))
+
+    def back(self, offset: int) -> int:
+        """Where the edited text's character at `offset` came from: after any deletion there."""
+        return _carry(offset, self._new, self._old, bisect_right(self._new, offset))
+
+    def back_end(self, offset: int) -> int:
+        """As `back` for the end of a range, which stays before any deletion there."""
+        index = bisect_left(self._new, offset)
+        if index < len(self._new) and self._new[index] == offset:
+            return self._old[index]
+        return self.back(offset)
+
+
+def _carry(offset: int, here: list[int], there: list[int], passed: int) -> int:
+    if not passed:
+        return offset
+    inside_edit = passed % 2
+    return there[passed - 1] + (0 if inside_edit else offset - here[passed - 1])

@@ -1,0 +1,9 @@
+"""Plain text. Prompts use headings and tags whatever their extension, so it reads as Markdown."""
+
+from promptsize.formats import markdown
+from promptsize.formats.reading import Reading
+from promptsize.prompt import Prompt
+
+
+def parse(reading: Reading) -> list[Prompt]:
+    return [prompt._replace(format="text") for prompt in markdown.parse(reading)]
