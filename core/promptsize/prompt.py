@@ -47,6 +47,8 @@ class Prompt(NamedTuple):
     """Tells apart several prompts in one file."""
     unknowns: Sequence[str] = ()
     """What could not be counted, such as "2 images". Any makes the count a floor."""
+    estimates: Sequence[str] = ()
+    """What is counted by unconfirmed rules, such as "nested schemas"."""
     problems: Sequence[Problem] = ()
     content: object = None
     """The format's own reading of the file, for features that exist only for that format."""

@@ -19,6 +19,7 @@ from promptsize.config.shapes import (
 )
 from promptsize.config.sillytavern import SillyTavernSettings
 
+SIZE_LIMITS = ("max_input_tokens", "max_context", "max_bytes", "max_chars", "max_lines")
 TEMPLATES = ("jinja2", "handlebars", "mustache", "format")
 HOSTS = ("claude-code", "codex", "copilot", "cursor", "gemini-cli", "openclaw", "windsurf")
 

@@ -34,6 +34,8 @@ class Format(NamedTuple):
 
 FORMATS = (
     Format("card", (".json", *_CONTAINERS, *_YAML), by_content=True),
+    Format("request", (".json",)),
+    Format("tools", (".json", ".snap")),
     Format("markdown", (".md", ".mdc", ".mdx", ".markdown")),
     Format("text", ()),
 )

@@ -1,0 +1,50 @@
+"""From a file to its measured prompts."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from promptsize import formats
+from promptsize.config.layers import Configuration
+from promptsize.discovery import Claim
+from promptsize.errors import Unreadable
+from promptsize.files import Files, require_inside
+from promptsize.findings import Problem
+from promptsize.formats.reading import Reading
+from promptsize.measure import Measurement
+from promptsize.source import Location
+
+
+class Analysis(NamedTuple):
+    path: Path
+    prompts: Sequence[Measurement]
+    """None of them, and no failure, when a guess turned out wrong."""
+    failure: Problem | None
+    consulted: Collection[Path]
+    """Every file, present or not, whose change would change this."""
+
+
+def analyse(
+    path: Path, claim: Claim, configuration: Configuration, files: Files, root: Path
+) -> Analysis:
+    settings, guessing = configuration.settings, claim is Claim.CONTENT
+    consulted = {path}
+    reading = None
+    try:
+        if files.is_link(path):
+            consulted.add(files.resolve(path))
+            if claim is not Claim.NAMED:
+                require_inside(files, path, root)
+        data = files.read(path, formats.size_limit(path))
+        reading = Reading(path, data, settings, configuration.tokenizer, files, root)
+        prompts = [
+            Measurement(each, settings) for each in formats.parse(reading, guessing=guessing)
+        ]
+        for prompt in prompts:
+            prompt.require_readable()
+        failure = None
+    except Unreadable as error:
+        prompts, location = [], error.location or Location.of_file(path)
+        unrecognised = guessing and reading is None
+        failure = None if unrecognised else Problem("unreadable", location, str(error))
+    return Analysis(path, prompts, failure, consulted | (reading.consulted if reading else set()))

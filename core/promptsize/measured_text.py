@@ -1,0 +1,101 @@
+"""One passage under one tokenizer: what any stretch of it costs, and which are protected."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+
+from promptsize.edits import OffsetMap, apply_edits
+from promptsize.markdown.code import Range
+from promptsize.markdown.markers import NEVER_TRIM, Markers
+from promptsize.markdown.outline import Outline, Section
+from promptsize.never_trim import ProtectedNames
+from promptsize.passage import Passage
+from promptsize.prompt import Part
+from promptsize.source import Location
+from promptsize.tokenizers import Tally, Tokenizer
+
+
+class MeasuredText:
+    """Offsets are in the passage as written, except where they are called sent."""
+
+    def __init__(
+        self,
+        part: Part,
+        passage: Passage,
+        tokenizer: Tokenizer,
+        names: ProtectedNames,
+        wholly_protected: bool,
+    ) -> None:
+        self.part = part
+        self.passage = passage
+        self.sent = apply_edits(passage.text, part.rewrites)
+        self._tokenizer = tokenizer
+        self._names = names
+        self._wholly_protected = wholly_protected
+
+    @cached_property
+    def tally(self) -> Tally:
+        return self._tokenizer.tally(self.sent)
+
+    @cached_property
+    def outline(self) -> Outline:
+        text = self.passage.text
+        return self.part.outline(text) if self.part.outline else Outline(text, [])
+
+    @cached_property
+    def markers(self) -> Markers:
+        return Markers(self.outline if self.part.outline else Outline("", []))
+
+    @cached_property
+    def protected_sections(self) -> set[Section]:
+        """Those protected in their own right, by title or by marker."""
+        has_section = self._names.has_section
+        named = {section for section in self.outline.sections if has_section(section.title)}
+        return named | self.markers.sections(NEVER_TRIM)
+
+    @cached_property
+    def protected(self) -> list[Range]:
+        """In order, and apart from each other."""
+        if self._wholly_protected:
+            return [(0, len(self.passage.text))]
+        ranges = list(self.markers.regions)
+        marked = self.markers.sections(NEVER_TRIM)
+        for section in self.protected_sections:
+            if section is self.outline.title and section not in marked:
+                ranges += section.gaps()
+            else:
+                ranges.append((section.start, section.end))
+        return _merged(ranges)
+
+    def is_protected(self, section: Section) -> bool:
+        index = bisect_right(self.protected, section.start, key=lambda each: each[0])
+        covered = index > 0 and section.end <= self.protected[index - 1][1]
+        return covered or section in self.protected_sections
+
+    def holds_protected(self, start: int, end: int) -> bool:
+        index = bisect_right(self.protected, start, key=lambda each: each[1])
+        return index < len(self.protected) and self.protected[index][0] < end
+
+    def tokens_between(self, start: int, end: int) -> int:
+        """A token belongs where its first byte is."""
+        before, sent_offset = self.tally.before, self._offsets.forward
+        last = self.tally.total if end == len(self.passage.text) else before(sent_offset(end))
+        return last - (before(sent_offset(start)) if start else 0)
+
+    def locate_from(self, sent_offset: int) -> Location:
+        """The rest of the passage, from a place in the text as sent."""
+        return self.passage.locate(self._offsets.back(sent_offset), len(self.passage.text))
+
+    @cached_property
+    def _offsets(self) -> OffsetMap:
+        return OffsetMap(self.part.rewrites)
+
+
+def _merged(ranges: Iterable[Range]) -> list[Range]:
+    merged: list[Range] = []
+    for start, end in sorted(ranges):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged

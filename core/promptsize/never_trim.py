@@ -1,0 +1,59 @@
+"""Which titles name protected text."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+DEFAULT_TITLES = (
+    *("Identity", "Role", "Persona", "Safety", "Guardrails", "Boundaries", "Constraints"),
+    *("Audience", "Working state", "約束", "约束", "受眾", "受众", "角色", "身份", "安全"),
+    *("アイデンティティ", "安全境界", "ワークステート"),
+)
+DEFAULT_FIELDS = (
+    *("name", "description", "personality", "scenario"),
+    *("system_prompt", "post_history_instructions", "depth_prompt"),
+)
+
+_SPELLING = str.maketrans("_-", "  ", "*`~\u2139")
+_ORNAMENT = re.compile(
+    r"(?:\W|\d+(?:\.\d+)*(?!\w)|(?:[ivx]+|[a-z])[.)] |[一二三四五六七八九十]+、)*+"
+)
+_ASIDE = re.compile(r"\([^()]*\)$")
+_SECOND_SUBJECT = re.compile(r" and |&|:")
+_QUALIFIERS = re.compile(r"^(?:(?:your|core|critical|important|key) )+| (?:rules|boundaries)$")
+
+
+@lru_cache(maxsize=1 << 15)
+def title_key(title: str) -> str:
+    """Equal for titles that differ only in case, emphasis, ornament or punctuation."""
+    plain = unicodedata.normalize("NFKC", title.translate(_SPELLING)).casefold()
+    return " ".join(_ORNAMENT.sub("", plain, count=1).rstrip(": ").split()) or title
+
+
+@lru_cache(maxsize=1 << 15)
+def _subject(title: str) -> str:
+    subject = _SECOND_SUBJECT.split(_ASIDE.sub("", title_key(title)))[0].strip()
+    return _QUALIFIERS.sub("", _ASIDE.sub("", subject).strip())
+
+
+class ProtectedNames:
+    def __init__(self, configured: Sequence[str]) -> None:
+        freed = {title_key(name[1:]) for name in configured if name.startswith("!")}
+        self._freed = freed
+        self._whole = {title_key(name) for name in configured if not name.startswith("!")} - freed
+        self._loose = set(map(title_key, DEFAULT_TITLES)) - freed
+        self._fields = set(map(title_key, DEFAULT_FIELDS)) - freed
+
+    def has_section(self, title: str) -> bool:
+        key = title_key(title)
+        return key in self._whole or (_subject(title) in self._loose and key not in self._freed)
+
+    def has_part(self, name: str, kind: str) -> bool:
+        key = title_key(name)
+        return key in self._whole or (kind == "field" and key in self._fields)
+
+
+@lru_cache(maxsize=64)
+def protected_names(*configured: str) -> ProtectedNames:
+    return ProtectedNames(configured)

@@ -1,0 +1,45 @@
+"""A prompt or bundle is past one of its limits.
+
+The range starts where the limit is crossed. A count equal to its limit passes. For a bundle the
+finding is in the member that crosses the limit, taking members in the order of `files`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from promptsize import wording
+from promptsize.findings import Problem
+from promptsize.limits import TOKENS
+from promptsize.measure import Budgeted, Bundle
+from promptsize.rules import Rule
+
+if TYPE_CHECKING:
+    from promptsize.project import Project
+
+
+def check(subject: Budgeted, project: Project) -> Iterator[Problem]:
+    for unit, most in subject.limits:
+        if (over := subject.size(unit) - most) > 0:
+            message = (
+                f"{wording.size_of(subject, unit)}, {over:,} over "
+                f"{wording.budget_of(subject, unit, most)}."
+                f"{_advice(subject) if unit is TOKENS else ''} See promptsize explain."
+            )
+            yield Problem(RULE.name, subject.beyond(unit, most), message)
+
+
+def _advice(subject: Budgeted) -> str:
+    if isinstance(subject, Bundle):
+        members = sorted(subject.members, key=lambda member: -member.tokens)
+        largest = [(member.name or member.path.name, member.tokens) for member in members[:3]]
+    else:
+        parts = subject.largest(3) if len(subject.parts) > 1 or subject.parts[0].parts else []
+        largest = [(part.name, part.tokens) for part in parts]
+    listed = ", ".join(f"{wording.title(name)} {tokens:,}" for name, tokens in largest)
+    protected = subject.never_trim_tokens
+    return f" Largest: {listed}." * bool(listed) + f" Never-trim: {protected:,}." * bool(protected)
+
+
+RULE = Rule("over-budget", "error", __doc__, check_prompt=check, check_bundle=check)

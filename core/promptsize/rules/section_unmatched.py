@@ -1,0 +1,29 @@
+"""A name in `sections` matches no section or field in any of its entry's files.
+
+It is only a warning, since deleting a section is a fair way to meet its limit.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from promptsize.findings import Problem
+from promptsize.rules import Rule
+from promptsize.unmatched import unmatched_titles
+
+if TYPE_CHECKING:
+    from promptsize.config.budget_file import BudgetFile
+    from promptsize.project import Project
+
+
+def check(budget_file: BudgetFile, project: Project) -> Iterator[Problem]:
+    for layer in (budget_file.budget, *budget_file.entries):
+        names = list(layer.values.get("sections", ()))
+        for name, hint in unmatched_titles(names, layer, budget_file, project):
+            location = budget_file.locate((*layer.path, "sections", name), key=True)
+            message = f'No section is titled "{name}", so its limit holds nothing.{hint}'
+            yield Problem(RULE.name, location, message)
+
+
+RULE = Rule("section-unmatched", "warning", __doc__, check_budget_file=check)

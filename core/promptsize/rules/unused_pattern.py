@@ -1,0 +1,42 @@
+"""A `files` pattern selects nothing, as after a rename.
+
+Files that git ignores, that `exclude` names or that a nearer budget file governs don't count.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from promptsize.findings import Problem
+from promptsize.rules import Rule
+from promptsize.spelling import closest
+
+if TYPE_CHECKING:
+    from promptsize.config.budget_file import BudgetFile
+    from promptsize.project import Project
+
+_MOST_NAMES_TO_SUGGEST_FROM = 2000
+
+
+def check(budget_file: BudgetFile, project: Project) -> Iterator[Problem]:
+    for layer in (*budget_file.entries, *budget_file.bundles):
+        if budget_file.table(layer).get("files") == []:
+            location = budget_file.locate((*layer.path, "files"))
+            yield Problem(RULE.name, location, "An empty list selects no file.")
+        for index, pattern in layer.files.each():
+            if not project.selects_any(budget_file, layer, pattern):
+                location = budget_file.locate((*layer.path, "files", index))
+                line = pattern.lines[0]
+                hint = _hint(line, project.files.below(budget_file.folder))
+                yield Problem(RULE.name, location, f'"{line}" selects no file.{hint}')
+
+
+def _hint(line: str, names: list[str]) -> str:
+    meant = closest(line, names[:_MOST_NAMES_TO_SUGGEST_FROM], 0.8) if "*" not in line else None
+    if meant and meant != line:
+        return f' Did you mean "{meant}"?'
+    return " Patterns are relative to this file, and skip what is ignored or excluded."
+
+
+RULE = Rule("unused-pattern", "error", __doc__, check_budget_file=check)

@@ -1,0 +1,127 @@
+"""What one run judges: the paths that a user names, or what a commit affects."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from promptsize import git
+from promptsize.config import homes
+from promptsize.config.layers import Layer
+from promptsize.discovery import Claim
+from promptsize.errors import PromptsizeError
+from promptsize.project import Project
+from promptsize.selection import is_present, select_below
+
+if TYPE_CHECKING:
+    from promptsize.config.budget_file import BudgetFile
+
+
+class Scope(NamedTuple):
+    files: dict[Path, Claim]
+    budget_files: "list[BudgetFile]"
+    bundles: "list[tuple[BudgetFile, Layer]]"
+
+
+def named(project: Project, paths: Iterable[Path], *, cards_anywhere: bool = False) -> Scope:
+    files: dict[Path, Claim] = {}
+    budget_files: list[BudgetFile | None] = []
+    lookup = project.lookup
+    for path in paths:
+        if project.files.is_folder(path):
+            below = select_below(lookup, project.files, path, cards_anywhere=cards_anywhere)
+            files = _without_aliases(project, dict(below)) | files
+            budget_files += lookup.governing(path), *_budget_files_below(project, path)
+        elif lookup.is_budget_file(path):
+            budget_files.append(lookup.load(path))
+        elif is_present(project.files, path) or path.exists():
+            files[path] = Claim.NAMED
+        else:
+            raise PromptsizeError(f"No such file or folder: {path}")
+    return _complete(project, files, budget_files, files)
+
+
+def opened(project: Project, path: Path, *, forced: bool = False) -> Scope:
+    """For an editor, which opens every kind of file. `forced` makes it a prompt."""
+    if project.lookup.is_budget_file(path):
+        return named(project, [path])
+    claim = Claim.NAMED if forced else project.claim(path, cards_anywhere=True)
+    if claim and (claim > Claim.CONTENT or _holds_prompts(project, path, claim)):
+        return _complete(project, {path: claim}, [], [path])
+    return Scope({}, [], [])
+
+
+def changed(project: Project, paths: Iterable[Path], folder: Path) -> Scope:
+    """The selected prompts that these files, or the deletions staged in git, affect."""
+    root = project.lookup.root(folder)
+    deleted = git.staged_deletions(root) if project.lookup.top_level(folder) else []
+    touched = {*paths, *deleted}
+    selected = dict(select_below(project.lookup, project.files, root))
+    selected |= {
+        path: claim
+        for path in sorted(touched - selected.keys() - set(deleted))
+        if is_present(project.files, path) and (claim := project.claim(path))
+    }
+    for path in sorted(filter(project.lookup.is_budget_file, touched)):
+        project.lookup.load(path)
+    changed_budgets = [each for each in project.lookup.loaded.values() if each.consulted & touched]
+    ungoverned = {path.parent for path in deleted if path.name in homes.NAMES}
+    files = {
+        path: claim
+        for path, claim in _without_aliases(project, selected).items()
+        if project.budget_file(path) in changed_budgets
+        or (ungoverned and not ungoverned.isdisjoint(path.parents))
+        or not touched.isdisjoint(project.analyse(path, claim).consulted)
+    }
+    emptied = [project.budget_file(path) for path in deleted if project.claim(path)]
+    scope = _complete(project, files, changed_budgets, [*files, *deleted])
+    return scope._replace(budget_files=_distinct([*scope.budget_files, *emptied]))
+
+
+def _complete(
+    project: Project,
+    files: dict[Path, Claim],
+    budget_files: "Iterable[BudgetFile | None]",
+    possible_members: Iterable[Path],
+) -> Scope:
+    """Adds the files' budget files, and the bundles of those asked for or that hold the files."""
+    asked = _distinct(budget_files)
+    bundles = {(each, layer.path): layer for each in asked for layer in each.bundles}
+    for path in possible_members:
+        for each in project.lookup.above(path.parent):
+            name = each.relative(path) if each.bundles else None
+            bundles |= {(each, b.path): b for b in each.bundles if name and name in b.files}
+    governing = map(project.budget_file, files)
+    return Scope(
+        files,
+        _distinct([*asked, *governing, *(each for each, _ in bundles)]),
+        [(each, layer) for (each, _), layer in bundles.items()],
+    )
+
+
+def _budget_files_below(project: Project, folder: Path) -> "Iterator[BudgetFile | None]":
+    if not project.lookup.forced:
+        names = (name for name in project.files.below(folder) if name.endswith(homes.NAMES))
+        yield from (project.budget_file(folder / name) for name in names)
+
+
+def _without_aliases(project: Project, files: dict[Path, Claim]) -> dict[Path, Claim]:
+    """A link to a selected file is the same prompt, unless it has settings of its own."""
+
+    def is_alias(path: Path) -> bool:
+        target = project.files.resolve(path) if project.files.is_link(path) else path
+        return (
+            target != path
+            and target in files
+            and project.configuration(target).settings == project.configuration(path).settings
+        )
+
+    return {path: claim for path, claim in files.items() if not is_alias(path)}
+
+
+def _holds_prompts(project: Project, path: Path, claim: Claim) -> bool:
+    analysis = project.analyse(path, claim)
+    return bool(analysis.prompts or analysis.failure)
+
+
+def _distinct(budget_files: "Iterable[BudgetFile | None]") -> "list[BudgetFile]":
+    return [each for each in dict.fromkeys(budget_files) if each]

@@ -1,0 +1,41 @@
+"""Numbers in words, the same in every message and interface."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from promptsize.limits import Unit
+    from promptsize.measure import Budgeted
+    from promptsize.prompt import Prompt
+
+_LONGEST_TITLE = 60
+
+
+def figure(count: int, exact: bool = True) -> str:
+    return f"{count:,}" if exact else f"~{count:,}"
+
+
+def counted(count: int, noun: str, exact: bool = True) -> str:
+    return f"{figure(count, exact)} {noun}{'s' * (count != 1)}"
+
+
+def title(name: str) -> str:
+    """A title that is short enough for a message."""
+    return name if len(name) <= _LONGEST_TITLE else f"{name[: _LONGEST_TITLE - 1]}…"
+
+
+def size_of(subject: "Budgeted", unit: "Unit") -> str:
+    """Such as "2,340 tokens", after the name of a subject that isn't a whole file."""
+    size = counted(subject.size(unit), unit.name, subject.exact or not unit.is_tokens)
+    if subject.name is None:
+        return size
+    return f'{"Bundle " * hasattr(subject, "members")}"{title(subject.name)}": {size}'
+
+
+def budget_of(subject: "Budgeted", unit: "Unit", most: int) -> str:
+    return f"the budget of {most:,}" + f" ({subject.tokenizer})" * unit.is_tokens
+
+
+def caveats(prompt: "Prompt") -> list[str]:
+    """Why a count is inexact, apart from its tokenizer."""
+    reasons = {"Not counted": prompt.unknowns, "Estimated": prompt.estimates}
+    return [f"{label}: {', '.join(items)}." for label, items in reasons.items() if items]
