@@ -1,0 +1,10 @@
+# No file filter: PNG cards are binary, and the budget file decides what is a prompt.
+- id: promptsize
+  name: promptsize
+  description: Fail when a commit puts a prompt over its budget or breaks a budget file.
+  entry: promptsize check --changed
+  language: python
+  types: []
+  # A commit that only deletes files passes none, yet can change a bundle or an import.
+  always_run: true
+  require_serial: true

@@ -1,0 +1,44 @@
+"""Enforces budgets and validates budget files. Exits with 1 on an error finding."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from promptsize import scope
+from promptsize.checking import judge
+from promptsize.files import Disk
+from promptsize_linter.options import add_common, open_project
+from promptsize_linter.reports import as_text
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders (default: .)")
+    parser.add_argument(
+        "--changed",
+        action="store_true",
+        help="judge only the prompts that these files, or deletions staged in git, affect",
+    )
+    parser.add_argument(
+        "--strict", action="store_true", help="also fail on warnings, and when nothing is selected"
+    )
+    add_common(parser)
+
+
+def run(options: Namespace) -> int:
+    project, paths = open_project(options, options.paths, Disk(untracked=not options.changed))
+    if options.changed:
+        selected = scope.changed(project, paths if options.paths else [], Path.cwd())
+    else:
+        selected = scope.named(project, paths)
+    report = judge(project, selected)
+    # Most commits touch no prompt, and there is nothing wrong with that.
+    found_nothing = not (report.prompts or options.changed)
+
+    if options.format == "json":
+        from promptsize_linter.reports.as_json import print_json, report_json
+
+        print_json(report_json(report))
+    else:
+        print(*map(as_text.finding_line, report.findings), as_text.summary(report), sep="\n")
+        if found_nothing and not report.findings:
+            print("No prompt is selected. Name a file, or add a [[prompt]] entry to a budget file.")
+    return int(not report.ok or (options.strict and (found_nothing or bool(report.findings))))

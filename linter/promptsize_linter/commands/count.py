@@ -1,0 +1,26 @@
+"""Lists token counts without judging them. A PATH of - is standard input."""
+
+from argparse import ArgumentParser, Namespace
+
+from promptsize import scope
+from promptsize.checking import survey
+from promptsize_linter.options import add_common, open_project
+from promptsize_linter.reports import as_text
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders (default: .)")
+    add_common(parser)
+
+
+def run(options: Namespace) -> int:
+    project, paths = open_project(options, options.paths)
+    report = survey(project, scope.named(project, paths))
+    if options.format == "json":
+        from promptsize_linter.reports.as_json import print_json, report_json
+
+        print_json(report_json(report))
+    else:
+        lines = [*as_text.count_table(report), *map(as_text.finding_line, report.findings)]
+        print("\n".join(lines) or "No prompt is selected.")
+    return int(not report.ok)

@@ -1,0 +1,119 @@
+"""Fits a chat request to a budget and prints it, with a report on standard error.
+
+A refusal prints nothing on standard output and exits with 1.
+"""
+
+import json
+import subprocess
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from promptsize.checking import survey
+from promptsize.config.runtime import FitSettings, with_environment
+from promptsize.errors import PromptsizeError, Unreadable
+from promptsize.findings import Finding
+from promptsize.fitting.pipeline import BudgetExceeded, Fitted, fit_request
+from promptsize.fitting.stages import Options
+from promptsize.formats.reading import Reading
+from promptsize.formats.request import read
+from promptsize.project import Project
+from promptsize.scope import named
+from promptsize.source import Location
+from promptsize.wording import counted, figure
+from promptsize_linter.options import add_common, open_project
+from promptsize_linter.reports import as_json, as_text
+from promptsize_linter.terminal import printable
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("request", metavar="REQUEST", help="a JSON request body, or - for standard input")
+    add("--cost-pressure", action="store_true", help="trim turns from 200 characters, not 800")
+    add("--summarizer", metavar="COMMAND", help="a shell command: text in, summary out")
+    add("--cache-efficiency", type=_share, metavar="SHARE", help="recent cache hits, 0 to 1")
+    add_common(parser)
+
+
+def run(options: Namespace) -> int:
+    project, [path] = open_project(options, [options.request])
+    if project.files.is_folder(path):
+        raise PromptsizeError(f"{options.request} is a folder. Name one request.")
+    findings = survey(project, named(project, [path])._replace(files={}, bundles=[])).findings
+    if findings:
+        return _report_findings(options, *findings)
+    try:
+        fitted = _fit(project, path, options)
+    except Unreadable as error:
+        location = error.location or Location.of_file(path)
+        return _report_findings(options, Finding("unreadable", "error", location, str(error)))
+    except BudgetExceeded as refusal:
+        facts = {"event": "budget_exceeded", "fits": False, "message": str(refusal)}
+        _report(options, facts | vars(refusal), f"budget_exceeded: {printable(str(refusal))}")
+        return 1
+    print(fitted.text.rstrip())
+    facts = {
+        key: value for key, value in fitted._asdict().items() if key not in ("request", "text")
+    }
+    _report(options, facts | {"compressed": fitted.compressed}, printable(_summary(fitted)))
+    return 0
+
+
+def _fit(project: Project, path: Path, options: Namespace) -> Fitted:
+    settings, tokenizer, *_ = project.configuration(path)
+    if options.cache_efficiency is not None:
+        settings = settings._replace(cache_efficiency=options.cache_efficiency)
+    budget_file = project.budget_file(path)
+    table = budget_file.tables.get("fit", {}) if budget_file else {}
+    summarizer = partial(_summarize, options.summarizer) if options.summarizer else None
+    chosen = Options(with_environment(FitSettings(**table)), options.cost_pressure, summarizer)
+    files = project.files
+    reading = Reading(path, files.read(path), settings, tokenizer, files, project.root(path))
+    return fit_request(read(reading), settings, chosen)
+
+
+def _summarize(command: str, text: str) -> str:
+    done = subprocess.run(
+        command, shell=True, input=text, stdout=subprocess.PIPE, encoding="utf-8", errors="replace"
+    )
+    if done.returncode:
+        raise PromptsizeError(f"The summarizer exited with status {done.returncode}: {command}")
+    return done.stdout
+
+
+def _summary(fitted: Fitted) -> str:
+    size = counted(fitted.tokens, "token", fitted.exact)
+    if fitted.compressed:
+        stages = ", ".join(fitted.compression_stages)
+        size = f"{figure(fitted.original_tokens, fitted.exact)} → {size} by {stages}"
+    if fitted.budget is None:
+        verdict = f"{size} ({fitted.tokenizer}). No budget is set: try --max-input-tokens N."
+    elif fitted.held_for_cache:
+        verdict = (
+            f"held_for_cache: {size}, {fitted.tokens - fitted.budget:,} over the budget of "
+            f"{fitted.budget:,} ({fitted.tokenizer}). Trimming would empty a warm cache."
+        )
+    else:
+        verdict = f"Fits: {size}, within the budget of {fitted.budget:,} ({fitted.tokenizer})."
+    return verdict + f" Not counted: {', '.join(fitted.unknowns)}." * bool(fitted.unknowns)
+
+
+def _report_findings(options: Namespace, *findings: Finding) -> int:
+    facts = {"fits": False, "findings": list(map(as_json.finding_json, findings))}
+    _report(options, facts, "\n".join(map(as_text.finding_line, findings)))
+    return 1
+
+
+def _report(options: Namespace, facts: as_json.Json, text: str) -> None:
+    print(
+        json.dumps({"version": 1, **facts}) if options.format == "json" else text, file=sys.stderr
+    )
+
+
+def _share(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) <= 1:
+            return float(text)
+    raise ArgumentTypeError(f"must be a number from 0 to 1, not {text!r}")

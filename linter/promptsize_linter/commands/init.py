@@ -1,0 +1,27 @@
+"""Writes a promptsize.toml with an entry for each kind of prompt found here, and room to grow."""
+
+from argparse import ArgumentParser, Namespace
+
+from promptsize.starter import starter
+from promptsize.wording import counted
+from promptsize_linter.options import add_common, open_project
+from promptsize_linter.reports import as_json, as_text
+from promptsize_linter.terminal import shown_path
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_common(parser)
+
+
+def run(options: Namespace) -> int:
+    project, [folder] = open_project(options, [])
+    path, text, report = starter(project, folder)
+    with path.open("x", encoding="utf-8", newline="\n") as file:
+        file.write(text)
+    if options.format == "json":
+        as_json.print_json({"path": shown_path(path), **as_json.report_json(report)})
+    else:
+        prompts = counted(len(report.prompts), "prompt")
+        done = f"Wrote {shown_path(path)} with budgets for {prompts}. Next: promptsize check"
+        print(*map(as_text.finding_line, report.findings), done, sep="\n")
+    return 0

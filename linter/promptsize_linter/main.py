@@ -1,0 +1,74 @@
+"""The `promptsize` command. Only here do exceptions become messages and exit statuses."""
+
+import argparse
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import nullcontext
+from importlib import import_module
+
+import promptsize
+from promptsize import tokenizers
+from promptsize.errors import PromptsizeError
+from promptsize_linter.terminal import printable
+
+COMMANDS = {
+    "check": "enforce budgets and validate budget files",
+    "count": "list token counts without judging them",
+    "explain": "show where a prompt's tokens go",
+    "fit": "fit a chat request to a budget, or refuse",
+    "simulate": "assemble a card's prompt as SillyTavern would",
+    "init": "write a budget file for the prompts found here",
+}
+FAILED_TO_RUN = 2
+INTERRUPTED = 130
+
+
+def main() -> int:
+    # A run is short and frees little, so collecting garbage only costs time.
+    gc.disable()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes once more on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILED_TO_RUN
+    gc.freeze()
+    return status
+
+
+def run(arguments: Sequence[str]) -> int:
+    options = _parser(arguments[0] if arguments else None).parse_args(arguments)
+    try:
+        with nullcontext() if options.no_cache else tokenizers.count_cache():
+            status: int = options.run(options)
+            return status
+    except BrokenPipeError:
+        raise
+    except (PromptsizeError, OSError) as error:
+        for line in f"promptsize: {error}".split("\n"):
+            print(printable(line), file=sys.stderr)
+        return FAILED_TO_RUN
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _parser(chosen: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("promptsize", description="Token budgets for LLM prompts.")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {promptsize.__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, allow_abbrev=False)
+        # Only the chosen command is imported, to keep start-up short.
+        if name == chosen:
+            module = import_module(f"promptsize_linter.commands.{name}")
+            command.description = module.__doc__
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser

@@ -1,0 +1,52 @@
+"""The flags that every command takes, and the project that they describe."""
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from promptsize.errors import PromptsizeError
+from promptsize.files import Disk, Files, Overlay
+from promptsize.input_limits import TEXT_BYTES
+from promptsize.project import Project, absolute, places_of
+
+STANDARD_INPUT = "-"
+_LIMITS = {
+    "max_input_tokens": "the most tokens allowed",
+    "max_context": "the context window",
+    "max_response_tokens": "the part of the window kept for the reply",
+}
+
+
+def add_common(parser: ArgumentParser, formats: Sequence[str] = ("text", "json")) -> None:
+    group = parser.add_argument_group("common options (these beat the budget file)")
+    counter = group.add_mutually_exclusive_group()
+    counter.add_argument("--model", help="count as this model does, such as gpt-4o")
+    counter.add_argument("--tokenizer", help="a tokenizer's name, or the path of a tokenizer.json")
+    for key, summary in _LIMITS.items():
+        group.add_argument(f"--{key.replace('_', '-')}", type=whole, metavar="N", help=summary)
+    group.add_argument("--config", metavar="FILE", help="use this budget file for everything")
+    group.add_argument("--format", choices=formats, help="how to print the result")
+    group.add_argument("--no-cache", action="store_true", help="don't use the count cache")
+
+
+def whole(text: str) -> int:
+    if not (text.isascii() and text.isdigit()):
+        raise ArgumentTypeError(f"must be a whole number, 0 or more, not {text!r}")
+    return int(text)
+
+
+def open_project(
+    options: Namespace, names: Sequence[str], files: Files | None = None
+) -> tuple[Project, list[Path]]:
+    """The project, and the named paths or else the working folder."""
+    paths = [absolute(name) for name in names or ["."]]
+    files = files or Disk()
+    if STANDARD_INPUT in names:
+        files = Overlay(files, {absolute(STANDARD_INPUT): sys.stdin.buffer.read(TEXT_BYTES + 1)})
+    config = absolute(options.config) if options.config else None
+    if config and not files.is_file(config):
+        raise PromptsizeError(f"No such budget file: {options.config}")
+    given = {key: getattr(options, key) for key in ("model", "tokenizer", *_LIMITS)}
+    flags = {key: value for key, value in given.items() if value is not None}
+    return Project(files, places=places_of(paths), flags=flags, config=config), paths

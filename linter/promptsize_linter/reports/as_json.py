@@ -1,0 +1,69 @@
+"""Reports for programs."""
+
+import json
+from typing import Any
+
+from promptsize.checking import Report
+from promptsize.findings import Finding
+from promptsize.measure import Bundle, Measurement
+from promptsize.measured_parts import Measured
+from promptsize.source import Source
+from promptsize_linter.terminal import shown_path
+
+Json = dict[str, Any]
+
+
+def print_json(fields: Json) -> None:
+    print(json.dumps({"version": 1, **fields}))
+
+
+def report_json(report: Report) -> Json:
+    return {
+        "prompts": list(map(prompt_json, report.prompts)),
+        "bundles": list(map(_bundle, report.bundles)),
+        "findings": list(map(finding_json, report.findings)),
+    }
+
+
+def prompt_json(prompt: Measurement) -> Json:
+    keys = ("name", "format", "tokenizer", "exact", "tokens", "budget")
+    return {
+        "path": shown_path(prompt.path),
+        **_fields(prompt, *keys, "never_trim_tokens", "permanent_tokens"),
+        "unknowns": list(prompt.prompt.unknowns),
+        "estimates": list(prompt.prompt.estimates),
+        "parts": [_part(part, prompt.source) for part in prompt.parts],
+    }
+
+
+def finding_json(finding: Finding) -> Json:
+    return {
+        **_fields(finding, "rule", "severity"),
+        "path": shown_path(finding.path),
+        **_fields(finding, "line", "column", "end_line", "end_column", "message"),
+    }
+
+
+def _part(part: Measured, source: Source) -> Json:
+    location = part.location
+    return {
+        "name": part.name,
+        "kind": part.kind,
+        **({} if location.source is source else {"path": shown_path(location.source.path)}),
+        "line": location.line,
+        **_fields(part, "tokens", "overhead", "never_trim", "loads"),
+        "parts": [_part(child, source) for child in part.parts],
+    }
+
+
+def _bundle(bundle: Bundle) -> Json:
+    files = dict.fromkeys(shown_path(member.path) for member in bundle.members)
+    return {
+        "path": shown_path(bundle.path),
+        **_fields(bundle, "name", "tokenizer", "exact", "tokens", "budget", "never_trim_tokens"),
+        "files": list(files),
+    }
+
+
+def _fields(subject: object, *names: str) -> Json:
+    return {name: getattr(subject, name) for name in names}

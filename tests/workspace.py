@@ -1,0 +1,73 @@
+"""A temporary project, and the command run inside it."""
+
+import io
+import json
+import subprocess
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+from typing import NamedTuple
+
+from promptsize_linter.main import run
+
+REPOSITORY = Path(__file__).parent.parent
+BIN = Path(sys.executable).parent
+
+
+def words(count):
+    """Text of exactly `count` tokens in OpenAI's vocabularies, wherever a line starts."""
+    return " ".join(["word"] * count)
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+class Workspace:
+    def __init__(self, folder):
+        self.folder = folder
+
+    def write(self, files):
+        """Each content is text, bytes, a value to save as JSON, or the Path that a link names."""
+        for name, content in files.items():
+            path = self.folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, Path):
+                path.symlink_to(content)
+                continue
+            if not isinstance(content, str | bytes):
+                content = json.dumps(content, indent=2, ensure_ascii=False)
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return self
+
+    def read(self, name):
+        return (self.folder / name).read_bytes().decode()
+
+    def git(self, *arguments):
+        command = ["git", *arguments]
+        return subprocess.run(command, cwd=self.folder, check=True, capture_output=True).stdout
+
+    def commit(self):
+        if not (self.folder / ".git").exists():
+            self.git("init", "--initial-branch=main")
+        self.git("add", "--all")
+        self.git("commit", "--no-verify", "--allow-empty", "--message=Change")
+        return self
+
+    def run(self, *arguments):
+        with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
+            try:
+                status = run(list(map(str, arguments)))
+            except SystemExit as stop:
+                status = stop.code
+        return Run(status, out.getvalue(), err.getvalue())
+
+    def json(self, *arguments):
+        return json.loads(self.run(*arguments, "--format", "json").out)
+
+    def findings(self, *arguments):
+        """Each of `check`'s findings as `path:line:column rule`."""
+        found = self.json("check", *arguments)["findings"]
+        return ["{path}:{line}:{column} {rule}".format(**finding) for finding in found]
