@@ -32,6 +32,8 @@ def parse_json(source: Source) -> "Node":
 
 
 class Node:
+    """A value in a file. Other syntaxes subclass it and say where their members stand."""
+
     def __init__(
         self, source: Source, value: Any, parent: "Node | None" = None, key: str | int = 0
     ) -> None:
@@ -43,14 +45,18 @@ class Node:
     def get(self, key: str) -> "Node | None":
         """An object's member. Anything but an object has none."""
         if isinstance(self.value, dict) and key in self.value:
-            return Node(self.source, self.value[key], self, key)
+            return type(self)(self.source, self.value[key], self, key)
         return None
 
     def children(self) -> Iterator["Node"]:
         if isinstance(self.value, dict | list):
             members = self.value.items() if isinstance(self.value, dict) else enumerate(self.value)
             for key, value in members:
-                yield Node(self.source, value, self, key)
+                yield type(self)(self.source, value, self, key)
+
+    def passage(self) -> Passage:
+        """Of a string."""
+        return JsonString(self)
 
     @property
     def location(self) -> Location:

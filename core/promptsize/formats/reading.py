@@ -44,6 +44,12 @@ class Reading:
 
         return parse_json(self.source)
 
+    @cached_property
+    def yaml(self) -> "Node":
+        from promptsize.yaml_nodes import parse_yaml
+
+        return parse_yaml(self.source)
+
     def tokenizer(self, *models: str | None) -> Tokenizer:
         """The user's choice; else the first of the file's or its host's models that we know."""
         if self._chosen_tokenizer:

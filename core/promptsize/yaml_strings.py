@@ -1,0 +1,132 @@
+"""A YAML string, through its quoting, folding and indentation."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import yaml
+
+from promptsize.edits import Edit, apply_edits
+from promptsize.passage import Generated, Passage
+from promptsize.source import Location, line_end, line_start
+
+_PROPERTIES = re.compile(r"(?:[&!]\S*\s+(?:#.*\s+)*)*")
+_FOLD = r"(?<![ \t])[ \t]*\n[ \t\n]*|\n[ \t\n]*"
+_FLOW_SPELLINGS = {
+    "": re.compile(_FOLD),
+    "'": re.compile(rf"''|{_FOLD}"),
+    '"': re.compile(rf"\\(?:\n[ \t\n]*|x..|u....|U........|.)|{_FOLD}"),
+}
+_NEEDS_ESCAPE = re.compile(r'["\\\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]')
+_ESCAPES = {"\n": r"\n", "\t": r"\t", '"': r"\"", "\\": r"\\"}
+_BREAKS = re.compile(r"\n+")
+
+
+def yaml_string(location: Location, style: str, value: str) -> Passage:
+    """`location` takes in the scalar's anchor, tag, quotes and header."""
+    source, start, end = location
+    start += _length(_PROPERTIES, location.text)
+    if style in ("|", ">"):
+        body = Location(source, min(line_end(source.text, start) + 1, end), end)
+        passage: Passage = _Block(body, style, value)
+    else:
+        passage = _Flow(Location(source, start + len(style), end - len(style)), style, value)
+    # YAML also breaks lines at U+0085 and U+2028, which is too rare to follow.
+    is_mapped = apply_edits(passage.location.text, passage.escapes()) == value
+    return passage if is_mapped else Generated(passage.location, value)
+
+
+class _Flow(Passage):
+    def __init__(self, location: Location, quote: str, value: str) -> None:
+        self.location = location
+        self.text = value
+        self._quote = quote
+
+    def escapes(self) -> Sequence[Edit]:
+        found = list(_FLOW_SPELLINGS[self._quote].finditer(self.location.text))
+        meanings = {spelling: _meaning(spelling) for spelling in {match[0] for match in found}}
+        return [Edit(*match.span(), meanings[match[0]]) for match in found]
+
+    def escape(self, text: str) -> str:
+        if self._quote == '"':
+            return _NEEDS_ESCAPE.sub(lambda m: _ESCAPES.get(m[0], rf"\u{ord(m[0]):04x}"), text)
+        source, start, _ = self.location
+        indent = " " * (start - line_start(source.text, start))
+        text = text.replace("'", "''") if self._quote else text
+        return _BREAKS.sub(rf"\g<0>\n{indent}", text)
+
+
+class _Block(Passage):
+    def __init__(self, body: Location, style: str, value: str) -> None:
+        self.text = value
+        self._folds = style == ">"
+        raw = body.text
+        self._indent = max(0, _first_indent(raw) - _first_indent(value))
+        # Blank lines after the last one belong to the text only as far as chomping keeps them.
+        kept = len(value) - len(value.rstrip("\n"))
+        last = re.search(rf"(?<!\n)(?:\n {{0,{self._indent}}})*\Z", raw[len(raw.rstrip()) :])
+        end = len(raw.rstrip()) + (last.start() if last else 0)
+        end += _length(re.compile(rf"(?: *\n){{0,{kept}}}"), raw, end)
+        self.location = body._replace(end=body.start + end)
+
+    def escapes(self) -> Sequence[Edit]:
+        return list(self._unfold())
+
+    def escape(self, text: str) -> str:
+        if self._folds:
+            text = re.sub(r"(?m)^(?:\S.*)?\n+(?=\S)", "\\g<0>\n", text)
+        return re.sub(r"\n(?=.)", "\n" + " " * self._indent, text)
+
+    def source_edits(self, edit: Edit) -> list[Edit]:
+        """Indentation comes and goes with the line that it stands before."""
+        source, start, end = self.locate(edit.start, edit.end)
+        text, indent = self.escape(edit.text), " " * self._indent
+        if from_margin := self._starts_line(edit.start):
+            start = line_start(source.text, start)
+            text = indent * (text[:1] not in "\n") + text
+        if self._starts_line(edit.end):
+            end = max(start, line_start(source.text, end))
+        to_margin = text.endswith("\n") if text else from_margin
+        if self.text[edit.end : edit.end + 1] not in "\n":
+            if to_margin and not self._starts_line(edit.end):
+                text += indent
+            elif not to_margin and self._starts_line(edit.end):
+                end += self._indent
+        return [Edit(start, end, text), *(e for c in self.copies for e in c.source_edits(edit))]
+
+    def _starts_line(self, offset: int) -> bool:
+        return offset == 0 or self.text[offset - 1] == "\n"
+
+    def _unfold(self) -> Iterator[Edit]:
+        margin = f" {{0,{self._indent}}}"
+        breaks = f"\n(?:{margin}\n)*" if self._folds else "\n"
+        shrinkage = 0
+        for match in re.finditer(f"(^|{breaks})({margin})", self.location.text):
+            kept = match[1]
+            if kept and self._folds:
+                kept = "\n" * _length(_BREAKS, self.text, match.start() - shrinkage)
+            if match[1] and not kept:
+                kept = " "
+                yield Edit(*match.span(), kept)
+            else:
+                if kept != match[1]:
+                    yield Edit(*match.span(1), kept)
+                if match[2]:
+                    yield Edit(*match.span(2))
+            shrinkage += len(match[0]) - len(kept)
+
+
+def _meaning(spelling: str) -> str:
+    if spelling == "''":
+        return "'"
+    meaning: str = yaml.load(f'"{spelling}"', yaml.CSafeLoader)
+    return meaning
+
+
+def _first_indent(text: str) -> int:
+    first = len(text) - len(text.lstrip(" \n"))
+    return first - line_start(text, first)
+
+
+def _length(pattern: re.Pattern[str], text: str, offset: int = 0) -> int:
+    match = pattern.match(text, offset)
+    return len(match[0]) if match else 0
