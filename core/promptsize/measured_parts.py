@@ -53,7 +53,7 @@ class MeasuredPart:
         if part.passage:
             self.text = MeasuredText(part, part.passage, tokenizer, names, self.never_trim)
         self.children = [
-            MeasuredPart(child, tokenizer, names, self.never_trim) for child in part.parts
+            MeasuredPart(child, tokenizer, names, self._protects(child)) for child in part.parts
         ]
 
     @property
@@ -83,6 +83,12 @@ class MeasuredPart:
         yield self
         for child in self.children:
             yield from child.descendants()
+
+    def _protects(self, child: Part) -> bool:
+        """What a protected section imports is part of that section."""
+        if self.text and child.kind == "import" and not self.never_trim:
+            return self.text.passage.offset_of(child.location.start) in self.text.protected
+        return self.never_trim
 
 
 Measured = MeasuredPart | MeasuredSection

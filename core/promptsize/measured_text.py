@@ -1,16 +1,14 @@
 """One passage under one tokenizer: what any stretch of it costs, and which are protected."""
 
-from bisect import bisect_right
-from collections.abc import Iterable
 from functools import cached_property
 
 from promptsize.edits import OffsetMap, apply_edits
-from promptsize.markdown.code import Range
 from promptsize.markdown.markers import NEVER_TRIM, Markers
 from promptsize.markdown.outline import Outline, Section
 from promptsize.never_trim import ProtectedNames
 from promptsize.passage import Passage
 from promptsize.prompt import Part
+from promptsize.ranges import Ranges
 from promptsize.source import Location
 from promptsize.tokenizers import Tally, Tokenizer
 
@@ -54,10 +52,9 @@ class MeasuredText:
         return named | self.markers.sections(NEVER_TRIM)
 
     @cached_property
-    def protected(self) -> list[Range]:
-        """In order, and apart from each other."""
+    def protected(self) -> Ranges:
         if self._wholly_protected:
-            return [(0, len(self.passage.text))]
+            return Ranges([(0, len(self.passage.text))])
         ranges = list(self.markers.regions)
         marked = self.markers.sections(NEVER_TRIM)
         for section in self.protected_sections:
@@ -65,16 +62,11 @@ class MeasuredText:
                 ranges += section.gaps()
             else:
                 ranges.append((section.start, section.end))
-        return _merged(ranges)
+        return Ranges(ranges)
 
     def is_protected(self, section: Section) -> bool:
-        index = bisect_right(self.protected, section.start, key=lambda each: each[0])
-        covered = index > 0 and section.end <= self.protected[index - 1][1]
+        covered = self.protected.covers(section.start, section.end)
         return covered or section in self.protected_sections
-
-    def holds_protected(self, start: int, end: int) -> bool:
-        index = bisect_right(self.protected, start, key=lambda each: each[1])
-        return index < len(self.protected) and self.protected[index][0] < end
 
     def tokens_between(self, start: int, end: int) -> int:
         """A token belongs where its first byte is."""
@@ -89,13 +81,3 @@ class MeasuredText:
     @cached_property
     def _offsets(self) -> OffsetMap:
         return OffsetMap(self.part.rewrites)
-
-
-def _merged(ranges: Iterable[Range]) -> list[Range]:
-    merged: list[Range] = []
-    for start, end in sorted(ranges):
-        if merged and start <= merged[-1][1]:
-            merged[-1] = merged[-1][0], max(end, merged[-1][1])
-        else:
-            merged.append((start, end))
-    return merged

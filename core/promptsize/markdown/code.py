@@ -5,26 +5,18 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-Range = tuple[int, int]
+from promptsize.ranges import Range, Ranges
 
 _PARAGRAPH = re.compile(r"^[ \t]*\S.*(?:\n(?![ \t]*(?:[-*+] |\d+[.)] |#|<!--))[ \t]*\S.*)*", re.M)
 _LIST_ITEM = re.compile(r" {0,3}(?:[-*+]|\d+[.)])[ \t]|[ \t]*<[^!]")
 _BACKTICKS = re.compile(r"(?<!\\)`+")
 
 
-class Code:
-    """Fenced blocks, indented blocks and code spans: `offset in code`."""
-
-    def __init__(self, text: str, fences: Sequence[Range]) -> None:
-        self.ranges = list(fences)
-        edges = [0, *(edge for fence in fences for edge in fence), len(text)]
-        for start, end in zip(edges[::2], edges[1::2], strict=True):
-            self.ranges += _unfenced_code(text, start, end)
-        self.ranges.sort()
-
-    def __contains__(self, offset: int) -> bool:
-        index = bisect_right(self.ranges, offset, key=lambda each: each[0])
-        return index > 0 and offset < self.ranges[index - 1][1]
+def code_in(text: str, fences: Sequence[Range]) -> Ranges:
+    """Fenced blocks, indented blocks and code spans."""
+    edges = [0, *(edge for fence in fences for edge in fence), len(text)]
+    between = zip(edges[::2], edges[1::2], strict=True)
+    return Ranges([*fences, *(each for gap in between for each in _unfenced_code(text, *gap))])
 
 
 def _unfenced_code(text: str, start: int, end: int) -> Iterator[Range]:

@@ -4,8 +4,8 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
-from promptsize.markdown.code import Range
 from promptsize.markdown.outline import Outline, Section, after_blank_lines
+from promptsize.ranges import Range
 from promptsize.source import line_end
 from promptsize.spelling import closest, near_miss
 
@@ -30,6 +30,7 @@ class Fault(NamedTuple):
     start: int
     end: int
     message: str
+    correction: str | None = None
 
 
 class Markers:
@@ -50,7 +51,7 @@ class Markers:
                 self._add(Marker(word, *comment.span()))
             else:
                 message = f"This is not a marker. Did you mean <!-- {meant} -->?"
-                self.faults.append(Fault(*comment.span(), message))
+                self.faults.append(Fault(*comment.span(), message, f"<!-- {meant} -->"))
         for marker in self._opened:
             # Protecting too much is the safer guess.
             self.regions.append((marker.start, len(outline.text)))

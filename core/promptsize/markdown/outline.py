@@ -7,9 +7,10 @@ from functools import cached_property
 
 from promptsize.input_limits import require_nesting
 from promptsize.markdown.blocks import Block, scan
-from promptsize.markdown.code import Code, Range
+from promptsize.markdown.code import code_in
+from promptsize.ranges import Range, Ranges
 
-_BLANK_LINES = re.compile(r"(?:[ \t]*\n)*")
+_BLANK_LINES = re.compile(r"(?:[ \t\r]*+\n)*+")
 
 
 class Section:
@@ -53,8 +54,8 @@ class Outline:
         return found
 
     @cached_property
-    def code(self) -> Code:
-        return Code(self.text, self.fences)
+    def code(self) -> Ranges:
+        return code_in(self.text, self.fences)
 
     @cached_property
     def title(self) -> Section | None:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def check(prompt: Measurement, project: Project) -> Iterator[Problem]:
     for text in prompt.texts():
         if "<!--" in text.passage.text:
-            for start, end, message in text.markers.faults:
+            for start, end, message, _ in text.markers.faults:
                 yield Problem(RULE.name, text.passage.locate(start, end), message)
 
 

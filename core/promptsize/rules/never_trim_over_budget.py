@@ -37,7 +37,7 @@ def check(subject: Budgeted, project: Project) -> Iterator[Problem]:
 def _first_protected(prompt: Measurement) -> Location:
     for part in prompt.body.loaded():
         if part.text and part.text.protected and part.text.passage.location.source is prompt.source:
-            return part.text.passage.locate(*part.text.protected[0])
+            return part.text.passage.locate(*next(iter(part.text.protected)))
     return prompt.body.location
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from promptsize.edits import Edit
+from promptsize.passage import Passage
 from promptsize.source import Source
 
 
@@ -13,8 +14,10 @@ class Trim(NamedTuple):
 
     title: str
     """What goes, such as "Remove the last 2 examples"."""
-    edits: Sequence[Edit]
+    edits: Sequence[Edit] = ()
     """To the text of the prompt's own file."""
+    text_edits: Mapping[Passage, Sequence[Edit]] = {}
+    """To passages in that file, whose quoting and copies are then taken care of."""
 
 
 class QuickFix(NamedTuple):
