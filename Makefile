@@ -1,8 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+CLIENT := vscode-client
+CLIENT_INSTALLED := $(CLIENT)/node_modules/installed
+EDITORS_INSTALLED := .editors/installed
 
-.PHONY: demo test lint
+.PHONY: demo test lint bench lint-client vsix test-editors screenshot
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -21,3 +24,34 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks
+
+# The targets from here on also need Node.js 20 or later.
+$(CLIENT_INSTALLED): $(CLIENT)/package.json $(CLIENT)/package-lock.json
+	cd $(CLIENT) && npm ci --ignore-scripts
+	touch $@
+
+lint-client: $(CLIENT_INSTALLED)
+	cd $(CLIENT) && npm run --silent lint
+
+vsix: $(INSTALLED) $(CLIENT_INSTALLED)
+	rm -rf $(CLIENT)/dist
+	mkdir -p dist
+	$(BIN)/pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir $(CLIENT)/dist .
+	cp LICENSE $(CLIENT)
+	cd $(CLIENT) && npm ls --omit=dev --all --parseable | sed -n 's|.*/$(CLIENT)/||p' \
+	  | xargs -I{} find {} -maxdepth 1 -iname 'licen[cs]e*' | xargs tail -n +1 >dist/LICENSES.txt
+	cd $(CLIENT) && npm run --silent package
+
+$(EDITORS_INSTALLED): tests/editors/environment.yml tests/editors/install.sh $(INSTALLED)
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[editors]'
+	tests/editors/install.sh
+	touch $@
+
+test-editors: vsix $(EDITORS_INSTALLED)
+	$(BIN)/pytest tests/editors
+
+screenshot: vsix $(EDITORS_INSTALLED)
+	$(BIN)/python -m tests.editors.screenshots

@@ -1,0 +1,46 @@
+import { commands, type Disposable, Uri, window, workspace } from "vscode";
+import { BREAKDOWN_VIEW } from "./breakdownView";
+import { cardIn } from "./cards";
+import type { Server } from "./server";
+
+export function userCommands(server: Server): Disposable[] {
+  const handlers = {
+    explain: () => commands.executeCommand(`${BREAKDOWN_VIEW}.focus`, { preserveFocus: true }),
+    trimToFit: () => server.execute("trimToFit", activeFile()),
+    treatAsPrompt: () => server.execute("treatAsPrompt", activeFile()),
+    restart: () => server.restart(),
+
+    async openCard(file = activeFile()) {
+      const card = cardIn(file);
+      // Asked first, because a failed open would bury the server's reason in VS Code's own words.
+      await server.request("promptsize/readCard", { uri: card.toString() });
+      await window.showTextDocument(card, { preview: false });
+    },
+
+    async createBudgetFile() {
+      const folders = workspace.workspaceFolders ?? [];
+      const folder = folders.length > 1 ? await window.showWorkspaceFolderPick() : folders[0];
+      if (!folder) return;
+      const { uri } = await server.execute<{ uri: string }>("createBudgetFile", folder.uri);
+      await window.showTextDocument(Uri.parse(uri));
+    },
+  };
+
+  return Object.entries(handlers).map(([name, handler]) =>
+    commands.registerCommand(`promptsize.${name}`, async (file?: Uri) => {
+      try {
+        await handler(file);
+      } catch (error) {
+        window.showWarningMessage((error as Error).message);
+      }
+    }),
+  );
+}
+
+/** A picture has a tab but no text editor, and a binary file's tab is a text one. */
+function activeFile(): Uri {
+  const input = window.tabGroups.activeTabGroup.activeTab?.input as { uri?: Uri } | undefined;
+  const file = input?.uri ?? window.activeTextEditor?.document.uri;
+  if (!file) throw new Error("Open a file first.");
+  return file;
+}

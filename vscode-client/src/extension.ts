@@ -1,0 +1,30 @@
+import { type ExtensionContext, workspace } from "vscode";
+import { breakdownView } from "./breakdownView";
+import { cardFiles } from "./cards";
+import { userCommands } from "./commands";
+import { decorations } from "./decorations";
+import { Server } from "./server";
+import { statusBar } from "./statusBar";
+
+let running: Server | undefined;
+
+export function activate(context: ExtensionContext): void {
+  const server = new Server(context);
+  running = server;
+  context.subscriptions.push(
+    ...statusBar(server),
+    ...decorations(server, context),
+    ...breakdownView(server, context),
+    ...userCommands(server),
+    cardFiles(server),
+    workspace.onDidGrantWorkspaceTrust(() => server.restart()),
+    workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration("promptsize.serverPath")) server.restart();
+    }),
+  );
+  server.restart();
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return running?.stop();
+}

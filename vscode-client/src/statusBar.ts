@@ -1,0 +1,70 @@
+import { type Disposable, StatusBarAlignment, type TextEditor, ThemeColor, window } from "vscode";
+import { againstBudget, counted } from "./figures";
+import type { Count, Summary } from "./protocol";
+import { fromRange, toRange } from "./ranges";
+import type { Server } from "./server";
+
+// The icon carries the state in high-contrast themes, which leave the background alone.
+const LOOKS = {
+  none: { icon: "symbol-text", background: undefined },
+  ok: { icon: "check", background: undefined },
+  near: { icon: "warning", background: new ThemeColor("statusBarItem.warningBackground") },
+  over: { icon: "error", background: new ThemeColor("statusBarItem.errorBackground") },
+};
+
+export function statusBar(server: Server): Disposable[] {
+  const item = window.createStatusBarItem("tokens", StatusBarAlignment.Right, 101);
+  item.name = "promptsize";
+  let latest = 0;
+
+  function show(state: Summary["state"], text: string, tooltip: string, command = "explain") {
+    item.text = `$(${LOOKS[state].icon}) ${text}`;
+    item.backgroundColor = LOOKS[state].background;
+    item.tooltip = tooltip;
+    item.command = `promptsize.${command}`;
+    item.show();
+  }
+
+  async function update() {
+    const turn = ++latest;
+    const editor = window.activeTextEditor;
+    if (server.isDown) {
+      return show("near", "promptsize", "The server is not running. Click to start it.", "restart");
+    }
+    if (editor && server.isCatchingUp(editor.document)) return;
+    const status = editor && server.status(editor.document);
+    if (status?.unreadable) return show("over", "No token count", status.unreadable);
+    const prompt = editor && status && promptAtCursor(editor, status.prompts);
+    if (!prompt) return item.hide();
+
+    const selected = await countSelection(server, editor);
+    if (turn !== latest) return;
+    const text = `${againstBudget(prompt)} tokens${selected ? ` (${counted(selected)} selected)` : ""}`;
+    const name = prompt.name ? `${prompt.name}: ` : "";
+    show(prompt.state, text, `${name}${prompt.label} · ${prompt.tokenizer}\nClick to explain.`);
+  }
+
+  return [
+    item,
+    server.onChange(update),
+    window.onDidChangeActiveTextEditor(update),
+    window.onDidChangeTextEditorSelection(update),
+  ];
+}
+
+/** Between prompts, the one that most needs attention. */
+function promptAtCursor({ selection }: TextEditor, prompts: Summary[]): Summary | undefined {
+  return (
+    prompts.find(({ range }) => toRange(range).contains(selection.active)) ??
+    prompts.find(({ state }) => state === "over") ??
+    prompts[0]
+  );
+}
+
+async function countSelection(server: Server, { document, selections }: TextEditor) {
+  const ranges = selections.filter(({ isEmpty }) => !isEmpty).map(fromRange);
+  if (ranges.length === 0) return undefined;
+  const parameters = { textDocument: { uri: document.uri.toString() }, ranges };
+  // The total is still worth showing if the document closes or the server stops meanwhile.
+  return server.request<Count>("promptsize/count", parameters).catch(() => undefined);
+}
