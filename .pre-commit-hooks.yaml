@@ -8,3 +8,11 @@
   # A commit that only deletes files passes none, yet can change a bundle or an import.
   always_run: true
   require_serial: true
+
+- id: promptsize-fix
+  name: promptsize fix
+  description: Apply the safe trims to staged prompts.
+  entry: promptsize fix --changed
+  language: python
+  types: []
+  require_serial: true

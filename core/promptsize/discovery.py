@@ -16,7 +16,9 @@ class Claim(IntEnum):
 
 
 # A page about agents is often called agents.md, so these count only in capitals.
-_SHOUTED = re.compile(r"(?:AGENTS|AGENTS\.override|CLAUDE|GEMINI|SOUL|SKILL)\.(?i:md)|Modelfile")
+_SHOUTED = re.compile(
+    r"(?:AGENTS|AGENTS\.override|CLAUDE(?:\.local)?|GEMINI|SOUL|SKILL)\.(?i:md)|Modelfile"
+)
 _WELL_KNOWN = re.compile(
     r"system\.md|copilot-instructions\.md|\.cursorrules|\.windsurfrules|\.clinerules"
     r"|.*\.(?:mdc|prompty?|(?:instructions|agent|prompt)\.md|prompt\.ya?ml)"
@@ -45,6 +47,7 @@ class Folder:
         self._skipped = bool(_SKIPPED_FOLDER.search(from_start))
         self._is_docs = "/docs/" in from_start
         self._holds_agent_files = bool(_AGENT_FOLDER.search(from_root))
+        self._holds_memory = "/.claude/agent-memory/" in from_root
         self._holds_prompts = bool(_PROMPT_FOLDER.search(from_root))
         self._holds_cards = bool(_CARD_FOLDER.search(from_root))
 
@@ -60,6 +63,8 @@ class Folder:
 
     def _is_prompt(self, name: str, lower: str) -> bool:
         if _SHOUTED.fullmatch(name) or _WELL_KNOWN.fullmatch(lower):
+            return True
+        if self._holds_memory and name == "MEMORY.md":
             return True
         if self._holds_agent_files and lower.endswith(".md"):
             return True

@@ -38,19 +38,29 @@ def _line_start(text: MeasuredText, index: int) -> int:
     return len(text.sent) - len(text.sent.split("\n", index)[-1])
 
 
-TOKENS = Unit("token", lambda text: text.tally.total, lambda text, n: text.tally.start_of(n), True)
+TOKENS = Unit(
+    "token",
+    lambda text: text.tally.total,
+    lambda text, n: text.tally.start_of(n),
+    True,
+)
 PERMANENT_TOKENS = TOKENS._replace(name="permanent token")
 BYTES = Unit("byte", lambda text: len(_utf8(text)), _byte_start)
 CHARACTERS = Unit("character", lambda text: len(text.sent), lambda _, index: index)
 LINES = Unit("line", _line_count, _line_start)
 
 
+SETTING_OF = {
+    TOKENS: "max_input_tokens",
+    PERMANENT_TOKENS: "max_permanent_tokens",
+    BYTES: "max_bytes",
+    CHARACTERS: "max_chars",
+    LINES: "max_lines",
+}
+
+
 def limits_of(settings: Settings) -> list[Limit]:
-    most_by_unit = {
-        TOKENS: settings.budget,
-        PERMANENT_TOKENS: settings.max_permanent_tokens,
-        BYTES: settings.max_bytes,
-        CHARACTERS: settings.max_chars,
-        LINES: settings.max_lines,
-    }
-    return [Limit(unit, most) for unit, most in most_by_unit.items() if most]
+    values = {unit: getattr(settings, key) for unit, key in SETTING_OF.items()}
+    return [
+        Limit(unit, most) for unit, most in (values | {TOKENS: settings.budget}).items() if most
+    ]

@@ -17,12 +17,13 @@ from promptsize.source import Location
 
 
 class Measurement:
-    def __init__(self, prompt: Prompt, settings: Settings) -> None:
+    def __init__(self, prompt: Prompt, settings: Settings, own_model: str | None = None) -> None:
         self.prompt = prompt
         self.settings = settings
         self.source = prompt.body.location.source
         self.path: Path = self.source.path
         self.name = prompt.name
+        self.model = settings.model or own_model
         self.format = prompt.format
         self.tokenizer = prompt.tokenizer.name
         self.exact = prompt.tokenizer.exact and not (prompt.unknowns or prompt.estimates)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from promptsize.analysis import Analysis, analyse
+from promptsize.baseline import BASELINE
 from promptsize.config import homes
 from promptsize.config.layers import WINDOW_KEYS, Configuration, Layer, choose_tokenizer, combine
 from promptsize.config.lookup import Lookup
@@ -130,8 +131,9 @@ class Project:
             for path in self.members(budget_file, layer)
             for prompt in self.analyse(path, Claim.PROMPT, tokenizer).prompts
         ]
-        name = budget_file.table(layer).get("name") or ", ".join(layer.files.lines)
-        return Bundle(name, configuration.settings, members, budget_file.path)
+        return Bundle(
+            budget_file.bundle_name(layer), configuration.settings, members, budget_file.path
+        )
 
     def bundle_configuration(self, budget_file: "BudgetFile", layer: Layer) -> Configuration:
         """A bundle with any limit of its own takes none of those meant for single prompts."""
@@ -172,6 +174,7 @@ class Project:
             and name in layer.files
             and name not in budget_file.exclude
             and is_present(self.files, path)
+            and path.name != BASELINE
             and not self.lookup.is_budget_file(path)
         )
 

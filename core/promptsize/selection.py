@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from promptsize import discovery
+from promptsize.baseline import BASELINE
 from promptsize.config import homes
 from promptsize.config.lookup import Lookup
 from promptsize.discovery import Claim
@@ -27,6 +28,8 @@ class FolderSelector:
         self._guesses = discovery.Folder(_prefix(folder, above), _prefix(folder, start))
 
     def claim(self, name: str, *, cards_anywhere: bool = False) -> Claim:
+        if name == BASELINE:
+            return Claim.NONE
         if name in homes.NAMES and self._lookup.is_budget_file(self.folder / name):
             return Claim.NONE
         claim = self._guesses.guess(name, cards_anywhere=cards_anywhere)

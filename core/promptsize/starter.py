@@ -12,7 +12,7 @@ import tomlkit
 from promptsize import scope
 from promptsize.checking import Report, survey
 from promptsize.config import homes
-from promptsize.config.patterns import Patterns
+from promptsize.config.patterns import Patterns, escaped, exact_pattern
 from promptsize.errors import PromptsizeError
 from promptsize.measure import Measurement
 from promptsize.project import Project
@@ -58,11 +58,6 @@ def starter(project: Project, folder: Path) -> Starter:
     entries = [_entry(kind, kinds[kind], folder, listed) for kind in sorted(kinds)]
     text = "\n".join(filter(None, [_PREAMBLE, defaults, *entries])) + _EXAMPLE * (not prompts)
     return Starter(path, text, report._replace(prompts=prompts))
-
-
-def exact_pattern(relative_path: str) -> str:
-    """A pattern for this file and no other."""
-    return re.sub(r"^(?=[^/]*$)", "/", _escaped(relative_path))
 
 
 def room_for(tokens: int) -> int:
@@ -119,11 +114,7 @@ def _patterns(names: Sequence[str], listed: Sequence[str]) -> list[str]:
 def _globs(name: str) -> list[str]:
     path = Path(name)
     is_conventional = path.stem.isupper() or path.name in ("system.md", "Modelfile")
-    globs = [_escaped(path.name)] * is_conventional
+    globs = [escaped(path.name)] * is_conventional
     if path.parent.name and path.suffix and not is_conventional:
-        globs.append(f"{_escaped(path.parent.as_posix())}/*{_escaped(path.suffix)}")
+        globs.append(f"{escaped(path.parent.as_posix())}/*{escaped(path.suffix)}")
     return globs
-
-
-def _escaped(name: str) -> str:
-    return re.sub(r"[\\*?\[\]]|^[!#]| $", r"\\\g<0>", name)

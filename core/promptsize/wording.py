@@ -35,6 +35,11 @@ def budget_of(subject: "Budgeted", unit: "Unit", most: int) -> str:
     return f"the budget of {most:,}" + f" ({subject.tokenizer})" * unit.is_tokens
 
 
+def overshoot(subject: "Budgeted", unit: "Unit", most: int) -> str:
+    over = subject.size(unit) - most
+    return f"{size_of(subject, unit)}, {over:,} over {budget_of(subject, unit, most)}."
+
+
 def caveats(prompt: "Prompt") -> list[str]:
     """Why a count is inexact, apart from its tokenizer."""
     reasons = {"Not counted": prompt.unknowns, "Estimated": prompt.estimates}

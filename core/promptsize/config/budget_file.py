@@ -49,6 +49,9 @@ class BudgetFile:
         table: Mapping[str, Any] = self.tables[str(kind)][index]
         return table
 
+    def bundle_name(self, layer: Layer) -> str:
+        return self.table(layer).get("name") or ", ".join(layer.files.lines)
+
     def relative(self, path: Path) -> str | None:
         """A path as patterns see it."""
         return path.relative_to(self.folder).as_posix() if self.folder in path.parents else None

@@ -35,3 +35,12 @@ class Pattern(Text):
             return super().accepts(value) and bool(Patterns([value]))
         except (ValueError, re.error):
             return False
+
+
+def escaped(name: str) -> str:
+    return re.sub(r"[\\*?\[\]]|^[!#]| $", r"\\\g<0>", name)
+
+
+def exact_pattern(relative_path: str) -> str:
+    """A pattern for this file and no other. One with no slash would match in every folder."""
+    return "/" * ("/" not in relative_path) + escaped(relative_path)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from promptsize import wording
-from promptsize.findings import Problem
+from promptsize.findings import Overshoot, Problem
 from promptsize.limits import TOKENS
 from promptsize.measure import Budgeted, Bundle, Measurement
 from promptsize.rules import Rule
@@ -31,7 +31,9 @@ def check(subject: Budgeted, project: Project) -> Iterator[Problem]:
         )
         members = subject.members if isinstance(subject, Bundle) else [subject]
         most_protected = max(members, key=lambda member: member.never_trim_tokens)
-        yield Problem(RULE.name, _first_protected(most_protected).first_line(), message)
+        location = _first_protected(most_protected).first_line()
+        overshoot = Overshoot(subject.never_trim_tokens, "token")
+        yield Problem(RULE.name, location, message, overshoot=overshoot)
 
 
 def _first_protected(prompt: Measurement) -> Location:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from promptsize import wording
-from promptsize.findings import Problem
+from promptsize.findings import Overshoot, Problem
 from promptsize.measured_parts import Measured, MeasuredSection, walk
 from promptsize.never_trim import title_key
 from promptsize.rules import Rule
@@ -30,7 +30,8 @@ def check(prompt: Measurement, project: Project) -> Iterator[Problem]:
                 f'"{wording.title(part.name)}": {size}, {part.tokens - most:,} over its own '
                 f"budget of {most:,} ({prompt.tokenizer})."
             )
-            yield Problem(RULE.name, _beyond(part, most), message)
+            overshoot = Overshoot(part.tokens, "token", title_key(part.name))
+            yield Problem(RULE.name, _beyond(part, most), message, overshoot=overshoot)
 
 
 def _beyond(part: Measured, most: int) -> Location:

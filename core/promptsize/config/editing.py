@@ -1,0 +1,75 @@
+"""Changes to a budget file, through tomlkit so that its comments and order stay."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.items import AoT
+
+from promptsize.config.budget_file import BudgetFile
+from promptsize.config.layers import Layer
+from promptsize.config.patterns import exact_pattern
+from promptsize.edits import Edit
+
+
+def set_for_prompt(budget_file: BudgetFile, path: Path, values: Mapping[str, Any]) -> Edit | None:
+    """In an entry for that file alone, which is added unless the last word is already one."""
+    name = budget_file.relative(path)
+    if name is None:
+        return None
+    entries = budget_file.entries_for(path)
+    own = ([exact_pattern(name)], [f"/{name}"], [f"./{name}"])
+    if entries and list(entries[-1].files.lines) in own:
+        return set_in(budget_file, entries[-1], values)
+
+    def append(ours: Any) -> None:
+        entry = tomlkit.table()
+        entry["files"] = own[0]
+        _assign(entry, values)
+        tables = ours.get("prompt")
+        if tables is None:
+            ours["prompt"] = AoT([entry])
+        elif isinstance(tables, AoT):
+            last = tables[-1].as_string()
+            entry.trivia.indent = "\n" * (not last.endswith("\n\n"))
+            if last.endswith("\n\n"):
+                entry.add(tomlkit.nl())
+            tables.append(entry)
+        elif isinstance(tables, list):
+            tables.append(entry.unwrap())
+
+    return _edited(budget_file, append)
+
+
+def set_in(budget_file: BudgetFile, layer: Layer, values: Mapping[str, Any]) -> Edit | None:
+    kind, index = layer.path
+    return _edited(budget_file, lambda ours: _assign(ours[kind][index], values))
+
+
+def _assign(table: Any, values: Mapping[str, Any]) -> None:
+    for key, value in values.items():
+        if isinstance(value, dict):
+            table.setdefault(key, tomlkit.inline_table())
+            table[key].update(value)
+        else:
+            table[key] = value
+
+
+def _edited(budget_file: BudgetFile, change: Callable[[Any], None]) -> Edit | None:
+    """Only the stretch that differs, so that an editor keeps its cursor and folds."""
+    old = budget_file.document.source.text
+    document = tomlkit.parse(old if old.endswith("\n") else f"{old}\n")
+    ours: Any = document
+    for key in budget_file.prefix:
+        ours = ours[key]
+    change(ours)
+    new = document.as_string()
+    start = _shared_length(old, new)
+    tail = _shared_length(old[start:][::-1], new[start:][::-1])
+    return Edit(start, len(old) - tail, new[start : len(new) - tail]) if new != old else None
+
+
+def _shared_length(one: str, other: str) -> int:
+    differences = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differences, min(len(one), len(other)))

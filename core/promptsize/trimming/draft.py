@@ -1,0 +1,116 @@
+"""A file as it would be after some trims. Every figure comes from analysing the edited copy."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from promptsize import formats
+from promptsize.edits import Edit, OffsetMap, apply_edits
+from promptsize.measure import Measurement
+from promptsize.measured_text import MeasuredText
+from promptsize.passage import Passage
+from promptsize.project import Project
+from promptsize.ranges import Ranges
+from promptsize.tokenizers import Tokenizer
+from promptsize.trimming.trim import Trim
+from promptsize.trimming.trimmable import Trimmable
+from promptsize.writing import edit_as_saved
+
+
+class Draft:
+    def __init__(
+        self,
+        project: Project,
+        prompts: Sequence[Measurement],
+        shielded: Ranges,
+        steps: Sequence[Sequence[Edit]] = (),
+    ) -> None:
+        self.project = project
+        self.prompts = prompts
+        self.source = prompts[0].source
+        self.shielded = shielded
+        self.steps = steps
+        """The edits that led here, each step's against the text that the last one left."""
+
+    @property
+    def tokens(self) -> int:
+        return sum(prompt.tokens for prompt in self.prompts)
+
+    @property
+    def is_request(self) -> bool:
+        """Its text belongs to a conversation, so only the request pipeline may shorten it."""
+        return self.prompts[0].format == "request"
+
+    @property
+    def texts(self) -> list[Trimmable]:
+        return list(self._texts.values())
+
+    @property
+    def loaded_texts(self) -> list[Trimmable]:
+        """Those that count towards a budget."""
+        loaded = (part.text for prompt in self.prompts for part in prompt.body.loaded())
+        return list(filter(None, map(self.trimmable, loaded)))
+
+    def trimmable(self, text: MeasuredText | None) -> Trimmable | None:
+        """None for text that is generated, or that stands in another file."""
+        return self._texts.get(text.passage) if text else None
+
+    @cached_property
+    def _texts(self) -> dict[Passage, Trimmable]:
+        return {
+            text.passage: Trimmable(text, self.shielded)
+            for prompt in ([] if self.is_request else self.prompts)
+            for text in prompt.texts()
+            if text.passage.editable and text.passage.location.source is self.source
+        }
+
+    def after(self, trims: Iterable[Trim]) -> "Draft | None":
+        """None if the result doesn't parse, or isn't what was meant."""
+        edits: list[Edit] = []
+        by_passage: defaultdict[Passage, list[Edit]] = defaultdict(list)
+        for trim in trims:
+            edits += trim.edits
+            for passage, text_edits in trim.text_edits.items():
+                by_passage[passage] += text_edits
+        meant: Counter[str] = Counter()
+        for passage, text_edits in by_passage.items():
+            text_edits = self._texts[passage].with_clean_end(_merged(text_edits))
+            meant[apply_edits(passage.text, text_edits)] += 1
+            edits += (each for edit in text_edits for each in passage.source_edits(edit))
+        edits = _merged(edits)
+
+        data = apply_edits(self.source.text, edits).encode()
+        prompts = self.project.analyse_as_if(self.source.path, data).prompts
+        found = Counter(text.passage.text for prompt in prompts for text in prompt.texts())
+        if len(prompts) != len(self.prompts) or any(meant - found):
+            return None
+        moved = OffsetMap(edits).forward
+        shielded = Ranges((moved(start), moved(end)) for start, end in self.shielded)
+        return Draft(self.project, prompts, shielded, [*self.steps, edits])
+
+    def counted_by(self, tokenizer: Tokenizer) -> Sequence[Measurement]:
+        if all(prompt.prompt.tokenizer is tokenizer for prompt in self.prompts):
+            return self.prompts
+        data = self.source.text.encode()
+        return self.project.analyse_as_if(self.source.path, data, tokenizer).prompts
+
+    def saved(self, data: bytes, *, embedded: bool) -> bytes:
+        """The bytes to write over the original `data`."""
+        if embedded:
+            [container] = formats.candidates(self.source.path, self.prompts[0].format)
+            packed: bytes = container.module.embed(data, self.source.text)
+            return packed
+        for edits in self.steps:
+            data = edit_as_saved(data, edits)
+        return data
+
+
+def _merged(edits: Iterable[Edit]) -> list[Edit]:
+    """In order and apart: deletions that overlap join up, and otherwise the wider edit wins."""
+    merged: list[Edit] = []
+    for edit in sorted(edits, key=lambda edit: (edit.start, -edit.end)):
+        if not merged or merged[-1].end <= edit.start:
+            merged.append(edit)
+        elif not edit.text and not merged[-1].text:
+            merged[-1] = Edit(merged[-1].start, max(edit.end, merged[-1].end))
+    return merged

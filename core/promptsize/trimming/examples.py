@@ -1,0 +1,88 @@
+"""Finds a text's examples, each as a stretch that can go alone."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from promptsize.markdown.outline import Section
+from promptsize.never_trim import title_key
+from promptsize.trimming.trimmable import Trimmable
+
+# A list of qualifiers, since "Add examples" or "Examples folder" heads instructions.
+_TITLE = re.compile(
+    r"(?:(?:few shot|good|bad|positive|negative|usage|input|output|code|worked|more|some|quick"
+    r"|full|complete|additional|concrete|practical|response|conversation|dialogue) )*"
+    r"(?:example(?P<many>s)?|sample(?= ))"
+    r"(?: (?:output|input|usage|conversation|dialogue|response|interaction|exchange|format"
+    r"|session|question|prompt)(?P<many_kinds>s)?)?(?: ?#?\d+\b.*| [a-z]| ?[:(—–].*| of .*)?"
+    r"|(?P<cjk>示例|範例|范例|例|使用例|例文|예시)\s*\d*"
+)
+_NUMBERED = re.compile(r"[*_]*example\b[ #]*\w{0,3}[*_]*(?:[:.)(—–-]| [-—–(]|\s*$)", re.I | re.M)
+_SPEAKER = re.compile(r"[*_]*(?:user|human|customer|input|question|q)[*_]*:", re.IGNORECASE)
+
+
+class Example(NamedTuple):
+    name: str
+    start: int
+    end: int
+
+
+def example_sections(text: Trimmable) -> Iterator[Section]:
+    done = 0
+    for section in text.outline.sections:
+        is_example = section.kind == "example" or _TITLE.fullmatch(title_key(section.title))
+        # The only H1 is the whole document, unless the prompt starts above it.
+        is_document = section is text.outline.title and not text.text[: section.start].strip()
+        if is_example and section.start >= done and not is_document:
+            done = section.end
+            yield section
+
+
+def examples(text: Trimmable, section: Section) -> list[Example]:
+    """Those that may go, in the order of the text."""
+    match = _TITLE.fullmatch(title_key(section.title))
+    whole = Example(section.title, section.start, section.end)
+    holds_several = match and (match["many"] or match["many_kinds"] or match["cjk"])
+    found = (_subsections(section) or _listed(text, section)) if holds_several else []
+    if not found:
+        found = [whole]
+    elif _is_mere_heading(text, section, found) and text.allows(section.start, section.end):
+        # The heading goes with the last example to go, which is the first.
+        found[0] = whole._replace(name=found[0].name)
+    return [each for each in found if text.allows(each.start, each.end)]
+
+
+def _subsections(section: Section) -> list[Example]:
+    return [Example(each.title, each.start, each.end) for each in section.sections]
+
+
+def _listed(text: Trimmable, section: Section) -> list[Example]:
+    end = section.end
+    if section.kind == "tag":
+        end = text.text.rindex("</", section.body, section.end)
+    blocks = text.blocks_between(section.body, end)
+    starts: list[int] = []
+    for opening in (_NUMBERED, _SPEAKER):
+        starts = starts or [b.start for b in blocks if opening.match(text.text, b.start)]
+    if not starts and len(blocks) <= 2 and blocks and blocks[-1].kind == "List":
+        starts = [item.start for item in text.items[blocks[-1]]]
+    if not starts and all(block.kind == "CodeBlock" for block in blocks):
+        starts = [block.start for block in blocks]
+    return [
+        Example(f"{section.title} {number}", *span)
+        for number, span in enumerate(pairwise([*starts, end]), 1)
+    ]
+
+
+def _is_mere_heading(text: Trimmable, section: Section, found: list[Example]) -> bool:
+    """Nothing in it but the examples would mean anything without them."""
+    lead = text.text[section.body : found[0].start].strip()
+    between = "".join(text.text[one.end : two.start] for one, two in pairwise(found))
+    rest = text.text[found[-1].end : section.end].strip()
+    only_closes = not rest or (section.kind == "tag" and "\n" not in rest)
+    return (
+        (not lead or (lead.endswith(":") and "\n" not in lead))
+        and only_closes
+        and not between.strip()
+    )

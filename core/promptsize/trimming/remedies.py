@@ -1,0 +1,129 @@
+"""Quick fixes that change the budget or the protection, and no wording."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from promptsize import wording
+from promptsize.config import editing
+from promptsize.edits import Edit, apply_edits
+from promptsize.limits import SETTING_OF
+from promptsize.markdown.markers import NEVER_TRIM
+from promptsize.measure import Budgeted, Bundle, Measurement
+from promptsize.measured_parts import MeasuredSection, walk
+from promptsize.never_trim import title_key
+from promptsize.project import Project
+from promptsize.ranges import Ranges
+from promptsize.source import Location
+from promptsize.starter import room_for
+from promptsize.trimming.trim import QuickFix
+from promptsize.trimming.trimmable import Trimmable
+
+if TYPE_CHECKING:
+    from promptsize.config.budget_file import BudgetFile
+
+
+def corrected_keys(budget_file: "BudgetFile", start: int, end: int) -> Iterator[QuickFix]:
+    for path, _, in_key, correction in budget_file.mistakes:
+        place = budget_file.locate(path, key=in_key)
+        if correction and _touches(place, start, end):
+            edit = Edit(place.start, place.end, correction if in_key else f'"{correction}"')
+            title = f'Change to "{correction}"'
+            yield QuickFix(title, {place.source: [edit]}, "invalid-config", preferred=True)
+
+
+def corrected_markers(prompt: Measurement, start: int, end: int) -> Iterator[QuickFix]:
+    for text in prompt.texts():
+        for first, last, _, correction in text.markers.faults:
+            place = text.passage.locate(first, last)
+            if correction and place.source is prompt.source and _touches(place, start, end):
+                changes = {
+                    place.source: sorted(text.passage.source_edits(Edit(first, last, correction)))
+                }
+                yield QuickFix(
+                    f"Change to {correction}", changes, "never-trim-marker", preferred=True
+                )
+
+
+def raised_budget(project: Project, prompt: Measurement) -> QuickFix | None:
+    values = _roomier_limits(prompt)
+    if values is None:
+        return None
+    limits = {title_key(name): (name, most) for name, most in prompt.settings.sections.items()}
+    sections: dict[str, int] = {}
+    for part in walk(prompt.parts if limits else ()):
+        name, most = limits.get(title_key(part.name), ("", 0))
+        if 0 < most < part.tokens:
+            sections[name] = max(sections.get(name, 0), room_for(part.tokens))
+    figures = ", ".join(f"{most:,}" for most in (*values.values(), *sections.values()))
+    title = f"Raise this prompt's budget to {figures}"
+    changed = {**values, "sections": sections} if sections else values
+    rule = "over-budget" if values else "section-over-budget"
+    return _setting_fix(project, prompt.path, title, changed, rule) if changed else None
+
+
+def raised_bundle_budget(project: Project, bundle: Bundle) -> QuickFix | None:
+    budget_file = project.lookup.load(bundle.path)
+    values = _roomier_limits(bundle)
+    layers = (each for each in budget_file.bundles if budget_file.bundle_name(each) == bundle.name)
+    if not values or not (edit := editing.set_in(budget_file, next(layers), values)):
+        return None
+    figures = ", ".join(f"{most:,}" for most in values.values())
+    title = f'Raise the budget of "{wording.title(bundle.name)}" to {figures}'
+    return QuickFix(title, {budget_file.document.source: [edit]}, "over-budget")
+
+
+def toggled_protection(
+    project: Project, prompt: Measurement, part: MeasuredSection
+) -> QuickFix | None:
+    text, section, name = part.text, part.section, wording.title(part.name)
+    if part.kind not in ("heading", "tag") or not text.passage.editable:
+        return None
+    markers = [m for m in text.markers.found if m.section is section and m.word == NEVER_TRIM]
+    if not part.never_trim:
+        title = f'Mark "{name}" as never-trim'
+        opening = "\n" * (text.passage.text[section.body - 1] != "\n")
+        edits = [Edit(section.body, section.body, f"{opening}<!-- {NEVER_TRIM} -->\n")]
+    elif markers:
+        title = f'Unmark "{name}" as never-trim'
+        edits = [Trimmable(text, Ranges()).removal(each.start, each.end) for each in markers]
+    elif section in text.protected_sections:
+        key = title_key(part.name)
+        names = [each for each in prompt.settings.never_trim if title_key(each) != key]
+        values = {"never_trim": [*names, f"!{part.name}"]}
+        return _setting_fix(project, prompt.path, f'Unmark "{name}" as never-trim', values, None)
+    else:
+        return None
+    in_file = sorted(each for edit in edits for each in text.passage.source_edits(edit))
+    return QuickFix(title, {prompt.source: in_file})
+
+
+def _roomier_limits(subject: Budgeted) -> dict[str, int] | None:
+    """None if the context window is what binds, since no setting makes a model's larger."""
+    settings = subject.settings
+    if (
+        settings.max_context
+        and subject.tokens > settings.max_context - settings.max_response_tokens
+    ):
+        return None
+    sizes = ((unit, subject.size(unit), most) for unit, most in subject.limits)
+    return {SETTING_OF[unit]: room_for(size) for unit, size, most in sizes if size > most}
+
+
+def _setting_fix(
+    project: Project, path: Path, title: str, values: Mapping[str, Any], rule: str | None
+) -> QuickFix | None:
+    budget_file = project.budget_file(path)
+    if not budget_file or budget_file.failure:
+        return None
+    edit = editing.set_for_prompt(budget_file, path, values)
+    if edit is None:
+        return None
+    source = budget_file.document.source
+    edited = project.with_contents({source.path: apply_edits(source.text, [edit]).encode()})
+    takes_effect = edited.configuration(path).settings != project.configuration(path).settings
+    return QuickFix(title, {source: [edit]}, rule) if takes_effect else None
+
+
+def _touches(place: Location, start: int, end: int) -> bool:
+    return place.start <= end and start <= place.end

@@ -1,0 +1,125 @@
+"""A passage seen with a view to trimming it: its structure, and what must stay."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from promptsize.edits import Edit
+from promptsize.markdown.blocks import front_matter_end
+from promptsize.markdown.markers import TRIM_FIRST
+from promptsize.markdown.outline import Section, after_blank_lines
+from promptsize.measured_text import MeasuredText
+from promptsize.ranges import Range, Ranges
+from promptsize.source import line_end, line_start
+from promptsize.trimming.live_text import live_text
+from promptsize.trimming.prose import Element, elements
+from promptsize.trimming.trim import Trim
+
+_LINE_TAIL = re.compile(r"[ \t\r]*(?:\n|\Z)")
+_PREFORMATTED = re.compile(r"(?is)<(pre|code|textarea)\b.*?(?:</\1>|\Z)")
+
+
+class Trimmable:
+    def __init__(self, measured: MeasuredText, shielded: Ranges) -> None:
+        """`shielded` is protected by other prompts, and is in offsets of the file."""
+        self.measured = measured
+        self.passage = measured.passage
+        self.text = measured.passage.text
+        self.outline = measured.outline
+        self._shielded = shielded
+
+    @cached_property
+    def elements(self) -> defaultdict[str, list[Element]]:
+        return elements(self.text)
+
+    @cached_property
+    def blocks(self) -> list[Element]:
+        """Those at the top level, in the order of the text."""
+        top = (each for kind in self.elements.values() for each in kind if each.parent is None)
+        return sorted(top, key=_start)
+
+    @cached_property
+    def items(self) -> defaultdict[Element | None, list[Element]]:
+        """By their list."""
+        items = defaultdict(list)
+        for item in self.elements["Item"]:
+            items[item.parent].append(item)
+        return items
+
+    def blocks_between(self, start: int, end: int) -> list[Element]:
+        first, last = (bisect_left(self.blocks, edge, key=_start) for edge in (start, end))
+        return self.blocks[first:last]
+
+    @cached_property
+    def code(self) -> Ranges:
+        """By any reading, since a wrong guess here would change a program."""
+        parsed = (each.range for kind in ("CodeBlock", "Code") for each in self.elements[kind])
+        code = Ranges([*self.outline.code, *parsed])
+        tags = _PREFORMATTED.finditer(self.text)
+        return Ranges([*code, *(tag.span() for tag in tags if tag.start() not in code)])
+
+    @cached_property
+    def protected(self) -> Ranges:
+        own = self.measured.protected
+        if not self._shielded:
+            return own
+        _, first, last = self.passage.location
+        offset_of = self.passage.offset_of
+        inside = (each for each in self._shielded if each[0] < last and first < each[1])
+        return Ranges([*own, *((offset_of(start), offset_of(end)) for start, end in inside)])
+
+    @cached_property
+    def offered(self) -> list[Section]:
+        """The sections marked trim-first."""
+        marked = self.measured.markers.sections(TRIM_FIRST)
+        return sorted(marked, key=lambda section: section.start)
+
+    @cached_property
+    def kept(self) -> Ranges:
+        front_matter = [(0, end)] if (end := front_matter_end(self.text)) else []
+        return Ranges([*self.protected, *live_text(self.measured, self.code), *front_matter])
+
+    def allows(self, start: int, end: int) -> bool:
+        return not self.kept.overlaps(start, end)
+
+    def in_prose(self, edits: Iterable[Edit]) -> list[Edit]:
+        """Those that touch neither code nor what must stay."""
+        return [e for e in edits if self.allows(*e[:2]) and not self.code.overlaps(*e[:2])]
+
+    def trim(self, title: str, edits: Sequence[Edit]) -> Trim:
+        return Trim(title, text_edits={self.passage: edits})
+
+    def removal(self, start: int, end: int) -> Edit:
+        """Takes out a block with its lines, and leaves no gap twice as wide as before."""
+        text = self.text
+        first = line_start(text, start)
+        end = start + len(text[start:end].rstrip())
+        tail = _LINE_TAIL.match(text, end)
+        if text[first:start].strip():
+            return Edit(first + len(text[first:start].rstrip(" \t")) if tail else start, end)
+        if not tail:
+            return Edit(start, end + text.startswith(" ", end))
+        above = text[line_start(text, max(0, first - 1)) : first]
+        if above.strip():
+            return Edit(first, tail.end())
+        return Edit(first, after_blank_lines(text, tail.end()))
+
+    def with_clean_end(self, edits: list[Edit]) -> list[Edit]:
+        """When the last block goes, so does the blank line that set it apart."""
+        start, end, replacement = edits[-1]
+        floor = edits[-2].end if len(edits) > 1 else 0
+        last_line = len(self.text[:start].rstrip())
+        gap = line_end(self.text, last_line) + self.text.endswith("\n")
+        is_tail = end == len(self.text) and not replacement and floor <= last_line <= gap < start
+        return [*edits[:-1], Edit(gap, end)] if is_tail and self.allows(gap, start) else edits
+
+    def section_removal(self, section: Section | Range) -> Edit | None:
+        start, end = (section.start, section.end) if isinstance(section, Section) else section
+        edit = self.removal(start, end)
+        return edit if self.allows(edit.start, edit.end) else None
+
+
+def _start(element: Element) -> int:
+    return element.start

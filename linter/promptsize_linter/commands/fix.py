@@ -1,0 +1,118 @@
+"""Applies safe trims. With --lossy it also trims each over-budget prompt until it fits, or leaves
+the file as it is and exits with 1. Never-trim text is never changed."""
+
+import difflib
+import shlex
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from promptsize import scope
+from promptsize.errors import PromptsizeError
+from promptsize.files import Disk
+from promptsize.trimming.fixing import Change, Fixer, Refusal
+from promptsize.wording import counted, figure
+from promptsize_linter.options import STANDARD_INPUT, add_common, open_project
+from promptsize_linter.reports import as_json, as_text
+from promptsize_linter.terminal import paint, printable, shown_path
+
+_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="files or folders (default: .)")
+    parser.add_argument("--lossy", action="store_true", help="trim over-budget prompts to fit")
+    parser.add_argument(
+        "--drop",
+        action="append",
+        default=[],
+        metavar="TITLE",
+        help="allow this section to be removed from a prompt that is over (repeatable)",
+    )
+    parser.add_argument("--diff", action="store_true", help="show the changes and write nothing")
+    parser.add_argument(
+        "--changed", action="store_true", help="of the files named, fix only the selected prompts"
+    )
+    add_common(parser)
+
+
+def run(options: Namespace) -> int:
+    if STANDARD_INPUT in options.paths:
+        raise PromptsizeError("fix changes files, so it can't take standard input.")
+    project, paths = open_project(options, options.paths, Disk(untracked=not options.changed))
+    if options.changed:
+        affected = scope.changed(project, paths if options.paths else [], Path.cwd())
+        named = set(paths)
+        selected = affected._replace(files={p: c for p, c in affected.files.items() if p in named})
+    else:
+        selected = scope.named(project, paths)
+    fixer = Fixer(project, lossy=options.lossy, drop=options.drop)
+    obstacles = fixer.fix(selected)
+    if not options.diff:
+        fixer.write()
+
+    changes, refusals = list(fixer.changes.values()), fixer.refusals
+    if options.format == "json":
+        as_json.print_json(
+            {
+                "changes": list(map(_change_json, changes)),
+                "refusals": list(map(_refusal_json, refusals)),
+                "findings": list(map(as_json.finding_json, obstacles)),
+            }
+        )
+    else:
+        shown = _diff if options.diff else _change_lines
+        lines = [line for change in changes for line in shown(change)]
+        lines += map(as_text.finding_line, obstacles)
+        lines += (line for refusal in refusals for line in _refusal_lines(refusal))
+        done = f"{'Would change' if options.diff else 'Changed'} {counted(len(changes), 'file')}"
+        print(*lines, done + f"; left {len(refusals):,} untouched" * bool(refusals) + ".", sep="\n")
+    return int(bool(refusals or obstacles))
+
+
+def _change_lines(change: Change) -> Iterator[str]:
+    exact = all(prompt.exact for prompt in change.result.prompts)
+    name = paint(printable(shown_path(change.original.source.path)), "bold")
+    after = counted(change.result.tokens, "token", exact)
+    yield f"{name}: {figure(change.original.tokens, exact)} → {after}"
+    yield from (f"  {printable(title)}" for title in change.titles)
+    yield from (f"  {paint(printable(note), 'yellow')}" for note in change.price_notes)
+
+
+def _diff(change: Change) -> Iterator[str]:
+    yield from _change_lines(change)
+    name = printable(shown_path(change.original.source.path))
+    old, new = (draft.source.text.removesuffix("\n") for draft in (change.original, change.result))
+    lines = old.split("\n"), new.split("\n")
+    for line in difflib.unified_diff(*lines, f"a/{name}", f"b/{name}", lineterm=""):
+        yield paint("\t".join(map(printable, line.split("\t"))), _DIFF_COLOURS.get(line[0]))
+
+
+def _refusal_lines(refusal: Refusal) -> Iterator[str]:
+    name = paint(printable(shown_path(refusal.path)), "bold")
+    yield f"{name}: {paint('left untouched.', 'red')} {printable(refusal.reason)}"
+    flags = [printable(f"--drop {shlex.quote(option.title)}") for option in refusal.options]
+    for flag, option in zip(flags, refusal.options, strict=True):
+        size = counted(option.tokens, "token") + ", enough" * option.is_enough
+        yield f"  {flag.ljust(max(map(len, flags)))}  {paint(size, 'dim')}"
+
+
+def _change_json(change: Change) -> as_json.Json:
+    return {
+        "path": shown_path(change.original.source.path),
+        "before": change.original.tokens,
+        "after": change.result.tokens,
+        "trims": change.titles,
+        "notes": change.price_notes,
+    }
+
+
+def _refusal_json(refusal: Refusal) -> as_json.Json:
+    return {
+        "path": shown_path(refusal.path),
+        "reason": refusal.reason,
+        "drop": [
+            {"title": title, "tokens": tokens, "enough": enough}
+            for title, tokens, enough in refusal.options
+        ],
+    }
