@@ -1,0 +1,1 @@
+"""Reads character cards and lorebooks as their authors save them."""

@@ -1,0 +1,115 @@
+"""A character card's fields, whichever generation of names it uses."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from promptsize.cards.lore import Entry, read_entries
+from promptsize.cards.members import Members
+from promptsize.errors import Unreadable, Unrecognised
+from promptsize.json_nodes import Node
+
+PERMANENT = ("name", "description", "personality", "scenario", "depth_prompt")
+Spellings = Mapping[str, Sequence[str]]
+
+_FLAT: Spellings = {
+    "name": ("name", "char_name", "ch_name"),
+    "description": ("description", "char_persona"),
+    "personality": ("personality",),
+    "scenario": ("scenario", "world_scenario"),
+    "first_mes": ("first_mes", "char_greeting", "firstMessage"),
+    "mes_example": ("mes_example", "example_dialogue", "exampleMessage", "exampleMessages"),
+}
+_V2: Spellings = {key: (key,) for key in (*_FLAT, "system_prompt", "post_history_instructions")}
+_YAML: Spellings = {"name": ("name",), "description": ("context",), "first_mes": ("greeting",)}
+# A name and a description alone could be anything, such as a package.json.
+_TELLING = {key for keys in _FLAT.values() for key in keys} - {*_FLAT["name"], "description"}
+
+
+class Card(NamedTuple):
+    fields: Mapping[str, Sequence[Node]]
+    """By V2 name: the string that counts, then its equal copies."""
+    greetings: Sequence[Node] = ()
+    entries: Sequence[Entry] = ()
+    creator_notes: str = ""
+    depth: int = 4
+    role: str = "system"
+    """With `depth`, where the depth prompt goes."""
+
+    def text(self, field: str) -> str:
+        return self.fields[field][0].value if field in self.fields else ""
+
+
+def read_card(root: Node, members: Members) -> Card:
+    data = root.get("data")
+    declared = str(_value(root, "spec")).startswith("chara_card")
+    if data and isinstance(data.value, dict) and (declared or _is_flat(data)):
+        card = _read_v2(data, root, _V2, members)
+    elif _is_flat(root) and root.get("ch_name"):
+        # SillyTavern's own form for a new character, which is V2 without the wrapper.
+        card = _read_v2(root, None, {**_V2, "name": _FLAT["name"]}, members)
+    elif root.get("name") and not root.get("first_mes") and _has_text(root, "context", "greeting"):
+        card = Card(_fields(root, None, _YAML, members))
+    elif _is_flat(root):
+        card = Card(_fields(root, None, _FLAT, members))
+    elif declared:
+        raise Unreadable("The card has a spec but no data object.", root.location.first_line())
+    else:
+        raise Unrecognised(
+            "This is not a character card: it has neither a chara_card spec nor a name beside "
+            "first_mes, personality or another card field."
+        )
+    if not card.fields:
+        raise Unreadable("The card has none of a card's text fields.", root.location.first_line())
+    if "name" not in card.fields:
+        members.warn(data or root, "The card has no name, so {{char}} counts as empty.")
+    return card
+
+
+def _is_flat(node: Node) -> bool:
+    keys = node.value.keys() if isinstance(node.value, dict) else set()
+    telling = len(keys & _TELLING)
+    return telling > 1 or bool(telling and keys & set(_FLAT["name"]))
+
+
+def _has_text(node: Node, *keys: str) -> bool:
+    return any(isinstance(_value(node, key), str) for key in keys)
+
+
+def _value(node: Node | None, key: str) -> object:
+    member = node and node.get(key)
+    return member and member.value
+
+
+def _read_v2(data: Node, outer: Node | None, spellings: Spellings, members: Members) -> Card:
+    fields = _fields(data, outer, spellings, members)
+    note = members.get(members.get(data, "extensions", dict), "depth_prompt", dict)
+    if prompt := members.get(note, "prompt", str):
+        fields["depth_prompt"] = [prompt]
+    greetings = members.get(data, "alternate_greetings", list, str)
+    book = members.get(data, "character_book", dict)
+    card = Card(
+        fields,
+        [greetings]
+        if greetings and type(greetings.value) is str
+        else members.items(greetings, str),
+        read_entries(book, members, embedded=True),
+        str(_value(data, "creator_notes") or ""),
+    )
+    depth, role = str(_value(note, "depth")), _value(note, "role")
+    return card._replace(
+        depth=int(depth) if depth.isdecimal() and len(depth) < 10 else card.depth,
+        role=str(role) if role in ("user", "assistant") else card.role,
+    )
+
+
+def _fields(
+    holder: Node, outer: Node | None, spellings: Spellings, members: Members
+) -> dict[str, Sequence[Node]]:
+    fields: dict[str, Sequence[Node]] = {}
+    for field, keys in spellings.items():
+        nodes = [node for key in keys if (node := members.get(holder, key, str))]
+        if nodes:
+            text = next(filter(None, (node.value for node in nodes)), "")
+            nodes += filter(None, [outer and outer.get(field)])
+            fields[field] = [node for node in nodes if node.value == text]
+    return fields

@@ -1,0 +1,96 @@
+"""Cards and lore as parts, counted as SillyTavern's editor counts them."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from promptsize.cards.card import PERMANENT, Card
+from promptsize.cards.lore import Entry
+from promptsize.edits import Edit, apply_edits
+from promptsize.json_nodes import JsonString, Node
+from promptsize.markdown.outline import Outline, Section, outline
+from promptsize.passage import Passage
+from promptsize.prompt import Part
+from promptsize.sillytavern.counting import editor_overhead
+from promptsize.sillytavern.macros import Macros
+from promptsize.source import Location
+
+EXAMPLE_START = re.compile("<START>", re.IGNORECASE)
+
+
+def card_parts(card: Card, macros: Macros) -> list[Part]:
+    fields = [
+        _text_part(name, "field", nodes, macros)._replace(permanent=name in PERMANENT)
+        for name, nodes in card.fields.items()
+    ]
+    greetings = [
+        _text_part(f"greeting {number}", "greeting", [node], macros)._replace(
+            loads="alternative", removal=node.removal
+        )
+        for number, node in enumerate(card.greetings, 1)
+    ]
+    lore = [lore_part(entry, macros) for entry in card.entries]
+    parts = [*fields, *group("alternate_greetings", greetings), *group("character_book", lore)]
+    return sorted(parts, key=lambda part: part.location.start)
+
+
+def lore_part(entry: Entry, macros: Macros) -> Part:
+    passage = _passage([entry.text]) if entry.text else None
+    skipped = len(entry.decorators)
+    rewrites = macros.rewrites(passage.text, skipped) if passage else []
+    return Part(
+        entry.title if entry.usable else f"{entry.title} (disabled)",
+        "lore",
+        entry.node.member,
+        passage,
+        [Edit(0, skipped), *rewrites] if skipped else rewrites,
+        _unsectioned,
+        loads="on-demand",
+        removal=entry.node.removal,
+    )
+
+
+def group(name: str, parts: Sequence[Part]) -> list[Part]:
+    """One part that holds `parts`, or nothing if there are none."""
+    if not parts:
+        return []
+    source, start, _ = parts[0].location
+    return [Part(name, "group", Location(source, start, parts[-1].location.end), parts=parts)]
+
+
+def example_outline(text: str) -> Outline:
+    """Text before the first `<START>` is a block too."""
+    bodies = {match.start(): match.end() for match in EXAMPLE_START.finditer(text)}
+    blocks = [
+        (start, bodies.get(start, start), end)
+        for start, end in pairwise(sorted({0, *bodies, len(text)}))
+        if text[bodies.get(start, start) : end].strip()
+    ]
+    return Outline(
+        text, [Section(f"example {n}", "example", *block) for n, block in enumerate(blocks, 1)]
+    )
+
+
+def _unsectioned(text: str) -> Outline:
+    """An entry is sent whole or not at all, so its headings tell nothing. Its code fences do."""
+    return Outline(text, [], outline(text).fences if "```" in text or "~~~" in text else ())
+
+
+def _text_part(name: str, kind: str, nodes: Sequence[Node], macros: Macros) -> Part:
+    passage = _passage(nodes)
+    rewrites = macros.rewrites(passage.text)
+    return Part(
+        name,
+        kind,
+        nodes[0].member,
+        passage,
+        rewrites,
+        example_outline if name == "mes_example" else outline,
+        editor_overhead(macros.tokenizer) if apply_edits(passage.text, rewrites) else 0,
+    )
+
+
+def _passage(nodes: Sequence[Node]) -> Passage:
+    passage, *copies = map(JsonString, nodes)
+    passage.copies = copies
+    return passage

@@ -1,0 +1,1 @@
+"""What SillyTavern 1.19 does with a card: macros, World Info and prompt assembly."""

@@ -1,0 +1,185 @@
+"""Expands macros. What depends on chance or the clock takes its costliest form."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+
+from promptsize.edits import Edit
+from promptsize.input_limits import EXPANDED_BYTES, require_nesting, require_size
+from promptsize.sillytavern.macro_syntax import Macro, find_macros
+from promptsize.tokenizers import Tokenizer
+
+_CONSTANTS = {
+    "noop": "",
+    "newline": "\n",
+    "space": " ",
+    "time": "10:00 PM",
+    "date": "September 30, 2026",
+    "weekday": "Wednesday",
+    "isotime": "22:00",
+    "isodate": "2026-09-30",
+    "idle_duration": "a few seconds",
+}
+_FIELDS = {
+    "description": "description",
+    "personality": "personality",
+    "scenario": "scenario",
+    "persona": "persona",
+    "charprompt": "system_prompt",
+    "charjailbreak": "post_history_instructions",
+    "charinstruction": "post_history_instructions",
+    "chardepthprompt": "depth_prompt",
+    "mesexamples": "mes_example",
+    "mesexamplesraw": "mes_example",
+}
+_FALSE = ("", "false", "0", "off", "no")
+_DICE = re.compile(r"(?:(\d{0,9})d)?(\d{1,9})([+-]\d{1,9})?", re.IGNORECASE)
+_LINE_ENDS = re.compile(r"[\r\n]*")
+_CARRIAGE_RETURN = re.compile("\r")
+# Stands for `{{trim}}` until the text around it is known.
+_TRIM = "\0trim\0"
+
+
+class Macros:
+    """Holds the variables, so one instance serves one prompt, in the order of its texts."""
+
+    def __init__(self, tokenizer: Tokenizer, user: str, fields: Mapping[str, str]) -> None:
+        self.tokenizer = tokenizer
+        self.user = user
+        self.char = fields.get("name", "")
+        self._fields = fields
+        self._values = {
+            **_CONSTANTS,
+            **dict.fromkeys(("char", "group", "charifnotgroup"), self.char),
+            "user": user,
+        }
+        self._variables: dict[str, str] = {}
+        self._originals: list[str] | None = None
+        self._depth = 0
+        self._produced = 0
+
+    def expand(self, text: str, original: str | None = None) -> str:
+        """`original` is the prompt that `text` overrides."""
+        self._originals = None if original is None else [original]
+        expanded = _trimmed(self._span(text, 0, len(text), find_macros(text)))
+        self._originals = None
+        return expanded
+
+    def rewrites(self, text: str, start: int = 0) -> list[Edit]:
+        """The edits that expand `text` from `start` on and take out its carriage returns."""
+        macros = find_macros(text, start) if "{{" in text or "<" in text else []
+        edits: list[Edit] = []
+        done = start
+        for macro in macros:
+            value = self._evaluate(text, macro)
+            first, last = macro.start, macro.end
+            if value.startswith(_TRIM):
+                first = done + len(text[done:first].rstrip("\r\n"))
+                while edits and edits[-1].end == first and not edits[-1].text.strip("\n"):
+                    first = edits.pop().start
+            if value.endswith(_TRIM) and (line_ends := _LINE_ENDS.match(text, last)):
+                last = line_ends.end()
+            edits += _carriage_returns(text, done, first)
+            edits.append(Edit(first, last, _trimmed(value).replace("\r", "")))
+            done = last
+        return [*edits, *_carriage_returns(text, done, len(text))]
+
+    def _span(self, text: str, start: int, end: int, macros: Sequence[Macro]) -> str:
+        self._depth += 1
+        require_nesting(self._depth)
+        pieces: list[str] = []
+        for macro in macros:
+            if start <= macro.start < end:
+                pieces += text[start : macro.start], self._evaluate(text, macro)
+                start = macro.end
+        self._depth -= 1
+        return "".join([*pieces, text[start:end]])
+
+    def _evaluate(self, text: str, macro: Macro) -> str:
+        if macro.name == "//":
+            return ""
+        written = self._span(text, *macro.arguments, macro.inner)
+        value = self._call(text, macro, written)
+        if value is None:
+            rest = text[macro.arguments[1] : macro.end]
+            value = text[macro.start : macro.arguments[0]] + written + rest
+        self._produced += len(value)
+        require_size(self._produced, EXPANDED_BYTES, "With its macros expanded, the text")
+        return value
+
+    def _call(self, text: str, macro: Macro, written: str) -> str | None:
+        """None leaves the macro as it is written."""
+        if not written.strip() and (value := self._named(macro.name)) is not None:
+            return value
+        listed = written.strip().removeprefix(":").removeprefix(":")
+        arguments = [each.strip() for each in listed.split("::")]
+        match macro.name.replace("globalvar", "var"), arguments:
+            case "if", [condition, *inline]:
+                return self._branch(text, macro, condition, inline)
+            case "random" | "pick", _:
+                if len(arguments) == 1 and not written.lstrip().startswith("::"):
+                    choices = re.split(r"(?<!\\),", listed)
+                    arguments = [each.strip().replace("\\,", ",") for each in choices]
+                return max(arguments, key=self.tokenizer.count)
+            case "roll", [formula]:
+                dice = _DICE.fullmatch(formula)
+                return str(int(dice[1] or 1) * int(dice[2]) + int(dice[3] or 0)) if dice else ""
+            case "setvar" | "addvar" as action, [name, *values]:
+                if macro.body:
+                    values = [self._span(text, *macro.body).strip()]
+                key, value = macro.name[3:] + name, "::".join(values)
+                if action == "addvar":
+                    value = _sum(self._variables.get(key, ""), value)
+                self._produced += len(value)
+                self._variables[key] = value
+                return ""
+            case "getvar", [name]:
+                return self._variables.get(macro.name[3:] + name, "")
+        return None
+
+    def _named(self, name: str) -> str | None:
+        if name == "trim":
+            return _TRIM
+        if name == "original" and self._originals is not None:
+            return self._originals.pop() if self._originals else ""
+        if name in _FIELDS and name not in self._values:
+            # A field that refers to itself finds nothing.
+            self._values[name] = ""
+            field = self._fields.get(_FIELDS[name], "").strip()
+            expanded = self._span(field, 0, len(field), find_macros(field))
+            self._values[name] = _trimmed(expanded).replace("\r", "")
+        return self._values.get(name)
+
+    def _branch(self, text: str, macro: Macro, condition: str, inline: list[str]) -> str | None:
+        subject = condition.removeprefix("!").strip()
+        value = self._named(subject.lower())
+        if subject.startswith((".", "$")):
+            scope = "var" if subject[0] == "." else "globalvar"
+            value = self._variables.get(scope + subject[1:], "")
+        holds = ((subject if value is None else value).lower() in _FALSE) == condition.startswith(
+            "!"
+        )
+        if not macro.body:
+            return "::".join(inline) * holds if inline else None
+        start, end, inner = macro.body
+        otherwise = next(((m.start, m.end) for m in inner if m.name == "else"), (end, end))
+        first, _, second = pairwise((start, *otherwise, end))
+        return self._span(text, *(first if holds else second), inner).strip()
+
+
+def _trimmed(text: str) -> str:
+    if _TRIM not in text:
+        return text
+    first, *middle, last = text.split(_TRIM)
+    return "".join([first.rstrip("\r\n"), *(m.strip("\r\n") for m in middle), last.lstrip("\r\n")])
+
+
+def _carriage_returns(text: str, start: int, end: int) -> Iterator[Edit]:
+    return (Edit(*match.span()) for match in _CARRIAGE_RETURN.finditer(text, start, end))
+
+
+def _sum(held: str, added: str) -> str:
+    try:
+        return f"{float(held or 0) + float(added):g}"
+    except ValueError:
+        return held + added
