@@ -60,6 +60,14 @@ def test_the_guard_holds_a_request_that_check_still_fails(workspace, setting, fl
     assert workspace.run("check", "r.json").status == 1
 
 
+@pytest.mark.parametrize(("cached", "verdict"), [(51, "held_for_cache"), (50, "Fits")])
+def test_a_ledger_supplies_the_efficiency_despite_a_bad_line(workspace, cached, verdict):
+    call = json.dumps({"input": 100 - cached, "cacheRead": cached, "output": 5})
+    workspace.write({"r.json": REQUEST, "usage.jsonl": f"{call}\noops\n"})
+    result = workspace.run("fit", "r.json", "--max-input-tokens", 400, "--ledger", "usage.jsonl")
+    assert [line.split(": ")[0] for line in result.err.splitlines()] == ["usage.jsonl:2", verdict]
+
+
 def test_the_environment_beats_the_fit_table(workspace, monkeypatch):
     request = chat(user("Go"), *chat_exchange("a", words(400)))
     workspace.write({"r.json": request, "promptsize.toml": "[fit.tool_output_caps]\nsearch = 9"})

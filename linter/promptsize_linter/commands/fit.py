@@ -19,7 +19,7 @@ from promptsize.fitting.pipeline import BudgetExceeded, Fitted, fit_request
 from promptsize.fitting.stages import Options
 from promptsize.formats.reading import Reading
 from promptsize.formats.request import read
-from promptsize.project import Project
+from promptsize.project import Project, absolute
 from promptsize.scope import named
 from promptsize.source import Location
 from promptsize.wording import counted, figure
@@ -34,6 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--cost-pressure", action="store_true", help="trim turns from 200 characters, not 800")
     add("--summarizer", metavar="COMMAND", help="a shell command: text in, summary out")
     add("--cache-efficiency", type=_share, metavar="SHARE", help="recent cache hits, 0 to 1")
+    add("--ledger", metavar="FILE", help="a usage log to take the cache efficiency from")
     add_common(parser)
 
 
@@ -63,8 +64,8 @@ def run(options: Namespace) -> int:
 
 def _fit(project: Project, path: Path, options: Namespace) -> Fitted:
     settings, tokenizer, *_ = project.configuration(path)
-    if options.cache_efficiency is not None:
-        settings = settings._replace(cache_efficiency=options.cache_efficiency)
+    if (efficiency := _cache_efficiency(options)) is not None:
+        settings = settings._replace(cache_efficiency=efficiency)
     budget_file = project.budget_file(path)
     table = budget_file.tables.get("fit", {}) if budget_file else {}
     summarizer = partial(_summarize, options.summarizer) if options.summarizer else None
@@ -72,6 +73,19 @@ def _fit(project: Project, path: Path, options: Namespace) -> Fitted:
     files = project.files
     reading = Reading(path, files.read(path), settings, tokenizer, files, project.root(path))
     return fit_request(read(reading), settings, chosen)
+
+
+def _cache_efficiency(options: Namespace) -> float | None:
+    given: float | None = options.cache_efficiency
+    if given is not None or not options.ledger:
+        return given
+    from promptsize.ledger import read_ledger
+    from promptsize_linter.reports.ledger import bad_line_notes
+
+    ledger = read_ledger(absolute(options.ledger))
+    for note in bad_line_notes(ledger):
+        _report(options, {"event": "bad_ledger_line", "message": note}, note)
+    return ledger.recent_cache_efficiency
 
 
 def _summarize(command: str, text: str) -> str:
