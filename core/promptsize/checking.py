@@ -1,13 +1,16 @@
 """Runs the rules over a scope. Every interface gets its verdict here."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from promptsize import rules
+from promptsize.baseline import Ceiling, Ceilings, Gauge
+from promptsize.baseline_verdicts import Verdicts, size_of
 from promptsize.discovery import Claim
 from promptsize.findings import Finding, Problem
-from promptsize.measure import Bundle, Measurement
+from promptsize.measure import Budgeted, Bundle, Measurement
+from promptsize.progress import track
 from promptsize.project import Project
 from promptsize.rules import Rule
 from promptsize.scope import Scope
@@ -16,69 +19,115 @@ from promptsize.tokenizers import Tokenizer
 if TYPE_CHECKING:
     from promptsize.config.budget_file import BudgetFile
 
+# A link is counted under its target's name, but its own name may bring another host's limits.
+_HOST_RULES = ("host-limit", "never-trim-cut")
+
 
 class Report(NamedTuple):
     prompts: Sequence[Measurement]
     bundles: Sequence[Bundle]
     findings: Sequence[Finding]
+    overshoots: Ceilings
+    """Every size that is past a limit, whether or not a baseline excuses it."""
+    excused: int
+    """How many of those a baseline lets pass."""
 
     @property
     def ok(self) -> bool:
         return all(finding.severity != "error" for finding in self.findings)
 
 
-def judge(project: Project, scope: Scope) -> Report:
-    return _report(project, scope, rules.ALL)
+def judge(project: Project, scope: Scope, *, baseline: bool = True) -> Report:
+    return _report(project, scope, rules.ALL, Verdicts(project) if baseline else None)
 
 
 def survey(project: Project, scope: Scope) -> Report:
     """Counts without judging: the only findings are those that make a count wrong or missing."""
-    return _report(project, scope, [rule for rule in rules.ALL if rule.fixed])
+    return _report(project, scope, [rule for rule in rules.ALL if rule.fixed], None)
 
 
-def _report(project: Project, scope: Scope, applied: Sequence[Rule]) -> Report:
-    analyses = [project.analyse(path, claim) for path, claim in scope.files.items()]
+def _report(
+    project: Project, scope: Scope, applied: Sequence[Rule], verdicts: Verdicts | None
+) -> Report:
+    analyses = [project.analyse(*each) for each in track(scope.files.items(), "Reading")]
     prompts = [prompt for analysis in analyses for prompt in analysis.prompts]
     bundles = [project.bundle(*each) for each in scope.bundles]
-    _count_together([*prompts, *(member for bundle in bundles for member in bundle.members)])
+    count_together([*prompts, *(member for bundle in bundles for member in bundle.members)])
     # A bundle's sum is wrong without a member, whether or not that member was asked for.
     members = (path for each in scope.bundles for path in project.members(*each))
     analyses += (project.analyse(path, Claim.PROMPT) for path in members if path not in scope.files)
 
-    def problems() -> "Iterator[tuple[Problem, BudgetFile | None]]":
-        yield from ((each.failure, None) for each in analyses if each.failure)
-        checks = [rule.check_prompt for rule in applied if rule.check_prompt]
-        for prompt in prompts:
-            found = [each for check in checks for each in check(prompt, project)]
-            for problem in (*prompt.prompt.problems, *found):
-                yield problem, project.budget_file(prompt.path)
-        for rule in applied:
-            for bundle, (owner, _) in zip(bundles, scope.bundles, strict=True):
-                if rule.check_bundle:
-                    yield from ((each, owner) for each in rule.check_bundle(bundle, project))
-            for owner in scope.budget_files:
-                if rule.check_budget_file:
-                    yield from ((each, owner) for each in rule.check_budget_file(owner, project))
+    docket = _Docket(verdicts)
+    docket.add([each.failure for each in analyses if each.failure], None)
+    checks = [rule.check_prompt for rule in applied if rule.check_prompt]
+    for prompt in track(prompts, "Checking"):
+        found = [each for check in checks for each in check(prompt, project)]
+        docket.add_about(
+            prompt, [*prompt.prompt.problems, *found], project.budget_file(prompt.path)
+        )
+    for prompt in (one for each in scope.links.items() for one in project.analyse(*each).prompts):
+        by_host = (rule.check_prompt for rule in applied if rule.name in _HOST_RULES)
+        found = [each for check in by_host if check for each in check(prompt, project)]
+        docket.add_about(prompt, found, project.budget_file(prompt.path))
+    bundle_checks = [rule.check_bundle for rule in applied if rule.check_bundle]
+    for bundle, (owner, _) in zip(bundles, scope.bundles, strict=True):
+        found = [each for check in bundle_checks for each in check(bundle, project)]
+        docket.add_about(bundle, found, owner)
+    for check in (rule.check_budget_file for rule in applied if rule.check_budget_file):
+        for owner in scope.budget_files:
+            docket.add(check(owner, project), owner)
+    docket.add(verdicts.baselines.problems() if verdicts else (), None)
 
-    findings = filter(None, (_weigh(*each) for each in problems()))
     distinct = {
-        (each.path, each.location.start, each.rule, each.message): each for each in findings
+        (each.path, each.location.start, each.rule, each.message): each for each in docket.findings
     }
-    return Report(prompts, bundles, [distinct[key] for key in sorted(distinct)])
+    findings = [distinct[key] for key in sorted(distinct)]
+    excused = len(verdicts.excused) if verdicts else 0
+    return Report(prompts, bundles, findings, docket.overshoots, excused)
 
 
-def _weigh(problem: Problem, budget_file: "BudgetFile | None") -> Finding | None:
-    chosen = budget_file.severities.get(problem.rule) if budget_file else None
-    if chosen == "off":
-        return None
-    severity = chosen or problem.severity or rules.BY_NAME[problem.rule].severity
-    return Finding(problem.rule, severity, problem.location, problem.message)
+class _Docket:
+    """Turns problems into findings, as the budget file and the baseline would have them."""
+
+    def __init__(self, verdicts: Verdicts | None) -> None:
+        self.findings: list[Finding] = []
+        self.overshoots: dict[Gauge, Ceiling] = {}
+        self._verdicts = verdicts
+
+    def add(self, problems: Iterable[Problem], owner: "BudgetFile | None") -> None:
+        for rule, location, message, severity, _ in problems:
+            chosen = owner.severities.get(rule) if owner else None
+            if chosen != "off":
+                severity = chosen or severity or rules.BY_NAME[rule].severity
+                self.findings.append(Finding(rule, severity, location, message))
+
+    def add_about(
+        self, subject: Budgeted, problems: Iterable[Problem], owner: "BudgetFile | None"
+    ) -> None:
+        self.add(self._after_baseline(subject, problems, owner), owner)
+
+    def _after_baseline(
+        self, subject: Budgeted, problems: Iterable[Problem], owner: "BudgetFile | None"
+    ) -> Iterator[Problem]:
+        severities = owner.severities if owner else {}
+        # With `grew` off nothing would hold a ceiling, so none may excuse anything.
+        verdicts = None if severities.get("grew") == "off" else self._verdicts
+        for problem in problems:
+            if problem.overshoot is None or severities.get(problem.rule) == "off":
+                yield problem
+                continue
+            path = problem.location.source.path
+            gauge, size = sized = size_of(subject, problem.rule, path, problem.overshoot)
+            self.overshoots[gauge] = max(size, self.overshoots.get(gauge, size))
+            yield from verdicts.instead_of(problem, subject, sized) if verdicts else [problem]
+        if verdicts:
+            yield from verdicts.on_whole(subject)
 
 
-def _count_together(prompts: Sequence[Measurement]) -> None:
+def count_together(prompts: Sequence[Measurement]) -> None:
     """A tokenizer is much faster when it knows all that is coming."""
     texts: defaultdict[Tokenizer, list[str]] = defaultdict(list)
     for prompt in prompts:
         texts[prompt.prompt.tokenizer] += (text.sent for text in prompt.texts())
-    for tokenizer, batch in texts.items():
+    for tokenizer, batch in track(texts.items(), "Counting"):
         tokenizer.prepare(batch)

@@ -8,6 +8,17 @@ from promptsize.source import Location
 Severity = Literal["warning", "error"]
 
 
+class Overshoot(NamedTuple):
+    """A size that is past a limit. A baseline can record it, and then it passes until it grows."""
+
+    size: int
+    """The whole size, not the excess."""
+    unit: str
+    """In the singular, such as "token" or "byte"."""
+    limit: str = ""
+    """Tells apart one rule's limits on one prompt. It is saved, so it holds no figure."""
+
+
 class Problem(NamedTuple):
     """Something wrong, before the budget file has had its say on how much it matters."""
 
@@ -16,6 +27,7 @@ class Problem(NamedTuple):
     message: str
     severity: Severity | None = None
     """Replaces the rule's default."""
+    overshoot: Overshoot | None = None
 
 
 class Finding(NamedTuple):

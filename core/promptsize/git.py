@@ -2,22 +2,37 @@
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from promptsize.errors import PromptsizeError
 
-
-def run(folder: Path, *arguments: str) -> bytes:
+if TYPE_CHECKING:
     import subprocess
+
+
+class Failure(PromptsizeError):
+    """git ran, and exited with an error."""
+
+
+def start(folder: Path, *arguments: str) -> "subprocess.Popen[bytes]":
+    from subprocess import PIPE, Popen
 
     # A repository's own configuration can name a file monitor, which git would execute.
     command = ["git", "-c", "core.fsmonitor=false", *arguments]
+    # A partial clone would go to the network for what it lacks.
+    environment = os.environ | {"GIT_NO_LAZY_FETCH": "1"}
     try:
-        done = subprocess.run(command, cwd=folder, capture_output=True, stdin=subprocess.DEVNULL)
+        return Popen(command, cwd=folder, env=environment, stdin=PIPE, stdout=PIPE, stderr=PIPE)
     except OSError as error:
         raise PromptsizeError(f"Can't run git in {folder}: {error.strerror}.") from None
-    if done.returncode:
-        raise PromptsizeError(f"git {arguments[0]} failed: {os.fsdecode(done.stderr).strip()}")
-    return done.stdout
+
+
+def run(folder: Path, *arguments: str) -> bytes:
+    with start(folder, *arguments) as process:
+        output, complaint = process.communicate()
+    if process.returncode:
+        raise Failure(f"git {arguments[0]} failed: {os.fsdecode(complaint).strip()}")
+    return output
 
 
 def is_top_level(folder: Path) -> bool:
@@ -38,6 +53,34 @@ def staged_deletions(top: Path) -> list[Path]:
     return [top / name for name in _names(output)]
 
 
+def commit_of(top: Path, ref: str) -> str:
+    is_shallow = run(top, "rev-parse", "--is-shallow-repository").strip() == b"true"
+    try:
+        found = run(top, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+    except Failure:
+        remedy = "Check its spelling, or fetch it first: git fetch origin"
+        if is_shallow:
+            remedy = (
+                "This clone is shallow. Fetch the ref, or all history with git fetch --unshallow. "
+                "On GitHub Actions, give actions/checkout fetch-depth: 0."
+            )
+        elif ref == "HEAD":
+            remedy = "The repository has no commit yet. Make one first."
+        raise Failure(f'git knows no commit "{ref}". {remedy}') from None
+    return found.decode().strip()
+
+
+def renames(top: Path, commit: str) -> dict[Path, Path]:
+    """The path in that commit of each file that has since been moved, in a commit or the index."""
+    options = ("--cached", "-z", "--name-status", "--find-renames", "--diff-filter=R")
+    listed = fields(run(top, "diff-index", *options, commit, "--"))
+    return {top / new: top / old for old, new in zip(listed[1::3], listed[2::3], strict=True)}
+
+
+def fields(output: bytes) -> list[str]:
+    return os.fsdecode(output).split("\0")[:-1]
+
+
 def _names(output: bytes) -> list[str]:
     # A file with a merge conflict is listed once for each side.
-    return sorted(set(os.fsdecode(output).split("\0")[:-1]))
+    return sorted(set(fields(output)))

@@ -6,7 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from importlib import import_module
 
 import promptsize
@@ -18,8 +18,11 @@ COMMANDS = {
     "check": "enforce budgets and validate budget files",
     "count": "list token counts without judging them",
     "explain": "show where a prompt's tokens go",
+    "fix": "apply safe trims, or trim prompts to fit",
     "fit": "fit a chat request to a budget, or refuse",
     "simulate": "assemble a card's prompt as SillyTavern would",
+    "compare": "show changes in tokens and cost against a git ref",
+    "baseline": "record today's overshoots as ceilings that only go down",
     "init": "write a budget file for the prompts found here",
 }
 FAILED_TO_RUN = 2
@@ -39,6 +42,11 @@ def main() -> int:
         # Python flushes once more on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return FAILED_TO_RUN
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except Exception as error:
+        _report_bug(error)
+        return FAILED_TO_RUN
     gc.freeze()
     return status
 
@@ -46,7 +54,7 @@ def main() -> int:
 def run(arguments: Sequence[str]) -> int:
     options = _parser(arguments[0] if arguments else None).parse_args(arguments)
     try:
-        with nullcontext() if options.no_cache else tokenizers.count_cache():
+        with nullcontext() if options.no_cache else tokenizers.count_cache(), _progress():
             status: int = options.run(options)
             return status
     except BrokenPipeError:
@@ -55,8 +63,30 @@ def run(arguments: Sequence[str]) -> int:
         for line in f"promptsize: {error}".split("\n"):
             print(printable(line), file=sys.stderr)
         return FAILED_TO_RUN
-    except KeyboardInterrupt:
-        return INTERRUPTED
+
+
+def _progress() -> AbstractContextManager[None]:
+    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+        return nullcontext()
+    from promptsize_linter import progress
+
+    return progress.shown()
+
+
+def _report_bug(error: Exception) -> None:
+    import tempfile
+    import traceback
+
+    summary = printable(f"{type(error).__name__}: {error}"[:200])
+    print(f"promptsize: internal error: {summary}", file=sys.stderr)
+    versions = f"promptsize {promptsize.__version__}, Python {sys.version}, {sys.platform}"
+    details = "".join([f"{versions}\n{sys.argv}\n\n", *traceback.format_exception(error)])
+    with (
+        suppress(OSError),
+        tempfile.NamedTemporaryFile(prefix="promptsize-", suffix=".log", delete=False) as log,
+    ):
+        log.write(details.encode(errors="backslashreplace"))
+        print(f"This is a bug. Please report it with the log in {log.name}", file=sys.stderr)
 
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:

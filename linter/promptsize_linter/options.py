@@ -18,10 +18,20 @@ _LIMITS = {
 }
 
 
-def add_common(parser: ArgumentParser, formats: Sequence[str] = ("text", "json")) -> None:
+def add_common(
+    parser: ArgumentParser,
+    formats: Sequence[str] = ("text", "json"),
+    *,
+    several_models: bool = False,
+) -> None:
     group = parser.add_argument_group("common options (these beat the budget file)")
     counter = group.add_mutually_exclusive_group()
-    counter.add_argument("--model", help="count as this model does, such as gpt-4o")
+    summary = "count as this model does, such as gpt-4o"
+    if several_models:
+        summary += "; repeat it, or use commas, to set several side by side"
+        counter.add_argument("--model", action="extend", type=_names, help=summary)
+    else:
+        counter.add_argument("--model", help=summary)
     counter.add_argument("--tokenizer", help="a tokenizer's name, or the path of a tokenizer.json")
     for key, summary in _LIMITS.items():
         group.add_argument(f"--{key.replace('_', '-')}", type=whole, metavar="N", help=summary)
@@ -36,13 +46,20 @@ def whole(text: str) -> int:
     return int(text)
 
 
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
+
+
 def open_project(
     options: Namespace, names: Sequence[str], files: Files | None = None
 ) -> tuple[Project, list[Path]]:
-    """The project, and the named paths or else the working folder."""
+    """The project, and the named paths or else the working folder.
+
+    Given the `files` of an earlier call, it doesn't read standard input again.
+    """
     paths = [absolute(name) for name in names or ["."]]
     files = files or Disk()
-    if STANDARD_INPUT in names:
+    if STANDARD_INPUT in names and not isinstance(files, Overlay):
         files = Overlay(files, {absolute(STANDARD_INPUT): sys.stdin.buffer.read(TEXT_BYTES + 1)})
     config = absolute(options.config) if options.config else None
     if config and not files.is_file(config):

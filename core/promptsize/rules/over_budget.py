@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from promptsize import wording
-from promptsize.findings import Problem
+from promptsize.findings import Overshoot, Problem
 from promptsize.limits import TOKENS
 from promptsize.measure import Budgeted, Bundle
 from promptsize.rules import Rule
@@ -27,7 +27,8 @@ def check(subject: Budgeted, project: Project) -> Iterator[Problem]:
                 f"{wording.budget_of(subject, unit, most)}."
                 f"{_advice(subject) if unit is TOKENS else ''} See promptsize explain."
             )
-            yield Problem(RULE.name, subject.beyond(unit, most), message)
+            overshoot = Overshoot(most + over, unit.name)
+            yield Problem(RULE.name, subject.beyond(unit, most), message, overshoot=overshoot)
 
 
 def _advice(subject: Budgeted) -> str:

@@ -1,5 +1,6 @@
 """Enforces budgets and validates budget files. Exits with 1 on an error finding."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from promptsize.checking import judge
 from promptsize.files import Disk
 from promptsize_linter.options import add_common, open_project
 from promptsize_linter.reports import as_text
+from promptsize_linter.reports.as_github import annotation
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,7 +22,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--strict", action="store_true", help="also fail on warnings, and when nothing is selected"
     )
-    add_common(parser)
+    parser.add_argument(
+        "--no-baseline", action="store_true", help="also report the overshoots that are recorded"
+    )
+    add_common(parser, ("text", "json", "github", "sarif"))
 
 
 def run(options: Namespace) -> int:
@@ -29,16 +34,22 @@ def run(options: Namespace) -> int:
         selected = scope.changed(project, paths if options.paths else [], Path.cwd())
     else:
         selected = scope.named(project, paths)
-    report = judge(project, selected)
+    report = judge(project, selected, baseline=not options.no_baseline)
     # Most commits touch no prompt, and there is nothing wrong with that.
     found_nothing = not (report.prompts or options.changed)
 
-    if options.format == "json":
+    form = options.format or ("github" if os.environ.get("GITHUB_ACTIONS") == "true" else "text")
+    if form == "json":
         from promptsize_linter.reports.as_json import print_json, report_json
 
         print_json(report_json(report))
+    elif form == "sarif":
+        from promptsize_linter.reports.as_sarif import sarif
+
+        print(sarif(report.findings))
     else:
-        print(*map(as_text.finding_line, report.findings), as_text.summary(report), sep="\n")
+        line = annotation if form == "github" else as_text.finding_line
+        print(*map(line, report.findings), as_text.summary(report), sep="\n")
         if found_nothing and not report.findings:
             print("No prompt is selected. Name a file, or add a [[prompt]] entry to a budget file.")
     return int(not report.ok or (options.strict and (found_nothing or bool(report.findings))))

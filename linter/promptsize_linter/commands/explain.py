@@ -1,85 +1,87 @@
-"""Shows where a prompt's tokens go, and which setting came from where."""
+"""Shows where a prompt's tokens go, what they cost, and which setting came from where.
 
-import json
+For a folder it lists the prompts, and what each agent host loads on starting there.
+"""
+
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 
-from promptsize import scope, wording
+from promptsize import rules, scope
 from promptsize.checking import Report, judge
-from promptsize.measure import Bundle, Measurement
+from promptsize.errors import PromptsizeError
+from promptsize.hosts import startup as hosts
 from promptsize.project import Project
-from promptsize.wording import counted, figure
 from promptsize_linter.options import add_common, open_project
-from promptsize_linter.reports import as_json, as_text
-from promptsize_linter.reports.tree import tree
-from promptsize_linter.terminal import paint, printable, shown_path
+from promptsize_linter.reports import as_json, as_text, blocks, explanation, models, startup
+
+_NOTHING = "No prompt is selected."
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("path", metavar="PATH", help="a prompt file or a folder")
-    add_common(parser)
+    parser.add_argument(
+        "path", nargs="?", default=".", metavar="PATH", help="a prompt or a folder (default: .)"
+    )
+    add_common(parser, ("text", "json", "html"), several_models=True)
 
 
 def run(options: Namespace) -> int:
-    project, paths = open_project(options, [options.path])
-    report = judge(project, scope.named(project, paths))
-    if options.format == "json":
-        fields = as_json.report_json(report)
-        for entry, prompt in zip(fields["prompts"], report.prompts, strict=True):
-            entry["settings"] = _settings(project, prompt)
-        as_json.print_json(fields)
+    runs: dict[str, tuple[Project, Report]] = {}
+    files = None
+    for model in dict.fromkeys(options.model or [None]):
+        chosen = Namespace(**vars(options) | {"model": model})
+        project, [path] = open_project(chosen, [options.path], files)
+        runs[model] = project, judge(project, scope.named(project, [path]))
+        files = project.files
+    if len(runs) > 1:
+        _print_side_by_side(runs, options.format)
     else:
-        print("\n\n".join(_paragraphs(project, report)) or "No prompt is selected.")
+        _print_one(*runs[model], path, options.format)
     # Explaining an overshoot is a success. Being unable to count is not.
-    return int(any(each.rule in ("unreadable", "invalid-config") for each in report.findings))
+    findings = (finding for _, report in runs.values() for finding in report.findings)
+    return int(any(rules.BY_NAME[finding.rule].fixed for finding in findings))
 
 
-def _paragraphs(project: Project, report: Report) -> Iterator[str]:
-    for prompt in report.prompts:
-        yield f"{paint(as_text.label(prompt), 'bold')}\n{_headline(prompt)}"
-        if prompt.parts:
-            yield "\n".join(tree(prompt))
-        yield "\n".join(_settings_lines(_settings(project, prompt)))
-    for bundle in report.bundles:
-        members = [f"  {each.tokens:>7,}  {as_text.label(each)}" for each in bundle.members]
-        yield "\n".join([paint(as_text.label(bundle), "bold"), _headline(bundle), *members])
+def _print_one(project: Project, report: Report, path: Path, form: str | None) -> None:
+    if form == "html":
+        from promptsize_linter.reports.as_html import page
+
+        print(page(project, report, path))
+    elif form == "json":
+        loads = {"startup": startup.startup_json(_loads(project, path))}
+        as_json.print_json(explanation.report_json(project, report) | loads)
+    else:
+        print("\n\n".join(_paragraphs(project, report, path)) or _NOTHING)
+
+
+def _paragraphs(project: Project, report: Report, path: Path) -> Iterator[str]:
+    if project.files.is_folder(path) and len(report.prompts) > 1:
+        yield "\n".join(as_text.count_table(report._replace(bundles=[])))
+    else:
+        for prompt in report.prompts:
+            yield from explanation.prompt_paragraphs(project, prompt)
+    yield from map(explanation.bundle_paragraph, report.bundles)
+    yield from startup.paragraphs(_loads(project, path))
     if report.findings:
         yield "\n".join(map(as_text.finding_line, report.findings))
 
 
-def _headline(subject: Measurement | Bundle) -> str:
-    tokens, budget = subject.tokens, subject.budget
-    facts = [counted(tokens, "token", subject.exact)]
-    if budget:
-        room = f"{tokens - budget:,} over" if tokens > budget else f"{budget - tokens:,} left"
-        size = f"{figure(tokens, subject.exact)} / {budget:,} tokens"
-        facts = [paint(fact, as_text.standing(subject)) for fact in (size, room)]
-    if isinstance(subject, Measurement) and subject.permanent_tokens is not None:
-        facts.append(f"{subject.permanent_tokens:,} permanent")
-    if subject.never_trim_tokens:
-        facts.append(f"{subject.never_trim_tokens:,} never-trim")
-    headline = " · ".join([*facts, printable(subject.tokenizer)])
-    caveats = wording.caveats(subject.prompt) if isinstance(subject, Measurement) else []
-    return "\n".join([headline, *map(printable, caveats)])
+def _loads(project: Project, path: Path) -> list[hosts.Startup]:
+    return hosts.startup(project, path) if project.files.is_folder(path) else []
 
 
-def _settings(project: Project, prompt: Measurement) -> dict[str, dict[str, Any]]:
-    budget_file = project.budget_file(prompt.path)
-    settings = {}
-    for key, layer in project.configuration(prompt.path).origins.items():
-        origin = "the command line"
-        if layer.path and budget_file:
-            line = budget_file.locate((*layer.path, key), key=True).line
-            origin = f"{shown_path(budget_file.path)}:{line}"
-        settings[key] = {"value": layer.values[key], "from": origin}
-    return settings
-
-
-def _settings_lines(settings: dict[str, dict[str, Any]]) -> Iterator[str]:
-    if not settings:
-        yield paint("No budget is set. Try --max-input-tokens N, or promptsize init.", "dim")
-    for key, setting in settings.items():
-        value = json.dumps(setting["value"], ensure_ascii=False, default=str)
-        origin = printable(f"from {setting['from']}")
-        yield f"{key} = {printable(value)}  {paint(origin, 'dim')}"
+def _print_side_by_side(runs: Mapping[str, tuple[Project, Report]], form: str | None) -> None:
+    if form == "html":
+        raise PromptsizeError("An HTML page shows one model. Give one, or leave out --format.")
+    if form == "json":
+        fields: dict[str, list[as_json.Json]] = {}
+        for model, each in runs.items():
+            for key, entries in explanation.report_json(*each).items():
+                fields.setdefault(key, []).extend({"model": model} | entry for entry in entries)
+        as_json.print_json(fields)
+    else:
+        found = (each for _, report in runs.values() for each in report.findings)
+        findings = "\n".join(dict.fromkeys(map(as_text.finding_line, found)))
+        print(
+            "\n\n".join(filter(None, [blocks.as_text(models.blocks(runs)), findings])) or _NOTHING
+        )

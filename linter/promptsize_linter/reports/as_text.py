@@ -31,13 +31,19 @@ def summary(report: Report) -> str:
         for severity, colour in SEVERITY_COLOURS.items()
         if severity in severities
     ]
-    return f"{checked}: {', '.join(tallies) or paint('no problems', 'green')}."
+    excused = f" The baseline lets {counted(report.excused, 'overshoot')} pass."
+    verdict = ", ".join(tallies) or paint("no problems", "green")
+    return f"{checked}: {verdict}." + excused * bool(report.excused)
 
 
 def label(subject: Budgeted) -> str:
+    return printable(plain_label(subject))
+
+
+def plain_label(subject: Budgeted) -> str:
     if isinstance(subject, Bundle):
-        return printable(f'bundle "{subject.name}"')
-    return printable(shown_path(subject.path) + (f" › {subject.name}" if subject.name else ""))
+        return f'bundle "{subject.name}"'
+    return shown_path(subject.path) + (f" › {subject.name}" if subject.name else "")
 
 
 def standing(subject: Budgeted) -> str | None:

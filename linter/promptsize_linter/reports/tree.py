@@ -30,6 +30,10 @@ def tree(prompt: Measurement) -> Iterator[str]:
         ).rstrip()
 
 
+def part_name(part: Measured) -> str:
+    return f"<{part.name}>" if part.kind == "tag" else part.name or "(untitled)"
+
+
 def bar(share: float) -> str:
     full, rest = divmod(round(min(share, 1) * _BAR_CELLS * 8), 8)
     return ("█" * full + _EIGHTHS[rest].strip()).ljust(_BAR_CELLS)
@@ -40,7 +44,7 @@ def _rows(
 ) -> Iterator[tuple[str, Measured, bool]]:
     for part in parts:
         branch, below = ("└ ", "  ") if part is parts[-1] else ("├ ", "│ ")
-        name = printable(f"<{part.name}>" if part.kind == "tag" else part.name or "(untitled)")
+        name = printable(part_name(part))
         counts = is_counted and part.loads == "always"
         yield (name if indent is None else indent + branch + name), part, counts
         yield from _rows(part.parts, "" if indent is None else indent + below, counts)

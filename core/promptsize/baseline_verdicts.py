@@ -1,0 +1,76 @@
+"""Holds one run's sizes against their baseline ceilings."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from promptsize import wording
+from promptsize.baseline import Baselines, Ceiling, Gauge
+from promptsize.findings import Overshoot, Problem
+from promptsize.limits import TOKENS
+from promptsize.measure import Budgeted, Bundle
+from promptsize.project import Project
+from promptsize.rules import grew
+
+Sized = tuple[Gauge, Ceiling]
+
+
+class Verdicts:
+    def __init__(self, project: Project) -> None:
+        self.baselines = Baselines(project.files, project.lookup)
+        self.excused: set[Gauge] = set()
+        self._reported: set[tuple[Path, str, str, int]] = set()
+        self._is_trying_a_tokenizer = bool(project.flags.keys() & {"model", "tokenizer"})
+
+    def instead_of(self, problem: Problem, subject: Budgeted, sized: Sized) -> list[Problem]:
+        """Nothing within a ceiling, `grew` past it, and the problem itself without one."""
+        gauge, now = sized
+        ceiling = self.baselines.ceiling(gauge)
+        if ceiling is None or ceiling.tokenizer != now.tokenizer:
+            return [problem]
+        if now.size <= ceiling.size:
+            self.excused.add(gauge)
+            return []
+        messages = self._growth(subject, sized, ceiling)
+        return [Problem(grew.RULE.name, problem.location, message) for message in messages]
+
+    def on_whole(self, subject: Budgeted) -> Iterator[Problem]:
+        """Against the ceiling that `baseline --all` sets on everything."""
+        if self.baselines.governing(subject.path.parent) is None:
+            return
+        gauge, now = sized = whole_size(subject)
+        ceiling = self.baselines.ceiling(gauge)
+        if ceiling and ceiling.tokenizer != now.tokenizer:
+            if not self._is_trying_a_tokenizer:
+                message = grew.other_tokenizer(_what(gauge), ceiling.tokenizer, now.tokenizer)
+                yield Problem(grew.RULE.name, subject.beyond(TOKENS, 0).first_line(), message)
+        elif ceiling and now.size > ceiling.size:
+            for message in self._growth(subject, sized, ceiling):
+                yield Problem(grew.RULE.name, subject.beyond(TOKENS, ceiling.size), message)
+
+    def _growth(self, subject: Budgeted, sized: Sized, ceiling: Ceiling) -> Iterator[str]:
+        """Once for each size, though several rules may have recorded it."""
+        gauge, now = sized
+        key = gauge.path, gauge.name, gauge.unit, now.size
+        if key not in self._reported:
+            self._reported.add(key)
+            exact = subject.exact or not now.tokenizer
+            yield grew.growth(_what(gauge), now.size, gauge.unit, exact, ceiling.size)
+
+
+def size_of(subject: Budgeted, rule: str, path: Path, overshoot: Overshoot) -> Sized:
+    """`path` is where it is reported. A bundle is known by its budget file instead."""
+    size, unit, limit = overshoot
+    home = subject.path if isinstance(subject, Bundle) else path
+    tokenizer = subject.tokenizer if unit.endswith(TOKENS.name) else ""
+    return Gauge(home, subject.name or "", rule, limit, unit), Ceiling(size, tokenizer)
+
+
+def whole_size(subject: Budgeted) -> Sized:
+    return size_of(subject, grew.RULE.name, subject.path, Overshoot(subject.tokens, TOKENS.name))
+
+
+def _what(gauge: Gauge) -> str:
+    rule = gauge.rule if gauge.rule not in ("over-budget", grew.RULE.name) else ""
+    names = [f'"{wording.title(name)}"' for name in (gauge.name, gauge.limit) if name]
+    what = " ".join(filter(None, [*names, rule and f"({rule})"]))
+    return what and f"{what}: "

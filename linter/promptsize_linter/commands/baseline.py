@@ -1,0 +1,75 @@
+"""Records today's overshoots in promptsize-baseline.toml, where they pass until they grow.
+
+Running it again only lowers or removes ceilings, unless --raise is given.
+"""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+
+from promptsize.baseline import Ceilings, dump
+from promptsize.baseline_update import Update, update
+from promptsize.wording import counted
+from promptsize.writing import write_atomically
+from promptsize_linter.options import add_common, open_project
+from promptsize_linter.reports import as_json, as_text
+from promptsize_linter.terminal import printable, shown_path
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--all", action="store_true", help="record every prompt, so that any growth fails")
+    add(
+        "--raise",
+        action="store_true",
+        dest="may_raise",
+        help="also accept growth, and overshoots that are new since the last run",
+    )
+    add_common(parser)
+
+
+def run(options: Namespace) -> int:
+    project, [folder] = open_project(options, [])
+    result = update(project, folder, everything=options.all, may_raise=options.may_raise)
+    if not result.obstacles:
+        write_atomically(result.new.path, dump(result.new).encode())
+    if options.format == "json":
+        fields = {
+            "path": shown_path(result.new.path),
+            "written": not result.obstacles,
+            "ceilings": _listed(result.new.ceilings),
+            "refused": _listed(result.refused),
+            "findings": list(map(as_json.finding_json, result.obstacles)),
+        }
+        as_json.print_json(fields)
+    elif result.obstacles:
+        print(*map(as_text.finding_line, result.obstacles), sep="\n")
+        print("Nothing is written until everything can be read and counted.")
+    else:
+        print(*map(printable, _lines(result)), sep="\n")
+    return int(bool(result.obstacles))
+
+
+def _lines(result: Update) -> Iterator[str]:
+    old, new = result.old, result.new.ceilings
+    for gauge, ceiling in result.refused.items():
+        what = " ".join(filter(None, [shown_path(gauge.path), gauge.name, gauge.rule, gauge.limit]))
+        yield f"Not accepted: {what}, {counted(ceiling.size, gauge.unit)}."
+    kept = [(old[gauge].size, new[gauge].size) for gauge in old.keys() & new.keys()]
+    tallies = {
+        "added": len(new.keys() - old.keys()),
+        "lowered": sum(now < was for was, now in kept),
+        "raised": sum(now > was for was, now in kept),
+        "removed": len(old.keys() - new.keys()),
+    }
+    changes = ", ".join(f"{count:,} {verb}" for verb, count in tallies.items() if count)
+    holds = f"{shown_path(result.new.path)} holds {counted(len(new), 'ceiling')}"
+    yield f"{holds}: {changes or 'no change'}."
+    if result.refused:
+        yield "Ceilings only go down. To accept the sizes above, run promptsize baseline --raise."
+
+
+def _listed(ceilings: Ceilings) -> list[as_json.Json]:
+    return [
+        gauge._asdict() | {"path": shown_path(gauge.path)} | ceiling._asdict()
+        for gauge, ceiling in sorted(ceilings.items())
+    ]

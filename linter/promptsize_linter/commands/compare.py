@@ -1,0 +1,77 @@
+"""Shows how each prompt's tokens and cost have changed since a git ref, and with --ledger what
+the calls really cost. The work tree is left alone."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+
+from promptsize import git, scope
+from promptsize.checking import survey
+from promptsize.comparison import Comparison, compare
+from promptsize.comparison_changes import Allowance
+from promptsize.ledger_savings import Savings
+from promptsize.project import absolute
+from promptsize_linter.options import add_common, open_project
+from promptsize_linter.reports import blocks, changes, ledger
+from promptsize_linter.reports.as_json import print_json
+from promptsize_linter.reports.as_text import plain_label
+from promptsize_linter.terminal import shown_path
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("ref", nargs="?", metavar="REF", help="a branch, tag or commit (default: HEAD)")
+    add(
+        "--max-growth",
+        type=_allowance,
+        metavar="LIMIT",
+        help="fail if a prompt, or the total, grows by more than this: 5%% or a number of tokens",
+    )
+    add("--ledger", metavar="FILE", help="a usage log in JSON Lines, for spend and savings")
+    add_common(parser, ("text", "json", "markdown"))
+
+
+def run(options: Namespace) -> int:
+    project, [folder] = open_project(options, [])
+    report: list[blocks.Block] = []
+    try:
+        comparison = compare(project, folder, options.ref or "HEAD")
+        report += changes.blocks(comparison)
+    except git.Failure:
+        # A ledger on its own needs no repository.
+        if options.ref or options.max_growth or not options.ledger:
+            raise
+        budget_file = project.lookup.governing(folder)
+        prices_only = scope.Scope({}, [budget_file] if budget_file else [], [])
+        comparison = Comparison("HEAD", [], survey(project, prices_only).findings)
+    excesses = list(_excesses(comparison, options.max_growth)) if options.max_growth else []
+    fields = changes.as_json(comparison) if options.format == "json" else {}
+    if options.ledger:
+        savings = Savings(absolute(options.ledger), project, folder)
+        report += ledger.blocks(savings)
+        fields["estimated"] = fields.get("estimated", {}) | ledger.estimated_json(savings)
+        fields["measured"] = ledger.measured_json(savings)
+
+    if options.format == "json":
+        print_json(fields | {"too_much_growth": excesses})
+    else:
+        for each in comparison.findings:
+            place = f"{shown_path(each.path)}:{each.line}:{each.column}"
+            report.append(f"{each.severity.title()}: {place}: {each.rule} {each.message}")
+        render = blocks.as_markdown if options.format == "markdown" else blocks.as_text
+        print(render([*report, *excesses]))
+    return int(bool(excesses) or any(each.severity == "error" for each in comparison.findings))
+
+
+def _excesses(comparison: Comparison, allowance: Allowance) -> Iterator[str]:
+    past = (each for each in comparison.changes if allowance.is_exceeded(each.before, each.after))
+    grown = [(plain_label(each.latest), each.growth) for each in past]
+    if not grown and allowance.is_exceeded(comparison.before or None, comparison.after):
+        grown = [("the total", comparison.after - comparison.before)]
+    for name, growth in grown:
+        yield f"Too much growth: {name} grew by {growth:,}, and --max-growth is {allowance}."
+
+
+def _allowance(text: str) -> Allowance:
+    if allowance := Allowance.parse(text):
+        return allowance
+    raise ArgumentTypeError(f"must be a percentage such as 5%, or a number of tokens, not {text!r}")

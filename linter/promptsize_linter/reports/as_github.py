@@ -1,0 +1,33 @@
+"""Findings as GitHub Actions workflow commands, which become annotations."""
+
+from pathlib import Path
+
+from promptsize import git
+from promptsize.findings import Finding
+from promptsize_linter.terminal import printable, shown_path
+
+_DATA = {"%": "%25", "\r": "%0D", "\n": "%0A"}
+_IN_MESSAGE = str.maketrans(_DATA)
+_IN_PROPERTY = str.maketrans(_DATA | {":": "%3A", ",": "%2C"})
+
+
+def annotation(finding: Finding) -> str:
+    properties: dict[str, object] = {"file": repository_path(finding.path), "line": finding.line}
+    # GitHub takes columns only within one line.
+    if finding.end_line == finding.line:
+        properties |= {"col": finding.column, "endColumn": finding.end_column}
+    else:
+        properties["endLine"] = finding.end_line - (finding.end_column == 1)
+    properties["title"] = finding.rule
+    listed = ",".join(
+        f"{k}={str(value).translate(_IN_PROPERTY)}" for k, value in properties.items()
+    )
+    # The log shows only the message, so it names the place too.
+    message = f"{properties['file']}:{finding.line}: {finding.rule} {finding.message}"
+    return printable(f"::{finding.severity} {listed}::{message.translate(_IN_MESSAGE)}")
+
+
+def repository_path(path: Path) -> str:
+    """A forge knows files by their path from the top, wherever the command ran."""
+    top = git.top_level(path.parent)
+    return path.relative_to(top).as_posix() if top else shown_path(path)

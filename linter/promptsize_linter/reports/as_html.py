@@ -1,0 +1,159 @@
+"""One self-contained page: budgets as bars, and sections as treemaps. It has no script."""
+
+import html
+from collections.abc import Iterator, Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+from promptsize import wording
+from promptsize.checking import Report
+from promptsize.findings import Finding
+from promptsize.measure import Budgeted, Bundle, Measurement
+from promptsize.measured_parts import Measured, MeasuredSection
+from promptsize.pricing_notes import cost_notes
+from promptsize.project import Project
+from promptsize_linter.reports import as_text
+from promptsize_linter.reports.explanation import other_facts, size_facts
+from promptsize_linter.reports.tree import part_name
+from promptsize_linter.reports.treemap import Box, tiles
+from promptsize_linter.terminal import printable, shown_path
+
+# In pixels, on a page at its full width.
+_MAP = Box(0, 0, 1000, 380)
+_LABEL_HEIGHT = 24
+_SMALLEST_PARENT = 70
+_MOST_TILES = 120
+_MOST_OPEN = 3
+_HUES = 6
+
+
+class _Tile(NamedTuple):
+    name: str
+    tokens: int
+    never_trim: bool = False
+    part: Measured | None = None
+
+
+def page(project: Project, report: Report, path: Path) -> str:
+    subjects: list[Budgeted] = [*report.prompts, *report.bundles]
+    subjects.sort(key=lambda each: (-each.tokens / (each.budget or float("inf")), -each.tokens))
+    largest = max((each.tokens for each in subjects if not each.budget), default=0)
+    title = _text(path.name if path == Path.cwd() else shown_path(path))
+    exact = all(prompt.exact for prompt in report.prompts)
+    total = wording.counted(sum(prompt.tokens for prompt in report.prompts), "token", exact)
+    style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
+    entries = (
+        _entry(project, each, largest, is_open=index < _MOST_OPEN)
+        for index, each in enumerate(subjects)
+    )
+    return f"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{title} · promptsize</title>
+<style>{style}</style>
+<h1>{title}</h1>
+<p class="quiet">{wording.counted(len(report.prompts), "prompt")} · {total} ·
+<span class="key protected"></span> never-trim text · <span class="key limit"></span> budget</p>
+{"".join(entries)}
+{_findings(report.findings)}
+</html>"""
+
+
+def _entry(project: Project, subject: Budgeted, largest: int, *, is_open: bool) -> str:
+    notes = [" · ".join(other_facts(subject))]
+    if isinstance(subject, Bundle):
+        top = [_Tile(as_text.plain_label(each), each.tokens) for each in subject.members]
+    else:
+        top = _tiles_of(subject.parts)
+        notes += (*wording.caveats(subject.prompt), *cost_notes(subject, project))
+        notes += _left_out(subject)
+    return f"""<details{" open" * is_open} class="{as_text.standing(subject) or "free"}">
+<summary><b>{_text(as_text.plain_label(subject))}</b>
+<span class="size">{" · ".join(size_facts(subject))}</span>{_bar(subject, largest)}</summary>
+<div class="map">{"".join(_treemap(top, _MAP, subject.tokens, None))}</div>
+{"".join(f'<p class="quiet">{_text(note)}</p>' for note in notes)}
+</details>
+"""
+
+
+def _bar(subject: Budgeted, largest: int) -> str:
+    """Without a budget, it is drawn against the largest prompt that has none."""
+    full = max(subject.tokens, subject.budget or largest, 1)
+    marks = {
+        "used": subject.tokens,
+        "protected": subject.never_trim_tokens,
+        "limit": subject.budget,
+    }
+    spans = (
+        f'<i class="{name}" style="width:{n / full:.2%}"></i>' for name, n in marks.items() if n
+    )
+    return f'<span class="bar">{"".join(spans)}</span>'
+
+
+def _left_out(prompt: Measurement) -> Iterator[str]:
+    for loads in ("on-demand", "alternative"):
+        parts = [part for part in prompt.body.descendants() if part.loads == loads]
+        if tokens := sum(part.tokens for part in parts):
+            size = wording.counted(tokens, "token", prompt.exact)
+            yield f"Not in the total: {size} in {wording.counted(len(parts), f'{loads} part')}."
+
+
+def _tiles_of(parts: Sequence[Measured]) -> list[_Tile]:
+    loaded = (part for part in parts if part.loads == "always")
+    return [_Tile(part_name(part), part.tokens, part.never_trim, part) for part in loaded]
+
+
+def _inside(part: Measured) -> list[_Tile]:
+    """Its subsections, then its own text, with any that markers protect set apart."""
+    inner = _tiles_of(part.parts)
+    own = part.tokens - sum(tile.tokens for tile in inner)
+    marked = 0
+    if part.text and not part.never_trim:
+        section = part.section if isinstance(part, MeasuredSection) else part.text.outline.root
+        for gap in section.gaps():
+            if part.text.protected.overlaps(*gap):
+                overlaps = ((max(a, gap[0]), min(b, gap[1])) for a, b in part.text.protected)
+                marked += sum(part.text.tokens_between(a, b) for a, b in overlaps if a < b)
+    if not (inner or marked):
+        return []
+    return [*inner, _Tile("(marked)", marked, True), _Tile("(text)", own - marked, part.never_trim)]
+
+
+def _treemap(items: list[_Tile], box: Box, total: int, hue: int | None) -> Iterator[str]:
+    """Tiles are siblings placed on the map, so that each is drawn over its parent."""
+    items = sorted((item for item in items if item.tokens > 0), key=lambda item: -item.tokens)
+    if rest := items[_MOST_TILES:]:
+        others = _Tile(f"({len(rest):,} more)", sum(item.tokens for item in rest))
+        items = sorted([*items[:_MOST_TILES], others], key=lambda item: -item.tokens)
+    places = tiles([item.tokens for item in items], box)
+    for index, (item, (left, top, width, height)) in enumerate(zip(items, places, strict=True)):
+        name, shade = _text(wording.title(item.name)), index % _HUES if hue is None else hue
+        tip = f"{name}: {wording.counted(item.tokens, 'token')}, {item.tokens / total:.0%}"
+        is_labelled = width > 36 and height > _LABEL_HEIGHT - 4
+        yield (
+            f'<div class="hue{shade}{" protected" * item.never_trim}" '
+            f'title="{tip}{", never-trim" * item.never_trim}" '
+            f'style="left:{left / _MAP.width:.2%};top:{top / _MAP.height:.2%};'
+            f'width:{width / _MAP.width:.2%};height:{height / _MAP.height:.2%}">'
+            f"{f'<span>{name}</span> <small>{item.tokens:,}</small>' * is_labelled}</div>"
+        )
+        if item.part and min(width, height) > _SMALLEST_PARENT:
+            inner = Box(left + 4, top + _LABEL_HEIGHT, width - 8, height - _LABEL_HEIGHT - 4)
+            is_whole = hue is None and item.tokens > 0.8 * total
+            yield from _treemap(_inside(item.part), inner, total, None if is_whole else shade)
+
+
+def _findings(findings: Sequence[Finding]) -> str:
+    items = (
+        f'<li class="{as_text.SEVERITY_COLOURS[each.severity]}"><b class="size">{each.rule}</b> '
+        f"<code>{_text(shown_path(each.path))}:{each.line}</code><br>{_text(each.message)}</li>\n"
+        for each in findings
+    )
+    return f"<h2>Findings</h2>\n<ul>\n{''.join(items)}</ul>" if findings else ""
+
+
+def _text(text: str) -> str:
+    return html.escape(printable(text))

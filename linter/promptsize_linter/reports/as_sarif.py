@@ -1,0 +1,57 @@
+"""Findings as a SARIF 2.1.0 log, for code scanning."""
+
+import json
+import re
+from collections.abc import Sequence
+from urllib.parse import quote
+
+import promptsize
+from promptsize import rules
+from promptsize.findings import Finding
+from promptsize_linter.reports.as_github import repository_path
+from promptsize_linter.reports.as_json import Json
+
+_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+
+
+def sarif(findings: Sequence[Finding]) -> str:
+    driver = {
+        "name": "promptsize",
+        "version": promptsize.__version__,
+        "rules": list(map(_rule, rules.ALL)),
+    }
+    run = {
+        "tool": {"driver": driver},
+        "columnKind": "unicodeCodePoints",
+        "results": list(map(_result, findings)),
+    }
+    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
+
+
+def _rule(rule: rules.Rule) -> Json:
+    return {
+        "id": rule.name,
+        "shortDescription": {"text": rule.summary},
+        "fullDescription": {"text": " ".join(rule.doc.split())},
+        "help": {"text": rule.doc, "markdown": rule.doc},
+        "defaultConfiguration": {"level": rule.severity},
+    }
+
+
+def _result(finding: Finding) -> Json:
+    region = {
+        "startLine": finding.line,
+        "startColumn": finding.column,
+        "endLine": finding.end_line,
+        "endColumn": finding.end_column,
+    }
+    uri = quote(repository_path(finding.path), errors="surrogateescape")
+    # In a SARIF message, square brackets can make a link.
+    text = re.sub(r"[\[\]]", r"\\\g<0>", finding.message) if "](" in finding.message else None
+    return {
+        "ruleId": finding.rule,
+        "ruleIndex": list(rules.BY_NAME).index(finding.rule),
+        "level": finding.severity,
+        "message": {"text": text or finding.message},
+        "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
+    }

@@ -1,0 +1,114 @@
+"""A comparison with a git ref, for people and for programs."""
+
+from collections.abc import Iterator, Sequence
+
+from promptsize import pricing
+from promptsize.comparison import Comparison
+from promptsize.comparison_changes import Change
+from promptsize.pricing import CALLS, Cost
+from promptsize.pricing_notes import dollars
+from promptsize.wording import counted, figure, title
+from promptsize_linter.reports.as_json import Json, finding_json
+from promptsize_linter.reports.as_text import plain_label
+from promptsize_linter.reports.blocks import Block, Heading, Row, Table
+from promptsize_linter.terminal import shown_path
+
+# GitHub refuses a comment past 65,536 characters.
+_MOST_SECTIONS = 10
+
+
+def blocks(comparison: Comparison) -> Iterator[Block]:
+    changed = [each for each in comparison.changes if each.status != "unchanged"]
+    growth = _signed(comparison.after - comparison.before)
+    prompts = counted(len(comparison.changes), "prompt")
+    if not changed:
+        yield f"No change against {comparison.ref} in {prompts}."
+        return
+    yield Heading(
+        f"{growth} tokens against {comparison.ref}: {len(changed):,} of {prompts} changed"
+    )
+    costs = [each.cost for each in changed if each.cost]
+    header = ["Prompt", "Before", "After", "Change", *["Uncached", "Cached"] * bool(costs)]
+    rows = [row for change in changed for row in _rows(change, bool(costs))]
+    cells = _sizes(comparison.before, comparison.after, comparison.exact)
+    cells += _dollars(_total(costs), all(each.exact for each in changed)) if costs else []
+    yield Table(header, [*rows, Row("All prompts", cells, is_total=True)])
+
+    tokenizers = ", ".join(sorted({each.latest.tokenizer for each in changed}))
+    models = ", ".join(sorted({each.prices.model for each in changed if each.prices}))
+    priced = f" Costs are the estimated change for {CALLS:,} calls to {models}."
+    left_out = " Prompts with no model are left out of them." * (len(costs) < len(changed))
+    yield f"Counted with {tokenizers}." + (priced + left_out) * bool(costs)
+    for change in changed:
+        yield from (f"In {plain_label(change.latest)}: {note}" for note in change.cliffs)
+
+
+def as_json(comparison: Comparison) -> Json:
+    costs = [each.cost for each in comparison.changes if each.cost]
+    return {
+        "ref": comparison.ref,
+        "before": comparison.before,
+        "after": comparison.after,
+        "prompts": list(map(_change_json, comparison.changes)),
+        "findings": list(map(finding_json, comparison.findings)),
+        "estimated": {"cost_change": _cost_json(_total(costs) if costs else None)},
+        "measured": {},
+    }
+
+
+def _rows(change: Change, with_costs: bool) -> Iterator[Row]:
+    note = change.status if change.status != "changed" else ""
+    if change.moved_from:
+        note = f"renamed from {shown_path(change.moved_from)}"
+    blanks = ["", ""] * with_costs
+    costs = _dollars(change.cost, change.exact) if change.cost else blanks
+    sizes = _sizes(change.before, change.after, change.exact)
+    yield Row(plain_label(change.latest), sizes + costs, note)
+    sections = sorted(change.sections, key=lambda s: -abs((s.after or 0) - (s.before or 0)))
+    for titles, before, after in sections[:_MOST_SECTIONS]:
+        name = " › ".join(title(each or "(untitled)") for each in titles[-2:])
+        yield Row(name, _sizes(before, after, change.exact) + blanks, depth=1)
+    if more := len(sections[_MOST_SECTIONS:]):
+        yield Row(f"and {more:,} more", ["", "", "", *blanks], depth=1)
+
+
+def _sizes(before: int | None, after: int | None, exact: bool) -> list[str]:
+    growth = (after or 0) - (before or 0)
+    share = f" ({growth / before:+.1%})" if before and after and growth else ""
+    sizes = ["-" if size is None else figure(size, exact) for size in (before, after)]
+    return [*sizes, _signed(growth) + share]
+
+
+def _signed(growth: int) -> str:
+    return f"{growth:+,}" if growth else "±0"
+
+
+def _dollars(cost: Cost, exact: bool) -> list[str]:
+    return [dollars(amount, exact, signed=True) for amount in cost]
+
+
+def _total(costs: Sequence[Cost]) -> Cost:
+    return Cost(*map(pricing.total_of, zip(*costs, strict=True)))
+
+
+def _cost_json(cost: Cost | None) -> Json | None:
+    return {"calls": CALLS, **cost._asdict()} if cost else None
+
+
+def _change_json(change: Change) -> Json:
+    return {
+        "path": shown_path(change.latest.path),
+        "name": change.latest.name,
+        "status": change.status,
+        "old_path": change.moved_from and shown_path(change.moved_from),
+        "tokenizer": change.latest.tokenizer,
+        "exact": change.exact,
+        "before": change.before,
+        "after": change.after,
+        "sections": [
+            {"name": titles[-1], "within": titles[:-1], "before": before, "after": after}
+            for titles, before, after in change.sections
+        ],
+        "cost_change": _cost_json(change.cost),
+        "notes": change.cliffs,
+    }

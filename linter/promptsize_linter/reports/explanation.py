@@ -1,0 +1,94 @@
+"""Where one prompt's tokens go, what they cost, and which setting came from where."""
+
+import json
+from collections.abc import Iterator
+
+from promptsize import pricing, wording
+from promptsize.checking import Report
+from promptsize.measure import Budgeted, Bundle, Measurement
+from promptsize.pricing_notes import cost_notes
+from promptsize.project import Project
+from promptsize.wording import counted, figure
+from promptsize_linter.reports import as_json, as_text, compaction
+from promptsize_linter.reports.as_json import Json
+from promptsize_linter.reports.tree import tree
+from promptsize_linter.terminal import paint, printable, shown_path
+
+
+def prompt_paragraphs(project: Project, prompt: Measurement) -> Iterator[str]:
+    caveats = map(printable, wording.caveats(prompt.prompt))
+    yield "\n".join([paint(as_text.label(prompt), "bold"), _headline(prompt), *caveats])
+    if prompt.parts:
+        yield "\n".join(tree(prompt))
+    if notes := [*cost_notes(prompt, project), *compaction.notes(prompt, project)]:
+        yield "\n".join(map(printable, notes))
+    yield "\n".join(_settings_lines(_settings(project, prompt)))
+
+
+def bundle_paragraph(bundle: Bundle) -> str:
+    members = [f"  {each.tokens:>7,}  {as_text.label(each)}" for each in bundle.members]
+    return "\n".join([paint(as_text.label(bundle), "bold"), _headline(bundle), *members])
+
+
+def report_json(project: Project, report: Report) -> Json:
+    fields = as_json.report_json(report)
+    for entry, prompt in zip(fields["prompts"], report.prompts, strict=True):
+        advice = compaction.advice(prompt, project)
+        entry["settings"] = _settings(project, prompt)
+        entry["cost"] = _cost_json(project, prompt)
+        entry["compaction"] = advice._asdict() if advice else None
+    return fields
+
+
+def size_facts(subject: Budgeted) -> list[str]:
+    tokens, budget = subject.tokens, subject.budget
+    if not budget:
+        return [counted(tokens, "token", subject.exact)]
+    room = f"{tokens - budget:,} over" if tokens > budget else f"{budget - tokens:,} left"
+    return [f"{figure(tokens, subject.exact)} / {budget:,} tokens", room]
+
+
+def other_facts(subject: Budgeted) -> list[str]:
+    facts = []
+    if isinstance(subject, Measurement) and subject.permanent_tokens is not None:
+        facts.append(f"{subject.permanent_tokens:,} permanent")
+    if subject.never_trim_tokens:
+        facts.append(f"{subject.never_trim_tokens:,} never-trim")
+    return [*facts, subject.tokenizer]
+
+
+def _headline(subject: Budgeted) -> str:
+    sizes = (paint(fact, as_text.standing(subject)) for fact in size_facts(subject))
+    return " · ".join([*sizes, *map(printable, other_facts(subject))])
+
+
+def _cost_json(project: Project, prompt: Measurement) -> Json | None:
+    prices = pricing.of_prompt(prompt, project)
+    return prices and {
+        "model": prices.model,
+        "calls": pricing.CALLS,
+        **prices.cost(prompt.tokens)._asdict(),
+        "context_window": prices.context_window,
+        "notes": cost_notes(prompt, project),
+    }
+
+
+def _settings(project: Project, prompt: Measurement) -> dict[str, Json]:
+    budget_file = project.budget_file(prompt.path)
+    settings = {}
+    for key, layer in project.configuration(prompt.path).origins.items():
+        origin = "the command line"
+        if layer.path and budget_file:
+            line = budget_file.locate((*layer.path, key), key=True).line
+            origin = f"{shown_path(budget_file.path)}:{line}"
+        settings[key] = {"value": layer.values[key], "from": origin}
+    return settings
+
+
+def _settings_lines(settings: dict[str, Json]) -> Iterator[str]:
+    if not settings:
+        yield paint("No budget is set. Try --max-input-tokens N, or promptsize init.", "dim")
+    for key, setting in settings.items():
+        value = json.dumps(setting["value"], ensure_ascii=False, default=str)
+        origin = printable(f"from {setting['from']}")
+        yield f"{key} = {printable(value)}  {paint(origin, 'dim')}"
