@@ -1,14 +1,16 @@
 """What one run judges: the paths that a user names, or what a commit affects."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from promptsize import git
+from promptsize.baseline import BASELINE
 from promptsize.config import homes
 from promptsize.config.layers import Layer
 from promptsize.discovery import Claim
 from promptsize.errors import PromptsizeError
+from promptsize.hosts.catalogue import kind_of
 from promptsize.project import Project
 from promptsize.selection import is_present, select_below
 
@@ -20,16 +22,22 @@ class Scope(NamedTuple):
     files: dict[Path, Claim]
     budget_files: "list[BudgetFile]"
     bundles: "list[tuple[BudgetFile, Layer]]"
+    links: Mapping[Path, Claim] = {}
+    """Counted under another name, but loaded by another host, whose limits hold too."""
 
 
 def named(project: Project, paths: Iterable[Path], *, cards_anywhere: bool = False) -> Scope:
     files: dict[Path, Claim] = {}
+    links: dict[Path, Claim] = {}
     budget_files: list[BudgetFile | None] = []
     lookup = project.lookup
     for path in paths:
+        if path.name == BASELINE and project.files.is_file(path):
+            path = path.parent
         if project.files.is_folder(path):
             below = select_below(lookup, project.files, path, cards_anywhere=cards_anywhere)
-            files = _without_aliases(project, dict(below)) | files
+            distinct, aliases = _split_aliases(project, dict(below))
+            files, links = distinct | files, aliases | links
             budget_files += lookup.governing(path), *_budget_files_below(project, path)
         elif lookup.is_budget_file(path):
             budget_files.append(lookup.load(path))
@@ -37,7 +45,7 @@ def named(project: Project, paths: Iterable[Path], *, cards_anywhere: bool = Fal
             files[path] = Claim.NAMED
         else:
             raise PromptsizeError(f"No such file or folder: {path}")
-    return _complete(project, files, budget_files, files)
+    return _complete(project, files, budget_files, files)._replace(links=links)
 
 
 def opened(project: Project, path: Path, *, forced: bool = False) -> Scope:
@@ -63,18 +71,26 @@ def changed(project: Project, paths: Iterable[Path], folder: Path) -> Scope:
     }
     for path in sorted(filter(project.lookup.is_budget_file, touched)):
         project.lookup.load(path)
-    changed_budgets = [each for each in project.lookup.loaded.values() if each.consulted & touched]
-    ungoverned = {path.parent for path in deleted if path.name in homes.NAMES}
-    files = {
-        path: claim
-        for path, claim in _without_aliases(project, selected).items()
-        if project.budget_file(path) in changed_budgets
-        or (ungoverned and not ungoverned.isdisjoint(path.parents))
-        or not touched.isdisjoint(project.analyse(path, claim).consulted)
-    }
+    rebased = {path.parent for path in touched if path.name == BASELINE}
+    changed_budgets = [
+        each
+        for each in project.lookup.loaded.values()
+        if each.consulted & touched or not rebased.isdisjoint(each.path.parents)
+    ]
+    whole_folders = rebased | {path.parent for path in deleted if path.name in homes.NAMES}
+    files, links = (
+        {
+            path: claim
+            for path, claim in candidates.items()
+            if project.budget_file(path) in changed_budgets
+            or (whole_folders and not whole_folders.isdisjoint(path.parents))
+            or not touched.isdisjoint(project.analyse(path, claim).consulted)
+        }
+        for candidates in _split_aliases(project, selected)
+    )
     emptied = [project.budget_file(path) for path in deleted if project.claim(path)]
     scope = _complete(project, files, changed_budgets, [*files, *deleted])
-    return scope._replace(budget_files=_distinct([*scope.budget_files, *emptied]))
+    return scope._replace(budget_files=_distinct([*scope.budget_files, *emptied]), links=links)
 
 
 def _complete(
@@ -104,18 +120,38 @@ def _budget_files_below(project: Project, folder: Path) -> "Iterator[BudgetFile 
         yield from (project.budget_file(folder / name) for name in names)
 
 
-def _without_aliases(project: Project, files: dict[Path, Claim]) -> dict[Path, Claim]:
-    """A link to a selected file is the same prompt, unless it has settings of its own."""
+def _split_aliases(
+    project: Project, files: dict[Path, Claim]
+) -> tuple[dict[Path, Claim], dict[Path, Claim]]:
+    """The prompts to count, each real file once; and the other names that hosts load them by."""
+    targets = {path: project.files.resolve(path) for path in files if project.files.is_link(path)}
+    names = {target.name for target in targets.values()}
+    originals = (path for path in files if path.name in names and path not in targets)
+    counted_as = {project.files.resolve(path): path for path in originals}
+    distinct, links = dict(files), {}
+    for link, target in targets.items():
+        original = counted_as.setdefault(target, link)
+        if original != link and _is_alias(project, link, original, files[link]):
+            del distinct[link]
+            kind = kind_of(link)
+            # What Codex has room for depends on where an AGENTS.md stands.
+            if kind and (kind.name == "agents-md" or kind.name != _kind_name(original)):
+                links[link] = files[link]
+    return distinct, links
 
-    def is_alias(path: Path) -> bool:
-        target = project.files.resolve(path) if project.files.is_link(path) else path
-        return (
-            target != path
-            and target in files
-            and project.configuration(target).settings == project.configuration(path).settings
-        )
 
-    return {path: claim for path, claim in files.items() if not is_alias(path)}
+def _is_alias(project: Project, link: Path, original: Path, claim: Claim) -> bool:
+    """A link is a prompt of its own if it has other settings, or its host follows imports in it."""
+    if project.configuration(link).settings != project.configuration(original).settings:
+        return False
+    prompts = project.analyse(link, claim).prompts
+    imports = any(part.kind == "import" for each in prompts for part in each.body.children)
+    return not imports or _kind_name(link) == _kind_name(original)
+
+
+def _kind_name(path: Path) -> str | None:
+    kind = kind_of(path)
+    return kind and kind.name
 
 
 def _holds_prompts(project: Project, path: Path, claim: Claim) -> bool:

@@ -1,0 +1,43 @@
+"""What each host loads when it is started in a folder."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from promptsize.hosts.startup import Loaded, Startup
+from promptsize.wording import counted, figure
+from promptsize_linter.terminal import paint, printable, shown_path
+
+
+def paragraphs(startups: Sequence[Startup]) -> Iterator[str]:
+    for startup in startups:
+        total = counted(startup.tokens, "token", startup.exact)
+        heading = paint(f"{startup.title} loads {total} at start-up", "bold")
+        lines = [" · ".join([heading, *map(printable, startup.tokenizers)])]
+        cells = len(figure(startup.tokens))
+        lines += (f"  {each.tokens:>{cells},}  {_name(each)}" for each in startup.loaded)
+        if startup.unknowns:
+            lines.append(printable(f"Not counted: {', '.join(startup.unknowns)}."))
+        yield "\n".join(lines)
+
+
+def startup_json(startups: Sequence[Startup]) -> list[dict[str, Any]]:
+    return [
+        {
+            "host": startup.host,
+            "tokenizer": ", ".join(startup.tokenizers),
+            "exact": startup.exact,
+            "tokens": startup.tokens,
+            "unknowns": startup.unknowns,
+            "files": [each._asdict() | {"path": shown_path(each.path)} for each in startup.loaded],
+        }
+        for startup in startups
+    ]
+
+
+def _name(loaded: Loaded) -> str:
+    name = printable(shown_path(loaded.path))
+    if loaded.how == "listing":
+        return f"{name}  {paint('description only', 'dim')}"
+    if loaded.cut_tokens:
+        name += paint(f"  {loaded.cut_tokens:,} more are cut", "red")
+    return f"{'  ' * (loaded.depth - 1)}└ {name}" if loaded.depth else name
