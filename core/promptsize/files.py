@@ -125,6 +125,10 @@ class Overlay:
         return sorted({*saved, *unsaved}) if unsaved else saved
 
 
+def is_inside(files: Files, path: Path, root: Path) -> bool:
+    return files.resolve(path).is_relative_to(files.resolve(root))
+
+
 def require_inside(files: Files, path: Path, root: Path) -> None:
-    if not files.resolve(path).is_relative_to(files.resolve(root)):
+    if not is_inside(files, path, root):
         raise Unreadable("The file lies outside the project's root, so it is not read.")

@@ -145,7 +145,9 @@ class Table(Shape):
         absent = set(self.required) - value.keys()
         for key, item in value.items():
             shape = self.keys[key].shape if key in self.keys else self.others
-            if shape is None:
+            if shape is None and not self.shared and (home := self._home_of(key)):
+                mistakes.append(Mistake((*path, key), f"{key} belongs under [{home}].", True))
+            elif shape is None:
                 meant = (near_miss if self.shared else closest)(key, self.keys)
                 absent.discard(meant or "")
                 if meant or not self.shared:
@@ -156,6 +158,13 @@ class Table(Shape):
         for key in sorted(absent):
             mistakes.append(Mistake(path, f"This {_name(path)} needs {key}.", in_key=True))
         return sound
+
+    def _home_of(self, key: str) -> str | None:
+        """The table below this one that has the key."""
+        tables = ((name, each.shape) for name, each in self.keys.items())
+        return next(
+            (n for n, shape in tables if isinstance(shape, Table) and key in shape.keys), None
+        )
 
     def schema(self) -> Schema:
         properties = {

@@ -39,17 +39,21 @@ class TomlDocument:
 
     def locate(self, path: KeyPath, *, key: bool = False) -> Location:
         """The value or key at `path`, or the nearest place above it that can be found."""
-        for depth in range(len(path), 0, -1):
-            if entry := self._first_entries.get(path[:depth]):
-                is_value = not key and entry.path == path and entry.value.start >= entry.key.start
-                return entry.value if is_value else entry.key
-        return self.source.whole.first_line()
+        if not key and path in self._first_entries:
+            entry = self._first_entries[path]
+            # A table's value starts with its header, and is too long to point at.
+            return entry.value if entry.value.start >= entry.key.start else entry.key
+        above = (self._keys.get(path[:depth]) for depth in range(len(path), 0, -1))
+        return next(filter(None, above), self.source.whole.first_line())
 
     @cached_property
     def _first_entries(self) -> "dict[KeyPath, TomlEntry]":
-        entries = self.entries[::-1]
-        implied = {each.path[:depth]: each for each in entries for depth in range(len(each.path))}
-        return implied | {each.path: each for each in entries}
+        return {each.path: each for each in reversed(self.entries)}
+
+    @cached_property
+    def _keys(self) -> dict[KeyPath, Location]:
+        implied = dict(place for each in reversed(self.entries) for place in each.implied)
+        return implied | {path: each.key for path, each in self._first_entries.items()}
 
     def _repeated_key(self) -> Location | None:
         """tomlkit only notices one further on."""

@@ -22,6 +22,8 @@ class TomlEntry(NamedTuple):
     """For an item of an array, the item again."""
     value: Location
     """For a table, from its header to its last line."""
+    implied: tuple[tuple[KeyPath, Location], ...] = ()
+    """The tables that a dotted key passes through."""
 
 
 def toml_entries(source: Source) -> list[TomlEntry]:
@@ -46,14 +48,16 @@ class _Walk:
                 continue
             header, *pairs = node.named_children
             path: KeyPath = ()
+            implied = []
             for name, key in (steps := list(self._steps(header))):
                 path += (name,)
+                implied.append((path, key))
                 if key == steps[-1][1] and node.type != "table":
                     arrays[path] += 1
                 if arrays[path]:
                     path += (arrays[path] - 1,)
             if steps:
-                yield TomlEntry(path, steps[-1][1], self._locate(node))
+                yield TomlEntry(path, steps[-1][1], self._locate(node), tuple(implied))
                 yield from self._pairs(pairs, path)
 
     def _pairs(self, nodes: list[Node], table: KeyPath) -> Iterator[TomlEntry]:
@@ -63,8 +67,11 @@ class _Walk:
             elif node.type == "pair" and len(node.named_children) > 1:
                 key, value = node.named_children[:2]
                 steps = list(self._steps(key))
-                path = (*table, *(name for name, _ in steps))
-                yield from self._value(value, path, steps[-1][1] if steps else self._locate(key))
+                names = [name for name, _ in steps]
+                places = [((*table, *names[: n + 1]), step[1]) for n, step in enumerate(steps)]
+                if places:
+                    entry, *inner = self._value(value, *places[-1])
+                    yield from (entry._replace(implied=tuple(places[:-1])), *inner)
 
     def _value(self, node: Node, path: KeyPath, key: Location) -> Iterator[TomlEntry]:
         yield TomlEntry(path, key, self._locate(node))

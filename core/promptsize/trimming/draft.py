@@ -106,11 +106,11 @@ class Draft:
 
 
 def _merged(edits: Iterable[Edit]) -> list[Edit]:
-    """In order and apart: deletions that overlap join up, and otherwise the wider edit wins."""
+    """In order and apart: deletions that meet join up, and otherwise the wider edit wins."""
     merged: list[Edit] = []
     for edit in sorted(edits, key=lambda edit: (edit.start, -edit.end)):
-        if not merged or merged[-1].end <= edit.start:
-            merged.append(edit)
-        elif not edit.text and not merged[-1].text:
+        if merged and edit.start <= merged[-1].end and not (edit.text or merged[-1].text):
             merged[-1] = Edit(merged[-1].start, max(edit.end, merged[-1].end))
+        elif not merged or merged[-1].end <= edit.start:
+            merged.append(edit)
     return merged

@@ -22,6 +22,8 @@ from promptsize.trimming.trim import QuickFix, Trim
 from promptsize.wording import counted
 
 _MOST_SINGLE_TRIMS = 3
+_LEAST_USEFUL_SHARE = 0.02
+"""Of the overshoot. A trim that saves less only clutters the menu."""
 _OVERSHOOTS = (
     *("over-budget", "section-over-budget", "host-limit", "grew"),
     *("world-info-over-budget", "no-room-for-history"),
@@ -100,16 +102,15 @@ class _Offers:
         else:
             groups = [("Tidy whitespace", safe_trims(draft.loaded_texts), False)]
             groups += (self._enough_of(kind) for kind in lossy_trims(draft.loaded_texts))
-        results = [(title, draft.after(trims), lossy) for title, trims, lossy in groups if trims]
-        ranked = sorted(
-            (
-                (title, each, lossy)
-                for title, each, lossy in results
-                if each and each.tokens < draft.tokens
-            ),
-            key=lambda entry: 0 if self._fits(entry[1]) else entry[1].tokens,
-        )
-        best = ranked[:_MOST_SINGLE_TRIMS]
+        over = max(prompt.tokens - (prompt.budget or prompt.tokens) for prompt in draft.prompts)
+        worthwhile = [
+            (title, result, lossy)
+            for title, trims, lossy in groups
+            if trims and (result := draft.after(trims))
+            if draft.tokens - result.tokens > max(0, over * _LEAST_USEFUL_SHARE)
+        ]
+        worthwhile.sort(key=lambda entry: 0 if self._fits(entry[1]) else entry[1].tokens)
+        best = worthwhile[:_MOST_SINGLE_TRIMS]
         return [self.describe(title, result, lossy=lossy) for title, result, lossy in best]
 
     def at_cursor(self, around: Sequence[Measured], offset: int) -> Iterator[QuickFix]:

@@ -111,7 +111,8 @@ class Trimmable:
         start, end, replacement = edits[-1]
         floor = edits[-2].end if len(edits) > 1 else 0
         last_line = len(self.text[:start].rstrip())
-        gap = line_end(self.text, last_line) + self.text.endswith("\n")
+        line = self.text[last_line : line_end(self.text, last_line) + 1]
+        gap = last_line + len(line if self.text.endswith("\n") else line.rstrip("\r\n"))
         is_tail = end == len(self.text) and not replacement and floor <= last_line <= gap < start
         return [*edits[:-1], Edit(gap, end)] if is_tail and self.allows(gap, start) else edits
 

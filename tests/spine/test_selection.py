@@ -1,0 +1,120 @@
+from pathlib import Path
+
+import pytest
+
+CARD = {"name": "A", "description": "word", "first_mes": "word"}
+
+
+def selected(workspace, *arguments):
+    report = workspace.json("count", *arguments)
+    assert report["findings"] == []
+    return sorted(prompt["path"] for prompt in report["prompts"])
+
+
+def test_discovery(workspace):
+    prompts = [
+        "AGENTS.md",
+        "a/AGENTS.override.md",
+        "CLAUDE.md",
+        "GEMINI.MD",
+        "SOUL.md",
+        "docs/SKILL.md",
+        "a/system.md",
+        ".cursorrules",
+        "r/x.mdc",
+        ".github/copilot-instructions.md",
+        "a.instructions.md",
+        "a.agent.md",
+        "a.prompt.md",
+        ".claude/agents/deep/a.md",
+        ".roo/rules/a.md",
+        ".clinerules/a.md",
+        "system_prompt_v2.txt",
+        "review-prompt.md",
+        "prompts/a.txt",
+        "src/agent_prompts/deep/É.MD",
+    ]
+    others = [
+        "README.md",
+        "notes.txt",
+        "docs/agents.md",
+        "prompts/README.md",
+        "prompts/index.md",
+        "prompts/a.py",
+        "docs/prompts/a.md",
+        "tests/AGENTS.md",
+        "a/fixtures/CLAUDE.md",
+        "vendor/x/SKILL.md",
+        "node_modules/x/AGENTS.md",
+        ".claude/settings.md",
+        "noprompts/a.md",
+        "cards/avatar.png",
+    ]
+    workspace.write(dict.fromkeys(prompts + others, "word"))
+    workspace.write({"cards/a.json": CARD, "cards/index.json": [1], "elsewhere/a.json": CARD})
+    assert selected(workspace) == sorted([*prompts, "cards/a.json"])
+
+
+def test_skipped_folders_count_when_named_or_configured(workspace):
+    workspace.write({"tests/a/AGENTS.md": "word", "tests/b.md": "word"})
+    assert selected(workspace, "tests") == ["tests/a/AGENTS.md"]
+    workspace.write({"promptsize.toml": "[[prompt]]\nfiles = ['tests/*.md']"})
+    assert selected(workspace) == ["tests/b.md"]
+
+
+def test_ignored_and_excluded_files_count_only_when_named(workspace):
+    workspace.write({".gitignore": "out/", "promptsize.toml": "exclude = ['old/']"}).commit()
+    workspace.write(dict.fromkeys(["out/AGENTS.md", "old/AGENTS.md", "new/AGENTS.md"], "word"))
+    assert selected(workspace) == ["new/AGENTS.md"]
+    assert len(selected(workspace, "out/AGENTS.md", "old/AGENTS.md")) == 2
+
+
+def test_a_link_to_a_prompt_is_counted_once(workspace):
+    workspace.write({"prompts/a.md": "word", "prompts/b.md": Path("a.md")})
+    assert selected(workspace) == ["prompts/a.md"]
+
+
+def test_a_link_out_of_the_root_is_read_only_when_named(workspace):
+    workspace.write({"../secret.md": "word", "AGENTS.md": Path("../secret.md")}).commit()
+    assert workspace.findings() == ["AGENTS.md:1:1 unreadable"]
+    assert selected(workspace, "AGENTS.md") == ["AGENTS.md"]
+
+
+@pytest.mark.parametrize(
+    "content", ['{"spec": "chara_card_v2", "data": {"name": ', b'{"first_mes": "\xe9"}']
+)
+def test_a_corrupt_card_is_not_skipped(workspace, content):
+    [finding] = workspace.write({"cards/a.json": content}).findings()
+    assert finding.endswith("unreadable")
+
+
+@pytest.mark.parametrize(
+    ("changed", "deleted", "expected"),
+    [
+        (["README.md", "main.py"], [], []),
+        (["prompts/a.md"], [], ["prompts/a.md"]),
+        (["promptsize.toml"], [], ["parts/x.md", "parts/y.md", "prompts/a.md", "prompts/b.md"]),
+        (["sub/promptsize.toml"], [], ["sub/AGENTS.md"]),
+        ([], ["sub/promptsize.toml"], ["sub/AGENTS.md"]),
+        (["parts/x.md"], [], ["bundle", "parts/x.md"]),
+        ([], ["parts/x.md"], ["bundle"]),
+    ],
+)
+def test_what_a_commit_affects(workspace, changed, deleted, expected):
+    names = "README.md main.py prompts/a.md prompts/b.md parts/x.md parts/y.md sub/AGENTS.md"
+    workspace.write(dict.fromkeys(names.split(), "word"))
+    budget = "[[bundle]]\nname = 'bundle'\nfiles = ['parts/*']"
+    workspace.write({"promptsize.toml": budget, "sub/promptsize.toml": ""}).commit()
+    workspace.write({"prompts/draft.md": b"\xff", "parts/draft.md": b"\xff"})
+    for name in deleted:
+        workspace.git("rm", name)
+    report = workspace.json("check", "--changed", *changed)
+    judged = [each["name"] for each in report["bundles"] if "promptsize.toml" not in changed]
+    assert judged + sorted(each["path"] for each in report["prompts"]) == expected
+    assert report["findings"] == []
+
+
+def test_a_rename_that_empties_a_pattern_fails_the_commit(workspace):
+    workspace.write({"promptsize.toml": "[[prompt]]\nfiles = ['a.md']", "a.md": "word"}).commit()
+    workspace.git("mv", "a.md", "b.md")
+    assert workspace.findings("--changed", "b.md") == ["promptsize.toml:2:10 unused-pattern"]

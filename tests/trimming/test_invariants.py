@@ -1,0 +1,129 @@
+"""What holds for any prompt or card, generated or real, at any budget."""
+
+import json
+import re
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+import promptsize
+from promptsize import scope
+from promptsize.checking import judge
+from promptsize.edits import apply_edits
+from promptsize.project import Project
+from promptsize.trimming.quick_fixes import quick_fixes
+
+PROTECTED = "Keep  **this** <!-- as is --> é😀 \n\n\n\nexactly."
+BLOCKS = [
+    *("# Steps", "## Examples", "### Example 1", "# Example", "## Story\n<!-- trim-first -->"),
+    "A paragraph of **bold** prose that is long enough to count as a repeat. ",
+    "A line that was wrapped by an editor at some narrow width,\nand that goes on below.",
+    *("- one\n- two\n- one", "<!-- a note -->", "<!-- prettier-ignore -->", "Use {{input}}.", "\n"),
+    *('```json\n{\n  "a": [1, 2]\n}\n```', "~~~\n# code \n\n\n\n~~~", "-" * 30),
+    *("| a    | b |\n|------|---|\n| é    | 😀 |", "<example>\nHello there.\n</example>"),
+    f"<!-- never-trim:start -->{PROTECTED}<!-- never-trim:end -->",
+    f"<safety>\n{PROTECTED}\n</safety>",
+]
+PROSE = st.lists(st.sampled_from(BLOCKS), min_size=1, max_size=12).map("\n\n".join)
+PROMPTS = st.builds(
+    lambda text, ending: ("system.md", text.replace("\n", ending)),
+    PROSE,
+    st.sampled_from(["\n", "\r\n"]),
+)
+
+
+@st.composite
+def cards(draw):
+    examples = draw(st.lists(st.just("<START>\n{{char}}: Hello, {{user}}. \n"), max_size=3))
+    fields = {"name": "A", "description": PROTECTED, "first_mes": draw(PROSE)}
+    fields["mes_example"] = "".join(examples)
+    card = {"spec": "chara_card_v2", "data": fields, **fields}
+    return "card.json", json.dumps(card, ensure_ascii=draw(st.booleans()))
+
+
+def texts_of(name, content):
+    if name.endswith(".md"):
+        return content.replace("\r\n", "\n")
+    card = json.loads(content)
+    assert all(card[key] == value for key, value in card["data"].items())
+    return "\n".join(card["data"].values())
+
+
+def assert_intact(before, after):
+    for kept in (PROTECTED, "{{input}}", "prettier-ignore", "never-trim:"):
+        assert after.count(kept) == before.count(kept)
+    assert after.count("<example>") == after.count("</example>")
+    assert after.count("```") == 2 * after.count("```json")
+    assert after.count("~~~") == 2 * after.count("~~~\n# code \n\n\n\n~~~")
+
+
+def tokens(name):
+    [prompt] = promptsize.check(name).prompts
+    return prompt.tokens
+
+
+cases = given(file=PROMPTS | cards(), share=st.floats(0.4, 1), cursor=st.floats(0, 1))
+reusing_workspace = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+
+
+@reusing_workspace
+@cases
+def test_fix_fits_or_refuses(workspace, file, share, cursor):
+    name, before = file
+    workspace.write({name: before})
+    budget = max(1, int(tokens(name) * share))
+    command = ("fix", "--lossy", name, "--max-input-tokens", budget)
+    size, result = tokens(name), workspace.json(*command)
+    after = workspace.read(name)
+    if result["refusals"]:
+        assert after == before
+        return
+    assert tokens(name) <= budget
+    assert all((c["before"], c["after"]) == (size, tokens(name)) for c in result["changes"])
+    assert_intact(texts_of(name, before), texts_of(name, after))
+    assert workspace.run(*command).status == 0
+    assert workspace.read(name) == after
+
+
+@reusing_workspace
+@cases
+def test_a_quick_fix_does_what_its_title_says(workspace, file, share, cursor):
+    name, before = file
+    size = tokens(workspace.write({name: before}).folder / name)
+    budget = max(1, int(size * share))
+    project, path = Project(flags={"max_input_tokens": budget}), workspace.folder / name
+    report = judge(project, scope.opened(project, path))
+    offset = int(cursor * len(report.prompts[0].source.text))
+    for fix in quick_fixes(project, report, path, offset, offset):
+        if saving := re.search(r"\(−(\d+) tokens?(, fits)?\)", fix.title):
+            [(source, edits)] = fix.changes.items()
+            workspace.write({name: apply_edits(source.text, edits)})
+            assert size - tokens(name) == int(saving[1])
+            assert (tokens(name) <= budget) == bool(saving[2])
+            assert_intact(texts_of(name, before), texts_of(name, workspace.read(name)))
+
+
+@pytest.mark.parametrize("share", [0.95, 0.7])
+def test_real_prompts_fit_or_are_refused(workspace, corpus, share):
+    fitted = 0
+    for original in sorted(corpus.rglob("*")):
+        if not original.is_file() or not 0 < original.stat().st_size < 40_000:
+            continue
+        path = shutil.copyfile(original, workspace.folder / original.name)
+        before = promptsize.check(path)
+        if len(before.prompts) == 1 and before.prompts[0].tokens > 1:
+            budget = int(before.prompts[0].tokens * share)
+            status = workspace.run("fix", "--lossy", path, "--max-input-tokens", budget).status
+            [after] = promptsize.check(path).prompts
+            if status:
+                assert (status, path.read_bytes()) == (1, original.read_bytes()), original
+            else:
+                assert after.tokens <= budget, original
+                fitted += 1
+            left = "".join(text.passage.text for text in after.texts())
+            for text in before.prompts[0].texts():
+                assert all(text.passage.text[a:b] in left for a, b in text.protected), original
+        path.unlink()
+    assert fitted

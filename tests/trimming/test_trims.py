@@ -1,0 +1,103 @@
+"""Each case is a text in which «this» goes, and «this→that» is replaced."""
+
+import re
+
+import pytest
+
+import promptsize
+
+LONG = "Always answer in the language in which the customer wrote to you."
+_CHANGE = re.compile("«(.*?)(?:→(.*?))?»", re.DOTALL)
+
+
+def versions(marked):
+    return _CHANGE.sub(r"\1", marked), _CHANGE.sub(r"\2", marked)
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "a« »\nb«  \t»\n\n# H«  »\ntext\n",
+        "a line break  \nstays, and so does a backslash\\ \nbefore a space\n",
+        "<rules>\nbreak  \nlast«  »\n</rules>\n",
+        "a\n\n«\n \n»b\n",
+        "\ufeffa« »\r\n\r\n«\r\n»b\nc« »\r\n",
+        "| a «   »| b |\n|---«----»|--:|\n| `x  |` | «  »y |\n".replace("`x  |`", "`x  y`"),
+        "a\n\n---«-----------»\n\nTitle\n===«=========»\n",
+        "Split at ==========:\n\n==========\n",
+        "```\ncode \n\n\n\n----------\n| a   |\n```\n\nSo:\n\n    code \n\n\n    more\n",
+        "- item\n  ```\n  code \n  ```\n\n<pre>\na \n\n\n\nb\n</pre>\n",
+        "---\nkey: value \n\n\n\n---\ntext« »\n",
+        "# Role\nkept \n\n\n\n# Steps\ngone« »\n",
+    ],
+)
+def test_safe_trims(workspace, marked):
+    before, after = versions(marked)
+    assert workspace.write({"p.md": before}).run("fix", "p.md").status == 0
+    assert workspace.read("p.md") == after
+
+
+def fit_to(workspace, marked, *flags, name="p.md"):
+    """With a budget that the expected text meets exactly."""
+    before, after = versions(marked)
+    budget = workspace.write({name: after}).json("count", name)["prompts"][0]["tokens"]
+    run = workspace.write({name: before}).run("fix", name, "--max-input-tokens", budget, *flags)
+    assert (run.status, workspace.read(name)) == (0, after)
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        f"# A\n**a**\n\n«# B\n<!-- trim-first -->\n{LONG}\n\n»# Example\n{LONG}\n",
+        f"{LONG}\n\nb\n\n«{LONG}\n\n»c\n",
+        "- be brief\n- be kind\n«- be brief\n»\n# B\n\n- be brief\n",
+        "a\n\n«<!-- TODO: tighten this -->\n\n»b« <!-- is it true? -->»\n",
+        "- A line that was wrapped at some width by an editor,«\n  → »and that goes on below.\n",
+        "Be «**»brief«**» and «**»kind«**», in `**code**`, __init__, **/*.py and **/*.md.\n",
+        '```json\n{«\n  »"a b":« »[1.50,« »2]«\n»}\n```\n',
+        f"# A\n**a**\n# Examples\n## One\n{LONG}\n## Two\n{LONG}\n«## Three\n{LONG}\n»# B\nb\n",
+        f"# A\na\n«\n# Examples\n## One\n{LONG}\n## Two\n{LONG}\n»",
+        f"a\n<examples>\n<example>\n{LONG}\n</example>\n«<example>\nb\n</example>\n»</examples>\n",
+        f"a\n## Examples\n\nUser: a\n\nBot: {LONG}\n«\nUser: b\n\nBot: {LONG}\n»",
+        f"a\n## Examples\n- {LONG}\n«- Another one.\n»## B\nb\n",
+    ],
+)
+def test_lossy_trims_take_no_more_than_they_must(workspace, marked):
+    fit_to(workspace, marked, "--lossy")
+
+
+def test_a_section_goes_only_when_named(workspace):
+    fit_to(
+        workspace, f"# A\n**a**\n\n«# 2. Story\n{LONG}\n\n»# B\nb\n", "--lossy", "--drop", "story"
+    )
+
+
+def test_a_cards_examples_go_first_and_its_copies_follow(workspace):
+    examples = r"<START>\r\n{{char}}: a«\r\n<START>\r\n{{user}}: b»"
+    fields = rf'"first_mes": "**Hi** \u00e9",  "mes_example": "{examples}"'
+    card = f'{{"spec": "chara_card_v2", {fields},\r\n"data": {{"name": "A", {fields}}}}}'
+    fit_to(workspace, card, "--lossy", name="card.json")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"# Steps\n{LONG}\n# Output\n{LONG[::-1]}",
+        f"# Role\n**{LONG}** <!-- a note -->\n\n{LONG}\n\n{LONG}\n",
+        "a\n# Example\nHello {{ name }}",
+        "a\n# Example\nHello {name}",
+        "a\n# Example\n{% endif %}",
+        "a\n# Example\n@docs/more.md",
+        "a\n# Example\n## Safety\nb",
+        "a\n# B\n<!-- trim-first -->\n<!-- never-trim:start -->b<!-- never-trim:end -->",
+        "<!-- prettier-ignore -->\n<!-- TOC:START -->\n<!-- markdownlint-disable MD013 -->",
+        "a\n\n# Add examples\nb\n\n# Examples folder\nc",
+        "Name the file that you changed last\nSay why you changed it, in one line\nStop",
+        "The input to work on is {{ input }}, as follows.\n\n" * 2,
+        "1. Repeat\n2. Wait\n1. Repeat\n",
+    ],
+)
+def test_what_automatic_trims_leave_alone(workspace, text):
+    workspace.write({"p.md": text})
+    run = workspace.run("fix", "--lossy", "p.md", "--max-input-tokens", promptsize.count(text) - 1)
+    assert (run.status, workspace.read("p.md")) == (1, text)
