@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from promptsize.edits import Edit
 from promptsize.errors import Unreadable
-from promptsize.files import require_inside
+from promptsize.files import is_inside
 from promptsize.findings import Problem
 from promptsize.formats.reading import Reading
 from promptsize.hosts.catalogue import HOSTS, Kind
@@ -169,11 +169,7 @@ class Importer:
         return path.is_relative_to(root) or path.is_relative_to(self._reading.files.resolve(root))
 
     def _is_outside(self, path: Path) -> bool:
+        reading = self._reading
         if not self._is_below_root(path):
             return True
-        try:
-            if self._reading.exists(path):
-                require_inside(self._reading.files, path, self._reading.root)
-        except Unreadable:
-            return True
-        return False
+        return reading.exists(path) and not is_inside(reading.files, path, reading.root)

@@ -31,6 +31,7 @@ class HostLimit(NamedTuple):
     past_it: Literal["advice", "invalid", "skipped", "tail-cut", "middle-cut"]
     source: str
     date: str
+    """Of the source, or else of when the figure was recorded."""
     remedy: str = "Move detail to files that it links to."
     keys: tuple[str, ...] = ()
     """The front matter that is measured, in place of the text."""
@@ -55,7 +56,7 @@ CODEX_CHAIN = HostLimit(
     "Move detail to linked files, or raise project_doc_max_bytes in .codex/config.toml.",
 )
 OPENCLAW_FILE = HostLimit(
-    "openclaw-file", "openclaw", _WORKSPACE, 20_000, UTF16, "middle-cut", _OPENCLAW, "2026-08",
+    "openclaw-file", "openclaw", _WORKSPACE, 20_000, UTF16, "middle-cut", _OPENCLAW, "2027-01",
 )
 OPENCLAW_TOTAL = OPENCLAW_FILE._replace(id="openclaw-total", most=60_000)
 
@@ -89,38 +90,38 @@ LIMITS = (
     *(
         HostLimit(
             f"skill-{key}", None, ("skill",), most, CHARACTERS, "invalid",
-            _SKILLS, "2026-08", _SHORTEN, (key,),
+            _SKILLS, "2027-01", _SHORTEN, (key,),
         )
         for key, most in (("name", 64), ("description", 1_024), ("compatibility", 500))
     ),
-    HostLimit("skill-tokens", None, ("skill",), 5_000, TOKENS, "advice", _SKILLS, "2026-08"),
-    HostLimit("skill-lines", None, ("skill",), 500, LINES, "advice", _SKILLS, "2026-08"),
+    HostLimit("skill-tokens", None, ("skill",), 5_000, TOKENS, "advice", _SKILLS, "2027-01"),
+    HostLimit("skill-lines", None, ("skill",), 500, LINES, "advice", _SKILLS, "2027-01"),
     HostLimit(
         "copilot-agent", "copilot", ("copilot-agent",), 30_000, CHARACTERS, "invalid",
-        "docs.github.com, custom agents configuration", "2026-08",
+        "docs.github.com, custom agents configuration", "2027-01",
     ),
     HostLimit(
         "copilot-lines", "copilot", ("copilot-instructions", "copilot-rule"), 1_000, LINES,
-        "advice", "github/docs, customize-code-review.md", "2026-08",
+        "advice", "github/docs, customize-code-review.md", "2027-01",
         "Split it into *.instructions.md files with applyTo.",
     ),
     HostLimit(
         "cursor-lines", "cursor", ("cursor-rule",), 500, LINES, "advice",
-        "cursor.com/docs/rules", "2026-08", _SPLIT, second_hand=True,
+        "cursor.com/docs/rules", "2027-01", _SPLIT, second_hand=True,
     ),
     HostLimit(
         "windsurf-rule", "windsurf", ("windsurf-rule", "windsurfrules"), 12_000, CHARACTERS,
-        "tail-cut", "docs.devin.ai", "2026-08", _SPLIT, second_hand=True,
+        "tail-cut", "docs.devin.ai", "2027-01", _SPLIT, second_hand=True,
     ),
     HostLimit(
         "windsurf-global", "windsurf", ("windsurf-global",), 6_000, CHARACTERS,
-        "tail-cut", "docs.devin.ai", "2026-08", "Move some to workspace rules.", second_hand=True,
+        "tail-cut", "docs.devin.ai", "2027-01", "Move some to workspace rules.", second_hand=True,
     ),
     OPENCLAW_FILE,
     OPENCLAW_TOTAL,
     HostLimit(
         "openclaw-user", "openclaw", ("openclaw-user",), 4_000, UTF16, "middle-cut",
-        "users' reports", "2026-08", second_hand=True,
+        "secondary sources", "2027-01", second_hand=True,
     ),
 )
 # fmt: on

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from promptsize import wording
-from promptsize.findings import Overshoot, Problem
+from promptsize.findings import Overshoot, Problem, Severity
 from promptsize.hosts.breaches import Breach, breaches, is_enforced
 from promptsize.hosts.catalogue import CODEX_FILES, HOSTS
 from promptsize.hosts.limits import CODEX_CHAIN
@@ -30,11 +30,12 @@ def limit_problems(prompt: Measurement, project: Project) -> Iterator[Problem]:
                 f"{_size(breach, prompt)}, {_excess(breach)}.{_consequence(breach)}"
                 f"{_losses(breach, prompt, project)} {breach.limit.remedy}"
             )
-            yield _weighed(Problem("host-limit", breach.place, message), breach, prompt, project)
+            yield Problem("host-limit", breach.place, message, *_weight(breach, prompt, project))
 
 
 def protection_problems(prompt: Measurement, project: Project) -> Iterator[Problem]:
     for breach in breaches(prompt):
+        weight = _weight(breach, prompt, project)
         for start, end in breach.lost_protected():
             assert breach.part and breach.part.text and breach.lost
             text, (first, last) = breach.part.text, breach.lost
@@ -48,7 +49,7 @@ def protection_problems(prompt: Measurement, project: Project) -> Iterator[Probl
             )
             own = breach.part is prompt.body
             place = text.passage.locate(start, end).first_line() if own else breach.place
-            yield _weighed(Problem("never-trim-cut", place, message), breach, prompt, project)
+            yield Problem("never-trim-cut", place, message, *weight)
 
 
 def protected_name(text: MeasuredText, start: int, end: int) -> str:
@@ -63,13 +64,11 @@ def sections_in(text: MeasuredText, start: int, end: int) -> list[Section]:
     return sections[first:last]
 
 
-def _weighed(problem: Problem, breach: Breach, prompt: Measurement, project: Project) -> Problem:
+def _weight(breach: Breach, prompt: Measurement, project: Project) -> tuple[Severity, Overshoot]:
     limit, part = breach.limit, breach.part
     name = f"{limit.id} {part.name}" if part and part is not prompt.body else limit.id
-    return problem._replace(
-        severity="error" if is_enforced(limit, prompt, project) else "warning",
-        overshoot=Overshoot(breach.size, limit.unit.name, name),
-    )
+    overshoot = Overshoot(breach.size, limit.unit.name, name)
+    return "error" if is_enforced(limit, prompt, project) else "warning", overshoot
 
 
 def _host(breach: Breach) -> str:

@@ -26,7 +26,7 @@ def rescues(prompt: Measurement, project: Project) -> list[QuickFix]:
     fixes: list[QuickFix] = []
     for moved in choices:
         edits = _move(text, moved)
-        staying = _words(prompt, [each for each in cut if each not in moved])
+        staying = _words(prompt, sorted({*cut} - {*moved}))
         edited = apply_edits(prompt.source.text, edits).encode()
         after = project.analyse_as_if(prompt.path, edited).prompts
         if edits and after and _words(after[0], _cut(after[0])) in staying:

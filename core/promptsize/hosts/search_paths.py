@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from promptsize.files import Files
+from promptsize.files import Files, is_inside
 from promptsize.hosts.catalogue import OPENCLAW_FILES, folders_down_to
 from promptsize.hosts.chains import codex_file
 from promptsize.project import Project
@@ -67,7 +67,3 @@ def _matching(files: Files, folder: Path, pattern: str, root: Path) -> Iterator[
         else:
             children = dict.fromkeys(name.partition("/")[0] for name in names)
             yield from (start / f"{child}{rest}" for child in children)
-
-
-def is_inside(files: Files, path: Path, root: Path) -> bool:
-    return files.resolve(path).is_relative_to(files.resolve(root))
