@@ -1,26 +1,28 @@
 """Plain tiktoken, built from local files, as the outside reference for counts."""
 
 import base64
-import gzip
 import hashlib
 from functools import cache
-from pathlib import Path
 from unittest import mock
 
 import tiktoken
 from tiktoken_ext import openai_public
 
-import promptsize.tokenizers
+from promptsize.tokenizers.openai import Ranks
 
-VOCABULARIES = Path(promptsize.tokenizers.__file__).with_name("vocabularies")
+
+def tiktoken_file(name):
+    """The bytes that tiktoken would download for `name`, rebuilt from those that we ship."""
+    ranks = Ranks(name)
+    return ranks.tiktoken_file(sorted(ranks.trie.keys(), key=ranks.of))
 
 
 @cache
 def reference(name="o200k_base"):
-    """tiktoken's own definition of `name`, checked against the hash that tiktoken pins."""
+    """tiktoken's own definition of `name`, checked against the SHA-256 that tiktoken pins."""
 
     def load_locally(_url, expected_hash):
-        data = gzip.decompress((VOCABULARIES / f"{name}.tiktoken.gz").read_bytes())
+        data = tiktoken_file(name)
         assert hashlib.sha256(data).hexdigest() == expected_hash
         lines = map(bytes.split, data.splitlines())
         return {base64.b64decode(token): int(rank) for token, rank in lines}

@@ -1,7 +1,8 @@
 """Counts tokens, offline. Importing this is cheap: an engine loads at its first real count."""
 
-from promptsize.tokenizers.base import Tally, Tokenizer, UnknownTokenizer, count_cache
-from promptsize.tokenizers.catalogue import DEFAULT, by_name, names
+from promptsize.tokenizers.catalogue import DEFAULT, UnknownTokenizer, by_name, names
+from promptsize.tokenizers.counting import Tally, Tokenizer
+from promptsize.tokenizers.disk_cache import count_cache
 from promptsize.tokenizers.models import for_model, known_models
 
 __all__ = [

@@ -1,63 +1,98 @@
-"""The built-in tokenizers, by name."""
+"""Tokenizers by name."""
 
-import math
-import re
+import sys
 from collections.abc import Callable, Collection
-from functools import cache, partial
-from typing import Any
+from functools import cache, lru_cache, partial
 
+from promptsize.errors import PromptsizeError
 from promptsize.spelling import did_you_mean
-from promptsize.tokenizers.base import Tokenizer, UnknownTokenizer
+from promptsize.tokenizers.counting import Tokenizer
+from promptsize.tokenizers.engine import Engine
 
 DEFAULT = "o200k_base"
 
-
-@cache
-def _engine(name: str) -> Any:
-    import splintr
-
-    return splintr.Tokenizer.from_pretrained(name)
-
-
-def _starts(name: str, text: str) -> list[int]:
-    engine = _engine(name)
-    starts, characters = [], 0
-    for token in engine.encode_ordinary(re.sub("[\ud800-\udfff]", "\ufffd", text)):
-        piece = engine.decode_token_bytes(token)
-        starts.append(min(characters - (0x80 <= piece[0] < 0xC0), len(text) - 1))
-        characters += sum(not 0x80 <= byte < 0xC0 for byte in piece)
-    return starts
-
-
-def _spread(count: int, text: str) -> list[int]:
-    return [index * len(text) // count for index in range(count)]
-
-
-def _estimate(text: str) -> list[int]:
-    cjk = "[\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef]"
-    wide = len(re.findall(cjk, text))
-    return _spread(math.ceil(1.306 * wide + (len(text) - wide) / 3.6), text)
-
-
-def _estimate_bytes(text: str) -> list[int]:
-    return _spread(math.ceil(len(text.encode(errors="surrogatepass")) / 3.35), text)
-
-
-_BUILT_IN = {
-    "o200k_base": Tokenizer("o200k_base", True, partial(_starts, "o200k_base")),
-    "cl100k_base": Tokenizer("cl100k_base", True, partial(_starts, "cl100k_base")),
-    "llama3": Tokenizer("llama3", True, partial(_starts, "llama3")),
-    "gemma": Tokenizer("gemma", False, partial(_starts, "gemma3")),
-    "estimate": Tokenizer("estimate", False, _estimate),
-    "estimate-bytes": Tokenizer("estimate-bytes", False, _estimate_bytes),
+# Exact means checked against an outside reference.
+_EXACT = ("o200k_base", "cl100k_base", "llama3", "mistral", "mistral-nemo", "qwen", "deepseek")
+_INEXACT = ("llama2", "gemma", "gemma2", "glm", "kimi", "estimate", "estimate-bytes")
+_CLAUDE = ("claude-3-estimate", "claude-4.7-estimate")
+_CTOK = ("claude-3", "claude-4.7")
+_IN_SPLINTR = {
+    "mistral": "mistral_v1",
+    "mistral-nemo": "mistral_v3",
+    "deepseek": "deepseek_v3",
+    "gemma": "gemma3",
 }
 
 
+class UnknownTokenizer(PromptsizeError):
+    """A model or tokenizer is not one that we can count with."""
+
+
 def names() -> Collection[str]:
-    return _BUILT_IN.keys()
+    return _EXACT + _CLAUDE + _CTOK + _INEXACT
 
 
 def by_name(name: str, read: Callable[[str], bytes] | None = None) -> Tokenizer:
-    if name not in _BUILT_IN:
-        raise UnknownTokenizer(f'Unknown tokenizer "{name}".{did_you_mean(name, names())}')
-    return _BUILT_IN[name]
+    """A built-in tokenizer, or the one in a JSON file whose bytes are `read(name)`."""
+    if name.lower().endswith(".json"):
+        return _from_json(name, (read or _read_disk)(name))
+    if name not in names():
+        advice = did_you_mean(name, names()) or (
+            f" Use the path of a tokenizer.json, or one of {', '.join(names())}."
+        )
+        raise UnknownTokenizer(f'Unknown tokenizer "{name}".{advice}')
+    if name in _CTOK and sys.version_info < (3, 12):
+        raise UnknownTokenizer(
+            f'The tokenizer "{name}" needs Python 3.12 or later. "{name}-estimate" runs anywhere.'
+        )
+    return _built_in(name, name in _EXACT)
+
+
+def stand_in(name: str) -> Tokenizer:
+    """A built-in tokenizer, for a model whose own is only like it."""
+    return _built_in(name, False)
+
+
+@cache
+def _built_in(name: str, exact: bool) -> Tokenizer:
+    return Tokenizer(name, exact, partial(_engine, name))
+
+
+@cache
+def _engine(name: str) -> Engine:
+    if name.startswith("estimate"):
+        from promptsize.tokenizers.formulas import ByBytes, ByCharacters
+
+        return ByCharacters() if name == "estimate" else ByBytes()
+
+    from promptsize.tokenizers import claude, openai, vocabulary
+
+    if name in _CLAUDE:
+        return claude.Estimate(name.removesuffix("-estimate"), openai.shared("o200k_base"))
+    if name in _CTOK:
+        return claude.Reconstruction(name, _engine(f"{name}-estimate"))
+    if name.endswith("k_base"):
+        return openai.shared(name)
+    if name == "qwen":
+        return vocabulary.Qwen(name)
+    # These two put a space before every text, so a chunk costs more alone than in its place.
+    return vocabulary.Bundled(_IN_SPLINTR.get(name, name), name not in ("llama2", "mistral"))
+
+
+@lru_cache(maxsize=8)
+def _from_json(name: str, data: bytes) -> Tokenizer:
+    from promptsize.tokenizers.hugging_face import TokenizerFile
+
+    try:
+        engine = TokenizerFile(data)
+    except ValueError as error:
+        raise UnknownTokenizer(f'"{name}" is not a usable tokenizer.json: {error}.') from None
+    return Tokenizer(name, True, lambda: engine)
+
+
+def _read_disk(name: str) -> bytes:
+    try:
+        with open(name, "rb") as file:
+            return file.read()
+    except OSError as error:
+        raise UnknownTokenizer(f'Can\'t read the tokenizer "{name}": {error.strerror}.') from None

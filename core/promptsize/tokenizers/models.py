@@ -2,26 +2,96 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
 from promptsize.spelling import did_you_mean
-from promptsize.tokenizers.base import Tokenizer, UnknownTokenizer
-from promptsize.tokenizers.catalogue import by_name
+from promptsize.tokenizers.catalogue import UnknownTokenizer, by_name, names, stand_in
+from promptsize.tokenizers.counting import Tokenizer
 
-_FAMILIES = {
-    r"gpt-(4o|4\.[15]|5|oss)|o[134]\b": "o200k_base",
-    r"gpt-(4|3\.?5)\b": "cl100k_base",
-    r"llama-?3": "llama3",
-    r"gemini|gemma": "gemma",
-    r"claude": "estimate",
+_TIER = "(-opus|-sonnet|-haiku)?"
+
+# Each family is a word that its names hold, then patterns for what follows that word, the first
+# match winning. Names are matched in lower case, with a hyphen for all punctuation. A tilde marks
+# a model whose own tokenizer is only like ours.
+_FAMILIES: dict[str, dict[str, str]] = {
+    # A name such as DeepSeek-R1-Distill-Qwen holds two families: the earlier row wins.
+    "distill": {"-llama": "llama3", "-qwen": "qwen"},
+    "qwen": {r"-?3-[5-9]\b": "~qwen", r"-?(1-5|2|3)\b": "qwen", "": "~qwen"},
+    "qwq": {"": "qwen"},
+    "tinyllama": {"": "llama2"},
+    "codellama": {"": "llama2"},
+    "llama": {r"-?v?3(\b|p)": "llama3", r"-?v?4\b": "~llama3", r"-?v?2\b": "llama2"},
+    "vicuna": {"": "llama2"},
+    "deepseek": {
+        r"-r1-(1-5|\d\d?)b": "~qwen",  # Ollama's names for the distilled models
+        r"-(v[34]|r1|chat|reasoner)\b": "deepseek",
+        "": "~deepseek",
+    },
+    "gemma": {r"-?(2|[27]b)\b": "gemma2", "": "gemma"},
+    "gemini": {"": "gemma"},
+    "chatglm": {"": "glm"},
+    "glm": {"": "glm"},
+    "kimi": {"": "kimi"},
+    "mixtral": {"": "mistral"},
+    "codestral": {r"-(22b|2405|mamba)\b": "mistral", "": "~mistral-nemo"},
+    "pixtral": {"-12b": "mistral-nemo", "": "~mistral"},
+    "ministral": {"": "mistral-nemo"},
+    "magistral": {"": "mistral-nemo"},
+    "devstral": {"": "mistral-nemo"},
+    "mistral": {
+        r"-(7b|tiny)\b|-(small-2402|small-2409|large-240[27]|large-2411)\b": "mistral",
+        r"-(small|large)-instruct-24\d\d": "mistral",
+        r"-nemo\b|-(small|medium|large)-(3|24b|2[5-9]\d\d)\b": "mistral-nemo",
+        "": "~mistral-nemo",
+    },
+    "phi": {r"-?4\b": "~cl100k_base", r"-?3\b": "llama2"},
+    "claude": {
+        rf"{_TIER}-(4-([7-9]|1\d)|[5-9])\b|-(fable|mythos)\b": "claude-4.7-estimate",
+        rf"{_TIER}-[34]\b": "claude-3-estimate",
+        "$": "claude-4.7-estimate",
+    },
+    # A tier alone means its latest model.
+    "opus": {"(-latest)?$": "claude-4.7-estimate"},
+    "sonnet": {"(-latest)?$": "claude-4.7-estimate"},
+    "haiku": {"(-latest)?$": "claude-3-estimate"},
+    "chatgpt": {"-4o": "o200k_base"},
+    "gpt": {
+        r"-?(4o|4-[15o]|5|oss|realtime|audio)\b": "o200k_base",
+        r"-?(4|3-?5)\b": "cl100k_base",
+    },
+    "codex": {"-mini": "o200k_base"},
+    "text-embedding": {r"-(3|ada-002)\b": "cl100k_base"},
+    "o": {r"[134]\b": "o200k_base"},
 }
+
+_KNOWN_MODELS = """
+    gpt-5 gpt-5-mini gpt-4.1 gpt-4.1-mini gpt-4o gpt-4o-mini gpt-4-turbo gpt-4 gpt-3.5-turbo
+    gpt-oss-120b o1 o3 o4-mini claude-sonnet-5 claude-opus-4-7 claude-opus-4-6 claude-sonnet-4-6
+    claude-sonnet-4-5 claude-haiku-4-5 claude-3-7-sonnet gemini-2.5-pro gemini-2.5-flash gemma-3
+    gemma-2 llama-4 llama-3.3 llama-3.1 llama-2 mistral-large mistral-small mistral-nemo
+    mistral-7b mixtral-8x7b qwen3 qwen2.5 deepseek-chat deepseek-r1 glm-4.5 kimi-k2
+"""
 
 
 def known_models() -> Collection[str]:
-    return ("gpt-5", "gpt-4o", "gpt-4", "llama-3.1", "gemini-2.5-pro", "claude-sonnet-4-6")
+    """A few names from each family."""
+    return _KNOWN_MODELS.split()
 
 
+@lru_cache(maxsize=256)
 def for_model(model: str) -> Tokenizer:
-    for pattern, name in _FAMILIES.items():
-        if re.match(pattern, model.lower().rpartition("/")[2]):
-            return by_name(name)
-    raise UnknownTokenizer(f'Unknown model "{model}".{did_you_mean(model, known_models())}')
+    """Takes a name as any provider writes it: with a vendor, a date, a size or a quantisation."""
+    plain = re.sub("[^a-z0-9]+", "-", model.lower()).strip("-")
+    for family, members in _FAMILIES.items():
+        if family not in plain:  # spares compiling every family's patterns
+            continue
+        for rest, name in members.items():
+            if re.search(rf"\b{family}(?:{rest})", plain):
+                return stand_in(name[1:]) if name[0] == "~" else by_name(name)
+    if model in names():
+        advice = " That is a tokenizer's name: give it as the tokenizer."
+    else:
+        advice = did_you_mean(model.rpartition("/")[2], known_models()) or (
+            " Name its tokenizer instead, or the path of its tokenizer.json."
+        )
+    raise UnknownTokenizer(f'Unknown model "{model}".{advice}')

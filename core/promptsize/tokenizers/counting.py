@@ -1,0 +1,78 @@
+"""Counts of a text and of any leading part of it."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import accumulate
+
+from promptsize.tokenizers import disk_cache
+from promptsize.tokenizers.chunks import ChunkCache
+from promptsize.tokenizers.engine import Engine
+
+
+class Tokenizer:
+    def __init__(self, name: str, exact: bool, engine: Callable[[], Engine]) -> None:
+        self.name = name
+        self.exact = exact
+        self.openai = exact and name in ("o200k_base", "cl100k_base")
+        self._engine = engine
+
+    def __repr__(self) -> str:
+        return f"<Tokenizer {self.name}{'' if self.exact else ', inexact'}>"
+
+    def count(self, text: str) -> int:
+        return self.tally(text).total
+
+    def tally(self, text: str) -> "Tally":
+        return Tally(text, self._cache, self._saved(text))
+
+    def prepare(self, texts: Sequence[str]) -> None:
+        """Counts in one batch, which is much faster, texts whose counts are about to be needed."""
+        unsaved = (text for text in texts if len(text) not in self._saved(text))
+        self._cache.weights([chunk for text in unsaved for chunk in self._cache.split(text)])
+
+    @cached_property
+    def _cache(self) -> ChunkCache:
+        return ChunkCache(self._engine())
+
+    def _saved(self, text: str) -> disk_cache.Counts:
+        return disk_cache.counts_of(text, f"{self.name} {self._cache.engine.version}")
+
+
+class Tally:
+    """Where one text's tokens lie. Nothing is counted until it is asked for."""
+
+    def __init__(self, text: str, cache: ChunkCache, known: disk_cache.Counts) -> None:
+        self._text = text
+        self._cache = cache
+        self._known = known
+        self._chunks: tuple[list[str], list[int], list[int]] | None = None
+
+    @property
+    def total(self) -> int:
+        return self.before(len(self._text))
+
+    def before(self, offset: int) -> int:
+        """The number of tokens whose first byte lies before this character offset."""
+        offset = min(offset, len(self._text))
+        if offset <= 0:
+            return 0
+        if offset not in self._known:
+            self._known[offset] = self._cache.engine.tokens(self._weight_before(offset))
+        return self._known[offset]
+
+    def start_of(self, index: int) -> int:
+        """The character offset of token number `index`, from 0; the text's length past the end."""
+        return bisect_right(range(1, len(self._text) + 1), index, key=self.before)
+
+    def _weight_before(self, offset: int) -> int:
+        if self._chunks is None:
+            chunks = self._cache.split(self._text)
+            starts = [0, *accumulate(map(len, chunks))]
+            self._chunks = chunks, starts, [0, *accumulate(self._cache.weights(chunks))]
+        chunks, starts, weights = self._chunks
+        if offset >= starts[-1]:
+            return weights[-1]
+        index = bisect_right(starts, offset) - 1
+        inside = offset - starts[index]
+        return weights[index] + (self._cache.ruler(chunks[index])(inside) if inside else 0)

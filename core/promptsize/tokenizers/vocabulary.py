@@ -1,0 +1,109 @@
+"""Real tokenizers, run by splintr."""
+
+from abc import abstractmethod
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import accumulate
+
+import splintr
+
+from promptsize.tokenizers.engine import Engine, Ruler
+
+Encoder = splintr.AnyTokenizer | splintr.Tokenizer
+_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
+
+
+class Vocabulary(Engine):
+    """Text that spells a special token is encoded as ordinary text."""
+
+    version = splintr.__version__
+
+    def __init__(self) -> None:
+        self._widths: dict[int, int] = {}  # how many characters start in each token seen
+        self._mid_character: set[int] = set()  # the tokens that start inside a character
+
+    def weigh(self, texts: Sequence[str]) -> list[int]:
+        return list(map(len, self.encode(texts)))
+
+    def ruler(self, text: str) -> Ruler:
+        return self.locate(text)[1]
+
+    def encode(self, texts: Sequence[str]) -> Iterable[Sequence[int]]:
+        texts = list(map(self._normalise, texts))
+        return self._encode(self._encoder_for(texts), texts)
+
+    def locate(self, text: str) -> tuple[Sequence[int], Ruler]:
+        """The text's tokens, and how many of them start before an offset."""
+        normal = self._normalise(text)
+        encoder = self._encoder_for([normal])
+        [tokens] = self._encode(encoder, [normal])
+        starts = self._starts(encoder, tokens)
+        decoded_length, normal_length = starts.pop(), len(normal)
+
+        def before(offset: int) -> int:
+            if normal_length != len(text):
+                offset = len(self._normalise(text[:offset]))
+            # Tokens may spell more or less than the text. Rounding up is exact for the space that
+            # SentencePiece puts first; for a tokenizer that rewrites text it is an approximation.
+            return bisect_left(starts, -(-offset * decoded_length // normal_length))
+
+        return tokens, before
+
+    @abstractmethod
+    def _encoder_for(self, texts: Sequence[str]) -> Encoder: ...
+
+    def _encode(self, encoder: Encoder, texts: Sequence[str]) -> Iterable[Sequence[int]]:
+        return map(encoder.encode_ordinary, texts)
+
+    def _normalise(self, text: str) -> str:
+        return text if text.isascii() else without_surrogates(text)
+
+    def _starts(self, encoder: Encoder, tokens: Sequence[int]) -> "array[int]":
+        """The character in which each token starts, then the length of them all."""
+        distinct = set(tokens)
+        for token in distinct.difference(self._widths):
+            spelling = encoder.decode_token_bytes(token)
+            if spelling and spelling[0] in _CONTINUATION_BYTES:
+                self._mid_character.add(token)
+            self._widths[token] = len(spelling.translate(None, _CONTINUATION_BYTES))
+        starts = [0, *accumulate(map(self._widths.__getitem__, tokens))]
+        if inside := distinct & self._mid_character:
+            for index, token in enumerate(tokens):
+                starts[index] -= token in inside
+        return array("i", starts)
+
+
+class Bundled(Vocabulary):
+    """One of the vocabularies inside splintr."""
+
+    def __init__(self, name: str, additive: bool = True) -> None:
+        super().__init__()
+        self._name = name
+        self.additive = additive
+
+    @cached_property
+    def _whole(self) -> Encoder:
+        return splintr.Tokenizer.from_pretrained(self._name)
+
+    def _encoder_for(self, texts: Sequence[str]) -> Encoder:
+        return self._whole
+
+
+class Qwen(Bundled):
+    """Qwen composes accents first, a step that splintr leaves out."""
+
+    def _normalise(self, text: str) -> str:
+        import unicodedata
+
+        return unicodedata.normalize("NFC", super()._normalise(text))
+
+
+def without_surrogates(text: str) -> str:
+    """JSON can hold surrogates. As in tiktoken, pairs are joined and the rest become U+FFFD."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text
