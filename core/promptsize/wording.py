@@ -19,7 +19,8 @@ def counted(count: int, noun: str, exact: bool = True) -> str:
 
 
 def title(name: str) -> str:
-    """A title that is short enough for a message."""
+    """A title that is short and plain enough for a message."""
+    name = name.replace("**", "") or name
     return name if len(name) <= _LONGEST_TITLE else f"{name[: _LONGEST_TITLE - 1]}…"
 
 

@@ -59,6 +59,8 @@ def fit_to(workspace, marked, *flags, name="p.md"):
         f"# A\na\n«\n# Examples\n## One\n{LONG}\n## Two\n{LONG}\n»",
         f"a\n<examples>\n<example>\n{LONG}\n</example>\n«<example>\nb\n</example>\n»</examples>\n",
         f"a\n## Examples\n\nUser: a\n\nBot: {LONG}\n«\nUser: b\n\nBot: {LONG}\n»",
+        f"a\n<examples>\n## All\n### One\n{LONG}\n«### Two\nb\n»</examples>\n",
+        f"a\n# Examples\n## Example 1\n{LONG}\n«## Example 2\nb\n»## Notes\n{LONG}\n",
         f"a\n## Examples\n- {LONG}\n«- Another one.\n»## B\nb\n",
     ],
 )
@@ -94,6 +96,7 @@ def test_a_cards_examples_go_first_and_its_copies_follow(workspace):
         "a\n\n# Add examples\nb\n\n# Examples folder\nc",
         "Name the file that you changed last\nSay why you changed it, in one line\nStop",
         "The input to work on is {{ input }}, as follows.\n\n" * 2,
+        "Write each name in **bold**.",
         "1. Repeat\n2. Wait\n1. Repeat\n",
     ],
 )

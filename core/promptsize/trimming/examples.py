@@ -44,8 +44,8 @@ def examples(text: Trimmable, section: Section) -> list[Example]:
     match = _TITLE.fullmatch(title_key(section.title))
     whole = Example(section.title, section.start, section.end)
     holds_several = match and (match["many"] or match["many_kinds"] or match["cjk"])
-    found = (_subsections(section) or _listed(text, section)) if holds_several else []
-    if not found:
+    found = (_subsections(text, section) or _listed(text, section)) if holds_several else []
+    if not found or (len(found) == 1 and _is_mere_heading(text, section, found)):
         found = [whole]
     elif _is_mere_heading(text, section, found) and text.allows(section.start, section.end):
         # The heading goes with the last example to go, which is the first.
@@ -53,7 +53,13 @@ def examples(text: Trimmable, section: Section) -> list[Example]:
     return [each for each in found if text.allows(each.start, each.end)]
 
 
-def _subsections(section: Section) -> list[Example]:
+def _subsections(text: Trimmable, section: Section) -> list[Example]:
+    # A lone heading inside only titles the examples again.
+    while len(section.sections) == 1 and section.sections[0].kind == "heading":
+        section = section.sections[0]
+    # Where some say that they are examples, the others are something else.
+    if titled := [each for each in section.sections if _TITLE.fullmatch(title_key(each.title))]:
+        return [example for each in titled for example in examples(text, each)]
     return [Example(each.title, each.start, each.end) for each in section.sections]
 
 

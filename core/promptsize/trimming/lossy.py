@@ -148,7 +148,13 @@ def _bold(text: Trimmable, shown: Ranges) -> list[Edit]:
         # `__init__` and `**/*.py` only look bold, and `**1. Step**` would become a list.
         is_bold = text.text.startswith("**", start) and not _BLOCK_START.match(text.text, start + 2)
         is_power = re.match(r"[A-Za-z0-9]", text.text[start - 1 : start])
-        if is_bold and not is_power and start not in shown and text.in_prose(pair) == pair:
+        shows_bold = "bold" in text.text[start:end].lower()
+        if (
+            is_bold
+            and not (is_power or shows_bold)
+            and start not in shown
+            and text.in_prose(pair) == pair
+        ):
             edits += pair
     return sorted(edits)
 
