@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from promptsize.errors import Unreadable
-from promptsize.json_nodes import JsonString, Node
+from promptsize.json_nodes import Node
 from promptsize.markdown.outline import outline
 from promptsize.passage import Generated
 from promptsize.prompt import Part
@@ -59,7 +59,7 @@ class Piece(NamedTuple):
         part = Part(self.name, self.kind, location, overhead=self.overhead, parts=parts)
         if self.text:
             literal = self.text == self.node.value
-            passage = JsonString(self.node) if literal else Generated(location, self.text)
+            passage = self.node.passage() if literal else Generated(location, self.text)
             sectioned = trusted and self.kind == "text"
             return part._replace(passage=passage, outline=outline if sectioned else None)
         if len(parts) == 1 and parts[0].kind == "text":
