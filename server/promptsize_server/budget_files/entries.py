@@ -1,0 +1,36 @@
+"""What each `[[prompt]]` entry and bundle selects."""
+
+from collections.abc import Iterator
+
+from promptsize.checking import survey
+from promptsize.config.budget_file import BudgetFile
+from promptsize.config.layers import Layer
+from promptsize.discovery import Claim
+from promptsize.scope import Scope
+from promptsize.source import line_end
+from promptsize.wording import counted
+from promptsize_server.summary import DOT, headline
+from promptsize_server.view import View
+
+# Each keystroke in a budget file has its prompts read again.
+_MOST_FILES_TO_MEASURE = 500
+
+
+def selections(view: View, budget_file: BudgetFile) -> Iterator[tuple[int, str]]:
+    """Each with the offset at which its table's first line ends."""
+    for layer in (*budget_file.entries, *budget_file.bundles):
+        source, start, _ = budget_file.locate(layer.path)
+        yield line_end(source.text, start), selection(view, budget_file, layer)
+
+
+def selection(view: View, budget_file: BudgetFile, layer: Layer) -> str:
+    paths = view.project.members(budget_file, layer)
+    facts = [counted(len(paths), "file")]
+    if layer in budget_file.bundles:
+        facts.append(headline(view.project.bundle(budget_file, layer)))
+    elif len(paths) <= _MOST_FILES_TO_MEASURE:
+        prompts = survey(view.project, Scope(dict.fromkeys(paths, Claim.PROMPT), [], [])).prompts
+        if largest := max(prompts, key=lambda prompt: prompt.tokens, default=None):
+            size = counted(largest.tokens, "token", largest.exact)
+            facts.append(f"{'largest: ' * (len(prompts) > 1)}{largest.path.name}, {size}")
+    return DOT.join(facts)

@@ -1,0 +1,30 @@
+"""Finds a key's declaration from its place in a budget file."""
+
+from promptsize.config.budget_file import BudgetFile
+from promptsize.config.schema import budget_file_shape
+from promptsize.config.shapes import Key, KeyPath, ListOf, Shape, Table
+
+
+def own_path(budget_file: BudgetFile, path: KeyPath) -> KeyPath | None:
+    """Without the `tool.promptsize` of a pyproject.toml. None for another program's key."""
+    prefix = ("tool", "promptsize") if budget_file.path.name == "pyproject.toml" else ()
+    return path[len(prefix) :] if path[: len(prefix)] == prefix else None
+
+
+def declared(path: KeyPath) -> Key | None:
+    key = Key(budget_file_shape())
+    for name in (step for step in path if isinstance(step, str)):
+        table = item_shape(key.shape)
+        if not isinstance(table, Table):
+            return None
+        if name in table.keys:
+            key = table.keys[name]
+        elif table.others:
+            key = Key(table.others, key.doc)
+        else:
+            return None
+    return key
+
+
+def item_shape(shape: Shape) -> Shape:
+    return shape.item if isinstance(shape, ListOf) else shape

@@ -1,0 +1,27 @@
+"""What the editor said about itself."""
+
+from functools import reduce
+from typing import Any
+
+from lsprotocol import types
+
+from promptsize_server.positions import Encoding
+
+
+class Client:
+    def __init__(self, params: types.InitializeParams, encoding: str) -> None:
+        given = params.initialization_options
+        options = given if isinstance(given, dict) else {}
+        self.encoding = Encoding(encoding)
+        self.wants_status = bool(options.get("status"))
+        self.wants_semantic_tokens = bool(options.get("semanticTokens", True))
+        self.lens_command = str(options.get("lensCommand") or "")
+        self._capabilities = params.capabilities
+
+    def capability(self, name: str) -> Any:
+        """By its dotted name in lsprotocol. None if the editor lacks it."""
+        return reduce(_step, name.split("."), self._capabilities)
+
+
+def _step(capabilities: Any, name: str) -> Any:
+    return capabilities and getattr(capabilities, name)

@@ -1,0 +1,75 @@
+"""The text of an open document.
+
+pygls keeps a copy too, but it breaks lines at form feeds and U+2028, where editors don't.
+"""
+
+import io
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+from lsprotocol import types
+
+from promptsize.source import BOM, Source
+from promptsize_server.positions import Encoding, Positions
+
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Document:
+    """One version of it."""
+
+    def __init__(
+        self, uri: str, path: Path, version: int, lines: list[str], encoding: Encoding
+    ) -> None:
+        self.uri = uri
+        self.path = path
+        self.version = version
+        self._lines = lines
+        self._encoding = encoding
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(self._lines)
+
+    @cached_property
+    def data(self) -> bytes:
+        return self.text.encode()
+
+    @cached_property
+    def positions(self) -> Positions:
+        source = Source(self.path, self.text)
+        return Positions(source, self._encoding, bom=self.text.startswith(BOM))
+
+    def changed(
+        self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]
+    ) -> "Document":
+        lines = self._lines.copy()
+        for change in changes:
+            if isinstance(change, types.TextDocumentContentChangePartial):
+                self._replace(lines, change.range, change.text)
+            else:
+                lines = split_lines(change.text)
+        return Document(self.uri, self.path, version, lines, self._encoding)
+
+    def _replace(self, lines: list[str], where: types.Range, text: str) -> None:
+        (first, start), (last, end) = (self._find(lines, at) for at in (where.start, where.end))
+        # The line above comes along, since its CR may now stand before an LF.
+        above = max(0, first - 1)
+        pieces = [*lines[above:first], lines[first][:start], text, lines[last][end:]]
+        replacement = split_lines("".join(pieces))
+        lines[above : last + 1] = replacement if last == len(lines) - 1 else replacement[:-1]
+
+    def _find(self, lines: list[str], position: types.Position) -> tuple[int, int]:
+        if position.line >= len(lines):
+            return len(lines) - 1, len(lines[-1])
+        line = lines[position.line].rstrip("\r\n")
+        return position.line, self._encoding.index(line, position.character)
+
+
+def split_lines(text: str) -> list[str]:
+    """With their endings. The last has none, and may be empty."""
+    # Half a surrogate pair is saved as U+FFFD, which is as wide.
+    lines = io.StringIO(_LONE_SURROGATE.sub("\ufffd", text), newline="").readlines()
+    return [*lines, ""] if text[-1:] in ("", "\n", "\r") else lines

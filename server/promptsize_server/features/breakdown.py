@@ -1,0 +1,53 @@
+"""Where a prompt's tokens go: a stacked bar of the context, and a row for each part."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from lsprotocol import types
+
+from promptsize.measure import Measurement
+from promptsize.measured_parts import Measured
+from promptsize_server.features.status import prompt_summary
+from promptsize_server.summary import notes, part_name, worth_showing
+from promptsize_server.view import View
+
+
+def breakdown(view: View, _params: object) -> list[dict[str, Any]]:
+    return [
+        {
+            **prompt_summary(view, prompt),
+            **_bar(prompt),
+            "rows": _rows(view, prompt.parts),
+            "notes": list(notes(view, prompt)),
+        }
+        for prompt in view.prompts
+    ]
+
+
+def _bar(prompt: Measurement) -> dict[str, Any]:
+    settings, limit = prompt.settings, prompt.budget
+    segments = [
+        ("protected", "Never-trim", prompt.never_trim_tokens),
+        ("other", "Other text", prompt.tokens - prompt.never_trim_tokens),
+        ("room", "Room left", (limit or 0) - prompt.tokens),
+        ("reply", "Reply", settings.max_response_tokens if settings.max_context else 0),
+    ]
+    bar = [{"kind": kind, "label": label, "tokens": n} for kind, label, n in segments if n > 0]
+    return {"bar": bar, "limit": limit}
+
+
+def _rows(view: View, parts: Sequence[Measured]) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": part_name(part),
+            "kind": part.kind,
+            "tokens": part.tokens,
+            "neverTrim": part.never_trim,
+            "loads": part.loads,
+            "location": types.Location(
+                view.uri(part.location.source.path), view.range(part.location)
+            ),
+            "rows": _rows(view, part.parts),
+        }
+        for part in worth_showing(parts)
+    ]

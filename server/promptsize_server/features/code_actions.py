@@ -1,0 +1,43 @@
+"""The core's fixes as code actions."""
+
+from lsprotocol import types
+
+from promptsize.trimming.quick_fixes import quick_fixes, safe_fix
+from promptsize.trimming.trim import QuickFix
+from promptsize_server.features.diagnostics import diagnostic
+from promptsize_server.view import View
+from promptsize_server.workspace_edits import workspace_edit
+
+_QUICK_FIX = types.CodeActionKind.QuickFix.value
+_FIX_ALL = "source.fixAll.promptsize"
+OPTIONS = types.CodeActionOptions([_QUICK_FIX, _FIX_ALL])
+
+
+def code_actions(view: View, params: types.CodeActionParams) -> list[types.CodeAction] | None:
+    if not view.scope.files and not view.budget_file:
+        return None
+
+    def is_wanted(kind: str) -> bool:
+        return any(f"{kind}.".startswith(f"{each}.") for each in only)
+
+    only = [getattr(each, "value", each) for each in params.context.only or [_QUICK_FIX]]
+    subject = view.project, view.report, view.path
+    fixes: list[tuple[str, QuickFix]] = []
+    if is_wanted(_QUICK_FIX):
+        fixes += ((_QUICK_FIX, fix) for fix in quick_fixes(*subject, *view.offsets(params.range)))
+    if is_wanted(_FIX_ALL) and (safe := safe_fix(*subject)):
+        fixes.append((_FIX_ALL, safe))
+    return [
+        types.CodeAction(
+            fix.title, kind, _answered(view, fix, params.range), fix.preferred or None, edit=edit
+        )
+        for kind, fix in fixes
+        if (edit := workspace_edit(view, fix))
+    ]
+
+
+def _answered(view: View, fix: QuickFix, where: types.Range) -> list[types.Diagnostic] | None:
+    start, end = view.offsets(where)
+    found = [f for f in view.report.findings if f.rule == fix.rule and view.holds(f.location)]
+    touched = [f for f in found if f.location.start <= end and start <= f.location.end]
+    return [diagnostic(view, finding) for finding in touched or found] or None

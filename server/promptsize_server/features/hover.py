@@ -1,0 +1,42 @@
+"""The part under the cursor, and how its prompt stands."""
+
+from collections.abc import Iterator
+
+from lsprotocol import types
+
+from promptsize import wording
+from promptsize.measure import Measurement
+from promptsize_server import summary
+from promptsize_server.budget_files.explanations import explanation_at
+from promptsize_server.markup import Paragraph, hover_content
+from promptsize_server.view import View
+
+
+def hover(view: View, params: types.HoverParams) -> types.Hover | None:
+    if not view.scope.files and not view.budget_file:
+        return None
+    offset = view.offset(params.position)
+    paragraphs = list(explanation_at(view, view.budget_file, offset)) if view.budget_file else []
+    for prompt in view.prompts:
+        if prompt.body.location.start <= offset <= prompt.body.location.end:
+            paragraphs += *_about_part(prompt, offset), *_about_prompt(view, prompt)
+    return types.Hover(hover_content(view.client, paragraphs)) if paragraphs else None
+
+
+def _about_part(prompt: Measurement, offset: int) -> Iterator[Paragraph]:
+    around = prompt.parts_at(offset)
+    if not around or around[-1].kind in ("text", "group"):
+        return
+    part = around[-1]
+    facts = [summary.part_facts(part, prompt)]
+    if prompt.tokens and all(each.loads == "always" for each in around):
+        facts.append(f"{part.tokens / prompt.tokens:.0%} of the prompt")
+    if 0 < part.overhead < part.tokens:
+        facts.append(f"{part.tokens - part.overhead:,} of text + {part.overhead:,} framing")
+    yield Paragraph(summary.DOT.join(facts), " › ".join(map(summary.part_name, around[-2:])))
+
+
+def _about_prompt(view: View, prompt: Measurement) -> Iterator[Paragraph]:
+    facts = [summary.headline(prompt), *["no budget"] * (not prompt.limits), prompt.tokenizer]
+    yield Paragraph(summary.DOT.join(facts), wording.title(prompt.name or "Total"))
+    yield from map(Paragraph, summary.notes(view, prompt))

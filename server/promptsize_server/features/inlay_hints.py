@@ -1,0 +1,68 @@
+"""A count beside each section, field and import."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from lsprotocol import types
+
+from promptsize.measure import Measurement
+from promptsize.measured_parts import Measured, MeasuredPart, MeasuredSection
+from promptsize.source import line_end
+from promptsize_server.budget_files.entries import selections
+from promptsize_server.summary import part_facts
+from promptsize_server.view import View
+
+_KEY = re.compile(r"""(?:"[^"\n]*"|[\w.-]+)[ \t]*[:=]""")
+
+
+def inlay_hints(view: View, params: types.InlayHintParams) -> list[types.InlayHint] | None:
+    if not view.prompts and not view.budget_file:
+        return None
+    start, end = view.offsets(params.range)
+    labels = dict(selections(view, view.budget_file)) if view.budget_file else {}
+    for prompt in view.prompts:
+        parts = [part for part in prompt.parts if part.kind not in ("text", "framing")]
+        if prompt.name or not parts:
+            labels[_beside_part(prompt.body)] = part_facts(prompt.body, prompt)
+        labels |= _labels(view, prompt, parts, start, end)
+    positions = view.document.positions
+    return [
+        types.InlayHint(
+            positions.position(offset),
+            label,
+            padding_left=True,
+            padding_right=bool(positions.source.text[offset : offset + 1].strip()),
+        )
+        for offset, label in sorted(labels.items())
+        if start <= offset <= end
+    ]
+
+
+def _labels(
+    view: View, prompt: Measurement, parts: Sequence[Measured], start: int, end: int
+) -> Iterator[tuple[int, str]]:
+    for part in parts:
+        location = part.location
+        if view.holds(location) and location.start <= end and start <= location.end:
+            place = _beside_part(part) if isinstance(part, MeasuredPart) else _beside_heading(part)
+            if place is not None and part.tokens:
+                yield place, part_facts(part, prompt)
+            yield from _labels(view, prompt, part.parts, start, end)
+
+
+def _beside_heading(part: MeasuredSection) -> int | None:
+    """None in the middle of a line of JSON, where a count would read as part of the string."""
+    passage, start = part.text.passage, part.section.start
+    source, _, end = passage.locate(start, line_end(passage.text, start))
+    return end if source.text[end : end + 1] in ("", "\n") else None
+
+
+def _beside_part(part: MeasuredPart) -> int:
+    """After its key, or before a quoted string, whose end would be far out of sight."""
+    source, start, end = part.location
+    inner = part.text.passage.location if part.text else None
+    text_start = inner.start if inner and inner.source is source else end
+    if key := _KEY.match(source.text, start, text_start):
+        return key.end()
+    line = source.text.find("\n", start, end)
+    return line if line >= 0 else end if part.kind in ("import", "file") else start

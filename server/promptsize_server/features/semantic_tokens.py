@@ -1,0 +1,53 @@
+"""Colours never-trim text and markers."""
+
+import re
+from collections.abc import Iterator
+
+from lsprotocol import types
+
+from promptsize_server.protection import marker_ranges, protected_ranges
+from promptsize_server.view import View
+
+LEGEND = types.SemanticTokensLegend(["neverTrim", "macro"], [])
+_PROTECTED, _MARKER = range(2)
+_LINE = re.compile(".+")
+
+
+def semantic_tokens(
+    view: View, params: types.SemanticTokensParams | types.SemanticTokensRangeParams
+) -> types.SemanticTokens | None:
+    if not view.prompts:
+        return None
+    positions = view.document.positions
+    text = positions.source.text
+    first, last = 0, len(text)
+    if isinstance(params, types.SemanticTokensRangeParams):
+        first, last = view.offsets(params.range)
+    data: list[int] = []
+    before = types.Position(0, 0)
+    for start, end, kind in _stretches(view):
+        # A token may not span lines.
+        for line in _LINE.finditer(text, max(start, first), min(end, last)):
+            at = positions.position(line.start())
+            down = at.line - before.line
+            across = at.character - (0 if down else before.character)
+            data += down, across, positions.width(*line.span()), kind, 0
+            before = at
+    return types.SemanticTokens(data)
+
+
+def _stretches(view: View) -> Iterator[tuple[int, int, int]]:
+    """In order and never overlapping. A marker shows over the text that it protects."""
+    ranges = {_PROTECTED: protected_ranges(view), _MARKER: marker_ranges(view)}
+    edges = sorted(
+        (offset, kind, step)
+        for kind in ranges
+        for start, end in ranges[kind]
+        for offset, step in ((start, 1), (end, -1))
+    )
+    depths, done = [0, 0], 0
+    for offset, kind, step in edges:
+        if any(depths):
+            yield done, offset, _MARKER if depths[_MARKER] else _PROTECTED
+        depths[kind] += step
+        done = offset

@@ -1,0 +1,49 @@
+"""The outline of a prompt, with counts."""
+
+from collections.abc import Sequence
+
+from lsprotocol import types
+
+from promptsize.measure import Measurement
+from promptsize.measured_parts import Measured
+from promptsize_server.summary import part_facts, part_name, worth_showing
+from promptsize_server.view import View
+
+_KINDS = {
+    "heading": types.SymbolKind.String,
+    "tag": types.SymbolKind.Namespace,
+    "import": types.SymbolKind.File,
+    "group": types.SymbolKind.Array,
+}
+
+
+def document_symbols(view: View, _params: object) -> list[types.DocumentSymbol] | None:
+    symbols = []
+    for prompt in view.prompts:
+        inside = _symbols(view, prompt, prompt.parts)
+        symbols += [_symbol(view, prompt, prompt.body, inside)] if prompt.name else inside
+    return symbols or None
+
+
+def _symbols(
+    view: View, prompt: Measurement, parts: Sequence[Measured]
+) -> list[types.DocumentSymbol]:
+    return [
+        _symbol(view, prompt, part, _symbols(view, prompt, part.parts))
+        for part in worth_showing(parts)
+        if view.holds(part.location) and part.kind not in ("text", "framing")
+    ]
+
+
+def _symbol(
+    view: View, prompt: Measurement, part: Measured, children: list[types.DocumentSymbol]
+) -> types.DocumentSymbol:
+    where = view.range(part.location)
+    return types.DocumentSymbol(
+        prompt.name if prompt.name and part is prompt.body else part_name(part),
+        _KINDS.get(part.kind, types.SymbolKind.Field),
+        where,
+        types.Range(where.start, where.start),
+        detail=part_facts(part, prompt),
+        children=children,
+    )

@@ -1,0 +1,27 @@
+"""The `promptsize-lsp` command."""
+
+import argparse
+import gc
+import logging
+
+import promptsize
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        "promptsize-lsp", description="The language server for promptsize. An editor starts it."
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {promptsize.__version__}")
+    parser.add_argument(
+        "--stdio", action="store_true", help="talk over standard input and output (the default)"
+    )
+    parser.parse_args()
+
+    from promptsize_server.routes import create_server
+
+    # pygls logs a traceback for each refusal that we meant. `Server` logs the real failures.
+    logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    server = create_server()
+    # Otherwise every full collection walks lsprotocol's classes, in the middle of a keystroke.
+    gc.freeze()
+    server.start_io()

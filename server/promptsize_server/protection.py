@@ -1,0 +1,21 @@
+"""Where a document's never-trim text and markers stand."""
+
+from collections.abc import Callable, Iterable
+
+from promptsize.measured_text import MeasuredText
+from promptsize.ranges import Range, Ranges
+from promptsize_server.view import View
+
+
+def protected_ranges(view: View) -> Ranges:
+    return _in_document(view, lambda text: text.protected)
+
+
+def marker_ranges(view: View) -> Ranges:
+    return _in_document(view, lambda text: ((each.start, each.end) for each in text.markers.found))
+
+
+def _in_document(view: View, ranges: Callable[[MeasuredText], Iterable[Range]]) -> Ranges:
+    texts = (text for prompt in view.prompts for text in prompt.texts())
+    found = (text.passage.locate(*each) for text in texts for each in ranges(text))
+    return Ranges(each[1:] for each in found if view.holds(each) and each.start < each.end)

@@ -1,0 +1,62 @@
+"""The connection to an editor, and the one place where exceptions become messages."""
+
+import logging
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec, TypeVar
+
+from lsprotocol import types
+from pygls.exceptions import FeatureRequestError, JsonRpcException, PyglsError
+from pygls.lsp.server import LanguageServer
+
+import promptsize
+from promptsize.errors import PromptsizeError
+from promptsize_server.publisher import Publisher
+from promptsize_server.workspace import Workspace
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+class Server(LanguageServer):
+    files: Workspace
+    """Like `publisher`, there from `initialize` on."""
+    publisher: Publisher
+
+    def __init__(self) -> None:
+        super().__init__("promptsize", promptsize.__version__)
+        self._told: set[str] = set()
+
+    def report_server_error(
+        self, error: Exception, source: type[PyglsError | JsonRpcException]
+    ) -> None:
+        # A request's failure is in its response.
+        if source is not FeatureRequestError:
+            self.tell_once(error)
+
+    def tell_once(self, error: Exception) -> None:
+        """A failure that comes back with each keystroke is shown only the first time."""
+        message = _refusal(error).message
+        if message not in self._told:
+            self._told.add(message)
+            self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
+
+
+def explaining_failures(handler: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    @wraps(handler)
+    def guarded(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        try:
+            return handler(*arguments, **keywords)
+        except Exception as error:
+            raise _refusal(error) from None
+
+    return guarded
+
+
+def _refusal(error: Exception) -> JsonRpcException:
+    if isinstance(error, JsonRpcException):
+        return error
+    if isinstance(error, PromptsizeError | OSError):
+        return JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed)
+    logging.getLogger(__name__).error("Unexpected failure", exc_info=error)
+    return JsonRpcException(f"promptsize failed with {error!r}. Its log has the details.")

@@ -1,0 +1,54 @@
+"""A prompt's figures in words, for hovers, lenses and the breakdown."""
+
+from collections.abc import Iterator, Sequence
+
+from promptsize import wording
+from promptsize.measure import Budgeted, Measurement
+from promptsize.measured_parts import Measured
+from promptsize.pricing_notes import cost_notes
+from promptsize.wording import counted, figure
+from promptsize_server.view import View
+
+DOT = " · "
+
+
+def headline(subject: Budgeted) -> str:
+    tokens, budget = subject.tokens, subject.budget
+    facts = [counted(tokens, "token", subject.exact)]
+    if budget:
+        room = f"{tokens - budget:,} over" if tokens > budget else f"{budget - tokens:,} left"
+        facts = [f"{figure(tokens, subject.exact)} / {budget:,} tokens", room]
+    if isinstance(subject, Measurement) and subject.permanent_tokens is not None:
+        facts.append(f"{subject.permanent_tokens:,} permanent")
+    if protected := subject.never_trim_tokens:
+        facts.append(f"{protected:,} never-trim")
+    return DOT.join(facts)
+
+
+def worth_showing(parts: Sequence[Measured]) -> Iterator[Measured]:
+    """Without empty fields. A group that costs nothing itself gives way to its members."""
+    for part in parts:
+        if part.tokens:
+            yield part
+        else:
+            yield from worth_showing(part.parts)
+
+
+def part_facts(part: Measured, prompt: Measurement) -> str:
+    facts = [counted(part.tokens, "token", prompt.prompt.tokenizer.exact)]
+    facts += ["never-trim"] * part.never_trim
+    facts += [part.loads.replace("-", " ")] * (part.loads != "always")
+    return DOT.join(facts)
+
+
+def part_name(part: Measured) -> str:
+    name = " ".join(part.name.split())
+    return f"<{name}>" if part.kind == "tag" else wording.title(name) or "(untitled)"
+
+
+def notes(view: View, prompt: Measurement) -> Iterator[str]:
+    for owner, layer in view.scope.bundles:
+        bundle = view.project.bundle(owner, layer)
+        yield f'Bundle "{wording.title(bundle.name)}": {headline(bundle)}'
+    yield from cost_notes(prompt, view.project)
+    yield from wording.caveats(prompt.prompt)

@@ -1,0 +1,39 @@
+"""Which file a URI stands for."""
+
+from pathlib import Path
+
+from pygls.uris import from_fs_path, to_fs_path
+
+from promptsize.errors import PromptsizeError
+from promptsize.project import absolute
+
+_CARD_SCHEME = "promptsize-card:"
+_CONTAINERS = (".png", ".charx")
+
+
+def file_path(uri: str) -> Path | None:
+    path = to_fs_path(uri)
+    return absolute(path) if path else None
+
+
+def file_uri(path: Path) -> str:
+    return from_fs_path(str(path)) or path.as_uri()
+
+
+def is_card(uri: str) -> bool:
+    return uri.startswith(_CARD_SCHEME)
+
+
+def card_path(uri: str) -> Path:
+    path = is_card(uri) and file_path(f"file:{uri.removeprefix(_CARD_SCHEME)}")
+    if not path or path.suffix != ".json":
+        raise PromptsizeError(f"{uri} is not the address of a card.")
+    return path.with_suffix("")
+
+
+def edited_path(uri: str) -> Path | None:
+    """The file whose unsaved content a document is. An image opened as text is not its content."""
+    if is_card(uri):
+        return card_path(uri)
+    path = file_path(uri)
+    return path if path and path.suffix.lower() not in _CONTAINERS else None

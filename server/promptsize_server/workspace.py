@@ -1,0 +1,96 @@
+"""The open documents, laid over the disk as one project for the core."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from lsprotocol import types
+
+from promptsize.errors import PromptsizeError
+from promptsize.files import Disk, Overlay
+from promptsize.project import Project
+from promptsize_server import uris
+from promptsize_server.client import Client
+from promptsize_server.documents import Document, split_lines
+from promptsize_server.view import View
+
+
+class Workspace:
+    def __init__(self, client: Client, folders: Sequence[Path]) -> None:
+        self.client = client
+        self.folders = folders
+        self.documents: dict[str, Document] = {}
+        self._forced: set[str] = set()
+        self._views: dict[str, View] = {}
+        self.reload()
+
+    def reload(self) -> None:
+        """For when files may have come or gone."""
+        # The innermost folder that holds a file is its root.
+        places = sorted(self.folders, key=lambda folder: -len(folder.parts))
+        self._unsaved = {
+            document.path: document
+            for uri, document in self.documents.items()
+            if uri in self._forced or uris.edited_path(uri)
+        }
+        self.project = Project(Overlay(Disk(), _Contents(self._unsaved)), places=places)
+        self._views.clear()
+
+    def forget(self, path: Path) -> None:
+        self.project.forget(path)
+        self._views.clear()
+
+    def open(self, item: types.TextDocumentItem) -> None:
+        # A document with no file gets the budget of the first folder, under a name of its own.
+        home = self.folders[0] if self.folders else Path.cwd()
+        path = uris.edited_path(item.uri) or home / quote(item.uri, safe="")
+        lines = split_lines(item.text)
+        self.documents[item.uri] = Document(
+            item.uri, path, item.version, lines, self.client.encoding
+        )
+        self.reload()
+
+    def change(self, params: types.DidChangeTextDocumentParams) -> None:
+        uri, version = params.text_document.uri, params.text_document.version
+        document = self.document(uri).changed(version, params.content_changes)
+        self.documents[uri] = document
+        if document.path in self._unsaved:
+            self._unsaved[document.path] = document
+        self.forget(document.path)
+
+    def close(self, uri: str) -> None:
+        self.documents.pop(uri, None)
+        self.reload()
+
+    def treat_as_prompt(self, uri: str) -> None:
+        self._forced.add(self.document(uri).uri)
+        self.reload()
+
+    def document(self, uri: str) -> Document:
+        if uri not in self.documents:
+            raise PromptsizeError(f"{uri} is not open.")
+        return self.documents[uri]
+
+    def view(self, uri: str) -> View:
+        if uri not in self._views:
+            forced = uri in self._forced or uris.is_card(uri)
+            self._views[uri] = View(
+                self.document(uri), self.project, self._unsaved, self.client, forced=forced
+            )
+        return self._views[uri]
+
+
+class _Contents(Mapping[Path, bytes]):
+    """Encodes a document only when the core reads it, since most open files aren't prompts."""
+
+    def __init__(self, documents: Mapping[Path, Document]) -> None:
+        self._documents = documents
+
+    def __getitem__(self, path: Path) -> bytes:
+        return self._documents[path].data
+
+    def __iter__(self) -> Iterator[Path]:
+        return iter(self._documents)
+
+    def __len__(self) -> int:
+        return len(self._documents)
