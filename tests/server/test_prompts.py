@@ -65,7 +65,7 @@ def test_hover_says_why_a_count_is_a_floor(editor):
 
 @pytest.mark.parametrize(
     "title",
-    ["[a](command:b)", "![a](b)", "<img src=x>", "**a** _b_ `c`", "~~a~~ ~1~", "a\\", "&amp; a|b"],
+    ["[a](command:b)", "![a](b)", "<img src=x>", "*a* _b_ `c`", "~~a~~ ~1~", "a\\", "&amp; a|b"],
 )
 def test_a_title_stays_text_in_a_hover(editor, title):
     editor.open(NAME, f"# {title}\nword")
