@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from promptsize import wording
 from promptsize.baseline import Baselines, Ceiling, Gauge
 from promptsize.findings import Overshoot, Problem
 from promptsize.limits import TOKENS
@@ -41,7 +40,7 @@ class Verdicts:
         ceiling = self.baselines.ceiling(gauge)
         if ceiling and ceiling.tokenizer != now.tokenizer:
             if not self._is_trying_a_tokenizer:
-                message = grew.other_tokenizer(_what(gauge), ceiling.tokenizer, now.tokenizer)
+                message = grew.other_tokenizer(gauge, ceiling.tokenizer, now.tokenizer)
                 yield Problem(grew.RULE.name, subject.beyond(TOKENS, 0).first_line(), message)
         elif ceiling and now.size > ceiling.size:
             for message in self._growth(subject, sized, ceiling):
@@ -54,7 +53,7 @@ class Verdicts:
         if key not in self._reported:
             self._reported.add(key)
             exact = subject.exact or not now.tokenizer
-            yield grew.growth(_what(gauge), now.size, gauge.unit, exact, ceiling.size)
+            yield grew.growth(gauge, now.size, exact, ceiling.size)
 
 
 def size_of(subject: Budgeted, rule: str, path: Path, overshoot: Overshoot) -> Sized:
@@ -67,10 +66,3 @@ def size_of(subject: Budgeted, rule: str, path: Path, overshoot: Overshoot) -> S
 
 def whole_size(subject: Budgeted) -> Sized:
     return size_of(subject, grew.RULE.name, subject.path, Overshoot(subject.tokens, TOKENS.name))
-
-
-def _what(gauge: Gauge) -> str:
-    rule = gauge.rule if gauge.rule not in ("over-budget", grew.RULE.name) else ""
-    names = [f'"{wording.title(name)}"' for name in (gauge.name, gauge.limit) if name]
-    what = " ".join(filter(None, [*names, rule and f"({rule})"]))
-    return what and f"{what}: "

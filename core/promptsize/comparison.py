@@ -49,7 +49,7 @@ def compare(project: Project, folder: Path, ref: str) -> Comparison:
     changes: list[Change] = []
     with files_at(top, commit) as files:
         past = _Past(project, files, top)
-        gone = past.gone(folder)
+        gone = past.gone(folder, selected.links)
         moved = past.moved_unchanged(gone, selected.files) | git.renames(top, commit)
         pairs: list[tuple[Analysis | None, Analysis | None]] = []
         for path, claim in track(selected.files.items(), "Comparing"):
@@ -77,8 +77,11 @@ class _Past:
         self._files = files
         self._top = top
 
-    def gone(self, folder: Path) -> dict[Path, Claim]:
-        """A deleted prompt's entry in the budget file may have gone with it, or be new."""
+    def gone(self, folder: Path, links: Collection[Path]) -> dict[Path, Claim]:
+        """A deleted prompt's entry in the budget file may have gone with it, or be new.
+
+        A file that has become one of today's `links` is gone too: its target is counted instead.
+        """
         selected = dict(select_below(self._today.lookup, self._files, folder))
         if self._files.is_folder(folder):
             selected |= scope.named(self._then, [folder]).files
@@ -86,7 +89,8 @@ class _Past:
         return {
             path: claim
             for path, claim in selected.items()
-            if not is_present(present, path) and not self._is_alias(path, selected)
+            if (path in links or not is_present(present, path))
+            and not self._is_alias(path, selected)
         }
 
     def moved_unchanged(self, gone: Collection[Path], today: Collection[Path]) -> dict[Path, Path]:

@@ -1,17 +1,21 @@
 """The files of a git commit, as if they lay in the work tree. Nothing is checked out."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 
 from promptsize import git
 from promptsize.errors import PromptsizeError, Unreadable
+from promptsize.files import Disk
 from promptsize.input_limits import MIB, TEXT_BYTES, require_size
 
 _LINK_MODE = "120000"
 _MOST_LINKS_FOLLOWED = 40
+_LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:([0-9a-f]{64})\n")
 
 
 class GitFiles:
@@ -34,7 +38,14 @@ class GitFiles:
     def read(self, path: Path, limit: int = TEXT_BYTES) -> bytes:
         if not self.is_file(path):
             raise Unreadable("The commit has no such file.")
-        return self._content(self._name(self.resolve(path)), limit)
+        data = self._content(self._name(self.resolve(path)), limit)
+        if pointer := _LFS_POINTER.match(data):
+            digest = pointer[1].decode()
+            stored = self._lfs_objects / digest[:2] / digest[2:4] / digest
+            if not stored.is_file():
+                raise Unreadable("The file is in Git LFS. Fetch it with git lfs fetch origin REF.")
+            return Disk().read(stored, limit)
+        return data
 
     def is_file(self, path: Path) -> bool:
         name = self._name(self.resolve(path))
@@ -63,6 +74,11 @@ class GitFiles:
     def below(self, folder: Path) -> list[str]:
         prefix = "" if folder == self._top else f"{self._name(folder)}/"
         return sorted(name.removeprefix(prefix) for name in self._blobs if name.startswith(prefix))
+
+    @cached_property
+    def _lfs_objects(self) -> Path:
+        folder = git.run(self._top, "rev-parse", "--git-common-dir").rstrip(b"\n")
+        return self._top / os.fsdecode(folder) / "lfs" / "objects"
 
     def _name(self, path: Path) -> str:
         """As git spells it. Outside the repository, a name that git never has."""

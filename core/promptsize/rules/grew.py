@@ -5,21 +5,28 @@ new size with `promptsize baseline --raise`.
 """
 
 from promptsize import wording
+from promptsize.baseline import Gauge
 from promptsize.rules import Rule
 
 RULE = Rule("grew", "error", __doc__)
 _ACCEPT = "promptsize baseline --raise"
 
 
-def growth(what: str, size: int, unit: str, exact: bool, ceiling: int) -> str:
+def growth(gauge: Gauge, size: int, exact: bool, ceiling: int) -> str:
+    is_plain = gauge.rule in ("over-budget", RULE.name)
+    which = "" if is_plain else f" for {gauge.rule}" + f' "{gauge.limit}"' * bool(gauge.limit)
     return (
-        f"{what}{wording.counted(size, unit, exact)}, {size - ceiling:,} over its baseline ceiling "
-        f"of {ceiling:,}. Trim it back, or accept it with {_ACCEPT}."
+        f"{_name(gauge)}{wording.counted(size, gauge.unit, exact)}, {size - ceiling:,} over its "
+        f"baseline ceiling of {ceiling:,}{which}. Trim it back, or accept it with {_ACCEPT}."
     )
 
 
-def other_tokenizer(what: str, then: str, now: str) -> str:
+def other_tokenizer(gauge: Gauge, then: str, now: str) -> str:
     return (
-        f"{what}Its baseline ceiling was counted with {then}, and can't be held against a count "
-        f"with {now}. Record it again with {_ACCEPT}."
+        f"{_name(gauge)}Its baseline ceiling was counted with {then}, and says nothing about a "
+        f"count with {now}. Record it again with {_ACCEPT}."
     )
+
+
+def _name(gauge: Gauge) -> str:
+    return gauge.name and f'"{wording.title(gauge.name)}": '

@@ -21,13 +21,10 @@ if TYPE_CHECKING:
 
 def check(subject: Budgeted, project: Project) -> Iterator[Problem]:
     for unit, most in subject.limits:
-        if (over := subject.size(unit) - most) > 0:
-            message = (
-                f"{wording.size_of(subject, unit)}, {over:,} over "
-                f"{wording.budget_of(subject, unit, most)}."
-                f"{_advice(subject) if unit is TOKENS else ''} See promptsize explain."
-            )
-            overshoot = Overshoot(most + over, unit.name)
+        if (size := subject.size(unit)) > most:
+            advice = _advice(subject) if unit is TOKENS else ""
+            message = f"{wording.overshoot(subject, unit, most)}{advice} See promptsize explain."
+            overshoot = Overshoot(size, unit.name)
             yield Problem(RULE.name, subject.beyond(unit, most), message, overshoot=overshoot)
 
 

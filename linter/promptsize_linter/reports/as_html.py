@@ -24,7 +24,6 @@ _MAP = Box(0, 0, 1000, 380)
 _LABEL_HEIGHT = 24
 _SMALLEST_PARENT = 70
 _MOST_TILES = 120
-_MOST_OPEN = 3
 _HUES = 6
 
 
@@ -44,8 +43,7 @@ def page(project: Project, report: Report, path: Path) -> str:
     total = wording.counted(sum(prompt.tokens for prompt in report.prompts), "token", exact)
     style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
     entries = (
-        _entry(project, each, largest, is_open=index < _MOST_OPEN)
-        for index, each in enumerate(subjects)
+        _entry(project, each, largest, is_open=not index) for index, each in enumerate(subjects)
     )
     return f"""<!doctype html>
 <html lang="en">

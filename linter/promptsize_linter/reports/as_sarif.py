@@ -1,7 +1,6 @@
 """Findings as a SARIF 2.1.0 log, for code scanning."""
 
 import json
-import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
@@ -47,11 +46,11 @@ def _result(finding: Finding) -> Json:
     }
     uri = quote(repository_path(finding.path), errors="surrogateescape")
     # In a SARIF message, square brackets can make a link.
-    text = re.sub(r"[\[\]]", r"\\\g<0>", finding.message) if "](" in finding.message else None
+    text = finding.message.replace("](", "\\](")
     return {
         "ruleId": finding.rule,
         "ruleIndex": list(rules.BY_NAME).index(finding.rule),
         "level": finding.severity,
-        "message": {"text": text or finding.message},
+        "message": {"text": text},
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],
     }

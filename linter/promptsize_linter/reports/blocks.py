@@ -68,11 +68,19 @@ def _markdown_lines(block: Block) -> Iterator[str]:
         yield f"| {' | '.join(map(_escaped, block.header))} |"
         yield "| :-- |" + " --: |" * (len(block.header) - 1)
         for row in block.rows:
-            # GitHub makes no mention, link or formula of what is in <code>.
-            name = f"**{row.name}**" if row.is_total else f"<code>{_escaped(row.name)}</code>"
+            name = f"**{row.name}**" if row.is_total else _code(row.name)
             name = f"{'&emsp;' * row.depth}{name} {_escaped(row.note)}".rstrip()
             yield f"| {' | '.join([name, *map(_escaped, row.cells)])} |"
 
 
+def _code(text: str) -> str:
+    """GitHub makes no mention or issue link of what is in <code>."""
+    return f"<code>{_literal(text)}</code>"
+
+
 def _escaped(text: str) -> str:
+    return re.sub("[@#]", r"\g<0><!---->", _literal(text))
+
+
+def _literal(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", html.escape(printable(text), quote=False))

@@ -13,9 +13,9 @@ from promptsize_linter.terminal import printable, shown_path
 
 def bad_line_notes(ledger: Ledger) -> Iterator[str]:
     name = printable(shown_path(ledger.path))
-    yield from (f"{name}:{number}: {reason} Skipped." for number, reason in ledger.bad_lines)
+    yield from (f"Skipped {name}:{number}: {reason}" for number, reason in ledger.bad_lines)
     if more := ledger.skipped - len(ledger.bad_lines):
-        yield f"{name}: {counted(more, 'more bad line')} skipped."
+        yield f"Skipped {counted(more, 'more bad line')}."
 
 
 def blocks(savings: Savings) -> Iterator[Block]:

@@ -1,0 +1,176 @@
+import gzip
+import html
+import itertools
+import json
+import re
+from html.parser import HTMLParser
+from pathlib import Path
+
+import jsonschema
+import pyromark
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from promptsize_linter.reports.blocks import Row, Table, as_markdown
+from promptsize_linter.reports.treemap import Box, tiles
+from tests.workspace import words
+
+BUDGET = "[budget]\nmax_input_tokens = 10\n"
+A = "prompts/a.md"
+ODD = 'prompts/50%, a:b\n::error::<i>"é|\x1b[2J.md'
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.elements = []
+        self.feed(text)
+
+    def handle_starttag(self, tag, attrs):
+        self.elements.append((tag, dict(attrs)))
+
+
+def test_annotations_are_the_default_only_for_check_on_github(workspace, monkeypatch):
+    workspace.write({"promptsize.toml": BUDGET, A: words(12), "prompts/b.md": words(9)}).commit()
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    monkeypatch.chdir("prompts")
+    error, warning, _ = workspace.run("check").out.splitlines()
+    assert error.startswith(
+        "::error file=prompts/a.md,line=1,col=50,endColumn=60,title=over-budget::"
+    )
+    assert warning.startswith("::warning file=prompts/b.md,")
+    assert "::" not in workspace.run("check", "--format", "text").out + workspace.run("count").out
+
+
+def test_a_path_cannot_start_a_workflow_command(workspace):
+    workspace.write({"promptsize.toml": BUDGET, ODD: "word\n" * 12})
+    line, _ = workspace.run("check", "--format", "github").out.splitlines()
+    assert line.split("::")[1] == (
+        'error file=prompts/50%25%2C a%3Ab%0A%3A%3Aerror%3A%3A<i>"é|\\x1b[2J.md,'
+        "line=6,endLine=12,title=over-budget"
+    )
+
+
+@pytest.mark.parametrize("files", [{}, {"prompts/é b.md": words(12), A: b"\xff", ODD: words(9)}])
+def test_sarif_follows_the_schema_and_agrees_with_json(workspace, files):
+    workspace.write({"promptsize.toml": BUDGET, **files})
+    log = json.loads(workspace.run("check", "--format", "sarif").out)
+    schema = Path(__file__).parent / "sarif/sarif-2.1.0-rtm.5.json.gz"
+    jsonschema.validate(log, json.loads(gzip.decompress(schema.read_bytes())))
+    [run] = log["runs"]
+    findings = workspace.json("check")["findings"]
+    assert len(findings) == len(files)
+    for result, finding in zip(run["results"], findings, strict=True):
+        place = result["locations"][0]["physicalLocation"]
+        assert run["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == finding["rule"]
+        assert (result["level"], result["message"]["text"]) == (
+            finding["severity"],
+            finding["message"],
+        )
+        assert place["region"]["startColumn"] == finding["column"]
+        assert re.fullmatch(r"prompts/[\w%.]+", place["artifactLocation"]["uri"], re.ASCII)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["check"],
+        ["count"],
+        ["explain", ODD],
+        ["explain", ODD, "--model", "gpt-4,gpt-4o"],
+        ["explain", "--format", "html"],
+        ["compare", "--max-growth", "0"],
+        ["compare", "--format", "markdown"],
+        ["baseline"],
+    ],
+    ids=lambda command: " ".join(command).replace(ODD, "FILE"),
+)
+def test_control_characters_never_reach_the_output(workspace, command):
+    workspace.write({"promptsize.toml": BUDGET, ODD: "a"}).commit().run("baseline")
+    out = workspace.write({ODD: f"# \x1b[31m\u202e\n{words(20)}\n# B\nb"}).run(*command).out
+    assert "\\x1b" in out
+    assert not re.search("[\x1b\u202e]|^::", out, re.MULTILINE)
+
+
+@given(st.lists(st.sampled_from([*"a_*`\\|[]()<>&~!#@$:/", "www.", "&lt;", "<b>", "http://a.b"])))
+def test_markdown_renders_names_and_sentences_as_they_are(pieces):
+    text = f"a {''.join(pieces)} z"
+    source = as_markdown([Table(["Name", "Size"], [Row(text, ["1"])]), text])
+    options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
+    page = pyromark.html(source, options=options).replace("<!---->", "")
+    shown = re.findall("<code>([^<]*)</code></td><td[^>]*>1</td>|<p>([^<]*)</p>", page)
+    assert [html.unescape(name + sentence) for name, sentence in shown] == [text, text]
+
+
+def test_the_page_is_self_contained_and_marks_protected_text(workspace):
+    marked = f"<!-- never-trim:start -->\n{words(20)}\n<!-- never-trim:end -->\n"
+    text = f'# Identity\n{words(16)}\n# A" onclick="x &lt;script>\n{words(30)}\n# C\nc\n{marked}'
+    workspace.write({"promptsize.toml": BUDGET, A: text, ODD: "", "CLAUDE.md": "a"})
+    elements = Page(workspace.run("explain", "--format", "html").out).elements
+    tags = [tag for tag, _ in elements]
+    assert tags.count("details") == 3 and not {"script", "link", "img", "a"} & set(tags)
+    used = {name for _, attributes in elements for name in attributes}
+    assert not {"src", "href", "onclick"} & used
+    protected = [
+        each["title"]
+        for _, each in elements
+        if "protected" in each.get("class", "") and "title" in each
+    ]
+    assert sorted(title.partition(":")[0] for title in protected) == ["(marked)", "Identity"]
+    assert any(title.startswith("Identity: 20 tokens") for title in protected)
+
+
+@given(st.lists(st.integers(1, 10**6), max_size=25))
+def test_tiles_share_out_their_box_by_weight(weights):
+    weights.sort(reverse=True)
+    boxes = list(tiles(weights, Box(10, 20, 300, 200)))
+    areas = [60_000 * weight / sum(weights) for weight in weights]
+    assert [box.width * box.height for box in boxes] == pytest.approx(areas)
+
+    def shared(a, b):
+        across = min(a.left + a.width, b.left + b.width) - max(a.left, b.left)
+        down = min(a.top + a.height, b.top + b.height) - max(a.top, b.top)
+        return max(0, across) * max(0, down)
+
+    assert [shared(box, Box(10, 20, 300, 200)) for box in boxes] == pytest.approx(areas)
+    assert all(shared(a, b) < 1e-6 for a, b in itertools.combinations(boxes, 2))
+
+
+def test_tiles_match_the_example_in_the_squarified_treemaps_paper():
+    shapes = [box[2:] for box in tiles([6, 6, 4, 3, 2, 2, 1], Box(0, 0, 6, 4))]
+    rows = [
+        (3, 2),
+        (3, 2),
+        (12 / 7, 7 / 3),
+        (9 / 7, 7 / 3),
+        (1.2, 5 / 3),
+        (1.2, 5 / 3),
+        (0.6, 5 / 3),
+    ]
+    assert shapes == [pytest.approx(each) for each in rows]
+
+
+@pytest.mark.parametrize(
+    "flags", [["--model", "gpt-4o,gpt-4"], ["--model=gpt-4o", "--model=gpt-4"]]
+)
+def test_models_stand_side_by_side_with_their_own_counts(workspace, flags):
+    workspace.write({A: "# Greeting\nこんにちは、世界の皆さん。\n# Rest\nword"})
+    counts = [
+        workspace.json("count", "--model", m)["prompts"][0]["tokens"] for m in ("gpt-4o", "gpt-4")
+    ]
+    assert counts[0] < counts[1]
+    prompts = workspace.json("explain", A, *flags)["prompts"]
+    assert {each["model"]: each["tokens"] for each in prompts} == {
+        "gpt-4o": counts[0],
+        "gpt-4": counts[1],
+    }
+    rows = [line.split() for line in workspace.run("explain", A, *flags).out.splitlines()]
+    assert rows[0] == [A, "gpt-4o", "gpt-4"]
+    assert ["Rest", "4", "4"] in rows and ["Tokens", *map(str, counts)] in rows
+
+
+def test_a_folder_is_explained_with_what_loads_there(workspace):
+    workspace.write({"AGENTS.md": words(7), A: words(3)})
+    assert "Codex loads 7 tokens at start-up" in workspace.run("explain").out
+    assert ("codex", 7) in [(e["host"], e["tokens"]) for e in workspace.json("explain")["startup"]]
