@@ -37,9 +37,8 @@ def analyse(
                 require_inside(files, path, root)
         data = files.read(path, formats.size_limit(path))
         reading = Reading(path, data, settings, configuration.tokenizer, files, root)
-        prompts = [
-            Measurement(each, settings) for each in formats.parse(reading, guessing=guessing)
-        ]
+        parsed = formats.parse(reading, guessing=guessing)
+        prompts = [Measurement(each, settings, reading.model) for each in parsed]
         for prompt in prompts:
             prompt.require_readable()
         failure = None

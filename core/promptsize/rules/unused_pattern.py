@@ -1,4 +1,4 @@
-"""A `files` pattern selects nothing, as after a rename.
+"""A `files` or `select` pattern selects nothing, as after a rename.
 
 Files that git ignores, that `exclude` names or that a nearer budget file governs don't count.
 """
@@ -20,6 +20,10 @@ _MOST_NAMES_TO_SUGGEST_FROM = 2000
 
 
 def check(budget_file: BudgetFile, project: Project) -> Iterator[Problem]:
+    if any("select" in layer.values for layer in (budget_file.budget, *budget_file.entries)):
+        from promptsize.embedded.unmatched import unused_selections
+
+        yield from (Problem(RULE.name, *each) for each in unused_selections(budget_file, project))
     for layer in (*budget_file.entries, *budget_file.bundles):
         if budget_file.table(layer).get("files") == []:
             location = budget_file.locate((*layer.path, "files"))
