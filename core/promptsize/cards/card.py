@@ -1,5 +1,6 @@
 """A character card's fields, whichever generation of names it uses."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from promptsize.errors import Unreadable, Unrecognised
 from promptsize.json_nodes import Node
 
 PERMANENT = ("name", "description", "personality", "scenario", "depth_prompt")
+EXAMPLE_START = re.compile("<START>", re.IGNORECASE)
 Spellings = Mapping[str, Sequence[str]]
 
 _FLAT: Spellings = {
@@ -35,19 +37,24 @@ class Card(NamedTuple):
     role: str = "system"
     """With `depth`, where the depth prompt goes."""
 
-    def text(self, field: str) -> str:
-        return self.fields[field][0].value if field in self.fields else ""
+    @property
+    def texts(self) -> dict[str, str]:
+        return {name: nodes[0].value for name, nodes in self.fields.items()}
 
 
-def read_card(root: Node, members: Members) -> Card:
+def read_card(root: Node, members: Members, *, yaml: bool = False) -> Card:
     data = root.get("data")
     declared = str(_value(root, "spec")).startswith("chara_card")
-    if data and isinstance(data.value, dict) and (declared or _is_flat(data)):
+    if (
+        data
+        and isinstance(data.value, dict)
+        and (declared or _is_flat(data) or _is_bare(root, data))
+    ):
         card = _read_v2(data, root, _V2, members)
     elif _is_flat(root) and root.get("ch_name"):
         # SillyTavern's own form for a new character, which is V2 without the wrapper.
         card = _read_v2(root, None, {**_V2, "name": _FLAT["name"]}, members)
-    elif root.get("name") and not root.get("first_mes") and _has_text(root, "context", "greeting"):
+    elif yaml and root.get("name") and _has_text(root, "context", "greeting"):
         card = Card(_fields(root, None, _YAML, members))
     elif _is_flat(root):
         card = Card(_fields(root, None, _FLAT, members))
@@ -69,6 +76,11 @@ def _is_flat(node: Node) -> bool:
     keys = node.value.keys() if isinstance(node.value, dict) else set()
     telling = len(keys & _TELLING)
     return telling > 1 or bool(telling and keys & set(_FLAT["name"]))
+
+
+def _is_bare(root: Node, data: Node) -> bool:
+    """A V2 card that has lost its spec."""
+    return len(root.value) == 1 and data.value.keys() >= {"name", "description"}
 
 
 def _has_text(node: Node, *keys: str) -> bool:

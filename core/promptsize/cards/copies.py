@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from promptsize.edits import Edit, apply_edits
-from promptsize.json_nodes import JsonString, Node
+from promptsize.json_nodes import Node
 
 
 def with_v1_copies(old: Any, new: Node) -> str:
@@ -15,7 +15,7 @@ def with_v1_copies(old: Any, new: Node) -> str:
     for node in new.children():
         text = after.get(node.key)
         if isinstance(text, str) and text != node.value == before.get(node.key):
-            edits.append(Edit(*node.location[1:], f'"{JsonString(node).escape(text)}"'))
+            edits.append(Edit(*node.location[1:], f'"{node.passage().escape(text)}"'))
     return apply_edits(new.source.text, edits)
 
 

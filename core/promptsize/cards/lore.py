@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from promptsize.cards.members import Members
+from promptsize.errors import Unrecognised
 from promptsize.json_nodes import Node
 
 _DECORATORS = re.compile(r"(?:@@.*\n?)+")
@@ -73,6 +74,10 @@ class Entry(NamedTuple):
         return self.enabled and ("@@activate" in decorators or "@@dont_activate" not in decorators)
 
 
+class Book(NamedTuple):
+    entries: Sequence[Entry]
+
+
 def _camel(name: str) -> str:
     return re.sub("_(.)", lambda match: match[1].upper(), name)
 
@@ -114,7 +119,15 @@ _TYPES: dict[str, type] = {
 _ESSENTIAL = ("text", "keys")
 
 
-def is_book(value: Any) -> bool:
+def read_book(root: Node, members: Members) -> Book:
+    """A file of its own, perhaps in the V3 specification's wrapper."""
+    for book in filter(None, (root, root.get("data"))):
+        if _is_book(book.value):
+            return Book(read_entries(book, members))
+    raise Unrecognised("This is not a lorebook: it has no entries with keys and content.")
+
+
+def _is_book(value: Any) -> bool:
     """Other programs have lists called `entries` too, so theirs must look like lore."""
     entries = value.get("entries") if isinstance(value, dict) else None
     if not isinstance(entries, dict | list):
@@ -129,16 +142,18 @@ def is_book(value: Any) -> bool:
 
 def read_entries(book: Node | None, members: Members, *, embedded: bool = False) -> list[Entry]:
     nodes = members.items(members.get(book, "entries", list, dict), dict)
-    return [_entry(node, index, members, embedded) for index, node in enumerate(nodes)]
+    entries = [_entry(node, members, embedded) for node in nodes]
+    # SillyTavern keeps entries in an object, and JavaScript lists numeric keys in rising order.
+    return sorted(entries, key=lambda entry: entry.uid if type(entry.uid) is int else math.inf)
 
 
-def _entry(node: Node, index: int, members: Members, embedded: bool) -> Entry:
-    found: dict[str, Any] = {"uid": index}
+def _entry(node: Node, members: Members, embedded: bool) -> Entry:
+    key = str(node.key)
+    found: dict[str, Any] = {"uid": int(key) if key.isdecimal() and len(key) < 16 else key}
     if isinstance(node.key, int) and ("keys" in node.value or "key" not in node.value):
         found |= _options(node, _SPEC_NAMES, members)
         found["position"] = _position(node.value.get("position"))
-        if isinstance(node.value.get("extensions"), dict):
-            extensions = Node(node.source, node.value["extensions"], node, "extensions")
+        if (extensions := node.get("extensions")) and isinstance(extensions.value, dict):
             found |= _options(extensions, _EXTENSION_NAMES, members)
         found.setdefault("enabled", not found.pop("disable", embedded))
     else:
@@ -160,7 +175,7 @@ def _options(node: Node, names: Mapping[str, str], members: Members) -> dict[str
         if type(value) is not kind or kind is list:
             value = _convert(name, value)
         if value is None:
-            members.expect(type(node)(node.source, values[spelling], node, spelling), kind)
+            members.get(node, spelling, kind)
         elif name == "text":
             found[name] = node.get(spelling)
         elif value != "":

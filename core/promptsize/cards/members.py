@@ -1,5 +1,8 @@
 """Reads members of the expected type. One that has another costs itself and a warning."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from promptsize.findings import Problem
 from promptsize.json_nodes import Node
 
@@ -25,18 +28,24 @@ class Members:
     def items(self, parent: Node | None, *kinds: type) -> list[Node]:
         return [node for node in parent.children() if self.expect(node, *kinds)] if parent else []
 
+    def values(self, parent: Node | None, kinds: Mapping[str, type]) -> dict[str, Any]:
+        """Of the options that are set. Null is how SillyTavern leaves one unset."""
+        nodes = filter(None, (parent and parent.get(key) for key in kinds))
+        return {
+            str(node.key): node.value
+            for node in nodes
+            if node.value is not None and self.expect(node, kinds[str(node.key)])
+        }
+
     def expect(self, node: Node, *kinds: type) -> bool:
         if type(node.value) in kinds:
             return True
-        self.reject(node, _KINDS[kinds[0]])
-        return False
-
-    def reject(self, node: Node, expected: str) -> None:
-        name = node.key
+        name, expected = node.key, _KINDS[kinds[0]]
         if node.parent and isinstance(name, int):
-            name = f"Item {name + 1} of {node.parent.key}"
+            name = f"Item {name + 1} of {node.parent.key or 'the file'}"
         found = _KINDS.get(type(node.value), "something else")
         self.warn(node, f"{name} should be {expected} but is {found}, so it is left out.")
+        return False
 
     def warn(self, node: Node, message: str) -> None:
         self.problems.append(Problem("invalid-field", node.member.first_line(), message))

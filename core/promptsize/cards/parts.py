@@ -1,30 +1,41 @@
 """Cards and lore as parts, counted as SillyTavern's editor counts them."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from promptsize.cards.card import PERMANENT, Card
+from promptsize.cards.card import EXAMPLE_START, PERMANENT, Card
 from promptsize.cards.lore import Entry
+from promptsize.cards.members import Members
 from promptsize.edits import Edit, apply_edits
-from promptsize.json_nodes import JsonString, Node
+from promptsize.json_nodes import Node
 from promptsize.markdown.outline import Outline, Section, outline
 from promptsize.passage import Passage
-from promptsize.prompt import Part
-from promptsize.sillytavern.counting import editor_overhead
+from promptsize.prompt import Part, Prompt
+from promptsize.sillytavern.counting import Counter, Message
 from promptsize.sillytavern.macros import Macros
-from promptsize.source import Location
+from promptsize.source import Location, Source
+from promptsize.tokenizers import Tokenizer
 
-EXAMPLE_START = re.compile("<START>", re.IGNORECASE)
+
+def file_prompt(
+    format: str,
+    source: Source,
+    tokenizer: Tokenizer,
+    parts: Sequence[Part],
+    members: Members,
+    content: object,
+) -> Prompt:
+    body = Part(source.path.name, "file", source.whole, parts=parts)
+    return Prompt(format, tokenizer, body, problems=members.problems, content=content)
 
 
-def card_parts(card: Card, macros: Macros) -> list[Part]:
+def card_parts(card: Card, macros: Macros, overhead: int) -> list[Part]:
     fields = [
-        _text_part(name, "field", nodes, macros)._replace(permanent=name in PERMANENT)
+        _text_part(name, "field", nodes, macros, overhead)._replace(permanent=name in PERMANENT)
         for name, nodes in card.fields.items()
     ]
     greetings = [
-        _text_part(f"greeting {number}", "greeting", [node], macros)._replace(
+        _text_part(f"greeting {number}", "greeting", [node], macros, overhead)._replace(
             loads="alternative", removal=node.removal
         )
         for number, node in enumerate(card.greetings, 1)
@@ -39,7 +50,7 @@ def lore_part(entry: Entry, macros: Macros) -> Part:
     skipped = len(entry.decorators)
     rewrites = macros.rewrites(passage.text, skipped) if passage else []
     return Part(
-        entry.title if entry.usable else f"{entry.title} (disabled)",
+        entry.title,
         "lore",
         entry.node.member,
         passage,
@@ -50,10 +61,19 @@ def lore_part(entry: Entry, macros: Macros) -> Part:
     )
 
 
+def message_part(name: str, role: str, text: Node, macros: Macros, is_sent: bool) -> Part:
+    """Costs what the Chat Completion budget is charged for it."""
+    part = _text_part(name, "message", [text], macros, 0)
+    sent = apply_edits(text.value, part.rewrites)
+    overhead = Counter(macros.tokenizer, "chat").framing(Message(role, sent))
+    return part._replace(overhead=overhead, loads="always" if is_sent else "on-demand")
+
+
 def group(name: str, parts: Sequence[Part]) -> list[Part]:
     """One part that holds `parts`, or nothing if there are none."""
     if not parts:
         return []
+    parts = sorted(parts, key=lambda part: part.location.start)
     source, start, _ = parts[0].location
     return [Part(name, "group", Location(source, start, parts[-1].location.end), parts=parts)]
 
@@ -76,7 +96,7 @@ def _unsectioned(text: str) -> Outline:
     return Outline(text, [], outline(text).fences if "```" in text or "~~~" in text else ())
 
 
-def _text_part(name: str, kind: str, nodes: Sequence[Node], macros: Macros) -> Part:
+def _text_part(name: str, kind: str, nodes: Sequence[Node], macros: Macros, overhead: int) -> Part:
     passage = _passage(nodes)
     rewrites = macros.rewrites(passage.text)
     return Part(
@@ -86,11 +106,11 @@ def _text_part(name: str, kind: str, nodes: Sequence[Node], macros: Macros) -> P
         passage,
         rewrites,
         example_outline if name == "mes_example" else outline,
-        editor_overhead(macros.tokenizer) if apply_edits(passage.text, rewrites) else 0,
+        overhead if apply_edits(passage.text, rewrites) else 0,
     )
 
 
 def _passage(nodes: Sequence[Node]) -> Passage:
-    passage, *copies = map(JsonString, nodes)
+    passage, *copies = (node.passage() for node in nodes)
     passage.copies = copies
     return passage

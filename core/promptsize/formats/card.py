@@ -5,40 +5,39 @@ import re
 from promptsize.cards import containers
 from promptsize.cards.card import read_card
 from promptsize.cards.members import Members
-from promptsize.cards.parts import card_parts
-from promptsize.errors import Unrecognised
+from promptsize.cards.parts import card_parts, file_prompt
 from promptsize.formats.reading import Reading
-from promptsize.json_nodes import Node
-from promptsize.prompt import Part, Prompt
+from promptsize.prompt import Prompt
+from promptsize.sillytavern.counting import Counter
 from promptsize.sillytavern.macros import Macros
 
 _SIGNS = re.compile(
     rb'"(?:chara_card_v\d"|(?:first_mes|mes_example|char_persona|char_greeting|personality)"\s*:)'
 )
+_YAML_NAME = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:char_)?name *:")
+_YAML_FIELD = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:context|first_mes|char_persona) *:")
 
 
 def resembles(data: bytes) -> bool:
     if containers.is_container(data):
         return containers.holds_card(data)
-    return bool(_SIGNS.search(data))
+    return bool(_SIGNS.search(data) or (_YAML_FIELD.search(data) and _YAML_NAME.search(data)))
 
 
 def parse(reading: Reading) -> list[Prompt]:
-    root, members = _root(reading), Members()
-    card = read_card(root, members)
+    yaml = reading.path.suffix.lower() in (".yaml", ".yml")
+    if containers.is_container(reading.data):
+        root = containers.extract(reading.path, reading.data)
+    else:
+        root = reading.yaml if yaml else reading.json
+    members = Members()
+    card = read_card(root, members, yaml=yaml)
     tokenizer, settings = reading.tokenizer(), reading.settings.sillytavern
-    macros = Macros(tokenizer, settings.user_name, {name: card.text(name) for name in card.fields})
-    body = Part(reading.path.name, "file", root.source.whole, parts=card_parts(card, macros))
-    return [Prompt("card", tokenizer, body, problems=members.problems, content=card)]
+    texts = {**card.texts, "persona": settings.persona_description}
+    macros = Macros(tokenizer, settings.user_name, texts)
+    parts = card_parts(card, macros, Counter(tokenizer, settings.api).overhead)
+    return [file_prompt("card", root.source, tokenizer, parts, members, card)]
 
 
 def embed(data: bytes, text: str) -> bytes:
     return containers.embed(data, text) if containers.is_container(data) else text.encode()
-
-
-def _root(reading: Reading) -> Node:
-    if containers.is_container(reading.data):
-        return containers.extract(reading.path, reading.data)
-    if reading.path.suffix.lower() in (".yaml", ".yml"):
-        raise Unrecognised("This is not a character card.")
-    return reading.json

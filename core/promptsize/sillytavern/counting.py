@@ -1,8 +1,41 @@
 """What SillyTavern adds to a tokenizer's count."""
 
+from typing import NamedTuple
+
 from promptsize.tokenizers import Tokenizer
 
 
-def editor_overhead(tokenizer: Tokenizer) -> int:
-    """With tiktoken, SillyTavern counts any text as a whole request of one message."""
-    return 6 if tokenizer.openai else 0
+class Message(NamedTuple):
+    role: str
+    content: str
+    name: str = ""
+
+
+class Counter(NamedTuple):
+    """Empty text costs nothing, since it is never sent."""
+
+    tokenizer: Tokenizer
+    api: str
+
+    @property
+    def overhead(self) -> int:
+        """With tiktoken, Chat Completion counts any text as a whole request of one message."""
+        return 6 if self.tokenizer.openai and self.api == "chat" else 0
+
+    def count(self, text: str) -> int:
+        """As the editor and the lore budget count."""
+        return self.tokenizer.count(text) + self.overhead if text else 0
+
+    def framing(self, message: Message) -> int:
+        """What a message costs beyond its text."""
+        return max(0, self.cost(message) - self.tokenizer.count(message.content))
+
+    def cost(self, message: Message) -> int:
+        """As the Chat Completion budget counts."""
+        count = self.tokenizer.count
+        if not message.content:
+            return 0
+        if self.tokenizer.openai:
+            return count(message.content) + 5 + (count(message.name) + 1 if message.name else 0)
+        discount = 0 if self.tokenizer.name.startswith("claude") else 2
+        return count("\n\n".join(filter(None, message))) - discount

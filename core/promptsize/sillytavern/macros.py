@@ -43,16 +43,18 @@ _TRIM = "\0trim\0"
 class Macros:
     """Holds the variables, so one instance serves one prompt, in the order of its texts."""
 
-    def __init__(self, tokenizer: Tokenizer, user: str, fields: Mapping[str, str]) -> None:
+    def __init__(self, tokenizer: Tokenizer, user: str, fields: Mapping[str, str] = {}) -> None:
         self.tokenizer = tokenizer
         self.user = user
         self.char = fields.get("name", "")
         self._fields = fields
         self._values = {
             **_CONSTANTS,
-            **dict.fromkeys(("char", "group", "charifnotgroup"), self.char),
+            # Without a card the name is unknown, and the macro stands in for it.
+            **dict.fromkeys(("char", "group", "charifnotgroup") if fields else (), self.char),
             "user": user,
         }
+        self._expanded: dict[str, str] = {}
         self._variables: dict[str, str] = {}
         self._originals: list[str] | None = None
         self._depth = 0
@@ -64,6 +66,16 @@ class Macros:
         expanded = _trimmed(self._span(text, 0, len(text), find_macros(text)))
         self._originals = None
         return expanded
+
+    def field(self, name: str) -> str:
+        """A card's field as a prompt takes it: trimmed, expanded and without carriage returns."""
+        if name not in self._expanded:
+            # A field that refers to itself finds nothing.
+            self._expanded[name] = ""
+            text = self._fields.get(name, "").strip()
+            expanded = self._span(text, 0, len(text), find_macros(text))
+            self._expanded[name] = _trimmed(expanded).replace("\r", "")
+        return self._expanded[name]
 
     def rewrites(self, text: str, start: int = 0) -> list[Edit]:
         """The edits that expand `text` from `start` on and take out its carriage returns."""
@@ -142,13 +154,7 @@ class Macros:
             return _TRIM
         if name == "original" and self._originals is not None:
             return self._originals.pop() if self._originals else ""
-        if name in _FIELDS and name not in self._values:
-            # A field that refers to itself finds nothing.
-            self._values[name] = ""
-            field = self._fields.get(_FIELDS[name], "").strip()
-            expanded = self._span(field, 0, len(field), find_macros(field))
-            self._values[name] = _trimmed(expanded).replace("\r", "")
-        return self._values.get(name)
+        return self.field(_FIELDS[name]) if name in _FIELDS else self._values.get(name)
 
     def _branch(self, text: str, macro: Macro, condition: str, inline: list[str]) -> str | None:
         subject = condition.removeprefix("!").strip()

@@ -1,0 +1,90 @@
+"""Matches lore keys: plain words, or JavaScript regular expressions under a time limit."""
+
+import math
+import re
+import string
+from typing import Any
+
+_WORD = frozenset(string.ascii_letters + string.digits + "_")
+_LITERAL = re.compile(r"/((?:[^/\\]|\\.)+)/([gimsuy]*)", re.DOTALL)
+_SYNTAX = re.compile(r"\[\^?\]|\[(?:[^\]\\]|\\.)*\]|\\u\{[0-9a-fA-F]{1,6}\}|\\k<|\\.|\$", re.DOTALL)
+_IN_CLASS = re.compile(r"\\.|(?<!^)\[", re.DOTALL)
+_TRANSLATIONS = {
+    "[^]": r"[\s\S]",
+    "[]": "(?!)",
+    r"\k<": r"\g<",
+    **{f"\\{letter}": f"(?a:\\{letter})" for letter in "wWdDbB"},
+}
+_CLASS_TRANSLATIONS = {r"\w": "A-Za-z0-9_", r"\d": "0-9", "[": r"\["}
+_SECONDS_EACH = 0.2
+_MOST_TIMEOUTS = 10
+# The engine unrolls counted repeats while compiling, where no time limit applies.
+_MOST_REPEATS = 100_000
+
+
+class Haystack:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.lower = text.lower()
+
+
+class KeyMatcher:
+    def __init__(self) -> None:
+        self.too_slow: dict[str, None] = {}
+        """The patterns that were given up on. They count as matches, the costlier outcome."""
+        self._patterns: dict[str, Any] = {}
+
+    def matches(self, key: str, scan: Haystack, *, match_case: bool, whole_words: bool) -> bool:
+        if key.startswith("/") and (found := self._search(key, scan.text)) is not None:
+            return found
+        key, text = (key, scan.text) if match_case else (key.lower(), scan.lower)
+        at = text.find(key)
+        if whole_words and at >= 0 and len(key.split()) == 1:
+            while at >= 0 and {text[at - 1 : at], text[at + len(key) : at + len(key) + 1]} & _WORD:
+                at = text.find(key, at + 1)
+        return at >= 0
+
+    def _search(self, key: str, text: str) -> bool | None:
+        """None for a key that is not a valid pattern, which SillyTavern takes as plain text."""
+        if key in self.too_slow:
+            return True
+        try:
+            if key not in self._patterns:
+                self._patterns[key] = _compile(key)
+            if (pattern := self._patterns[key]) is None:
+                return None
+            if len(self.too_slow) >= _MOST_TIMEOUTS:
+                raise TimeoutError
+            return bool(pattern.search(text, timeout=_SECONDS_EACH))
+        except (TimeoutError, MemoryError, RecursionError):
+            self.too_slow[key] = None
+            return True
+
+
+def _compile(key: str) -> Any:
+    import regex
+
+    if not (literal := _LITERAL.fullmatch(key)):
+        return None
+    source, flags = literal.groups()
+    if math.prod(int(n) or 1 for n in re.findall(r"(?<!\\u)\{(\d{1,9})", source)) > _MOST_REPEATS:
+        raise TimeoutError
+    source = _SYNTAX.sub(lambda match: _translate(match[0], "m" in flags), source)
+    inline = "".join(f"(?{flag})" for flag in "ims" if flag in flags)
+    try:
+        return regex.compile(inline + (rf"\A(?:{source})" if "y" in flags else source))
+    except (regex.error, ValueError, OverflowError):
+        return None
+
+
+def _translate(token: str, multiline: bool) -> str:
+    """JavaScript's classes are ASCII, though its case folding is not."""
+    if token in _TRANSLATIONS:
+        return _TRANSLATIONS[token]
+    if token == "$" and not multiline:
+        return r"\Z"
+    if token.startswith(r"\u{"):
+        return rf"\U{token[3:-1]:0>8}"
+    if token.startswith("["):
+        return _IN_CLASS.sub(lambda match: _CLASS_TRANSLATIONS.get(match[0], match[0]), token)
+    return token

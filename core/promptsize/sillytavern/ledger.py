@@ -1,0 +1,48 @@
+"""A running token budget that remembers each step."""
+
+from typing import Literal, NamedTuple
+
+Action = Literal["reserved", "added", "freed", "dropped"]
+
+
+class Row(NamedTuple):
+    action: Action
+    block: str
+    """Rows for things of one kind, such as chat messages, share it."""
+    tokens: int
+    remaining: int
+    reason: str = ""
+    identifier: str = ""
+    """What SillyTavern's log calls this step."""
+
+
+class Ledger:
+    def __init__(self, budget: int) -> None:
+        self.remaining = budget
+        self.rows: list[Row] = []
+
+    def reserve(self, block: str, tokens: int) -> None:
+        """Unchecked: what remains may go below zero."""
+        self.record("reserved", block, tokens, -tokens)
+
+    def free(self, block: str, tokens: int) -> None:
+        self.record("freed", block, tokens, tokens)
+
+    def add(self, block: str, tokens: int, identifier: str = "") -> bool:
+        """Charges the block if it fits."""
+        fits = tokens <= self.remaining
+        if fits:
+            self.remaining -= tokens
+            self.rows.append(Row("added", block, tokens, self.remaining, "", identifier))
+        else:
+            self.drop(block, tokens)
+        return fits
+
+    def drop(self, block: str, tokens: int, reason: str = "doesn't fit") -> None:
+        self.record("dropped", block, tokens, 0, reason)
+
+    def record(
+        self, action: Action, block: str, tokens: int, change: int, reason: str = ""
+    ) -> None:
+        self.remaining += change
+        self.rows.append(Row(action, block, tokens, self.remaining, reason))

@@ -1,0 +1,76 @@
+"""Everything that one prompt is assembled from."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+
+from promptsize.cards.card import Card
+from promptsize.cards.chat import Chat, Turn
+from promptsize.cards.lore import Entry
+from promptsize.cards.preset import Preset
+from promptsize.config.settings import Settings
+from promptsize.sillytavern.counting import Counter
+from promptsize.sillytavern.macros import Macros
+from promptsize.tokenizers import Tokenizer
+
+_DEFAULT_REPLY = 300
+_NO_PRESET = Preset()
+
+
+class Scene:
+    def __init__(
+        self,
+        card: Card,
+        tokenizer: Tokenizer,
+        settings: Settings,
+        *,
+        chat: Chat | None = None,
+        lore: Sequence[Entry] = (),
+        preset: Preset = _NO_PRESET,
+        continuing: bool = False,
+    ) -> None:
+        """`lore` is what the global lorebooks hold."""
+        self.card = card
+        self.settings = settings.sillytavern
+        self.preset = preset
+        self.continuing = continuing
+        self.counter = Counter(tokenizer, self.settings.api)
+        self.global_lore = lore
+        self.card_lore = card.entries if self.settings.import_embedded_lorebook else ()
+        self.metadata = chat.metadata if chat else {}
+        self._chat = chat
+
+        self.max_context = settings.max_context or preset.openai_max_context
+        usual_reply = 0 if settings.max_context else _DEFAULT_REPLY
+        self.reply = settings.max_response_tokens or preset.openai_max_tokens or usual_reply
+        self.budget = self.max_context - self.reply
+
+        self._texts = card.texts | {key: text for key, text in self.metadata.items() if text}
+        if card.fields:
+            self._texts["persona"] = self.settings.persona_description
+        self.macros = Macros(tokenizer, self.settings.user_name, self._texts)
+
+    @property
+    def trigger(self) -> str:
+        """The kind of generation, as lore entries and preset prompts name it."""
+        return "continue" if self.continuing else "normal"
+
+    @property
+    def lore_budget(self) -> int:
+        share = max(1, math.floor(self.settings.world_info_budget * self.budget / 100 + 0.5))
+        return min(share, self.settings.world_info_budget_cap or share)
+
+    @cached_property
+    def turns(self) -> list[Turn]:
+        """The visible messages. SillyTavern expands the greeting's macros as it opens a chat."""
+        turns = list(self._chat.turns) if self._chat else []
+        if turns:
+            turns[0] = turns[0]._replace(text=self.macros.expand(turns[0].text))
+        return [turn for turn in turns if not turn.hidden]
+
+    def overridden(self, field: str, original: str) -> str:
+        """One of the card's prompt overrides, or the prompt that it would replace."""
+        original, text = self.macros.expand(original), self._texts.get(field, "").strip()
+        if not self.macros.field(field):
+            return original
+        return self.macros.expand(text, original).replace("\r", "")

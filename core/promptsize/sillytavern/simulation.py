@@ -1,0 +1,173 @@
+"""Assembles a card's prompt as SillyTavern would."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from promptsize import StrPath, scope
+from promptsize.cards.card import Card
+from promptsize.cards.chat import Chat, Turn, read_chat
+from promptsize.cards.lore import read_book
+from promptsize.cards.members import Members
+from promptsize.cards.preset import Preset, read_preset
+from promptsize.checking import survey
+from promptsize.errors import PromptsizeError, Unreadable
+from promptsize.findings import Finding
+from promptsize.json_nodes import parse_json
+from promptsize.measure import Measurement
+from promptsize.project import Project, absolute
+from promptsize.sillytavern import world_info
+from promptsize.sillytavern.assembly import Assembly
+from promptsize.sillytavern.context import assemble
+from promptsize.sillytavern.scene import Scene
+from promptsize.sillytavern.world_info import WorldInfo
+from promptsize.source import Location, Source
+
+_Read = TypeVar("_Read")
+_EDITOR_FIELDS = (
+    *("name", "description", "personality", "scenario", "depth_prompt"),
+    *("first_mes", "mes_example", "system_prompt", "post_history_instructions"),
+)
+
+
+class Outcome(NamedTuple):
+    scene: Scene
+    lore: WorldInfo
+    assembly: Assembly
+
+    def as_json(self) -> dict[str, Any]:
+        scene, lore, assembly = self
+        world = {
+            "budget": lore.budget,
+            "overflowed": lore.overflowed,
+            "activated_uids": [each.entry.uid for each in lore.active],
+            "dropped": [
+                {"uid": each.entry.uid, "reason": each.dropped}
+                for each in lore.considered
+                if each.dropped
+            ],
+        }
+        result: dict[str, Any] = {
+            "world_info": world if scene.card_lore or scene.global_lore else None,
+            "error": assembly.error,
+            "request_sent": True,
+            "chat_messages_total": len(scene.turns),
+            "chat_messages_kept": assembly.chat_messages_kept,
+            "example_blocks_total": assembly.example_blocks_total,
+            "example_blocks_kept": assembly.example_blocks_kept,
+            "room_for_history": max(0, assembly.room_for_history),
+            "block_tokens": dict(assembly.block_tokens),
+            "prompt_tokens": assembly.prompt_tokens,
+        }
+        if assembly.messages is None:
+            return result | {"prompt": assembly.prompt}
+        return result | {
+            "budget_trace": [
+                f"{r.identifier}={r.remaining}" for r in assembly.rows if r.identifier
+            ],
+            "messages": [{k: v for k, v in m._asdict().items() if v} for m in assembly.messages],
+            "message_tokens": [*map(scene.counter.cost, assembly.messages)],
+        }
+
+
+class Simulation(NamedTuple):
+    card: Measurement
+    outcome: Outcome
+    """With no chat given, this has the greeting and the always-on lore."""
+    lore_full: Outcome | None
+    """With no chat given, the other end: every entry is called for."""
+    warnings: Sequence[Finding]
+
+    def as_json(self) -> dict[str, Any]:
+        card = self.card
+        counts = {part.name: part.tokens for part in card.parts}
+        fields = {name: counts.get(name, 0) for name in _EDITOR_FIELDS}
+        return {
+            "tokenizer": card.tokenizer,
+            "exact": card.exact,
+            "editor": {"total": card.tokens, "permanent": card.permanent_tokens, "fields": fields},
+            **self.outcome.as_json(),
+            "lore_full": self.lore_full and self.lore_full.as_json(),
+            "warnings": [warning.message for warning in self.warnings],
+        }
+
+
+class BadInput(PromptsizeError):
+    """A file that the simulation needs is unreadable, or its budget file is invalid."""
+
+    def __init__(self, findings: Sequence[Finding]) -> None:
+        super().__init__("\n".join(f"{each.path}: {each.message}" for each in findings))
+        self.findings = findings
+
+
+def simulate(
+    card: StrPath,
+    *,
+    chat: StrPath | None = None,
+    lorebooks: Sequence[StrPath] = (),
+    preset: StrPath | None = None,
+    continuing: bool = False,
+    project: Project | None = None,
+) -> Simulation:
+    """Takes the model, the window and SillyTavern's settings from the card's budget file."""
+    project = project or Project()
+    prompt, content = _measured_card(project, absolute(card))
+    members = Members()
+
+    def read(name: StrPath, reader: Callable[[Source], _Read]) -> _Read:
+        path = absolute(name)
+        if not project.files.is_file(path):
+            raise PromptsizeError(f"No such file: {path}")
+        try:
+            return reader(Source.decode(path, project.files.read(path)))
+        except Unreadable as error:
+            raise _unreadable(error.location or Location.of_file(path), str(error)) from None
+
+    books = [read(path, lambda s: read_book(parse_json(s), members)) for path in lorebooks]
+    chosen = read(preset, lambda s: read_preset(parse_json(s), members)) if preset else Preset()
+    texts = content.texts
+    greeting = Turn(texts.get("name", ""), "assistant", texts.get("first_mes", ""))
+    turns = read(chat, lambda s: read_chat(s, members)) if chat else None
+
+    def play(activate: Callable[[Scene], WorldInfo]) -> Outcome:
+        scene = Scene(
+            content,
+            prompt.prompt.tokenizer,
+            prompt.settings,
+            chat=turns or Chat([greeting] if greeting.text else []),
+            lore=[entry for book in books for entry in book.entries],
+            preset=chosen,
+            continuing=continuing,
+        )
+        lore = activate(scene)
+        return Outcome(scene, lore, assemble(scene, lore))
+
+    outcome = play(world_info.scan if chat else world_info.assume)
+    full = None if chat else play(lambda scene: world_info.assume(scene, everything=True))
+    if full and len(full.lore.considered) == len(outcome.lore.considered):
+        full = None
+    for entry in (each.entry for each in outcome.lore.considered):
+        for key in {*map(str.strip, (*entry.keys, *entry.secondary_keys))} & {
+            *outcome.lore.slow_keys
+        }:
+            members.warn(entry.node, f"The key {key} takes too long, so it counts as a match.")
+    problems = [*prompt.prompt.problems, *members.problems]
+    warnings = [Finding(each.rule, "warning", each.location, each.message) for each in problems]
+    return Simulation(prompt, outcome, full, warnings)
+
+
+def _measured_card(project: Project, path: Path) -> tuple[Measurement, Card]:
+    if project.files.is_folder(path):
+        raise PromptsizeError(f"Name one card, not a folder: {path}")
+    report = survey(project, scope.named(project, [path]))
+    fatal = [each for each in report.findings if each.rule in ("invalid-config", "unreadable")]
+    if fatal:
+        raise BadInput(fatal)
+    for prompt in report.prompts:
+        if isinstance(prompt.prompt.content, Card):
+            return prompt, prompt.prompt.content
+    raise _unreadable(Location.of_file(path), "This is not a character card.")
+
+
+def _unreadable(location: Location, message: str) -> BadInput:
+    return BadInput([Finding("unreadable", "error", location, message)])

@@ -1,0 +1,73 @@
+"""A simulation as a ledger: each block, its tokens, what remains, and what was dropped and why."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from promptsize.sillytavern.history import CHAT_MESSAGE
+from promptsize.sillytavern.ledger import Row
+from promptsize.sillytavern.simulation import Outcome, Simulation
+from promptsize.wording import counted, figure
+from promptsize_linter.reports.as_text import finding_line
+from promptsize_linter.terminal import fit, paint, printable, shown_path
+
+_NAME_CELLS = 40
+
+
+def simulation_lines(simulation: Simulation) -> Iterator[str]:
+    card, outcome, full, warnings = simulation
+    scene, exact = outcome.scene, card.exact
+    api = "Chat" if scene.settings.api == "chat" else "Text"
+    yield (
+        f"{paint(printable(shown_path(card.path)), 'bold')}: {counted(card.tokens, 'token', exact)}"
+        f", {figure(card.permanent_tokens or 0, exact)} permanent ({printable(card.tokenizer)})"
+    )
+    yield (
+        f"{api} Completion: a context of {scene.max_context:,} less {scene.reply:,} for the reply "
+        f"leaves {scene.budget:,}."
+    )
+    if full:
+        yield from ("", paint("With only always-on lore", "bold"), *_outcome(outcome, exact))
+        yield from ("", paint("With every entry triggered", "bold"), *_outcome(full, exact))
+    else:
+        yield from _outcome(outcome, exact)
+    yield from map(finding_line, warnings)
+
+
+def _outcome(outcome: Outcome, exact: bool) -> Iterator[str]:
+    scene, lore, assembly = outcome
+    if lore.considered:
+        yield from ("", paint(_line(f"Lore (budget {lore.budget:,})", "Tokens"), "dim"))
+        for entry, content, dropped in lore.considered:
+            tokens = figure(scene.counter.tokenizer.count(content), exact)
+            line = _line(entry.title, tokens, "", dropped and f"dropped: {dropped}")
+            yield paint(line, "yellow" if dropped else None)
+    yield from ("", paint(_line("Block", "Tokens", "Left"), "dim"))
+    for row in _merged(assembly.rows):
+        note = "" if row.action == "added" else ": ".join(filter(None, (row.action, row.reason)))
+        line = _line(row.block, figure(row.tokens, exact), figure(row.remaining, exact), note)
+        yield paint(line, "yellow" if row.action == "dropped" else None)
+    yield ""
+    yield (
+        f"Sent {counted(assembly.prompt_tokens, 'token', exact)}, with "
+        f"{assembly.chat_messages_kept:,} of {counted(len(scene.turns), 'message', True)} and "
+        f"{assembly.example_blocks_kept:,} of "
+        f"{counted(assembly.example_blocks_total, 'example', True)}. Room for chat: "
+        f"{counted(max(0, assembly.room_for_history), 'token', exact)}."
+    )
+    if assembly.error:
+        yield paint(f"{assembly.error} SillyTavern still sends what it had added.", "red")
+
+
+def _merged(rows: Sequence[Row]) -> Iterator[Row]:
+    """One row for each run of like steps, and none for a step that costs nothing."""
+    paid = (row for row in rows if row.tokens)
+    for (_, block, _), like in groupby(paid, lambda row: (row.action, row.block, row.reason)):
+        run = list(like)
+        name = counted(len(run), block, True) if block == CHAT_MESSAGE else block
+        yield run[-1]._replace(block=name, tokens=sum(row.tokens for row in run))
+
+
+def _line(name: str, tokens: str, left: str = "", note: str = "") -> str:
+    return (
+        f"  {fit(printable(name), _NAME_CELLS)} {tokens:>8} {left:>9}  {printable(note)}".rstrip()
+    )
