@@ -1,6 +1,8 @@
 """YAML values that know where they stand, with the interface of `json_nodes`."""
 
+from collections.abc import Mapping
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import yaml
@@ -25,7 +27,7 @@ class _Item(NamedTuple):
     """Roughly in characters, with aliases expanded."""
     height: int = 0
     style: str = ""
-    members: "dict[str | int, tuple[int, _Item]]" = {}
+    members: "Mapping[str | int, tuple[int, _Item]]" = MappingProxyType({})
     """Where each member's key starts, and its value."""
     shared: bool = False
     """It has an anchor, so an edit here could change the file elsewhere."""
@@ -113,9 +115,11 @@ class _Composer:
     def _item(self, event: Any, depth: int) -> _Item:
         start, end = self._base + event.start_mark.index, self._base + event.end_mark.index
         if isinstance(event, yaml.AliasEvent):
-            return self._alias(event.anchor, Location(self._source, start, end), depth)
+            return self._alias(event.anchor or "", Location(self._source, start, end), depth)
         if isinstance(event, yaml.ScalarEvent):
-            item = _Item(self._scalar(event), start, end, len(event.value) + 1, 0, event.style)
+            item = _Item(
+                self._scalar(event), start, end, len(event.value) + 1, 0, event.style or ""
+            )
         else:
             require_nesting(depth + 1)
             items = []

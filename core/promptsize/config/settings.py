@@ -1,6 +1,6 @@
 """The settings of one prompt, declared once for validation, completion, the schema and the docs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Annotated, Any, NamedTuple
 
 from promptsize import formats, tokenizers
@@ -10,7 +10,10 @@ from promptsize.config.shapes import (
     TEXTS,
     WHOLE,
     Choice,
+    KeyPath,
     ListOf,
+    Mistake,
+    Schema,
     Shape,
     Table,
     Text,
@@ -18,10 +21,45 @@ from promptsize.config.shapes import (
     map_of,
 )
 from promptsize.config.sillytavern import SillyTavernSettings
+from promptsize.hosts import HOSTS
 
 SIZE_LIMITS = ("max_input_tokens", "max_context", "max_bytes", "max_chars", "max_lines")
 TEMPLATES = ("jinja2", "handlebars", "mustache", "format")
-HOSTS = ("claude-code", "codex", "copilot", "cursor", "gemini-cli", "openclaw", "windsurf")
+_ENGINE_SPELLINGS = {"jinja": "jinja2", "j2": "jinja2", "nunjucks": "jinja2", "hbs": "handlebars"}
+_TEMPLATE_SPELLINGS = _ENGINE_SPELLINGS | dict.fromkeys(
+    ("f-string", "fstring", "str.format", "python", "braces", "{name}"), "format"
+)
+_FORMAT_SPELLINGS = {
+    **_ENGINE_SPELLINGS,
+    "md": "markdown",
+    "txt": "text",
+    "plain": "text",
+    "yml": "yaml",
+    "py": "python",
+    "ts": "typescript",
+    "js": "javascript",
+    "ollama": "modelfile",
+    "mcp": "tools",
+    "prompt": "dotprompt",
+    "prompt.yml": "github-models",
+    "gh-models": "github-models",
+}
+
+
+class _Name(Choice):
+    """Also takes other usual spellings, in any case."""
+
+    def __init__(self, names: Callable[[], Collection[str]], others: Mapping[str, str]) -> None:
+        super().__init__(names)
+        self._others = others
+
+    def read(self, value: Any, path: KeyPath, mistakes: list[Mistake]) -> Any:
+        plain = str(value).lower().replace("_", "-").lstrip(".")
+        name = self._others.get(plain, plain)
+        return super().read(name if name in self.suggestions() else value, path, mistakes)
+
+    def schema(self) -> Schema:
+        return {"enum": [*self.suggestions(), *self._others]}
 
 
 class Settings(NamedTuple):
@@ -51,13 +89,17 @@ class Settings(NamedTuple):
         Mapping[str, int], map_of(WHOLE), "Token limits for sections and card fields, by title."
     ] = {}
     parse_as: Annotated[
-        str | None, Choice(formats.names), "The format, where the file's name misleads."
+        str | None,
+        _Name(formats.names, _FORMAT_SPELLINGS),
+        "The format, where the file's name misleads.",
     ] = None
     select: Annotated[
         Sequence[str], TEXTS, "The keys or constants that hold prompts in a data or source file."
     ] = ()
     template: Annotated[
-        str | None, Choice(lambda: TEMPLATES), "The template language that the text is written in."
+        str | None,
+        _Name(lambda: TEMPLATES, _TEMPLATE_SPELLINGS),
+        "The template language that the text is written in.",
     ] = None
     variables: Annotated[
         Mapping[str, Any],
@@ -65,7 +107,9 @@ class Settings(NamedTuple):
         "For each template variable, a sample value or, as a whole number, a token allowance.",
     ] = {}
     hosts: Annotated[
-        Sequence[str], ListOf(Choice(lambda: HOSTS)), "Agent hosts whose limits are errors."
+        Sequence[str],
+        ListOf(Choice(lambda: HOSTS)),
+        "Agent hosts known to be in use, whose enforced limits are errors.",
     ] = ()
     cache_efficiency: Annotated[
         float | None, SHARE, "The recent share of input tokens read from the provider's cache."

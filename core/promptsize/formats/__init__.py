@@ -6,12 +6,14 @@ pass the file on to the next format. One that can be found by content also has
 embedded also has `embed(data, text) -> bytes`, which puts edited text back.
 """
 
+from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
 from promptsize.errors import Unrecognised
+from promptsize.hosts.catalogue import kind_of
 from promptsize.input_limits import CONTAINER_BYTES, TEXT_BYTES
 
 if TYPE_CHECKING:
@@ -20,22 +22,47 @@ if TYPE_CHECKING:
 
 _CONTAINERS = (".png", ".charx")
 _YAML = (".yaml", ".yml")
+_PROSE = ("markdown", "text")
+_SELECTING = ("json", "yaml", "toml", "python", "typescript", "javascript")
+_OTHER_CODE = (
+    *(".c", ".cc", ".cpp", ".cs", ".dart", ".ex", ".go", ".h", ".ipynb", ".java", ".kt", ".lua"),
+    *(".php", ".rb", ".rs", ".scala", ".sh", ".svelte", ".swift", ".vue"),
+)
 
 
 class Format(NamedTuple):
     name: str
     endings: tuple[str, ...]
     by_content: bool = False
+    module_name: str = ""
+    """Where it isn't the format's own name."""
 
     @property
     def module(self) -> ModuleType:
-        return import_module(f"{__name__}.{self.name}")
+        return import_module(f"{__name__}.{self.module_name or self.name}")
 
 
 FORMATS = (
+    Format("github-models", _YAML, module_name="github_models"),
     Format("card", (".json", *_CONTAINERS, *_YAML), by_content=True),
+    Format("lorebook", (".json", ".lorebook"), by_content=True),
+    Format("preset", (".json",)),
+    Format("chat", (".jsonl",)),
     Format("request", (".json",)),
     Format("tools", (".json", ".snap")),
+    Format("prompty", (".prompty",)),
+    Format("dotprompt", (".prompt",)),
+    Format("modelfile", ("modelfile",)),
+    Format("jinja2", (".j2", ".jinja", ".jinja2", ".njk"), module_name="template"),
+    Format("handlebars", (".hbs", ".handlebars"), module_name="template"),
+    Format("mustache", (".mustache",), module_name="template"),
+    Format("template", ()),
+    Format("json", (".json",)),
+    Format("yaml", _YAML),
+    Format("toml", (".toml",)),
+    Format("python", (".py", ".pyw")),
+    Format("typescript", (".ts", ".tsx", ".mts", ".cts")),
+    Format("javascript", (".js", ".jsx", ".mjs", ".cjs"), module_name="typescript"),
     Format("markdown", (".md", ".mdc", ".mdx", ".markdown")),
     Format("text", ()),
 )
@@ -58,20 +85,33 @@ def candidates(path: Path, parse_as: str | None = None) -> list[Format]:
 
 def parse(reading: "Reading", *, guessing: bool = False) -> list["Prompt"]:
     """When `guessing`, only content can vouch for the file, and a stranger yields nothing."""
-    refusals = []
-    for each in candidates(reading.path, reading.settings.parse_as):
-        if guessing and not (each.by_content and each.module.resembles(reading.data)):
-            continue
+    refusal = None
+    for each in _worth_trying(reading, guessing):
+        reading.format = each.name
         try:
             prompts: list[Prompt] = each.module.parse(reading)
             return prompts
-        except Unrecognised as refusal:
-            refusals.append(refusal)
+        except Unrecognised as error:
+            refusal = error
+    if refusal and not guessing:
+        raise refusal
+    return []
+
+
+def _worth_trying(reading: "Reading", guessing: bool) -> Iterable[Format]:
+    path, settings = reading.path, reading.settings
+    found = candidates(path, settings.parse_as)
     if guessing:
-        return []
-    if len(refusals) == 1:
-        raise refusals[0]
-    raise Unrecognised(
-        "This is not a kind of prompt file that promptsize knows. Name its prompts with select, "
-        'or count the whole file with parse_as = "text".'
-    )
+        return (each for each in found if each.by_content and each.module.resembles(reading.data))
+    if settings.select and found[-1].name in _SELECTING:
+        return found[-1:]
+    if not settings.parse_as and path.name.lower().endswith(_OTHER_CODE):
+        raise Unrecognised(
+            "select reads Python, TypeScript and JavaScript, but not this language. Move the "
+            'prompt to a file of its own, or count the whole file with parse_as = "text".'
+        )
+    # No agent's host fills templates, so its files need more than `variables` to be one.
+    is_template = settings.template or (settings.variables and not kind_of(path, settings.hosts))
+    if is_template and found[0].name in _PROSE:
+        return [*candidates(path, "template"), *found]
+    return found

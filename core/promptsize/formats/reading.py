@@ -32,6 +32,10 @@ class Reading:
         self.files = files
         self.consulted: set[Path] = set()
         """Other files, present or not, whose change would change the result."""
+        self.format = ""
+        """The name of the format that is being tried, for a module that reads several."""
+        self.model: str | None = None
+        """The model that the file names, or its host's."""
         self._chosen_tokenizer = chosen_tokenizer
 
     @cached_property
@@ -52,6 +56,7 @@ class Reading:
 
     def tokenizer(self, *models: str | None) -> Tokenizer:
         """The user's choice; else the first of the file's or its host's models that we know."""
+        self.model = next(filter(None, models), self.model)
         if self._chosen_tokenizer:
             return self._chosen_tokenizer
         for model in filter(None, models):

@@ -1,0 +1,1 @@
+"""Prompts inside data and source files, which `select` names."""

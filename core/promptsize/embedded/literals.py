@@ -1,0 +1,104 @@
+"""Quoted strings, decoded piece by piece so that each character keeps its place."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from promptsize.edits import Edit
+from promptsize.passage import Passage
+from promptsize.source import Location, Source
+from promptsize.templates.chunks import Chunk, Cutter, align, text_of
+
+_LETTERS = dict(zip("abefnrtv", "\a\b\x1b\f\n\r\t\v", strict=True))
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
+
+
+class Quoting(NamedTuple):
+    quote: str
+    raw: bool = False
+    interpolates: bool = False
+    indent: str = ""
+
+    def escape(self, text: str) -> str:
+        mark = self.quote[0]
+        if not self.raw:
+            needed = mark if len(self.quote) == 1 else f"^{mark}|{mark}(?={mark}|$)"
+            text = re.sub(rf"\\|{needed}", r"\\\g<0>", text)
+            text = _CONTROL.sub(lambda match: rf"\u{ord(match[0]):04x}", text)
+        if self.interpolates:
+            text = (
+                text.replace("${", r"\${") if mark == "`" else re.sub("[{}]", r"\g<0>\g<0>", text)
+            )
+        if len(self.quote) == 1 and mark != "`":
+            return text if self.raw else text.replace("\n", r"\n")
+        return re.sub(r"\n(?!\n)", f"\n{self.indent}", text)
+
+
+class Literal(Passage):
+    """One string, or several that an expression joins."""
+
+    def __init__(self, source: Source, chunks: Sequence[Chunk], quoting: Quoting) -> None:
+        self.location = Location(source, chunks[0].start, chunks[-1].end)
+        self.text = text_of(chunks)
+        self._chunks = chunks
+        self._quoting = quoting
+        self._hole_starts = {chunk.start for chunk in chunks if chunk.variable}
+
+    def escapes(self) -> Sequence[Edit]:
+        return align(self._chunks, *self.location[1:])
+
+    def escape(self, text: str) -> str:
+        return self._quoting.escape(text)
+
+    def source_edits(self, edit: Edit) -> list[Edit]:
+        """A line takes with it the indentation or the quotes that lead to the next."""
+        _, start, end = self.locate(edit.start, edit.end)
+        if edit.start < edit.end < len(self.text) and self.text[edit.end - 1] == "\n":
+            following = self.locate(edit.end, edit.end).start
+            is_quoted = following not in self._hole_starts or self._quoting.interpolates
+            end = following if is_quoted else end
+        return [Edit(start, end, self.escape(edit.text))]
+
+
+def decoded(text: str, start: int, end: int, escapes: re.Pattern[str] | None) -> Iterator[Chunk]:
+    for match in escapes.finditer(text, start, end) if escapes else ():
+        yield Chunk(text[start : match.start()], start, match.start(), literal=True)
+        yield Chunk(_meaning(match[0]), *match.span())
+        start = match.end()
+    yield Chunk(text[start:end], start, end, literal=True)
+
+
+def dedented(chunks: Sequence[Chunk], *, skip_first: bool) -> tuple[list[Chunk], str]:
+    """Without the indentation that all lines share, which is returned too."""
+    cutter = Cutter(chunks)
+    margins = list(re.finditer(r"(?m)^[ \t]*+(?=(.)?)", cutter.text))
+    width = min((len(each[0]) for each in margins[skip_first:] if each[1]), default=0)
+    kept, done, indent = [], 0, ""
+    for margin in margins:
+        is_whole = not margin[1] or (skip_first and not margin.start())
+        if dropped := margin[0] if is_whole else margin[0][:width]:
+            kept += cutter.cut(done, margin.start())
+            done = margin.start() + len(dropped)
+            indent = indent if is_whole else dropped
+    return kept + cutter.cut(done, len(cutter.text)), indent
+
+
+def _meaning(spelling: str) -> str:
+    """Each syntax's pattern decides what is an escape. They agree on what those mean."""
+    if not spelling.startswith("\\"):
+        return spelling[0]
+    letter, rest = spelling[1], spelling[2:].strip("{}")
+    try:
+        if letter == "N" and rest:
+            return unicodedata.lookup(rest)
+        if letter in "xuU" and rest:
+            units = "".join(chr(int(digits, 16)) for digits in rest.split("\\u"))
+            return units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    except (KeyError, ValueError, OverflowError):
+        return "\ufffd"
+    if letter in "01234567":
+        return chr(int(spelling[1:], 8))
+    if "\n" in spelling:
+        return ""
+    return _LETTERS.get(letter, letter)

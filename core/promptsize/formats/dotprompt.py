@@ -1,0 +1,33 @@
+"""Dotprompt: front matter, then Handlebars whose `role` tags start messages."""
+
+from promptsize.formats.reading import Reading
+from promptsize.passage import Passage
+from promptsize.prompt import Prompt
+from promptsize.source import Location
+from promptsize.templates import messages
+from promptsize.templates.filling import Filler, filled_part
+from promptsize.templates.front_matter import front_matter, text_at, value_at
+
+_SENT_APART = {"tools": "tool definitions", "output.schema": "the output schema"}
+
+
+def parse(reading: Reading) -> list[Prompt]:
+    source, name = reading.source, reading.path.name
+    header, start = front_matter(source)
+    end = len(source.text)
+    if start:
+        end = max(start, len(source.text.rstrip()))
+        start = end - len(source.text[start:end].lstrip())
+    defaults = value_at(header, "input.default")
+    filler = Filler(
+        reading, text_at(header, "model"), defaults=defaults if isinstance(defaults, dict) else {}
+    )
+    passage = Passage(Location(source, start, end))
+    language = reading.settings.template or "handlebars"
+    chunks = filler.fill(passage, "dotprompt" if language == "handlebars" else language)
+    unknowns = [what for path, what in _SENT_APART.items() if value_at(header, path)]
+    if not any(chunk.role for chunk in chunks):
+        body = filled_part(name, "file", source.whole, passage, chunks)
+        return [filler.prompt("dotprompt", body, unknowns=unknowns)]
+    parts = list(messages.parts(passage, messages.split(chunks, "user")))
+    return [messages.chat_prompt("dotprompt", reading, filler, parts, unknowns)]

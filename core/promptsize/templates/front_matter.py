@@ -1,0 +1,41 @@
+"""The YAML above a template."""
+
+import re
+
+from promptsize.errors import Unreadable
+from promptsize.json_nodes import Node
+from promptsize.source import Source
+from promptsize.yaml_nodes import parse_yaml
+
+_OPENING = re.compile(r"(?:[ \t]*+(?:#.*)?\n)*+---[ \t]*\n")
+_CLOSING = re.compile(r"^---[ \t]*(?:\n|\Z)", re.MULTILINE)
+
+
+def front_matter(source: Source) -> tuple[Node, int]:
+    """Its values, and where the body starts. Comments, such as a licence, may come before it."""
+    opening = _OPENING.match(source.text)
+    closing = opening and _CLOSING.search(source.text, opening.end())
+    if opening and closing:
+        root = parse_yaml(source, opening.end(), closing.start())
+        if isinstance(root.value, dict | None):
+            return root, closing.end()
+    elif opening and source.text.startswith("---"):
+        raise Unreadable("No --- line closes the front matter.", source.whole.first_line())
+    return Node(source, None), 0
+
+
+def node_at(root: Node, path: str) -> Node | None:
+    node: Node | None = root
+    for key in path.split("."):
+        node = node and node.get(key)
+    return node
+
+
+def value_at(root: Node, path: str) -> object:
+    node = node_at(root, path)
+    return node and node.value
+
+
+def text_at(root: Node, *paths: str) -> str | None:
+    """The first of these dotted paths that leads to a string."""
+    return next((v for path in paths if isinstance(v := value_at(root, path), str)), None)

@@ -1,0 +1,28 @@
+"""What a file comes to, read as the command reads it."""
+
+import pytest
+
+from promptsize.project import Project
+
+
+def analyse(workspace, name, text, settings="", others=None):
+    budget = f'[[prompt]]\nfiles = ["{name}"]\n{settings}\n'
+    workspace.write({name: text, "promptsize.toml": budget, **(others or {})})
+    return Project().analyse(workspace.folder / name)
+
+
+def measure(*arguments):
+    analysis = analyse(*arguments)
+    if analysis.failure:
+        pytest.fail(analysis.failure.message)
+    return analysis.prompts
+
+
+def sent(prompt):
+    return [text.sent for text in prompt.texts()]
+
+
+def refusal(*arguments):
+    """As `file:line message`."""
+    _, location, message, *_ = analyse(*arguments).failure
+    return f"{location.source.path.name}:{location.line} {message}"

@@ -1,0 +1,132 @@
+import pytest
+
+from promptsize import count
+from promptsize.project import Project
+from tests.formats.prompts import measure, refusal, sent
+
+PROMPTY = """---
+model: {id: gpt-4o}
+inputs:
+  - {name: who, default: Jane}
+  - {name: turns, default: [{role: user, text: Hi}, {role: assistant, text: Hello}]}
+---
+System:
+
+Help {{who}}.
+
+{% for turn in turns %}
+{{turn.role}}:
+{{turn.text}}
+{% endfor %}
+# user[name="a"]:
+Bye
+"""
+OLD_PROMPTY = "---\ntemplate: mustache\nsample: {n: 3}\n---\nCount to {{n}}.{{! x }}\n"
+DOTPROMPT = """# Licence
+
+---
+input: {default: {who: "<Jane>"}}
+---
+
+{{role "system"}}
+{{> tone}}
+{{role "user"}}I am {{who}}.
+"""
+GITHUB = """testData: [{input: a}, {input: a b c}, {input: d, expected: a b c d e}]
+messages:
+  - role: system
+    content: |
+      Be {% brief.
+  - {role: user, content: 'Say {{input}}'}
+evaluators: [{name: not sent}]
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "messages"),
+    [
+        (
+            "a.prompty",
+            PROMPTY,
+            [
+                ("system", 7, "Help Jane."),
+                ("user", 12, "Hi"),
+                ("assistant", 12, "Hello"),
+                ("user", 15, "Bye"),
+            ],
+        ),
+        ("a.prompty", OLD_PROMPTY, [("system", 5, "Count to 3.")]),
+        ("a.prompt", DOTPROMPT, [("system", 7, "\nBe kind.\n"), ("user", 9, "I am <Jane>.")]),
+        ("a.prompt.yml", GITHUB, [("system", 3, "Be {% brief.\n"), ("user", 6, "Say a b c")]),
+    ],
+    ids=["prompty", "old prompty", "dotprompt", "github"],
+)
+def test_messages_count_as_a_request_of_them_would(workspace, name, text, messages):
+    [prompt] = measure(workspace, name, text, "", {"_tone.prompt": "Be kind.\n"})
+    found = [(part.name, part.location.line, part.text.sent) for part in prompt.body.children]
+    assert found == messages
+    assert prompt.tokens == 3 + sum(4 + count(content) for _, _, content in messages)
+    assert prompt.exact
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "texts", "unknowns"),
+    [
+        ("a.prompt", "Just text.\n", ["Just text.\n"], []),
+        (
+            "a.prompt",
+            "---\ntools: [a]\n---\n{{history}}x{{media url=u}}",
+            ["x"],
+            ["history", "media", "tool definitions"],
+        ),
+        ("a.prompty", "---\n---\nuser:\n{{q}}\n", [""], ["q"]),
+        (
+            "Modelfile",
+            'FROM x\n# SYSTEM no\nSYSTEM old\nsystem Say "hi" \n',
+            ['Say "hi"'],
+            ["the chat template"],
+        ),
+        (
+            "Modelfile",
+            'FROM x\nTEMPLATE """A {{- .System }} B{{ end -}} """\nSYSTEM """\n"a"\n"""\n'
+            'PARAMETER stop "x"\nMESSAGE user "a\nb"\nLICENSE """\nSYSTEM no\n"""',
+            ["A B", '\n"a"\n', "a\nb"],
+            [],
+        ),
+    ],
+)
+def test_what_is_sent(workspace, name, text, texts, unknowns):
+    [prompt] = measure(workspace, name, text)
+    assert (sent(prompt), prompt.prompt.unknowns) == (texts, unknowns)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.prompty", "---\na: b\nsystem:\nHi", ":1 No --- line closes"),
+        ("a.prompt", "---\na: 1\nb: c: d\n---\nHi", ":3 Invalid YAML"),
+        ("a.prompt.yml", "messages:\n  - role: user\n", ":2 messages[0] must be a message"),
+        ("a.prompt.yml", "name: x", "select"),
+        ("Modelfile", 'FROM x\nSYSTEM """\nHi', ":2 Invalid Modelfile: this quote is never closed"),
+        ("Modelfile", "FROM x\nSYSTEM Hi\nthere", ":3 Invalid Modelfile"),
+        ("a.toml", "a = 'b'", "select"),
+        ("a.py", "A = 'b'", 'select = ["*_PROMPT"]'),
+        ("a.go", "package a", 'parse_as = "text"'),
+    ],
+)
+def test_refusals(workspace, name, text, cause):
+    assert cause in refusal(workspace, name, text)
+
+
+def test_real_files_are_counted_or_refused(corpus):
+    project = Project(places=[corpus / "structured"])
+    paths = [path for path in (corpus / "structured").rglob("*") if path.is_file()]
+    analyses = {path: project.analyse(path) for path in paths}
+    refused = {path.name for path, analysis in analyses.items() if analysis.failure}
+    # CrewAI's need `select`, Gemini's request has no reader, and the samples have syntax errors.
+    assert refused <= {
+        *("agents.yaml", "tasks.yaml", "tools.json", "02-schema-and-config.prompt"),
+        *("06-partials.prompt", "08-sections-thinking.prompt", "10-kitchen-sink.prompt"),
+    }
+    for path, analysis in analyses.items():
+        assert analysis.failure or analysis.prompts[0].tokens > 0, path

@@ -1,0 +1,190 @@
+import json
+import tomllib
+
+import pytest
+
+from promptsize.edits import Edit, apply_edits
+from tests.formats.prompts import measure, refusal, sent
+from tests.workspace import words
+
+AGENTS = (
+    "one:\n  role: >\n    A {topic}\n    cook\n  goal: Eat\n  n: 1\ntwo:\n"
+    "  role: B\n  tips: [x, y]\n"
+)
+
+
+def selected(workspace, name, text, *patterns, settings=""):
+    prompts = measure(workspace, name, text, f"select = {json.dumps(patterns)}\n{settings}")
+    return {prompt.name: "|".join(sent(prompt)) for prompt in prompts}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [
+        ("role", {"one.role": "A {topic} cook\n", "two.role": "B"}),
+        ("*.goal", {"one.goal": "Eat"}),
+        ("*", {"one": "A {topic} cook\n|Eat", "two": "B|x|y"}),
+        ("$.two.tips[1]", {"two.tips.1": "y"}),
+        ("$.role", {}),
+    ],
+)
+def test_keys(workspace, pattern, expected):
+    assert selected(workspace, "a.yaml", AGENTS, pattern) == expected
+
+
+def test_selected_strings_can_be_templates(workspace):
+    variables = 'variables = { topic = "Thai" }'
+    found = selected(workspace, "a.yaml", AGENTS, "one.role", settings=variables)
+    assert found == {"one.role": "A Thai cook\n"}
+
+
+def test_select_comes_before_other_readings_of_json(workspace):
+    request = {"messages": [{"role": "user", "content": "a\n😀"}]}
+    assert selected(workspace, "a.json", request, "content") == {"messages.0.content": "a\n😀"}
+
+
+@pytest.mark.parametrize(
+    "value",
+    ['"a\\tb \\u00e9 \\U0001F600"', "'a\\n'", '"""\na \\\n   b "c"\n"""', "'''\né\n'''", '""'],
+)
+def test_toml_strings(workspace, value):
+    text = f'"é" = 1\n[[a]]\nb = {{ p = {value} }}\n'
+    [prompt] = measure(workspace, "a.toml", text, 'select = ["p"]')
+    assert (prompt.name, sent(prompt)) == ("a.0.b.p", [tomllib.loads(text)["a"][0]["b"]["p"]])
+    assert prompt.body.text.passage.editable
+
+
+PRELUDE = "import inspect, textwrap\nBASE = 'é base'\nname = 'x' * 2\n"
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        r'"a\n\x41\u00e9\N{BULLET}\101 \\ \" 😀"',
+        r"r'a\n' 'b' " + '"""c\\\nd"""',
+        '(\n  "a "  # note\n  "b"\n)',
+        'f"{BASE}: {{x}} {name}\\n"',
+        'BASE + "\\n" + name + "."',
+        'textwrap.dedent("""\\\n    a\n      b\n  \n    c\n    """)',
+        'textwrap.dedent(f"""\n    a {name}\n    b\n""").strip()',
+        'inspect.cleandoc("""a\n    b\n    """)',
+        '"\\n".join(["a", BASE, "b"])',
+        '"Hi {name} {{}}".format(name=name)',
+        '"a b c" if name else "d"',
+        '""',
+    ],
+)
+def test_python_strings_are_what_python_makes_them(workspace, expression):
+    text, scope = f"{PRELUDE}A_PROMPT: str = {expression}\n", {}
+    exec(text, scope)
+    found = selected(workspace, "a.py", text, "*_PROMPT", settings='variables = { name = "xx" }')
+    assert found == {"A_PROMPT": scope["A_PROMPT"]}
+
+
+PYTHON = """
+raise SystemExit
+A_PROMPT = "a"
+A_PROMPT += "b"
+B_PROMPT = load(path="b.txt")
+C_PROMPT = {"x": "c", "y": ["d", 1]}
+D_PROMPT = f"{A_PROMPT} {user["id"]!r:>{width}}"
+class Bot:
+    A_PROMPT = "e"
+    A_PROMPT = "f"
+    def system(self):
+        return "g"
+agent = Agent(instructions="h")
+"""
+SCRIPT = """
+const BASE = 'b\\u{1F600}\\uD83D\\uDE00\\q';
+export const A_PROMPT: string = `a\\` ${BASE} ${user.name}` as const;
+const B_PROMPT = ["x", "y"].join("\\n") + (long ? " p q" : "");
+const C_PROMPT = (topic) => dedent`
+  c
+    d
+`;
+class Bot { static A_PROMPT = String.raw`\\n`; system() { return "g".trim(); } }
+await generate({ model, instructions: "h" });
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        (
+            "a.py",
+            PYTHON,
+            {"A_PROMPT": "a|b", "C_PROMPT": "c|d", "D_PROMPT": "ab ", "Bot.A_PROMPT": "e"}
+            | {"Bot.A_PROMPT #2": "f", "Bot.system": "g", "agent.instructions": "h"},
+        ),
+        *(
+            (
+                name,
+                SCRIPT,
+                {"A_PROMPT": "a` b😀😀q ", "B_PROMPT": "x\ny p q", "C_PROMPT": "c\n  d"}
+                | {"Bot.A_PROMPT": "\\n", "Bot.system": "g", "instructions": "h"},
+            )
+            for name in ("a.ts", "a.jsx")
+        ),
+    ],
+    ids=["python", "typescript", "javascript"],
+)
+def test_names_in_code(workspace, name, text, expected):
+    assert selected(workspace, name, text, "*_PROMPT", "system", "instructions") == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.py", 'P = "one\\ntwo\\nthree"'),
+        ("a.py", "P = (\n  'one\\n'\n  'two\\n'\n  'three'\n)"),
+        ("a.py", 'P = dedent(f"""\n    one\n    two\n    three{x}\n    """)'),
+        ("a.ts", "const P = `one\ntwo\nthree${x}`"),
+        ("a.ts", "const P = 'one\\n' +\n  'two\\n' + 'three' + x"),
+        ("a.toml", 'P = """\none\ntwo\nthree"""'),
+        ("a.json", '{"P": "one\\ntwo\\nthree"}'),
+    ],
+)
+@pytest.mark.parametrize(("old", "new"), [("two\n", ""), ("wo", '\'"""`${a}\\\nb'), ("one\n", "")])
+def test_edits_come_out_as_meant(workspace, name, text, old, new):
+    def passage_of(text):
+        return measure(workspace, name, text, 'select = ["P"]')[0].body.text.passage
+
+    passage = passage_of(text)
+    start = passage.text.index(old)
+    edited = apply_edits(text, passage.source_edits(Edit(start, start + len(old), new)))
+    assert passage_of(edited).text == passage.text.replace(old, new)
+
+
+def test_a_finding_points_into_the_string(workspace):
+    text = f'# é😀\nA_PROMPT = (\n    "{words(5)}\\n"\n    "{words(5)}"\n)\n'
+    measure(workspace, "a.py", text, 'select = ["*_PROMPT"]\nmax_input_tokens = 7')
+    assert workspace.findings() == ["a.py:4:10 over-budget"]
+
+
+@pytest.mark.parametrize(
+    ("files", "select", "findings"),
+    [
+        ('["*.py"]', '["*_PROMPT"]', []),
+        ('["*.py"]', '["*_PROMPT", "GONE"]', ["promptsize.toml:3:23 unused-pattern"]),
+        ('["a.py", "b.py"]', '["*_PROMPT"]', ["promptsize.toml:2:18 unused-pattern"]),
+    ],
+)
+def test_selecting_nothing_is_a_finding(workspace, files, select, findings):
+    budget = f"[[prompt]]\nfiles = {files}\nselect = {select}\n"
+    workspace.write({"a.py": "A_PROMPT = 'a'", "b.py": "def f(:", "promptsize.toml": budget})
+    assert workspace.findings() == findings
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.py", 'x = 1\nP = "a', ":2 The code has a syntax error"),
+        ("a.ts", "const P = " + "(" * 5000 + "'a'" + ")" * 5000, "200 levels"),
+        ("a.py", "A = 'xx'\n" + "A = A + A\n" * 60 + "P = A", "still running"),
+        ("a.toml", "P = 'a", "Invalid TOML"),
+    ],
+    ids=["syntax", "nesting", "doubling", "toml"],
+)
+def test_refusals(workspace, name, text, cause):
+    assert cause in refusal(workspace, name, text, 'select = ["P"]')
