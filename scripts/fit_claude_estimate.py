@@ -52,8 +52,8 @@ def kind_of(token: bytes) -> tuple[object, ...]:
 
 
 def fit(generation: str, samples: list[str]) -> bytes:
-    ranks = openai.Ranks("o200k_base")
-    tokens = sorted(ranks.trie.keys(), key=ranks.of)
+    ranks = openai.Ranks("o200k_base").whole()
+    tokens = sorted(ranks, key=ranks.__getitem__)
     alone = np.array([cost_alone(token, generation) for token in tokens], float)
     numbers: dict[object, int] = {}
     kinds = [numbers.setdefault(kind_of(token), len(numbers)) for token in tokens]

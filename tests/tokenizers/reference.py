@@ -13,8 +13,8 @@ from promptsize.tokenizers.openai import Ranks
 
 def tiktoken_file(name):
     """The bytes that tiktoken would download for `name`, rebuilt from those that we ship."""
-    ranks = Ranks(name)
-    return ranks.tiktoken_file(sorted(ranks.trie.keys(), key=ranks.of))
+    by_rank = sorted((rank, token) for token, rank in Ranks(name).whole().items())
+    return b"".join(b"%b %d\n" % (base64.b64encode(token), rank) for rank, token in by_rank)
 
 
 @cache

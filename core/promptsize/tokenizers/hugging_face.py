@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 import splintr
 
@@ -16,13 +17,15 @@ class TokenizerFile(Vocabulary):
         """Raises ValueError if the data is not a tokenizer."""
         super().__init__()
         self.version += hashlib.sha256(data).hexdigest()
-        self._encoder = splintr.from_json_bytes(_without_special_tokens(data))
+        self._tokenizer = splintr.from_json_bytes(_without_special_tokens(data))
+        self._added = {token: text for text, token in self._tokenizer.special_tokens().items()}
 
     def _encoder_for(self, texts: Sequence[str]) -> Encoder:
-        return self._encoder
+        return Encoder(partial(map, self._tokenizer.encode_raw), self._spell)
 
-    def _encode(self, encoder: Encoder, texts: Sequence[str]) -> Iterable[Sequence[int]]:
-        return map(encoder.encode_raw, texts)
+    def _spell(self, token: int) -> bytes:
+        added = self._added.get(token)
+        return self._tokenizer.decode_token_bytes(token) if added is None else added.encode()
 
 
 def _without_special_tokens(data: bytes) -> bytes:

@@ -2,21 +2,20 @@
 
 import os
 import re
-from binascii import b2a_base64
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property, partial
 from itertools import chain, pairwise
 from typing import Any
 
 import splintr
 
-from promptsize.tokenizers.vocabulary import Bundled, Encoder
+from promptsize.tokenizers.vocabulary import Encoder, Vocabulary
 
 _PATTERNS = {"o200k_base": splintr.O200K_BASE_PATTERN, "cl100k_base": splintr.CL100K_BASE_PATTERN}
 _LONGEST_TOKEN = 128
-# Past either of these, loading the whole vocabulary is quicker than making excerpts of it.
-_EXCERPT_CHARACTERS = 100_000
-_EXCERPTS = 6
+# From this many characters, excerpts stop paying. tiktoken's panics begin well above it.
+BULK = 100_000
+EXCERPTS = 12
 _BATCH = 256
 
 
@@ -31,58 +30,64 @@ class Ranks:
     def __init__(self, name: str) -> None:
         import marisa_trie  # type: ignore[import-not-found]
 
-        self.trie: Any = marisa_trie.BinaryTrie().frombytes(read_data(f"{name}.marisa"))
+        self._trie: Any = marisa_trie.BinaryTrie().frombytes(read_data(f"{name}.marisa"))
         self._ranks = memoryview(read_data(f"{name}.ranks")).cast("I")
 
-    def of(self, token: bytes) -> int:
-        return self._ranks[int(self.trie.key_id(token))]
+    def whole(self) -> dict[bytes, int]:
+        return {token: self._ranks[key] for token, key in self._trie.iteritems()}
 
-    def tokens_in(self, text: str) -> set[bytes]:
+    def excerpt(self, text: str) -> dict[bytes, int]:
         """Every token that encoding the text, or any part of it, could look up."""
         words = [word.encode() for word in set(re.split(r"(?= )(?<=\S)", text))]
         tails = {word[at : at + _LONGEST_TOKEN] for word in words for at in range(len(word))}
-        return set(chain.from_iterable(map(self.trie.prefixes, tails)))
-
-    def tiktoken_file(self, tokens: Iterable[bytes]) -> bytes:
-        lines = (b"%b %d\n" % (b2a_base64(t, newline=False), self.of(t)) for t in tokens)
-        return b"".join(lines)
+        tokens = set(chain.from_iterable(map(self._trie.prefixes, tails)))
+        return {token: self._ranks[self._trie.key_id(token)] for token in tokens}
 
 
-class OpenAI(Bundled):
-    """Loading a whole vocabulary takes far longer than counting a prompt, so a process starts on
-    excerpts of it. Merging only ever looks up substrings of the text, so they give the same tokens.
+class OpenAI(Vocabulary):
+    """Counts with tiktoken, and in bulk with splintr, which gives the same tokens.
+
+    Loading a whole vocabulary takes far longer than counting a prompt, so a process starts on
+    excerpts of it. Merging only ever looks up substrings of the text, so they lose nothing.
     """
 
     def __init__(self, name: str) -> None:
-        super().__init__(name)
-        self._excerpts: list[tuple[str, Encoder]] = []
-        self._room = _EXCERPT_CHARACTERS
+        super().__init__()
+        self._name = name
+        self._excerpts: dict[str, Encoder] = {}  # by the text that each covers
+        self._whole: Encoder | None = None  # only one is kept, as each takes tens of megabytes
+        self._is_splintr = False
+
+    def _encoder_for(self, texts: Sequence[str]) -> Encoder:
+        size = sum(map(len, texts))
+        if size >= BULK and not self._is_splintr:
+            self._whole, self._is_splintr = self._splintr(), True
+        if self._whole:
+            return self._whole
+        for covered, encoder in list(self._excerpts.items()):
+            if all(text in covered for text in texts):
+                return encoder
+        if len(self._excerpts) < EXCERPTS and size + sum(map(len, self._excerpts)) < 2 * BULK:
+            covered = "".join(texts)
+            encoder = self._excerpts[covered] = self._tiktoken(self._ranks.excerpt(covered))
+            return encoder
+        self._whole = self._tiktoken(self._ranks.whole())
+        return self._whole
 
     @cached_property
     def _ranks(self) -> Ranks:
         return Ranks(self._name)
 
-    def _encoder_for(self, texts: Sequence[str]) -> Encoder:
-        size = sum(map(len, texts))
-        if self._room and size <= _EXCERPT_CHARACTERS:
-            for covered, encoder in self._excerpts:
-                if all(text in covered for text in texts):
-                    return encoder
-        if size >= self._room or len(self._excerpts) == _EXCERPTS:
-            self._room = 0
-            return self._whole
-        covered = "".join(texts)
-        excerpt = self._ranks.tiktoken_file(self._ranks.tokens_in(covered))
-        encoder = splintr.Tokenizer.from_bytes(excerpt, _PATTERNS[self._name])
-        self._excerpts.append((covered, encoder))
-        self._room -= size
-        return encoder
+    def _tiktoken(self, ranks: dict[bytes, int]) -> Encoder:
+        from tiktoken import Encoding
 
-    def _encode(self, encoder: Encoder, texts: Sequence[str]) -> Iterable[Sequence[int]]:
-        if len(texts) < _BATCH:
-            return super()._encode(encoder, texts)
-        batches = (texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH))
-        return chain.from_iterable(_encode_on_all_cores(encoder, batch) for batch in batches)
+        pattern = _PATTERNS[self._name]
+        encoding = Encoding(self._name, pat_str=pattern, mergeable_ranks=ranks, special_tokens={})
+        return Encoder(partial(map, encoding.encode_ordinary), encoding.decode_single_token_bytes)
+
+    def _splintr(self) -> Encoder:
+        tokenizer = splintr.Tokenizer.from_pretrained(self._name)
+        return Encoder(partial(_encode_in_batches, tokenizer), tokenizer.decode_token_bytes)
 
 
 @cache
@@ -90,9 +95,13 @@ def shared(name: str) -> OpenAI:
     return OpenAI(name)
 
 
-def _encode_on_all_cores(encoder: Encoder, texts: Sequence[str]) -> Iterator[Sequence[int]]:
-    """The batch call would honour special tokens, all of which open with <| here."""
-    flat, bounds = encoder.encode_batch_flat(["" if "<|" in text else text for text in texts])
-    tokens = memoryview(flat).cast("I")
-    for text, (start, end) in zip(texts, pairwise(memoryview(bounds).cast("Q")), strict=True):
-        yield tokens[start:end] if start < end else encoder.encode_ordinary(text)
+def _encode_in_batches(
+    tokenizer: splintr.AnyTokenizer, texts: Sequence[str]
+) -> Iterator[Sequence[int]]:
+    """The batch call uses every core, but would honour special tokens. They all open with <|."""
+    for first in range(0, len(texts), _BATCH):
+        batch = texts[first : first + _BATCH]
+        flat, bounds = tokenizer.encode_batch_flat(["" if "<|" in text else text for text in batch])
+        tokens = memoryview(flat).cast("I")
+        for text, (start, end) in zip(batch, pairwise(memoryview(bounds).cast("Q")), strict=True):
+            yield tokens[start:end] if start < end else tokenizer.encode_ordinary(text)

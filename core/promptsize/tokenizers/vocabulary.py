@@ -1,18 +1,23 @@
-"""Real tokenizers, run by splintr."""
+"""Engines that have a real vocabulary."""
 
 from abc import abstractmethod
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
 from itertools import accumulate
+from typing import NamedTuple
 
 import splintr
 
 from promptsize.tokenizers.engine import Engine, Ruler
 
-Encoder = splintr.AnyTokenizer | splintr.Tokenizer
 _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
+
+
+class Encoder(NamedTuple):
+    encode: Callable[[Sequence[str]], Iterable[Sequence[int]]]
+    spell: Callable[[int], bytes]
 
 
 class Vocabulary(Engine):
@@ -32,13 +37,13 @@ class Vocabulary(Engine):
 
     def encode(self, texts: Sequence[str]) -> Iterable[Sequence[int]]:
         texts = list(map(self._normalise, texts))
-        return self._encode(self._encoder_for(texts), texts)
+        return self._encoder_for(texts).encode(texts)
 
     def locate(self, text: str) -> tuple[Sequence[int], Ruler]:
         """The text's tokens, and how many of them start before an offset."""
         normal = self._normalise(text)
         encoder = self._encoder_for([normal])
-        [tokens] = self._encode(encoder, [normal])
+        [tokens] = encoder.encode([normal])
         starts = self._starts(encoder, tokens)
         decoded_length, normal_length = starts.pop(), len(normal)
 
@@ -54,17 +59,14 @@ class Vocabulary(Engine):
     @abstractmethod
     def _encoder_for(self, texts: Sequence[str]) -> Encoder: ...
 
-    def _encode(self, encoder: Encoder, texts: Sequence[str]) -> Iterable[Sequence[int]]:
-        return map(encoder.encode_ordinary, texts)
-
     def _normalise(self, text: str) -> str:
-        return text if text.isascii() else without_surrogates(text)
+        return text if text.isascii() else _without_surrogates(text)
 
     def _starts(self, encoder: Encoder, tokens: Sequence[int]) -> "array[int]":
         """The character in which each token starts, then the length of them all."""
         distinct = set(tokens)
         for token in distinct.difference(self._widths):
-            spelling = encoder.decode_token_bytes(token)
+            spelling = encoder.spell(token)
             if spelling and spelling[0] in _CONTINUATION_BYTES:
                 self._mid_character.add(token)
             self._widths[token] = len(spelling.translate(None, _CONTINUATION_BYTES))
@@ -84,11 +86,12 @@ class Bundled(Vocabulary):
         self.additive = additive
 
     @cached_property
-    def _whole(self) -> Encoder:
-        return splintr.Tokenizer.from_pretrained(self._name)
+    def _encoder(self) -> Encoder:
+        tokenizer = splintr.Tokenizer.from_pretrained(self._name)
+        return Encoder(partial(map, tokenizer.encode_ordinary), tokenizer.decode_token_bytes)
 
     def _encoder_for(self, texts: Sequence[str]) -> Encoder:
-        return self._whole
+        return self._encoder
 
 
 class Qwen(Bundled):
@@ -100,7 +103,7 @@ class Qwen(Bundled):
         return unicodedata.normalize("NFC", super()._normalise(text))
 
 
-def without_surrogates(text: str) -> str:
+def _without_surrogates(text: str) -> str:
     """JSON can hold surrogates. As in tiktoken, pairs are joined and the rest become U+FFFD."""
     try:
         text.encode()

@@ -1,0 +1,65 @@
+import pytest
+
+from promptsize.tokenizers import UnknownTokenizer, for_model, known_models
+
+# A tilde marks counts that aren't exact.
+MODELS = {
+    "o200k_base": """gpt-4o openai/gpt-4o-2024-08-06 GPT-4o-mini gpt4o chatgpt-4o-latest o1 o3-mini
+        openai/o4-mini gpt-4.1-nano gpt-5.1-codex gpt-oss:20b ft:gpt-4o-mini:acme::9x""",
+    "cl100k_base": "gpt-4 gpt-4-1106-preview gpt-4-turbo gpt-3.5-turbo-0125 azure/gpt-35-turbo",
+    "llama3": """Llama-3.1-8B-Instruct meta-llama/Meta-Llama-3-70B llama3.2:3b llama-v3p1-8b
+        meta.llama3-1-8b-instruct-v1:0 deepseek-ai/DeepSeek-R1-Distill-Llama-70B
+        Hermes-2-Pro-Llama-3-8B.Q4_K_M.gguf""",
+    "~llama3": "meta-llama/Llama-4-Scout-17B-16E",
+    "~llama2": "meta-llama/Llama-2-7b-chat-hf llama2:13b TinyLlama-1.1B codellama vicuna-13b phi3",
+    "mistral": "mistralai/Mistral-7B-Instruct-v0.3 open-mixtral-8x22b mistralai/Codestral-22B-v0.1",
+    "mistral-nemo": "open-mistral-nemo Mistral-Small-3.2-24B mistralai/Ministral-8B pixtral-12b",
+    "~mistral-nemo": "mistral-large-latest",
+    "qwen": "Qwen/Qwen2.5-7B-Instruct qwen3:8b Qwen3-235B-A22B QwQ-32B DeepSeek-R1-Distill-Qwen-7B",
+    "~qwen": "Qwen3.5-27B qwen-max deepseek-r1:14b",
+    "deepseek": "deepseek-chat deepseek-ai/DeepSeek-V3.1 deepseek/deepseek-r1 deepseek-r1:671b",
+    "~deepseek": "deepseek-coder-6.7b",
+    "~gemma": "gemini-2.5-pro googleai/gemini-2.0-flash google/gemma-3-27b-it gemma3n",
+    "~gemma2": "gemma2:9b google/gemma-2-27b-it gemma-2b",
+    "~glm": "z-ai/glm-4.6",
+    "~kimi": "moonshotai/Kimi-K2-Instruct",
+    "~claude-3-estimate": """claude-sonnet-4-6 claude-3-7-sonnet-latest claude-3.5-haiku haiku
+        claude-sonnet-4-20250514 claude-opus-4-1-20250805 anthropic/claude-opus-4.6 claude-4-sonnet
+        us.anthropic.claude-sonnet-4-5-20250929-v1:0 claude-3-opus claude-haiku-4-5@20251001""",
+    "~claude-4.7-estimate": "claude-opus-4-7 claude-opus-4.8 claude-sonnet-5 claude-fable-5 opus",
+}
+
+
+@pytest.mark.parametrize(("wanted", "models"), MODELS.items(), ids=MODELS)
+def test_names_as_people_type_them(wanted, models):
+    for model in models.split():
+        tokenizer = for_model(model)
+        assert (model, "~" * (not tokenizer.exact) + tokenizer.name) == (model, wanted)
+
+
+def test_every_suggestion_resolves():
+    assert all(for_model(model).name for model in known_models())
+
+
+def test_only_openai_models_get_its_framing():
+    models = ["gpt-4", "gpt-5", "phi-4", "llama-3", "claude"]
+    assert [for_model(model).openai for model in models] == [True, True, False, False, False]
+
+
+@pytest.mark.parametrize(
+    ("model", "advice"),
+    [
+        ("gtp-4o", 'Did you mean "gpt-4o"?'),
+        ("openai/gpt-4oo", 'Did you mean "gpt-4o"?'),
+        ("claude-sonet-4-6", 'Did you mean "claude-sonnet-4-6"?'),
+        ("gemeni-2.5-pro", 'Did you mean "gemini-2.5-pro"?'),
+        ("o200k_base", "give it as the tokenizer"),
+        ("gpt-9", "Unknown model"),
+        ("claude-2.1", "Unknown model"),
+        ("", "Name its tokenizer instead"),
+    ],
+)
+def test_an_unknown_model_gets_advice(model, advice):
+    with pytest.raises(UnknownTokenizer) as raised:
+        for_model(model)
+    assert advice in str(raised.value)
