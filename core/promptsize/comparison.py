@@ -45,7 +45,7 @@ def compare(project: Project, folder: Path, ref: str) -> Comparison:
         raise git.Failure(f"{folder} is not in a git repository, so there is nothing to compare.")
     commit = git.commit_of(top, ref)
     selected = scope.named(project, [folder])
-    findings = list(survey(project, selected).findings)
+    findings = [each for each in survey(project, selected).findings if each.severity == "error"]
     changes: list[Change] = []
     with files_at(top, commit) as files:
         past = _Past(project, files, top)

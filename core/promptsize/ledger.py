@@ -11,6 +11,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from promptsize.errors import PromptsizeError, Unreadable
 from promptsize.input_limits import TEXT_BYTES, require_size
+from promptsize.source import BOM
 
 BASELINE = "normal"
 RECENT_CALLS = 50
@@ -75,6 +76,12 @@ class Ledger:
                         yield call
         except OSError as error:
             raise PromptsizeError(f"Can't read the ledger {self.path}: {error.strerror}.") from None
+        if self.skipped and not self.total.calls:
+            number, reason = self.bad_lines[0]
+            raise PromptsizeError(
+                f"No line of {self.path} is a call. A ledger is JSON Lines, one object a line. "
+                f"Line {number}: {reason}"
+            )
 
     @property
     def recent_cache_efficiency(self) -> float | None:
@@ -86,7 +93,7 @@ class Ledger:
     def _parse(self, number: int, line: bytes) -> Call | None:
         try:
             require_size(len(line), TEXT_BYTES, "The line")
-            text = line.decode("utf-8-sig").strip()
+            text = line.decode().removeprefix(BOM).strip()
             return _call(json.loads(text)) if text else None
         except UnicodeDecodeError:
             reason = "The line is not UTF-8. Save the file as UTF-8."
@@ -107,7 +114,8 @@ def read_ledger(path: Path) -> Ledger:
 
 
 def variant_name(name: str | None) -> str:
-    return BASELINE if not name or name == "off" else name
+    name = (name or "").strip().lower()
+    return BASELINE if name in ("", "off") else name
 
 
 def _lines(file: BinaryIO) -> Iterator[bytes]:

@@ -79,10 +79,13 @@ class Savings:
 
     def _price_calls(self, budget_file: "BudgetFile | None", default_model: str | None) -> None:
         prices = cache(lambda model: pricing.of_model(model, budget_file))
-        for model, variant, uncached, cached, output in self.ledger.read():
-            model = model or default_model
-            rates = prices(model).rates(uncached + cached) if model else PriceSettings()
-            costs = list(map(price_of, (uncached, cached, output), rates))
+        groups: defaultdict[tuple[str, str | None, PriceSettings], Usage] = defaultdict(Usage)
+        for call in self.ledger.read():
+            model = call.model or default_model
+            rates = prices(model).rates(call.uncached + call.cached) if model else PriceSettings()
+            groups[call.variant, model, rates].add(call)
+        for (variant, model, rates), usage in groups.items():
+            costs = list(map(price_of, (usage.uncached, usage.cached, usage.output), rates))
             self._spend[variant] = total_of([self._spend[variant], *costs])
             self._output_spend[variant] = total_of([self._output_spend[variant], costs[-1]])
             if None in costs:

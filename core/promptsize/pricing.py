@@ -69,8 +69,8 @@ def price_of(tokens: float, rate: float | None) -> float | None:
 
 
 def total_of(amounts: Sequence[float | None]) -> float | None:
-    """Unknown if any part is."""
-    return None if None in amounts else sum(filter(None, amounts), 0.0)
+    """Unknown if any part is. It is rounded, so that the order of the parts doesn't show."""
+    return None if None in amounts else round(sum(filter(None, amounts), 0.0), 12)
 
 
 def of_prompt(prompt: Measurement, project: Project) -> Pricing | None:

@@ -159,6 +159,13 @@ def test_it_shows_the_change_in_cost(workspace):
     assert "drops below gpt-4o's smallest cacheable prefix of 1,024 tokens" in out
 
 
+def test_markdown_keeps_the_largest_changes_and_the_whole_total(workspace):
+    workspace.commit().write({f"prompts/{size}.md": words(size) for size in range(1, 43)})
+    out = workspace.run("compare", "--format", "markdown").out
+    assert "/3.md" in out and "/2.md" not in out
+    assert "and 2 smaller changes" in out and f"+{42 * 43 // 2}" in out
+
+
 def test_a_subfolder_compares_its_own_prompts(workspace, monkeypatch):
     workspace.write({A: "a", f"app/{A}": "a", f"app/{B}": "b"}).commit()
     edit(workspace, {A: None, f"app/{B}": None})

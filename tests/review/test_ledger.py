@@ -58,7 +58,7 @@ def test_the_baseline_variant_has_several_spellings(workspace):
     lines = [
         call(),
         call(variant="off"),
-        call(show="normal"),
+        call(show=" Normal"),
         call(variant=None),
         call(show="full"),
     ]
@@ -138,6 +138,11 @@ def test_a_bad_line_is_named_and_the_rest_count(workspace, line, reason):
     [bad] = measured["bad_lines"]
     assert (measured["calls"], bad["line"]) == (2, 3)
     assert reason in bad["message"]
+
+
+def test_a_file_with_no_call_in_it_is_refused(workspace):
+    result = save(workspace, ["[", "]"]).run("compare", "--ledger", "usage.jsonl")
+    assert result.status == 2 and "Line 1: The line is not valid JSON." in result.err
 
 
 def test_recent_efficiency_forgets_old_calls(workspace):

@@ -16,6 +16,9 @@ from promptsize_linter.reports.as_json import print_json
 from promptsize_linter.reports.as_text import plain_label
 from promptsize_linter.terminal import shown_path
 
+# GitHub refuses a comment past 65,536 characters.
+_MOST_IN_MARKDOWN = 40
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
@@ -33,9 +36,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     project, [folder] = open_project(options, [])
     report: list[blocks.Block] = []
+    most = _MOST_IN_MARKDOWN if options.format == "markdown" else None
     try:
         comparison = compare(project, folder, options.ref or "HEAD")
-        report += changes.blocks(comparison)
+        report += changes.blocks(comparison, most)
     except git.Failure:
         # A ledger on its own needs no repository.
         if options.ref or options.max_growth or not options.ledger:
@@ -58,7 +62,7 @@ def run(options: Namespace) -> int:
             place = f"{shown_path(each.path)}:{each.line}:{each.column}"
             report.append(f"{each.severity.title()}: {place}: {each.rule} {each.message}")
         render = blocks.as_markdown if options.format == "markdown" else blocks.as_text
-        print(render([*report, *excesses]))
+        print(render([*report, *excesses[:most]]))
     return int(bool(excesses) or any(each.severity == "error" for each in comparison.findings))
 
 

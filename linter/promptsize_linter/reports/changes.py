@@ -13,11 +13,11 @@ from promptsize_linter.reports.as_text import plain_label
 from promptsize_linter.reports.blocks import Block, Heading, Row, Table
 from promptsize_linter.terminal import shown_path
 
-# GitHub refuses a comment past 65,536 characters.
 _MOST_SECTIONS = 10
 
 
-def blocks(comparison: Comparison) -> Iterator[Block]:
+def blocks(comparison: Comparison, most: int | None = None) -> Iterator[Block]:
+    """`most` limits the prompts that are listed."""
     changed = [each for each in comparison.changes if each.status != "unchanged"]
     growth = _signed(comparison.after - comparison.before)
     prompts = counted(len(comparison.changes), "prompt")
@@ -28,17 +28,16 @@ def blocks(comparison: Comparison) -> Iterator[Block]:
         f"{growth} tokens against {comparison.ref}: {len(changed):,} of {prompts} changed"
     )
     costs = [each.cost for each in changed if each.cost]
-    header = ["Prompt", "Before", "After", "Change", *["Uncached", "Cached"] * bool(costs)]
-    rows = [row for change in changed for row in _rows(change, bool(costs))]
+    with_costs = any(cost.uncached for cost in costs)
+    header = ["Prompt", "Before", "After", "Change", *["Uncached", "Cached"] * with_costs]
+    largest = set(sorted(changed, key=lambda change: -abs(change.growth))[:most])
+    rows = [row for change in changed if change in largest for row in _rows(change, with_costs)]
+    if more := len(changed) - len(largest):
+        rows.append(Row(f"and {more:,} smaller changes", [""] * (len(header) - 1), is_total=True))
     cells = _sizes(comparison.before, comparison.after, comparison.exact)
-    cells += _dollars(_total(costs), all(each.exact for each in changed)) if costs else []
+    cells += _dollars(_total(costs), all(each.exact for each in changed)) if with_costs else []
     yield Table(header, [*rows, Row("All prompts", cells, is_total=True)])
-
-    tokenizers = ", ".join(sorted({each.latest.tokenizer for each in changed}))
-    models = ", ".join(sorted({each.prices.model for each in changed if each.prices}))
-    priced = f" Costs are the estimated change for {CALLS:,} calls to {models}."
-    left_out = " Prompts with no model are left out of them." * (len(costs) < len(changed))
-    yield f"Counted with {tokenizers}." + (priced + left_out) * bool(costs)
+    yield " ".join(_method(changed, with_costs))
     for change in changed:
         yield from (f"In {plain_label(change.latest)}: {note}" for note in change.cliffs)
 
@@ -54,6 +53,19 @@ def as_json(comparison: Comparison) -> Json:
         "estimated": {"cost_change": _cost_json(_total(costs) if costs else None)},
         "measured": {},
     }
+
+
+def _method(changed: Sequence[Change], with_costs: bool) -> Iterator[str]:
+    yield f"Counted with {', '.join(sorted({each.latest.tokenizer for each in changed}))}."
+    prices = {each.prices.model: each.prices for each in changed if each.prices}
+    unpriced = {model for model, each in prices.items() if each.rates(0).miss is None}
+    if with_costs:
+        models = ", ".join(sorted(prices.keys() - unpriced))
+        yield f"Costs are the estimated change for {CALLS:,} calls to {models}."
+        if not all(each.prices for each in changed):
+            yield "They leave out prompts with no model."
+    if unpriced:
+        yield f"No price is known for {', '.join(sorted(unpriced))}."
 
 
 def _rows(change: Change, with_costs: bool) -> Iterator[Row]:
