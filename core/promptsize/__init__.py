@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from promptsize.checking import Report
     from promptsize.compaction import advise_compaction
     from promptsize.fitting import BudgetExceeded, fit, fit_async
+    from promptsize.sillytavern.simulation import simulate
 
 __version__ = "0.1.0"
 __all__ = [
@@ -21,7 +22,11 @@ __all__ = [
     "count",
     "fit",
     "fit_async",
+    "simulate",
 ]
+
+_HOMES = dict.fromkeys(("BudgetExceeded", "fit", "fit_async"), "fitting")
+_HOMES |= {"advise_compaction": "compaction", "simulate": "sillytavern.simulation"}
 
 StrPath = str | os.PathLike[str]
 
@@ -51,7 +56,6 @@ def check(paths: StrPath | Iterable[StrPath] = ".") -> "Report":
 
 
 def __getattr__(name: str) -> object:
-    if name not in __all__:
+    if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = "compaction" if name == "advise_compaction" else "fitting"
-    return getattr(import_module(f"{__name__}.{home}"), name)
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

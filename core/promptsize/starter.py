@@ -10,7 +10,7 @@ from typing import NamedTuple
 import tomlkit
 
 from promptsize import scope
-from promptsize.checking import Report, survey
+from promptsize.checking import Report, judge, survey
 from promptsize.config import homes
 from promptsize.config.patterns import Patterns, escaped, exact_pattern
 from promptsize.errors import PromptsizeError
@@ -36,7 +36,7 @@ class Starter(NamedTuple):
     path: Path
     text: str
     report: Report
-    """What was found."""
+    """What `check` will say, such as a host's advice, which no budget can change."""
 
 
 def starter(project: Project, folder: Path) -> Starter:
@@ -57,7 +57,8 @@ def starter(project: Project, folder: Path) -> Starter:
     listed = project.files.below(folder)
     entries = [_entry(kind, kinds[kind], folder, listed) for kind in sorted(kinds)]
     text = "\n".join(filter(None, [_PREAMBLE, defaults, *entries])) + _EXAMPLE * (not prompts)
-    return Starter(path, text, report._replace(prompts=prompts))
+    project = project.with_contents({path: text.encode()})
+    return Starter(path, text, judge(project, scope.named(project, [folder])))
 
 
 def room_for(tokens: int) -> int:

@@ -1,0 +1,64 @@
+"""Rewrites the JSON schema and the reference pages from the declarations of settings and rules."""
+
+import json
+import re
+from pathlib import Path
+
+from promptsize import rules
+from promptsize.config.schema import budget_file_shape, json_schema
+from promptsize.config.shapes import Choice, ListOf, Table
+
+DOCS = Path(__file__).parent.parent / "docs"
+_GENERATED = re.compile(r"(?<=<!-- reference:start -->\n).*(?=<!-- reference:end -->)", re.DOTALL)
+
+
+def pages():
+    """Each file with the text that it should have."""
+    for name, reference in {"budget-file.md": _settings(), "rules.md": _rules()}.items():
+        text = (DOCS / name).read_text(encoding="utf-8")
+        start, end = _GENERATED.search(text).span()
+        yield DOCS / name, text[:start] + reference + text[end:]
+    yield DOCS.parent / "promptsize.schema.json", json.dumps(json_schema(), indent=2) + "\n"
+
+
+def _settings():
+    top = budget_file_shape().keys
+    budget = top["budget"].shape
+    tables = {
+        "`[budget]` and `[[prompt]]`": budget,
+        "`sillytavern`, within those": budget.keys["sillytavern"].shape,
+        "`[fit]`": top["fit"].shape,
+        "`[compaction]`": top["compaction"].shape,
+        "`[prices.MODEL]`": top["prices"].shape.others,
+        "`[ledger]`": top["ledger"].shape,
+    }
+    return "\n".join(
+        f"### {title}\n\n| Key | Default | Meaning |\n|---|---|---|\n"
+        + "".join(_row(*each) for each in table.keys.items())
+        for title, table in tables.items()
+    )
+
+
+def _row(name, key):
+    shape = key.shape.item if isinstance(key.shape, ListOf) else key.shape
+    values = shape.suggestions() if isinstance(shape, Choice) else ()
+    listed = f" Values: {', '.join(f'`{value}`' for value in values)}." * bool(values)
+    default = (
+        "" if isinstance(shape, Table) or key.default in (None, ()) else json.dumps(key.default)
+    )
+    shown = f"`{default}`" if 0 < len(default) <= 24 else "see the schema" * bool(default)
+    return f"| `{name}` | {shown} | {key.doc}{listed} |\n"
+
+
+def _rules():
+    table = "".join(
+        f"| [`{rule.name}`](#{rule.name}) | {rule.severity} | {rule.summary} |\n"
+        for rule in rules.ALL
+    )
+    details = "".join(f"\n### {rule.name}\n\n{rule.doc.strip()}\n" for rule in rules.ALL)
+    return f"| Rule | Default | When |\n|---|---|---|\n{table}{details}"
+
+
+if __name__ == "__main__":
+    for path, text in pages():
+        path.write_text(text, encoding="utf-8", newline="\n")
