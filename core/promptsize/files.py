@@ -4,6 +4,7 @@ Paths are absolute.
 """
 
 import os
+import stat
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Protocol
@@ -41,11 +42,11 @@ class Disk:
 
     def read(self, path: Path, limit: int = TEXT_BYTES) -> bytes:
         try:
-            size = path.stat().st_size
+            status = os.stat(path)
             # Opening a pipe or a device could wait for ever.
-            if not self.is_file(path):
+            if not stat.S_ISREG(status.st_mode):
                 raise Unreadable("This is not a regular file.")
-            require_size(size, limit)
+            require_size(status.st_size, limit)
             with open(path, "rb", buffering=0) as file:
                 return file.readall()
         except OSError as error:

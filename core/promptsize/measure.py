@@ -27,7 +27,8 @@ class Measurement:
         self.format = prompt.format
         self.tokenizer = prompt.tokenizer.name
         self.exact = prompt.tokenizer.exact and not (prompt.unknowns or prompt.estimates)
-        self.budget = settings.budget
+        self._limiting = settings if prompt.sent_whole else settings._replace(max_context=0)
+        self.budget = self._limiting.budget
         self._names = protected_names(*settings.never_trim)
         self.body = MeasuredPart(prompt.body, prompt.tokenizer, self._names)
 
@@ -51,7 +52,7 @@ class Measurement:
 
     @property
     def limits(self) -> list[Limit]:
-        return [limit for limit in limits_of(self.settings) if self._counted(limit.unit)]
+        return [limit for limit in limits_of(self._limiting) if self._counted(limit.unit)]
 
     @cached_property
     def parts(self) -> Sequence[Measured]:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -61,14 +60,14 @@ class Project:
         self._analyses = {key: each for key, each in kept if path not in each.consulted}
 
     def root(self, path: Path) -> Path:
-        return self.lookup.root(path.parent)
+        return self._selector(path).root
 
     def budget_file(self, path: Path) -> "BudgetFile | None":
         """The one that governs a file."""
-        return self.lookup.governing(path.parent)
+        return self._selector(path).budget_file
 
     def claim(self, path: Path, *, cards_anywhere: bool = False) -> Claim:
-        return self._selector(path.parent).claim(path.name, cards_anywhere=cards_anywhere)
+        return self._selector(path).claim(path.name, cards_anywhere=cards_anywhere)
 
     def configuration(self, path: Path) -> Configuration:
         budget_file = self.budget_file(path)
@@ -146,10 +145,18 @@ class Project:
         return self._combine([budget_file.budget._replace(values=defaults), layer])
 
     def _start_afresh(self) -> None:
-        self.lookup = lookup = Lookup(self.files, self._places, self._config)
-        self._selector = cache(lambda folder: FolderSelector(lookup, folder, lookup.root(folder)))
+        self.lookup = Lookup(self.files, self._places, self._config)
+        self._selectors: dict[str, FolderSelector] = {}
         self._configurations: dict[object, Configuration] = {}
         self._analyses = {}
+
+    def _selector(self, path: Path) -> FolderSelector:
+        """Keyed by a string, which is far quicker to make and to hash than `path.parent`."""
+        folder = str(path).removesuffix(path.name)
+        if folder not in self._selectors:
+            root = self.lookup.root(path.parent)
+            self._selectors[folder] = FolderSelector(self.lookup, path.parent, root)
+        return self._selectors[folder]
 
     def _analyse(
         self, path: Path, claim: Claim, tokenizer: Tokenizer | None, files: Files

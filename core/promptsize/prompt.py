@@ -50,5 +50,7 @@ class Prompt(NamedTuple):
     estimates: Sequence[str] = ()
     """What is counted by unconfirmed rules, such as "nested schemas"."""
     problems: Sequence[Problem] = ()
+    sent_whole: bool = True
+    """If not, as for a lorebook, the context window is no limit on its total."""
     content: object = None
     """The format's own reading of the file, for features that exist only for that format."""

@@ -103,7 +103,8 @@ def _complete(
     asked = _distinct(budget_files)
     bundles = {(each, layer.path): layer for each in asked for layer in each.bundles}
     for path in possible_members:
-        for each in project.lookup.above(path.parent):
+        nearest = project.budget_file(path)
+        for each in project.lookup.above(nearest.folder) if nearest else ():
             name = each.relative(path) if each.bundles else None
             bundles |= {(each, b.path): b for b in each.bundles if name and name in b.files}
     governing = map(project.budget_file, files)

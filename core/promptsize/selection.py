@@ -22,7 +22,7 @@ class FolderSelector:
         if budget_file and folder.is_relative_to(budget_file.folder):
             self._prefix = _prefix(folder, budget_file.folder)
             start = max(start, budget_file.folder, key=lambda path: len(path.parts))
-        root = lookup.root(folder)
+        self.root = root = lookup.root(folder)
         # Outside git the root is wherever the user stands, which may be `prompts/` itself.
         above = root if lookup.top_level(folder) else root.parent
         self._guesses = discovery.Folder(_prefix(folder, above), _prefix(folder, start))

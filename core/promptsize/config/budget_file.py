@@ -25,6 +25,7 @@ class BudgetFile:
     def __init__(self, path: Path, files: Files, root: Path, *, named: bool = False) -> None:
         self.path = path
         self.folder = path.parent
+        self._folder_prefix = f"{self.folder.as_posix().rstrip('/')}/"
         self.consulted = {path}
         self.document = TomlDocument(Source(path, ""))
         self.prefix: KeyPath = ()
@@ -54,7 +55,9 @@ class BudgetFile:
 
     def relative(self, path: Path) -> str | None:
         """A path as patterns see it."""
-        return path.relative_to(self.folder).as_posix() if self.folder in path.parents else None
+        # Path.relative_to would be most of the time that a cached prompt takes.
+        name, folder = path.as_posix(), self._folder_prefix
+        return name[len(folder) :] if name.startswith(folder) else None
 
     def entries_for(self, path: Path) -> list[Layer]:
         name = self.relative(path) if self.entries else None

@@ -95,9 +95,15 @@ _KINDS = (
 )
 
 
+_ANYWHERE = tuple(ending for kind in _KINDS if not kind.folder for ending in kind.endings)
+
+
 def kind_of(path: Path, named_hosts: Sequence[str] = ()) -> Kind | None:
     stem, dot, extension = path.as_posix().rpartition(".")
     spelt = f"/{stem}{dot}{extension.lower()}"
+    # Every host's folder is hidden, so most prompts are ruled out at once.
+    if "/." not in spelt and not spelt.endswith(_ANYWHERE):
+        return None
     kind = next((k for k in _KINDS if spelt.endswith(k.endings) and k.folder in spelt), None)
     # Both hosts keep a MEMORY.md, and only Claude Code strips it.
     is_openclaws = "openclaw" in named_hosts and "claude-code" not in named_hosts
