@@ -1,4 +1,4 @@
-"""Standalone lorebooks. The total is the always-on entries; the others load on demand."""
+"""Standalone lorebooks. The total is the enabled entries, and the always-on ones are permanent."""
 
 import re
 
@@ -6,7 +6,7 @@ from promptsize.cards.lore import read_book
 from promptsize.cards.members import Members
 from promptsize.cards.parts import file_prompt, group, lore_part
 from promptsize.formats.reading import Reading
-from promptsize.prompt import Prompt
+from promptsize.prompt import Part, Prompt
 from promptsize.sillytavern.macros import Macros
 
 _SIGNS = [
@@ -23,16 +23,15 @@ def parse(reading: Reading) -> list[Prompt]:
     members = Members()
     book = read_book(reading.json, members)
     macros = Macros(reading.tokenizer(), reading.settings.sillytavern.user_name)
-    always, triggered, disabled = [], [], []
+    groups: dict[str, list[Part]] = {"always on": [], "triggered": [], "disabled": []}
     for entry in book.entries:
-        part = lore_part(entry, macros)
-        if entry.always_on:
-            always.append(part._replace(loads="always", permanent=True))
-        elif entry.usable:
-            triggered.append(part._replace(loads="always"))
-        else:
-            disabled.append(part._replace(loads="always"))
-    parts = group("always on", always)
-    for name, held in ("triggered", triggered), ("disabled", disabled):
-        parts += (each._replace(loads="on-demand") for each in group(name, held))
-    return [file_prompt("lorebook", reading.source, macros.tokenizer, parts, members, book)]
+        name = "always on" if entry.always_on else "triggered" if entry.usable else "disabled"
+        part = lore_part(entry, macros)._replace(loads="always", permanent=entry.always_on)
+        groups[name].append(part)
+    parts = [
+        part._replace(loads="on-demand") if name == "disabled" else part
+        for name, entries in groups.items()
+        for part in group(name, entries)
+    ]
+    prompt = file_prompt("lorebook", reading.source, macros.tokenizer, parts, members, book)
+    return [prompt._replace(sent_whole=False)]

@@ -81,19 +81,17 @@ class Macros:
         """The edits that expand `text` from `start` on and take out its carriage returns."""
         macros = find_macros(text, start) if "{{" in text or "<" in text else []
         edits: list[Edit] = []
-        done = start
+        done, trimming = start, False
         for macro in macros:
-            value = self._evaluate(text, macro)
-            first, last = macro.start, macro.end
-            if value.startswith(_TRIM):
-                first = done + len(text[done:first].rstrip("\r\n"))
-                while edits and edits[-1].end == first and not edits[-1].text.strip("\n"):
-                    first = edits.pop().start
-            if value.endswith(_TRIM) and (line_ends := _LINE_ENDS.match(text, last)):
-                last = line_ends.end()
-            edits += _carriage_returns(text, done, first)
-            edits.append(Edit(first, last, _trimmed(value).replace("\r", "")))
-            done = last
+            value = _TRIM * (trimming and macro.start == done) + self._evaluate(text, macro)
+            edits += _carriage_returns(text, done, macro.start)
+            first, done = macro.start, macro.end
+            if value.lstrip("\r\n").startswith(_TRIM):
+                first = _take_line_ends_before(text, start, first, edits)
+            trimming = value.rstrip("\r\n").endswith(_TRIM)
+            if trimming and (line_ends := _LINE_ENDS.match(text, done)):
+                done = line_ends.end()
+            edits.append(Edit(first, done, _trimmed(value).replace("\r", "")))
         return [*edits, *_carriage_returns(text, done, len(text))]
 
     def _span(self, text: str, start: int, end: int, macros: Sequence[Macro]) -> str:
@@ -178,6 +176,22 @@ def _trimmed(text: str) -> str:
         return text
     first, *middle, last = text.split(_TRIM)
     return "".join([first.rstrip("\r\n"), *(m.strip("\r\n") for m in middle), last.lstrip("\r\n")])
+
+
+def _take_line_ends_before(text: str, start: int, at: int, edits: list[Edit]) -> int:
+    """Where the run of line ends before `at` starts. Those that `edits` make are taken out."""
+    while at > start:
+        if edits and edits[-1].end == at:
+            previous = edits.pop()
+            if kept := previous.text.rstrip("\n"):
+                edits.append(previous._replace(text=kept))
+                break
+            at = previous.start
+        elif text[at - 1] in "\r\n":
+            at -= 1
+        else:
+            break
+    return at
 
 
 def _carriage_returns(text: str, start: int, end: int) -> Iterator[Edit]:

@@ -11,6 +11,7 @@ from promptsize_linter.reports.as_text import finding_line
 from promptsize_linter.terminal import fit, paint, printable, shown_path
 
 _NAME_CELLS = 40
+_MOST_DROPPED = 8
 
 
 def simulation_lines(simulation: Simulation) -> Iterator[str]:
@@ -36,11 +37,7 @@ def simulation_lines(simulation: Simulation) -> Iterator[str]:
 def _outcome(outcome: Outcome, exact: bool) -> Iterator[str]:
     scene, lore, assembly = outcome
     if lore.considered:
-        yield from ("", paint(_line(f"Lore (budget {lore.budget:,})", "Tokens"), "dim"))
-        for entry, content, dropped in lore.considered:
-            tokens = figure(scene.counter.tokenizer.count(content), exact)
-            line = _line(entry.title, tokens, "", dropped and f"dropped: {dropped}")
-            yield paint(line, "yellow" if dropped else None)
+        yield from _lore(outcome, exact)
     yield from ("", paint(_line("Block", "Tokens", "Left"), "dim"))
     for row in _merged(assembly.rows):
         note = "" if row.action == "added" else ": ".join(filter(None, (row.action, row.reason)))
@@ -56,6 +53,18 @@ def _outcome(outcome: Outcome, exact: bool) -> Iterator[str]:
     )
     if assembly.error:
         yield paint(f"{assembly.error} SillyTavern still sends what it had added.", "red")
+
+
+def _lore(outcome: Outcome, exact: bool) -> Iterator[str]:
+    count = outcome.scene.counter.tokenizer.count
+    yield from ("", paint(_line(f"Lore (budget {outcome.lore.budget:,})", "Tokens"), "dim"))
+    for reason, like in groupby(outcome.lore.considered, lambda lore: lore.dropped):
+        rows = [(lore.entry.title, count(lore.content)) for lore in like]
+        if reason and len(rest := rows[_MOST_DROPPED:]) > 1:
+            rows[_MOST_DROPPED:] = [(f"{len(rest):,} more", sum(tokens for _, tokens in rest))]
+        for title, tokens in rows:
+            line = _line(title, figure(tokens, exact), "", reason and f"dropped: {reason}")
+            yield paint(line, "yellow" if reason else None)
 
 
 def _merged(rows: Sequence[Row]) -> Iterator[Row]:

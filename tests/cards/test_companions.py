@@ -1,0 +1,96 @@
+"""Lorebooks, presets and chats as prompts of their own."""
+
+import json
+
+import pytest
+
+from tests.cards.samples import book
+from tests.workspace import words
+
+ON, KEYED, OFF = words(3), words(5), words(7)
+SPEC = [
+    {"keys": [], "content": ON, "constant": True, "enabled": True},
+    {"keys": ["a"], "content": KEYED, "enabled": True, "position": "after_char"},
+    {"keys": ["b"], "content": OFF, "enabled": False},
+]
+OWN = [
+    {"key": [], "content": ON, "constant": 1, "role": None, "order": "10"},
+    {"key": "a, b", "content": KEYED, "scanDepth": None, "depth": ""},
+    {"key": ["b", None], "content": OFF, "disable": True},
+]
+SAME_BOOK = {
+    "own.json": book(*OWN),
+    "own in a list.json": {"entries": OWN},
+    "spec.json": {"entries": SPEC},
+    "spec in an object.json": {"entries": dict(enumerate(SPEC))},
+    "both spellings.json": book(*(spec | own for spec, own in zip(SPEC, OWN, strict=True))),
+    "v3.json": {"spec": "lorebook_v3", "data": {"entries": SPEC}},
+    "decorated.json": book(
+        {"content": f"@@activate\n{ON}"},
+        {"content": KEYED},
+        {"content": f"@@dont_activate\n{OFF}", "constant": True},
+    ),
+    "novelai.lorebook": {
+        "entries": [
+            {"keys": [], "text": ON, "forceActivation": True},
+            {"keywords": ["a"], "entry": KEYED},
+            {"keys": [], "text": OFF, "enabled": False},
+        ]
+    },
+}
+
+
+def counted(workspace, name, content):
+    report = workspace.write({name: content}).json("check", name)
+    assert report["findings"] == []
+    return report["prompts"][0]
+
+
+@pytest.mark.parametrize("name", SAME_BOOK)
+def test_every_layout_of_a_lorebook_counts_alike(workspace, name):
+    prompt = counted(workspace, name, SAME_BOOK[name])
+    groups = {part["name"]: part["tokens"] for part in prompt["parts"]}
+    assert groups == {"always on": 3, "triggered": 5, "disabled": 7}
+    assert (prompt["format"], prompt["tokens"], prompt["permanent_tokens"]) == ("lorebook", 8, 3)
+
+
+def test_a_preset_counts_the_prompts_that_its_order_switches_on(workspace):
+    texts = {"main": ON, "off": KEYED, "unlisted": OFF}
+    preset = {
+        "prompts": [{"identifier": name, "content": text} for name, text in texts.items()],
+        "prompt_order": [
+            {"character_id": 100000, "order": [{"identifier": "off", "enabled": True}]},
+            {
+                "character_id": 100001,
+                "order": [
+                    {"identifier": name, "enabled": name == "main"} for name in ("main", "off")
+                ],
+            },
+        ],
+    }
+    prompt = counted(workspace, "a.json", preset)
+    assert (prompt["format"], prompt["tokens"]) == ("preset", 3 + 5)
+
+
+LINES = [
+    json.dumps({"chat_metadata": {}}),
+    json.dumps({"name": "Ann", "mes": ON}),
+    json.dumps({"name": "Ann", "mes": OFF, "is_system": True}),
+    json.dumps({"name": "Sam", "mes": KEYED, "is_user": True}),
+]
+
+
+@pytest.mark.parametrize(
+    "text", ["\n".join(LINES), "\ufeff" + " \r\n\r\n".join(LINES[1:]) + "\r\n"]
+)
+def test_a_chat_counts_its_visible_messages(workspace, text):
+    prompt = counted(workspace, "a.jsonl", text)
+    assert (prompt["format"], prompt["tokens"]) == ("chat", 3 + 5 + 5 + 5)
+
+
+@pytest.mark.parametrize(
+    ("line", "finding"), [('{"mes": }', "3:9 unreadable"), ('{"mes": 4}', "3:2 invalid-field")]
+)
+def test_a_chats_fault_is_found_on_its_line(workspace, line, finding):
+    workspace.write({"a.jsonl": "\n".join([*LINES[:2], line])})
+    assert workspace.findings("a.jsonl") == [f"a.jsonl:{finding}"]

@@ -1,0 +1,94 @@
+import base64
+import io
+import json
+import re
+import zipfile
+
+import pytest
+
+from promptsize.formats.card import embed
+from tests.cards.samples import JPEG, archive, chunk, png, text_chunk, v2
+
+COMMENT = chunk(b"tEXt", b"Comment\0Drawn by Ann")
+
+
+def lore(*contents, **extra):
+    return {"entries": [{"keys": [text], "content": text, **extra} for text in contents]}
+
+
+def cards_in(data):
+    found = re.findall(rb"(?s)(....)tEXt(chara|ccv3)\0([A-Za-z0-9+/=]*)", data)
+    return {
+        name.decode(): json.loads(base64.b64decode(text[: int.from_bytes(size) - len(name) - 1]))
+        for size, name, text in found
+    }
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "spare", "expected"),
+    [
+        pytest.param(
+            v2(scenario="a"),
+            v2(scenario="b"),
+            v2(scenario="a", tags=[1]) | {"scenario": "a"},
+            v2(scenario="b", tags=[1]) | {"scenario": "b"},
+            id="the field and its V1 copy follow",
+        ),
+        pytest.param(
+            v2(scenario="a"),
+            v2(scenario="b"),
+            {"name": "Ann", "scenario": "a"},
+            {"name": "Ann", "scenario": "b"},
+            id="a V1 card follows",
+        ),
+        pytest.param(
+            v2(scenario="a", first_mes="c"),
+            v2(scenario="b", first_mes="d"),
+            v2(scenario="its own", first_mes="c"),
+            v2(scenario="its own", first_mes="d"),
+            id="what differed is not lost",
+        ),
+        pytest.param(
+            v2(character_book=lore("a", "b", "c", use_regex=False)),
+            v2(character_book=lore("a", "c", use_regex=False)),
+            v2(character_book=lore("a", "b", "c")),
+            v2(character_book=lore("a", "c")),
+            id="a removed entry goes from both",
+        ),
+    ],
+)
+def test_a_change_reaches_the_other_chunk(old, new, spare, expected):
+    data = embed(png(text_chunk("chara", spare), text_chunk("ccv3", old)), json.dumps(new))
+    assert cards_in(data) == {"chara": expected, "ccv3": new}
+
+
+def test_a_v1_copy_follows_in_the_edited_card():
+    old = v2(scenario="a") | {"scenario": "a"}
+    data = embed(png(text_chunk("chara", old)), json.dumps(old | v2(scenario="b")))
+    assert cards_in(data) == {"chara": v2(scenario="b") | {"scenario": "b"}}
+
+
+@pytest.mark.parametrize("kind", ["tEXt", "zTXt", "iTXt", "iTXt compressed"])
+def test_only_the_cards_chunk_changes(kind):
+    def image(card):
+        return png(COMMENT, after=[text_chunk("Chara", card, kind), COMMENT]) + b"trailer"
+
+    new = v2(scenario="longer than it was")
+    assert embed(image(v2(scenario="a")), json.dumps(new)) == image(new)
+
+
+@pytest.mark.parametrize("prefix", [b"", JPEG])
+def test_other_archive_members_keep_their_bytes(prefix):
+    members = {"a.png": png(), "card.json": v2(scenario="a"), "ü/z.bin": bytes(range(256))}
+    old = archive(members)
+    text = json.dumps(v2(scenario="longer than it was"))
+
+    new = embed(prefix + old, text)
+
+    first, card, last = (each.header_offset for each in zipfile.ZipFile(io.BytesIO(old)).infolist())
+    assert new.startswith(prefix + old[first:card])
+    assert old[last : old.index(b"PK\1\2")] in new
+    for readable in new, new.removeprefix(prefix):
+        written = zipfile.ZipFile(io.BytesIO(readable))
+        contents = [(name, written.read(name)) for name in written.namelist()]
+        assert contents == [*(members | {"card.json": text.encode()}).items()]

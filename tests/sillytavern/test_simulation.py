@@ -1,0 +1,218 @@
+"""Behaviour that no recording covers. Expected values are worked out from SillyTavern's rules."""
+
+import json
+
+import pytest
+import tomlkit
+
+from promptsize.sillytavern.ledger import Ledger
+from promptsize.sillytavern.simulation import simulate
+from tests.cards.samples import book, v2
+from tests.workspace import words
+
+EXAMPLES = "<START>\n{{user}}: one\n<START>\n{{char}}: two"
+
+
+@pytest.fixture
+def play(workspace):
+    """Simulates a chat in which Ann and User take turns, with no main prompt."""
+
+    def play(card=None, chat=("Hi",), lore=(), preset=None, window=(1000, 0), flags=(), **table):
+        budget = dict(zip(("max_context", "max_response_tokens"), window, strict=True))
+        metadata = table.pop("metadata", {})
+        turns = [
+            {"name": ("Ann", "User")[at % 2], "is_user": bool(at % 2), "mes": text}
+            for at, text in enumerate(chat or ())
+        ]
+        files = {
+            "chat": chat and "\n".join(map(json.dumps, [{"chat_metadata": metadata}, *turns])),
+            "lorebook": lore and book(*lore),
+            "preset": preset,
+        }
+        files = {name: content for name, content in files.items() if content}
+        toml = tomlkit.dumps({"budget": budget | {"sillytavern": {"main_prompt": ""} | table}})
+        workspace.write({"card.json": v2(**card or {}), "promptsize.toml": toml, **files})
+        given = [word for name in files for word in (f"--{name}", name)]
+        return workspace.json("simulate", "card.json", *given, *flags)
+
+    return play
+
+
+def entry(*keys, content="x", **options):
+    return {"key": keys, "content": content, "constant": not keys, **options}
+
+
+def contents(result):
+    return [message["content"] for message in result["messages"]]
+
+
+def test_a_worked_context_budget():
+    ledger = Ledger(8192 - 300)
+    for tokens in 3, 130, 9, 15, 200:
+        ledger.reserve("reservation", tokens)
+    assert ledger.remaining == 7535
+    assert all(ledger.add("fixed", tokens) for tokens in (150, 800, 200, 100, 80, 50, 800, 100))
+    assert ledger.remaining == 5255
+    ledger.free("reservation", 130)
+    assert ledger.add("its text", 130)
+    assert ledger.remaining == 5255
+
+
+def test_a_worked_lore_budget(play):
+    lore = [entry(content=words(size)) for size in (300, 500, 800, 600)]
+    result = play(lore=[*lore, entry(content=words(400), ignoreBudget=True)], window=(8192, 300))
+    assert result["world_info"] == {
+        "budget": 1973,
+        "overflowed": True,
+        "activated_uids": [0, 1, 2, 4],
+        "dropped": [{"uid": 3, "reason": "past the lore budget"}],
+    }
+
+
+def secondary(logic):
+    keys = (["b", "c"], ["b", "z"], ["y", "z"])
+    return [entry("a", selective=True, selectiveLogic=logic, keysecondary=each) for each in keys]
+
+
+CHAIN = [entry("a", content="p"), entry("p", content="q"), entry("q")]
+GROUP = [entry("a", "b", group="g"), entry("a", group="h, g", content=words(9))]
+LONG = words(300)
+
+
+@pytest.mark.parametrize(
+    ("lore", "settings", "active"),
+    [
+        (secondary(0), {}, [0, 1]),
+        (secondary(1), {}, [1, 2]),
+        (secondary(2), {}, [2]),
+        (secondary(3), {}, [0]),
+        ([entry("", " "), entry("a", scanDepth=0), entry(scanDepth=0)], {}, [2]),
+        ([entry("Ann")], {"world_info_include_names": False}, []),
+        ([entry(r"/^\x01Ann: a/"), entry("/É$/i"), entry(r"/ \w$/"), entry("/(/")], {}, [0, 1]),
+        (CHAIN, {"world_info_recursive": False}, [0]),
+        (CHAIN, {"world_info_max_recursion_steps": 2}, [0, 1]),
+        ([entry(delayUntilRecursion=2), entry(delayUntilRecursion=1), entry()], {}, [2, 1, 0]),
+        ([entry(probability=1), entry(probability=0, useProbability=False)], {}, [0, 1]),
+        (GROUP, {}, [1]),
+        (GROUP, {"world_info_use_group_scoring": True}, [0]),
+        ([entry(group="g", content="p"), entry("p", group="g", groupOverride=True)], {}, [0]),
+        ([entry(delay=3), entry(delay=4)], {}, [0]),
+        ([entry(triggers=["swipe"]), entry(triggers=["normal"])], {}, [1]),
+        ([entry(characterFilter={"names": [name]}) for name in ("Bo", "Ann")], {}, [1]),
+        ([entry("old")], {"world_info_min_activations": 1}, [0]),
+        ([entry(content=LONG, ignoreBudget=True), entry()], {}, [0]),
+        ([entry(content="p"), entry(content=LONG), entry("p", ignoreBudget=True)], {}, [0]),
+    ],
+)
+def test_activation(play, lore, settings, active):
+    result = play(chat=["old", "Well", "a b c é"], lore=lore, **{"world_info_depth": 1} | settings)
+    assert result["world_info"]["activated_uids"] == active
+
+
+@pytest.mark.parametrize(("strategy", "active"), [(0, [1, 7, 0]), (1, [7, 1, 0]), (2, [1, 0, 7])])
+def test_which_book_goes_first(play, strategy, active):
+    own = {"id": 7, "keys": [], "constant": True, "enabled": True, "insertion_order": 5}
+    card = {"character_book": {"entries": [own]}}
+    result = play(
+        card, lore=[entry(order=1), entry(order=9)], world_info_character_strategy=strategy
+    )
+    assert result["world_info"]["activated_uids"] == active
+
+
+@pytest.mark.parametrize("key", ["/(a|aa)+$/", "/((a{999}){999}){999}/"])
+def test_a_runaway_pattern_counts_as_a_match_and_is_named(play, key):
+    result = play(chat=["a" * 80 + "!"], lore=[entry(key)])
+    assert result["world_info"]["activated_uids"] == [0]
+    assert key in result["warnings"][0]
+
+
+def test_without_a_chat_both_ends_are_shown(play):
+    lore = [entry(), entry("a", content=words(200)), entry("b", content=words(200))]
+    result = play({"first_mes": "a"}, chat=None, lore=lore)
+    assert result["world_info"]["activated_uids"] == [0]
+    assert result["lore_full"]["world_info"]["activated_uids"] == [0, 1]
+    # A line end joins the two entries.
+    assert result["room_for_history"] - result["lore_full"]["room_for_history"] == 201
+
+
+@pytest.mark.parametrize(
+    ("settings", "kept"), [({}, (2, 0)), ({"pin_examples": True}, (0, 2))], ids=["usual", "pinned"]
+)
+def test_pinned_examples_go_before_history(play, settings, kept):
+    # 3 are reserved and the marker is 11. A message is 20, and an example 18 or 19.
+    result = play({"mes_example": EXAMPLES}, [words(15)] * 3, window=(64, 0), **settings)
+    assert (result["chat_messages_kept"], result["example_blocks_kept"]) == kept
+
+
+def test_a_marker_that_does_not_fit_is_a_mandatory_overflow(play):
+    assert play(window=(14, 0))["error"] is None
+    assert play(window=(13, 0))["error"] == "Mandatory prompts exceed the context size."
+
+
+def test_a_chats_metadata_overrides_the_card(play):
+    metadata = {"scenario": "At sea.", "note_prompt": "Be brief.", "note_depth": 0}
+    result = play({"scenario": "Ashore."}, metadata=metadata)
+    assert contents(result) == ["At sea.", "[Start a new Chat]", "Hi", "Be brief."]
+
+
+def test_a_preset_can_name_speakers_and_ask_to_continue(play):
+    preset = {"names_behavior": 1, "new_chat_prompt": "", "continue_nudge_prompt": "Go on."}
+    assert play(preset=preset, flags=["--continue"])["messages"] == [
+        {"role": "assistant", "content": "Hi", "name": "Ann"},
+        {"role": "system", "content": "Go on."},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "prompt"),
+    [
+        ({}, "Sails.\n***\nUser: one\n***\nAnn: two\n***\nAnn: Hi\nUser: Yo\nAnn:"),
+        ({"strip_examples": True, "always_force_name2": False}, "Sails.\n***\nAnn: Hi\nUser: Yo\n"),
+        ({"strip_examples": True, "flags": ["--continue"]}, "Sails.\n***\nAnn: Hi\nUser: Yo"),
+        ({"window": (60, 0)}, "Sails.\n***\n"),
+        (
+            {"story_string": "{{char}}: {{description}}", "chat_start": "", "strip_examples": True},
+            "Ann: Sails.\nAnn: Hi\nUser: Yo\nAnn:",
+        ),
+    ],
+)
+def test_text_completion(play, options, prompt):
+    card = {"description": "Sails.", "mes_example": EXAMPLES}
+    assert play(card, ["Hi", "Yo"], api="text", **options)["prompt"] == prompt
+
+
+def test_text_completion_must_stay_below_its_limit(play):
+    # "Ann", ":", " Hi" and "\n" are 4 tokens; the closing "\n", "Ann" and ":" are 3.
+    options = {"api": "text", "token_padding": 0, "chat_start": ""}
+    assert [play(window=(size, 0), **options)["chat_messages_kept"] for size in (7, 8)] == [0, 1]
+
+
+def test_the_ledger_says_what_was_dropped_and_why(workspace, play):
+    play({"mes_example": EXAMPLES}, [words(15)] * 4, [entry(content=LONG)], window=(60, 0))
+    run = workspace.run("simulate", "card.json", "--chat", "chat", "--lorebook", "lorebook")
+    lines = [" ".join(line.split()) for line in run.out.splitlines()]
+    assert "entry 0 300 dropped: past the lore budget" in lines
+    assert "2 chat messages 40 6" in lines
+    assert "1 chat message 20 6 dropped: older than one that doesn't fit" in lines
+
+
+@pytest.mark.parametrize(
+    ("files", "flags", "status", "cause"),
+    [
+        ({"promptsize.toml": "[budget]\nmax_contxt = 1"}, [], 1, "invalid-config"),
+        ({"card.json": book(entry())}, [], 1, "not a character card"),
+        ({"b.json": {"a": 1}}, ["--lorebook", "b.json"], 1, "b.json:1:1: unreadable This is not"),
+        ({"b.json": {"a": 1}}, ["--preset", "b.json"], 1, "not a Chat Completion preset"),
+        ({"b.jsonl": ""}, ["--chat", "b.jsonl"], 1, "not a SillyTavern chat"),
+        ({}, ["--chat", "absent"], 2, "No such file"),
+    ],
+)
+def test_bad_input_is_refused(workspace, files, flags, status, cause):
+    run = workspace.write({"card.json": v2()} | files).run("simulate", "card.json", *flags)
+    assert (run.status, run.out) == (status, "")
+    assert cause in run.err
+
+
+def test_the_library_assumes_sillytaverns_default_window(workspace):
+    workspace.write({"card.json": v2()})
+    assert simulate("card.json").outcome.scene.budget == 4095 - 300
