@@ -91,8 +91,8 @@ def test_parse_as_text_leaves_the_host_out(workspace):
 @pytest.mark.parametrize(
     ("name", "model"),
     [
-        ("CLAUDE.md", "claude-sonnet-4-6"),
-        (".claude/skills/a/SKILL.md", "claude-sonnet-4-6"),
+        ("CLAUDE.md", "claude-opus-4-7"),
+        (".claude/skills/a/SKILL.md", "claude-opus-4-7"),
         ("GEMINI.md", "gemini-2.5-pro"),
         ("AGENTS.md", "gpt-5"),
         ("skills/a/SKILL.md", "gpt-5"),
