@@ -42,6 +42,13 @@ class Document:
         source = Source(self.path, self.text)
         return Positions(source, self._encoding, bom=self.text.startswith(BOM))
 
+    def offset(self, position: types.Position) -> int:
+        """In the core's copy, which has no BOM, and LF for CRLF."""
+        line, column = self._find(self._lines, position)
+        index = sum(map(len, self._lines[:line])) + column
+        dropped = self.text.count("\r\n", 0, index) if "\r" in self.text else 0
+        return index - dropped - self.text.startswith(BOM, 0, index)
+
     def changed(
         self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]
     ) -> "Document":

@@ -22,6 +22,7 @@ def main() -> None:
     # pygls logs a traceback for each refusal that we meant. `Server` logs the real failures.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
     server = create_server()
-    # Otherwise every full collection walks lsprotocol's classes, in the middle of a keystroke.
+    # A keystroke makes thousands of objects and hardly a cycle, so collections only delay it.
     gc.freeze()
+    gc.set_threshold(50_000)
     server.start_io()

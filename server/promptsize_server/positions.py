@@ -1,11 +1,11 @@
-"""Between the core's offsets and LSP's positions."""
+"""From the core's offsets to LSP's positions."""
 
 from functools import cached_property
 from itertools import accumulate
 
 from lsprotocol import types
 
-from promptsize.source import BOM, Source, line_end
+from promptsize.source import BOM, Source
 
 _BLOCK = 512
 
@@ -35,14 +35,6 @@ class Positions:
         self.source = source
         self._encoding = encoding
         self._bom_width = encoding.width(BOM) * bom
-
-    def offset(self, position: types.Position) -> int:
-        text, starts = self.source.text, self.source.line_starts
-        if position.line >= len(starts):
-            return len(text)
-        start = starts[position.line]
-        column = max(0, position.character - self._bom_width * (position.line == 0))
-        return start + self._encoding.index(text[start : line_end(text, start)], column)
 
     def position(self, offset: int) -> types.Position:
         line, column = self.source.position(offset)

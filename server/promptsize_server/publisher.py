@@ -41,7 +41,9 @@ class Publisher:
         self.schedule()
 
     async def _publish(self) -> None:
-        await asyncio.sleep(_PAUSE_SECONDS)
+        # In two halves, so that a slow request can't use up the whole pause.
+        for _ in range(2):
+            await asyncio.sleep(_PAUSE_SECONDS / 2)
         files = self._server.files
         found: defaultdict[str, dict[object, types.Diagnostic]] = defaultdict(dict)
         statuses = {}

@@ -1,11 +1,14 @@
 """A prompt's figures in words, for hovers, lenses and the breakdown."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from promptsize import wording
+from promptsize.errors import Unreadable
 from promptsize.measure import Budgeted, Measurement
 from promptsize.measured_parts import Measured
 from promptsize.pricing_notes import cost_notes
+from promptsize.sillytavern.context import ContextBreakdown, context_breakdown
 from promptsize.wording import counted, figure
 from promptsize_server.view import View
 
@@ -46,7 +49,20 @@ def part_name(part: Measured) -> str:
     return f"<{name}>" if part.kind == "tag" else wording.title(name) or "(untitled)"
 
 
+def card_context(prompt: Measurement) -> ContextBreakdown | None:
+    """A card that can't be assembled still has a count to show."""
+    with suppress(Unreadable):
+        return context_breakdown(prompt)
+    return None
+
+
 def notes(view: View, prompt: Measurement) -> Iterator[str]:
+    if context := card_context(prompt):
+        whose = "SillyTavern's default" if context.assumed else "a"
+        window = f"{whose} context of {context.max_context:,}"
+        lore = f", after {context.lore:,} of always-on lore" * bool(context.lore)
+        room = counted(context.room_for_chat, "token", prompt.exact)
+        yield f"{room} left for chat in {window}{lore}."
     for owner, layer in view.scope.bundles:
         bundle = view.project.bundle(owner, layer)
         yield f'Bundle "{wording.title(bundle.name)}": {headline(bundle)}'

@@ -61,7 +61,7 @@ class View:
         return location.source.path == self.path
 
     def offset(self, position: types.Position) -> int:
-        return self.document.positions.offset(position)
+        return self.document.offset(position)
 
     def offsets(self, where: types.Range) -> tuple[int, int]:
         return self.offset(where.start), self.offset(where.end)

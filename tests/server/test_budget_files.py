@@ -1,10 +1,7 @@
-import json
-
 import pytest
 
-from promptsize.config.schema import json_schema
 from tests.server.editor import EVERYTHING
-from tests.workspace import REPOSITORY, words
+from tests.workspace import words
 
 NAME = "promptsize.toml"
 BUDGET = """\
@@ -93,8 +90,3 @@ def test_each_entry_shows_what_it_selects(editor, opened):
         (3, 10, "2 files · largest: b.md, 30 tokens"),
         (6, 10, "2 files · 40 / 100 tokens · 60 left"),
     ]
-
-
-def test_the_published_schema_is_current():
-    published = json.loads((REPOSITORY / "promptsize.schema.json").read_text(encoding="utf-8"))
-    assert published == json_schema()

@@ -97,6 +97,12 @@ def test_fix_all_makes_only_the_safe_trims(editor, over, only):
     assert editor.text(NAME) == f"{TRIMMABLE}\r\nEnd\r\n"
 
 
+def test_a_very_large_file_gets_fixes_only_when_the_user_asks(editor, over):
+    editor.retype(NAME, words(80), words(21_000))
+    assert actions(editor, NAME, "word word", triggerKind=2) is None
+    assert titled(actions(editor, NAME, "word word", triggerKind=1), "Trim to fit")
+
+
 def test_a_misspelt_key_is_corrected(editor):
     editor.open("promptsize.toml", "[budget]\nmax_input_token = 5\n")
     carry_out(editor, actions(editor, "promptsize.toml", "input")[0]["edit"])

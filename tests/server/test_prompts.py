@@ -48,6 +48,21 @@ def test_hover_shows_a_fields_framing_apart(editor):
     assert "10 of text + 6 framing" in editor.hover("ann.json", "description")
 
 
+def test_a_card_shows_the_room_that_it_leaves_for_chat(editor, workspace):
+    def room(description):
+        lore = {"entries": [{"keys": [], "content": words(30), "constant": True, "enabled": True}]}
+        editor.open("ann.json", json.dumps(card(description=description, character_book=lore)))
+        [breakdown] = editor.ask("promptsize/breakdown", "ann.json")
+        bar = {each["kind"]: each["tokens"] for each in breakdown["bar"]}
+        assert (sum(bar.values()), bar["reply"], breakdown["limit"]) == (900, 100, 800)
+        assert bar["lore"] >= 30
+        assert f"{bar['room']} tokens left for chat" in editor.hover("ann.json", "name")
+        return bar["room"]
+
+    workspace.write({"promptsize.toml": "[budget]\nmax_context = 900\nmax_response_tokens = 100"})
+    assert room(words(10)) - room(words(60)) == 50
+
+
 def test_hover_shows_bundles_and_cost(editor, workspace):
     table = '[budget]\nmodel = "gpt-4o"\n[prices."gpt-4o"]\nmiss = 10\nhit = 5\n'
     bundle = '[[bundle]]\nname = "all"\nfiles = ["*.md"]\nmax_input_tokens = 500'

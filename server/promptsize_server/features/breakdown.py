@@ -8,7 +8,7 @@ from lsprotocol import types
 from promptsize.measure import Measurement
 from promptsize.measured_parts import Measured
 from promptsize_server.features.status import prompt_summary
-from promptsize_server.summary import notes, part_name, worth_showing
+from promptsize_server.summary import card_context, notes, part_name, worth_showing
 from promptsize_server.view import View
 
 
@@ -26,12 +26,22 @@ def breakdown(view: View, _params: object) -> list[dict[str, Any]]:
 
 def _bar(prompt: Measurement) -> dict[str, Any]:
     settings, limit = prompt.settings, prompt.budget
-    segments = [
-        ("protected", "Never-trim", prompt.never_trim_tokens),
-        ("other", "Other text", prompt.tokens - prompt.never_trim_tokens),
-        ("room", "Room left", (limit or 0) - prompt.tokens),
-        ("reply", "Reply", settings.max_response_tokens if settings.max_context else 0),
-    ]
+    if context := card_context(prompt):
+        segments = [
+            ("protected", "Permanent", context.permanent),
+            ("other", "Other prompts", context.other),
+            ("lore", "Always-on lore", context.lore),
+            ("room", "Room for chat", context.room_for_chat),
+            ("reply", "Reply", context.reply),
+        ]
+        limit = context.max_context - context.reply
+    else:
+        segments = [
+            ("protected", "Never-trim", prompt.never_trim_tokens),
+            ("other", "Other text", prompt.tokens - prompt.never_trim_tokens),
+            ("room", "Room left", (limit or 0) - prompt.tokens),
+            ("reply", "Reply", settings.max_response_tokens if settings.max_context else 0),
+        ]
     bar = [{"kind": kind, "label": label, "tokens": n} for kind, label, n in segments if n > 0]
     return {"bar": bar, "limit": limit}
 

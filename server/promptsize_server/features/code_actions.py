@@ -10,11 +10,17 @@ from promptsize_server.workspace_edits import workspace_edit
 
 _QUICK_FIX = types.CodeActionKind.QuickFix.value
 _FIX_ALL = "source.fixAll.promptsize"
+# Editors ask after each keystroke, only to draw a light bulb. Trying out trims takes too long for
+# that in a very large file, so there they wait until the user asks.
+_LONGEST_UNASKED = 100_000
 OPTIONS = types.CodeActionOptions([_QUICK_FIX, _FIX_ALL])
 
 
 def code_actions(view: View, params: types.CodeActionParams) -> list[types.CodeAction] | None:
     if not view.scope.files and not view.budget_file:
+        return None
+    is_automatic = params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
+    if is_automatic and not params.context.only and len(view.document.text) > _LONGEST_UNASKED:
         return None
 
     def is_wanted(kind: str) -> bool:
