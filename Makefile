@@ -5,7 +5,7 @@ CLIENT := vscode-client
 CLIENT_INSTALLED := $(CLIENT)/node_modules/installed
 EDITORS_INSTALLED := .editors/installed
 
-.PHONY: demo test lint bench lint-client vsix test-editors screenshot
+.PHONY: demo test lint bench reference lint-client vsix test-editors screenshot
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -27,6 +27,9 @@ lint: $(INSTALLED)
 
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks
+
+reference: $(INSTALLED)
+	$(BIN)/python -m scripts.write_reference
 
 # The targets from here on also need Node.js 20 or later.
 $(CLIENT_INSTALLED): $(CLIENT)/package.json $(CLIENT)/package-lock.json

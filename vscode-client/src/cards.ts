@@ -1,5 +1,6 @@
 import { dirname } from "node:path/posix";
 import {
+  commands,
   Disposable,
   EventEmitter,
   type FileChangeEvent,
@@ -13,8 +14,21 @@ import {
 import { CARD_SCHEME } from "./protocol";
 import type { Server } from "./server";
 
-export function cardIn(file: Uri): Uri {
-  return file.with({ scheme: CARD_SCHEME, path: `${file.path}.json` });
+export async function openCard(server: Server, file: Uri): Promise<void> {
+  const card = file.with({ scheme: CARD_SCHEME, path: `${file.path}.json` });
+  // Read first, because a failed open would bury the server's reason in VS Code's own words.
+  await read(server, card);
+  const wasOpen = workspace.textDocuments.some(({ uri }) => uri.toString() === card.toString());
+  await commands.executeCommand("vscode.open", card, { preview: false });
+  // A field of several pages is one line of JSON.
+  const wrapping = workspace.getConfiguration("editor", { languageId: "json" }).get("wordWrap");
+  if (!wasOpen && wrapping === "off") await commands.executeCommand("editor.action.toggleWordWrap");
+}
+
+async function read(server: Server, card: Uri): Promise<Uint8Array> {
+  const parameters = { uri: card.toString() };
+  const { text } = await server.request<{ text: string }>("promptsize/readCard", parameters);
+  return Buffer.from(text);
 }
 
 function fileAround(card: Uri): Uri {
@@ -43,11 +57,7 @@ export function cardFiles(server: Server): Disposable {
       return Disposable.from(watcher, watcher.onDidChange(report), watcher.onDidCreate(report));
     },
 
-    async readFile(card) {
-      const parameters = { uri: card.toString() };
-      const { text } = await server.request<{ text: string }>("promptsize/readCard", parameters);
-      return Buffer.from(text);
-    },
+    readFile: (card) => read(server, card),
 
     async writeFile(card, content) {
       const text = new TextDecoder().decode(content);

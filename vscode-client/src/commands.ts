@@ -1,6 +1,6 @@
 import { commands, type Disposable, Uri, window, workspace } from "vscode";
 import { BREAKDOWN_VIEW } from "./breakdownView";
-import { cardIn } from "./cards";
+import { openCard } from "./cards";
 import type { Server } from "./server";
 
 export function userCommands(server: Server): Disposable[] {
@@ -8,14 +8,8 @@ export function userCommands(server: Server): Disposable[] {
     explain: () => commands.executeCommand(`${BREAKDOWN_VIEW}.focus`, { preserveFocus: true }),
     trimToFit: () => server.execute("trimToFit", activeFile()),
     treatAsPrompt: () => server.execute("treatAsPrompt", activeFile()),
+    openCard: (file = activeFile()) => openCard(server, file),
     restart: () => server.restart(),
-
-    async openCard(file = activeFile()) {
-      const card = cardIn(file);
-      // Asked first, because a failed open would bury the server's reason in VS Code's own words.
-      await server.request("promptsize/readCard", { uri: card.toString() });
-      await window.showTextDocument(card, { preview: false });
-    },
 
     async createBudgetFile() {
       const folders = workspace.workspaceFolders ?? [];

@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import {
   EventEmitter,
   type ExtensionContext,
@@ -6,17 +7,21 @@ import {
   window,
   workspace,
 } from "vscode";
-import { LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+import { State } from "vscode-languageclient";
+import { Client } from "./client";
 import { offerInstall, ownEnvironment } from "./install";
 import { locateServer } from "./locate";
-import { CARD_SCHEME, type Status } from "./protocol";
+import type { Status } from "./protocol";
+
+// A program that never answers would otherwise hold up every later restart.
+const START_TIMEOUT_MS = 60_000;
 
 /** Runs promptsize-lsp, and keeps what it last said about each open document. */
 export class Server {
   private readonly log = window.createOutputChannel("promptsize", { log: true });
   private readonly statuses = new Map<string, Status>();
   private readonly changed = new EventEmitter<void>();
-  private client: LanguageClient | undefined;
+  private client: Client | undefined;
   private started: Promise<void> = Promise.resolve();
 
   readonly onChange = this.changed.event;
@@ -77,22 +82,8 @@ export class Server {
       return;
     }
     this.log.info(`Starting ${command}`);
-    const client = new LanguageClient(
-      "promptsize",
-      // Outside the workspace, because Windows looks for programs such as git in the working folder.
-      { command, options: { cwd: this.context.extensionPath } },
-      {
-        // Prompts come in any language, so the server decides which documents matter.
-        documentSelector: ["file", "untitled", CARD_SCHEME].map((scheme) => ({ scheme })),
-        initializationOptions: {
-          status: true,
-          semanticTokens: false,
-          lensCommand: "promptsize.explain",
-        },
-        outputChannel: this.log,
-        revealOutputChannelOn: RevealOutputChannelOn.Never,
-      },
-    );
+    // Outside the workspace, because Windows looks for programs such as git in the working folder.
+    const client = new Client({ command, options: { cwd: this.context.extensionPath } }, this.log);
     client.onNotification("promptsize/status", (status: Status) => {
       this.statuses.set(Uri.parse(status.uri).toString(), status);
       this.changed.fire();
@@ -101,7 +92,8 @@ export class Server {
       if (client === this.client) this.reset(newState === State.Stopped);
     });
     this.client = client;
-    await client.start();
+    await Promise.race([client.start().catch(() => {}), setTimeout(START_TIMEOUT_MS)]);
+    if (!client.isRunning()) throw new Error(`${command} did not start. The log has its output.`);
   }
 
   private reset(isDown: boolean): void {

@@ -19,13 +19,13 @@ function percent(part: number, whole: number): string {
 
 function section(prompt: Breakdown, title: string): HTMLElement {
   const total = element("strong", prompt.state, againstBudget(prompt));
-  const details = [...prompt.label.split(" · ").slice(1), prompt.tokenizer].join(" · ");
+  const [, ...facts] = [...prompt.label.split(" · "), prompt.tokenizer];
   return element(
     "section",
     "",
     element("h2", "", prompt.name ?? title),
     element("p", "total", total, " tokens"),
-    element("p", "quiet", details),
+    element("p", "quiet facts", ...facts.map((fact) => element("span", "", fact))),
     bar(prompt),
     legend(prompt),
     element("div", "rows", ...prompt.rows.flatMap((row) => rows(row, prompt.tokens, 0))),
@@ -41,9 +41,11 @@ function bar({ bar: segments, limit }: Breakdown): HTMLElement {
     segment.style.width = percent(tokens, length);
     segment.title = `${label}: ${figure(tokens)}`;
   }
-  if (limit !== null && limit < length) {
+  const reply = segments.find(({ kind }) => kind === "reply")?.tokens ?? 0;
+  if (limit !== null && limit < length - reply) {
     const excess = drawn.appendChild(element("span", "excess"));
     excess.style.left = percent(limit, length);
+    excess.style.right = percent(reply, length);
     excess.title = `Past the limit of ${figure(limit)}`;
   }
   return drawn;

@@ -1,0 +1,84 @@
+"""Takes the README's picture, and pictures of each feature in four themes under build/."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.editors.samples import CARD, png
+from tests.editors.vscode import SETTINGS, vscode
+from tests.workspace import BIN, REPOSITORY, Workspace
+
+GALLERY = REPOSITORY / "build/screenshots"
+THEMES = {
+    "vs-dark": "Dark Modern",
+    "vs": "Light Modern",
+    "hc-black": "Default High Contrast",
+    "hc-light": "Default High Contrast Light",
+}
+LOOK = {
+    "breadcrumbs.enabled": False,
+    "editor.cursorBlinking": "solid",
+    "editor.fontSize": 13,
+    "editor.occurrencesHighlight": "off",
+    "editor.scrollBeyondLastLine": False,
+    "editor.stickyScroll.enabled": False,
+    "workbench.hover.delay": 1_000_000,
+}
+
+
+def scenes(window):
+    """Sets up each scene, then yields its name."""
+    window.open("prompts/support.md")
+    window.run("promptsize: Explain This Prompt")
+    window.expect_marks("# Identity", "tint", "lock")
+    expect(window.breakdown.locator(".excess")).to_be_visible()
+    expect(window.line("# Steps")).to_contain_text("tokens")
+    expect(window.lens).to_be_visible()
+    window.point_at("Customer: My chain")
+    window.keyboard.press("Home")
+    window.keyboard.press("Shift+End")
+    expect(window.count).to_contain_text("selected")
+    yield "selection"
+
+    expect(window.hover("the old one")).to_contain_text("Total")
+    yield "hover"
+
+    window.point_at("Customer: The rear light")
+    window.keyboard.press("End")
+    window.quick_fix("Trim to fit")
+    yield "quick-fixes"
+
+    window.keyboard.press("Escape")
+    window.open("cards/odile.png")
+    window.run("promptsize: Open Character Card as JSON")
+    window.expect_marks('"personality"', "tint", "lock")
+    expect(window.breakdown.locator(".bar .reply")).to_be_visible()
+    yield "card"
+
+    window.open("promptsize.toml")
+    expect(window.hover("max_input_tokens")).to_be_visible()
+    yield "budget-file"
+    window.run("View: Close All Editors")
+
+
+def main():
+    with tempfile.TemporaryDirectory() as scratch:
+        home, folder = Path(scratch, "home"), Path(scratch, "fernway")
+        shutil.copytree(REPOSITORY / "examples", folder)
+        Workspace(folder).write({"cards/odile.png": png(CARD)})
+        with vscode(home, folder, path=[BIN], scale=1.5) as window:
+            window.page.set_viewport_size({"width": 1240, "height": 980})
+            for kind, theme in THEMES.items():
+                settings = SETTINGS | LOOK | {"workbench.colorTheme": theme}
+                Workspace(home).write({"data/User/settings.json": settings})
+                expect(window.page.locator(f".monaco-workbench.{kind}")).to_be_visible()
+                for scene in scenes(window):
+                    path = GALLERY / f"{scene}-{kind}.png"
+                    window.page.screenshot(path=path, animations="disabled")
+    shutil.copy(GALLERY / "quick-fixes-vs-dark.png", REPOSITORY / "docs/images/editor.png")
+
+
+if __name__ == "__main__":
+    main()

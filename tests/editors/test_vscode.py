@@ -1,0 +1,199 @@
+"""The extension's features, in one shared window. Each test has files of its own."""
+
+import io
+import json
+import re
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.editors.samples import (
+    BUDGET,
+    BUDGET_FILE,
+    CARD,
+    FITTING,
+    HISTORY,
+    IDENTITY,
+    STEPS,
+    TOO_LONG,
+    png,
+    split_png,
+    tokens,
+)
+from tests.editors.vscode import vscode
+from tests.editors.waiting import eventually
+from tests.workspace import BIN, Workspace, words
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    # The server is found in the workspace's environment.
+    files = {"promptsize.toml": BUDGET_FILE, ".venv/bin/promptsize-lsp": BIN / "promptsize-lsp"}
+    return Workspace(tmp_path_factory.mktemp("a project")).write(files | {"AGENTS.md": words(3)})
+
+
+@pytest.fixture(scope="module")
+def window(project, tmp_path_factory):
+    with vscode(tmp_path_factory.mktemp("home"), project.folder) as opened:
+        # Without a server, fail once here and not slowly in every test.
+        opened.open("AGENTS.md")
+        expect(opened.count).to_have_text("3 tokens")
+        yield opened
+
+
+@pytest.fixture
+def show(project, window):
+    def write_and_open(name, content):
+        project.write({name: content})
+        window.open(name)
+
+    return write_and_open
+
+
+def against_budget(text):
+    return f"{tokens(text)} / {BUDGET} tokens"
+
+
+def test_typing_changes_the_count_and_brings_the_overshoot(window, show):
+    show("prompts/typing.md", FITTING)
+    expect(window.count).to_have_text(against_budget(FITTING))
+    expect(window.count).not_to_have_class(re.compile("has-background-color"))
+
+    window.keyboard.press("Control+End")
+    window.keyboard.type("Say hello")
+    expect(window.count).to_have_text(against_budget(f"{FITTING}Say hello"))
+
+    near = f"{FITTING}Say hello {words(BUDGET - tokens(FITTING) - 2)}"
+    window.keyboard.insert_text(near.removeprefix(f"{FITTING}Say hello"))
+    expect(window.count).to_have_text(f"{BUDGET} / {BUDGET} tokens")
+    expect(window.count).to_have_class(re.compile("warning-kind"))
+
+    window.keyboard.type(" extra")
+    expect(window.count).to_have_text(f"{BUDGET + 1} / {BUDGET} tokens")
+    expect(window.count).to_have_class(re.compile("error-kind"))
+    expect(window.lens).to_contain_text("1 over")
+    window.expect_marks("extra", "cut", "faded", "error")
+
+
+def test_protected_text_is_marked_and_text_past_the_budget_is_faded(window, show):
+    show("prompts/marks.md", TOO_LONG)
+    window.expect_marks("# Identity", "tint", "lock")
+    window.expect_marks("ferry pilot", "tint")
+    window.expect_marks("# Steps")
+    window.expect_marks("The ferry is old.")
+    expect(window.line("# Steps")).to_contain_text(str(tokens(STEPS)))
+    window.expect_marks("It still runs.", "faded")
+
+
+def test_hover_and_selection_give_counts(window, show):
+    show("prompts/hover.md", FITTING)
+    expect(window.count).to_have_text(against_budget(FITTING))
+    hover = window.hover("Greet each")
+    expect(hover).to_contain_text(re.compile(rf"Steps\D+{tokens(STEPS)} tokens"))
+    expect(hover).to_contain_text("o200k_base")
+
+    window.point_at("ferry pilot")
+    window.keyboard.press("Home")
+    window.keyboard.press("Shift+End")
+    expect(window.count).to_contain_text(f"({tokens(IDENTITY.splitlines()[2])} selected)")
+
+
+@pytest.mark.parametrize("way", ["quick-fix", "command"])
+def test_trimming_to_fit_clears_the_overshoot(window, show, project, way):
+    name = f"prompts/{way}.md"
+    show(name, TOO_LONG)
+    expect(window.count).to_have_text(against_budget(TOO_LONG))
+    if way == "command":
+        window.run("promptsize: Trim to Fit")
+    else:
+        window.point_at("It still runs.")
+        window.quick_fix("Trim to fit")
+        window.keyboard.press("Enter")
+    window.accept_preview()
+
+    expect(window.editor.locator(".squiggly-error")).to_have_count(0)
+    window.run("File: Save")
+    eventually(lambda: project.read(name).rstrip(), equals=FITTING.rstrip())
+    expect(window.count).to_have_text(against_budget(project.read(name)))
+
+
+def test_the_breakdown_shows_names_as_text_and_jumps_to_them(window, show):
+    markup = "Use `<b>bold</b>` &amp; more"
+    text = f"{TOO_LONG}\n# {markup}\n"
+    show("prompts/breakdown.md", text)
+    expect(window.count).to_have_text(against_budget(text))
+    window.count.click()
+
+    view = window.breakdown
+    expect(view.locator(".total")).to_have_text(against_budget(text))
+    sizes = [tokens(IDENTITY), tokens(STEPS), tokens(f"{HISTORY}\n"), tokens(f"# {markup}\n")]
+    expect(view.locator(".row .count")).to_have_text(list(map(str, sizes)))
+    expect(view.locator(".row .name").last).to_contain_text("<b>bold</b>")
+    expect(view.locator("b")).to_have_count(0)
+    bar, protected = (view.locator(each).bounding_box() for each in (".bar", ".bar .protected"))
+    assert protected["width"] == pytest.approx(bar["width"] * sizes[0] / sum(sizes), abs=2)
+
+    view.locator(".row", has_text="Steps").click()
+    expect(window.page.locator('[id="status.editor.selection"]')).to_have_text("Ln 5, Col 1")
+
+
+def rewrite_personality(window, name):
+    """Adds two tokens to the card in the active tab, and saves it."""
+    window.page.get_by_role("button", name="Open Character Card as JSON").click()
+    window.expect_tab(f"{name}.json")
+    expect(window.count).to_contain_text("tokens")
+    before = int(re.search(r"\d+", window.count.inner_text())[0])
+    window.expect_marks('"personality"', "tint", "lock")
+
+    window.point_at('"personality"')
+    for key in ("End", "ArrowLeft", "ArrowLeft"):
+        window.keyboard.press(key)
+    window.keyboard.type(" and fog")
+    expect(window.count).to_have_text(f"{before + 2} tokens")
+    window.run("File: Save")
+    return CARD | {"data": CARD["data"] | {"personality": CARD["data"]["personality"] + " and fog"}}
+
+
+def test_a_png_card_survives_an_edit(window, show, project):
+    show("cards/odile.png", png(CARD))
+    edited = rewrite_personality(window, "odile.png")
+    file = project.folder / "cards/odile.png"
+    eventually(lambda: split_png(file.read_bytes()), equals=(edited, png()))
+
+    file.write_bytes(png(CARD | {"data": CARD["data"] | {"name": "Changed elsewhere"}}))
+    expect(window.line("Changed elsewhere")).to_be_visible()
+
+
+def test_a_charx_card_survives_an_edit(window, show, project):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("card.json", json.dumps(CARD))
+        archive.writestr("assets/icon.png", png())
+    show("cards/odile.charx", packed.getvalue())
+    edited = rewrite_personality(window, "odile.charx")
+
+    def saved():
+        with zipfile.ZipFile(project.folder / "cards/odile.charx") as archive:
+            return json.loads(archive.read("card.json")), archive.read("assets/icon.png")
+
+    eventually(saved, equals=(edited, png()))
+
+
+def test_a_picture_without_a_card_is_refused_with_the_reason(window, show):
+    show("photo.png", png())
+    window.run("promptsize: Open Character Card as JSON")
+    expect(window.notifications).to_contain_text(re.compile("no .*card", re.IGNORECASE))
+    window.expect_tab("photo.png")
+    window.run("Notifications: Clear All Notifications")
+
+
+def test_any_file_can_be_treated_as_a_prompt_until_a_restart(window, show):
+    show("notes.txt", words(7))
+    expect(window.count).to_be_hidden()
+    window.run("promptsize: Treat This File as a Prompt")
+    expect(window.count).to_have_text("7 tokens")
+
+    window.run("promptsize: Restart the Server")
+    expect(window.count).to_be_hidden()
+    show("prompts/restarted.md", FITTING)
+    expect(window.count).to_have_text(against_budget(FITTING))

@@ -1,0 +1,107 @@
+"""What a person does and sees in a VS Code window."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.editors.waiting import eventually
+
+# Decorations have generated class names, so they are recognised by how they are drawn.
+MARKS_ON_LINE = """(editor, text) => {
+  const lines = [...editor.querySelectorAll(".view-line")];
+  const line = lines.find(each => each.textContent.replace(/\\s/g, " ").includes(text));
+  if (!line) return ["no such line"];
+  const middle = line.getBoundingClientRect().top + line.offsetHeight / 2;
+  const drawn = (selector, pseudo) =>
+    [...editor.querySelectorAll(selector)]
+      .filter(each => {
+        const box = each.getBoundingClientRect();
+        return box.top < middle && middle < box.bottom;
+      })
+      .map(each => getComputedStyle(each, pseudo));
+  const marks = {
+    tint: drawn(".cdr[class*=ced-]").some(s => s.backgroundColor !== "rgba(0, 0, 0, 0)"),
+    lock: drawn(".cgmr").some(s => s.backgroundImage.includes("lock-")),
+    cut: drawn(".view-line span", "::before").some(s => s.content.includes("budget")),
+    faded: drawn(".view-line span").some(s => s.opacity < 1),
+    error: drawn(".squiggly-error").length > 0,
+  };
+  return Object.keys(marks).filter(name => marks[name]);
+}"""
+
+
+class Window:
+    def __init__(self, page, folder):
+        self.page = page
+        self.folder = folder
+        self.keyboard = page.keyboard
+        self.editor = page.locator(".editor-group-container.active .monaco-editor").first
+        self.lens = self.editor.locator(".codelens-decoration")
+        self.count = page.locator('[id="promptsize.promptsize.tokens"]')
+        self.notifications = page.locator(".notifications-toasts")
+        self.breakdown = page.frame_locator("iframe.webview").frame_locator("#active-frame")
+
+    def open(self, name):
+        self._pick(str(self.folder / name), name.rpartition("/")[2])
+        self.expect_tab(name.rpartition("/")[2])
+
+    def expect_tab(self, title):
+        tab = self.page.locator(".editor-group-container.active .tab.active .label-name")
+        expect(tab).to_have_text(title)
+
+    def run(self, command):
+        self._pick(f">{command}", command)
+
+    def _pick(self, typed, label):
+        widget = self.page.locator(".quick-input-widget")
+        row = widget.locator(".label-name").get_by_text(label, exact=True).first
+
+        # The list is made once, so an entry that arrives later needs another try.
+        def offered():
+            self.keyboard.press("F1")
+            if not appears(widget):
+                return False
+            widget.locator("input[type=text]").fill(typed)
+            return appears(row) or self.keyboard.press("Escape")
+
+        eventually(offered)
+        row.click()
+
+    def line(self, text):
+        """The visible line that holds `text`."""
+        spaced = r"\s".join(map(re.escape, text.split(" ")))
+        return self.editor.locator(".view-line").filter(has_text=re.compile(spaced))
+
+    def expect_marks(self, text, *marks):
+        eventually(lambda: set(self.editor.evaluate(MARKS_ON_LINE, text)), equals=set(marks))
+
+    def point_at(self, text):
+        self.line(text).click(position={"x": 30, "y": 8})
+
+    def hover(self, text):
+        self.point_at(text)
+        self.run("Show or Focus Hover")
+        return self.editor.locator(".monaco-hover:visible")
+
+    def quick_fix(self, title):
+        """Opens the menu at the cursor, and waits until its first choice has this title."""
+        entry = self.page.locator(".action-widget .monaco-list-row.focused", has_text=title)
+
+        def offered():
+            self.keyboard.press("Control+.")
+            return appears(entry) or self.keyboard.press("Escape")
+
+        eventually(offered)
+
+    def accept_preview(self):
+        preview = self.page.locator(".bulk-edit-panel")
+        preview.locator("input[type=checkbox]").first.check()
+        preview.get_by_role("button", name="Apply").click()
+
+
+def appears(locator):
+    try:
+        expect(locator).to_be_visible(timeout=5000)
+    except AssertionError:
+        return False
+    return True
