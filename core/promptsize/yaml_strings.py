@@ -63,8 +63,11 @@ class _Block(Passage):
         self._indent = max(0, _first_indent(raw) - _first_indent(value))
         # Blank lines after the last one belong to the text only as far as chomping keeps them.
         kept = len(value) - len(value.rstrip("\n"))
-        last = re.search(rf"(?<!\n)(?:\n {{0,{self._indent}}})*\Z", raw[len(raw.rstrip()) :])
-        end = len(raw.rstrip()) + (last.start() if last else 0)
+        end = len(raw.rstrip())
+        lines = raw[end:].split("\n")
+        while len(lines) > 1 and len(lines[-1]) <= self._indent:
+            lines.pop()
+        end += len("\n".join(lines))
         end += _length(re.compile(rf"(?: *\n){{0,{kept}}}"), raw, end)
         self.location = body._replace(end=body.start + end)
 

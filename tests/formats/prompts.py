@@ -4,6 +4,8 @@ import pytest
 
 from promptsize.project import Project
 
+BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(30))
+
 
 def analyse(workspace, name, text, settings="", others=None):
     budget = f'[[prompt]]\nfiles = ["{name}"]\n{settings}\n'

@@ -2,7 +2,7 @@ import pytest
 
 from promptsize import count
 from promptsize.project import Project
-from tests.formats.prompts import measure, refusal, sent
+from tests.formats.prompts import BOMB, measure, refusal, sent
 
 PROMPTY = """---
 model: {id: gpt-4o}
@@ -116,6 +116,11 @@ def test_what_is_sent(workspace, name, text, texts, unknowns):
 )
 def test_refusals(workspace, name, text, cause):
     assert cause in refusal(workspace, name, text)
+
+
+def test_an_alias_bomb_is_a_finding(workspace):
+    workspace.write({"a.prompt.yml": BOMB, "a.prompty": f"---\n{BOMB}---\nHi"})
+    assert workspace.findings() == ["a.prompt.yml:1:1 unreadable", "a.prompty:1:1 unreadable"]
 
 
 def test_real_files_are_counted_or_refused(corpus):

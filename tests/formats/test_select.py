@@ -183,8 +183,10 @@ def test_selecting_nothing_is_a_finding(workspace, files, select, findings):
         ("a.ts", "const P = " + "(" * 5000 + "'a'" + ")" * 5000, "200 levels"),
         ("a.py", "A = 'xx'\n" + "A = A + A\n" * 60 + "P = A", "still running"),
         ("a.toml", "P = 'a", "Invalid TOML"),
+        ("a.py", "".join(" " * n + "if a:\n" for n in range(999)) + "P = 'a'", "200 levels"),
+        ("a.yaml", f"a: &a [{'x,' * 200}]\nP: [{'*a,' * 200}]", "Aliases repeat"),
     ],
-    ids=["syntax", "nesting", "doubling", "toml"],
+    ids=["syntax", "nesting", "doubling", "toml", "indentation", "aliases"],
 )
 def test_refusals(workspace, name, text, cause):
     assert cause in refusal(workspace, name, text, 'select = ["P"]')

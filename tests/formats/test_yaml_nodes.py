@@ -9,6 +9,7 @@ from promptsize.edits import Edit, apply_edits
 from promptsize.errors import Unreadable
 from promptsize.source import Source
 from promptsize.yaml_nodes import parse_yaml
+from tests.formats.prompts import BOMB
 
 
 def parse(text):
@@ -92,9 +93,6 @@ def test_text_that_an_alias_repeats_is_not_editable():
 )
 def test_removal(text, left):
     assert apply_edits(text, [next(parse(text).get("a").children()).removal()]) == left
-
-
-BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(30))
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from promptsize.config.shapes import KeyPath
-from promptsize.errors import Unrecognised
+from promptsize.errors import Unreadable, Unrecognised
 from promptsize.formats.reading import Reading
 from promptsize.json_nodes import Node
 from promptsize.passage import Passage
@@ -16,6 +16,8 @@ from promptsize.prompt import Part, Prompt
 from promptsize.source import Location
 from promptsize.templates.filling import Filler, filled_part, language_of
 from promptsize.templates.holes import Hole
+
+_MOST_REPEATS = 10_000
 
 
 class String(NamedTuple):
@@ -74,7 +76,10 @@ def selected_prompts(format: str, reading: Reading, found: Iterable[Found]) -> l
 
 def walk_strings(root: Node) -> Iterator[tuple[KeyPath, Node]]:
     waiting: list[tuple[KeyPath, Node]] = [((), root)]
+    left = len(root.source.text) + _MOST_REPEATS
     while waiting:
+        if (left := left - 1) < 0:
+            raise Unreadable(f"Aliases repeat more than the limit of {_MOST_REPEATS:,} values.")
         path, node = waiting.pop()
         if isinstance(node.value, str):
             yield path, node

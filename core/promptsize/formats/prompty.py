@@ -34,11 +34,12 @@ def parse(reading: Reading) -> list[Prompt]:
     chunks = filler.fill(passage, reading.settings.template or own)
     parts = list(messages.parts(passage, list(_split(chunks))))
     listed = present(header, "tools") or node_at(header, "model.parameters.tools")
-    if not listed or not listed.value:
-        return [messages.chat_prompt("prompty", reading, filler, parts)]
-    tools = _tools(listed, filler, model or "")
-    unknowns, estimates = tools.unknowns(), tools.estimates()
-    parts.insert(0, tools.part())
+    is_chat = text_at(header, "model.apiType", "model.api") in (None, "chat")
+    unknowns, estimates = [], [] if is_chat else ["message framing"]
+    if listed and listed.value:
+        tools = _tools(listed, filler, model or "")
+        unknowns, estimates = tools.unknowns(), estimates + tools.estimates()
+        parts.insert(0, tools.part())
     return [messages.chat_prompt("prompty", reading, filler, parts, unknowns, estimates)]
 
 
