@@ -156,6 +156,20 @@ def test_edits_come_out_as_meant(workspace, name, text, old, new):
     assert passage_of(edited).text == passage.text.replace(old, new)
 
 
+@pytest.mark.parametrize(
+    ("expression", "texts", "unknowns"),
+    [
+        ('f"a {user.name}{now():%H}"', ["a "], ["user", "now()"]),
+        ('"a %s" % name', ["a %s"], ["% name"]),
+        ('"a N".replace("N", n)', ["a N"], ['replace("N", n)']),
+        ('Chat.from_messages([("user", "a" + b)])', ["user", "a"], ["b"]),
+    ],
+)
+def test_what_code_computes_is_named_as_unknown(workspace, expression, texts, unknowns):
+    [prompt] = measure(workspace, "a.py", f"P = {expression}", 'select = ["P"]')
+    assert (sent(prompt), prompt.prompt.unknowns) == (texts, unknowns)
+
+
 def test_a_finding_points_into_the_string(workspace):
     text = f'# é😀\nA_PROMPT = (\n    "{words(5)}\\n"\n    "{words(5)}"\n)\n'
     measure(workspace, "a.py", text, 'select = ["*_PROMPT"]\nmax_input_tokens = 7')

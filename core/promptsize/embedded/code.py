@@ -36,6 +36,7 @@ _SCOPES = (
     *("class_definition", "class_declaration"),
 )
 _LAMBDAS = ("arrow_function", "function_expression", "lambda")
+_MESSAGE_LISTS = ("from_messages", "fromMessages")
 _Path = tuple[str, ...]
 _Visit = tuple[Node, str, _Path, Node]
 """An expression, its scope, the name that it is given, and what gives it that name."""
@@ -97,6 +98,9 @@ class _Walk:
             yield from ((each, scope, (scope[:-1],), node) for each in operands(node))
         elif kind == "export_statement" and (value := field(node, "value")):
             yield value, scope, ("default",), node
+        elif kind in CALLS and path and self._expressions.callee(node)[1] in _MESSAGE_LISTS:
+            listed = field(node, "arguments") or node
+            yield from ((each, scope, path, holder) for each in operands(listed)[:1])
         elif kind in LISTS and path:
             for index, each in enumerate(operands(node)):
                 yield each, scope, (*path, str(index)), each

@@ -82,7 +82,7 @@ class Expressions:
         if node.type in _SUMS and self.text(field(node, "operator")) == "+":
             return self._joined(self._terms(node))
         if node.type in _SUMS and self.text(field(node, "operator")) == "%":
-            return self.value(field(node, "left"))
+            return self._altered(field(node, "left"), "% ", field(node, "right"))
         if node.type in CALLS:
             return self._call(node)
         if node.type in ("conditional_expression", "ternary_expression"):
@@ -178,13 +178,22 @@ class Expressions:
         if name in ("format", *_TEMPLATE_MAKERS):
             value = self.value(owner if name == "format" else first)
             return value and value._replace(language="format")
-        if name in (*_STRIPS, "replace", "replaceAll") and (value := self.value(owner)):
+        if name in ("replace", "replaceAll"):
+            return self._altered(owner, name, listed)
+        if name in _STRIPS and (value := self.value(owner)):
             argument = self.value(first)
-            for strip in _STRIPS.get(name, ()):
+            for strip in _STRIPS[name]:
                 characters = text_of(argument.chunks) if argument else None
                 value = value._replace(chunks=strip(value.chunks, characters))
             return value
         return None
+
+    def _altered(self, text: Node | None, operation: str, values: Node | None) -> Value | None:
+        """The text as it stands, and an unknown for what the operation puts into it."""
+        if not values or not (value := self.value(text)):
+            return None
+        hole = self._hole(values, operation + self.text(values))
+        return value._replace(chunks=[*value.chunks, hole])
 
     def _arguments(self, listed: Node | None) -> Iterator[Node | None]:
         for each in operands(listed) if listed else ():

@@ -63,9 +63,16 @@ class Filler:
         self._includes.problems.clear()
         unknowns = [*(each for run in runs for each in run.unknowns), *unknowns]
         estimates = [*(each for run in runs for each in run.estimates), *estimates]
-        caveats = list(dict.fromkeys(unknowns)), list(dict.fromkeys(estimates))
-        content = Filled(self._model, runs)
-        return Prompt(format, self.tokenizer, body, name, *caveats, problems, content)
+        return Prompt(
+            format,
+            self.tokenizer,
+            body,
+            name,
+            unknowns=list(dict.fromkeys(unknowns)),
+            estimates=list(dict.fromkeys(estimates)),
+            problems=problems,
+            content=Filled(self._model, runs),
+        )
 
     def _engine(self, passage: Passage, text: str, language: str | None) -> Callable[[Run], None]:
         if language is None:
