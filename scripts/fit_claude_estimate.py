@@ -51,6 +51,13 @@ def kind_of(token: bytes) -> tuple[object, ...]:
     return (script, category, word.isascii(), text[0] == " ", word[0].isalpha(), "\n" in text, case)
 
 
+def samples_of(texts: list[str]) -> list[str]:
+    """Prompts have more capitals and title case than other writing, so some lines are recased."""
+    lines = sorted({line for text in texts for line in SAMPLE.findall(text)})
+    prose = [line for line in lines if re.fullmatch(r"[A-Za-z ,.\n]+", line)]
+    return [*lines, *map(str.upper, prose[::2]), *map(str.title, prose[1::2])]
+
+
 def fit(generation: str, samples: list[str]) -> bytes:
     ranks = openai.Ranks("o200k_base").whole()
     tokens = sorted(ranks, key=ranks.__getitem__)
@@ -65,7 +72,10 @@ def fit(generation: str, samples: list[str]) -> bytes:
     columns, bounds = np.concatenate(rows), np.cumsum([0, *map(len, rows)])
     uses = sparse.csr_array((np.ones(len(columns)), columns, bounds), (len(rows), len(tokens)))
     wanted = np.array([cost(text, generation) for text in samples])
-    corrections = lsqr(uses @ features, wanted - uses @ alone, damp=1, iter_lim=600)[0]
+    # A sample's error grows with the root of its length.
+    trust = 4 / np.sqrt(np.diff(bounds))
+    weighted = sparse.diags_array(trust) @ uses @ features
+    corrections = lsqr(weighted, trust * (wanted - uses @ alone), damp=1, iter_lim=800)[0]
     costs = (alone + features @ corrections) * claude.Estimate.per_token
     return costs.round().clip(1, 255).astype(np.uint8).tobytes()
 
@@ -81,8 +91,7 @@ def main(action: str, *paths: str) -> None:
     texts = [Path(path).read_text(encoding="utf-8-sig") for path in paths]
     for generation in GENERATIONS:
         if action == "fit":
-            samples = sorted({sample for text in texts for sample in SAMPLE.findall(text)})
-            (VOCABULARIES / f"{generation}.costs").write_bytes(fit(generation, samples))
+            (VOCABULARIES / f"{generation}.costs").write_bytes(fit(generation, samples_of(texts)))
         else:
             print(generation, check(generation, [text for text in texts if text]))
 

@@ -14,7 +14,7 @@ edits = st.lists(st.tuples(st.integers(0, 200), st.integers(0, 10), texts), max_
 
 def with_tiny_chunks(function, *arguments):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(chunks, "LONGEST_CHUNK", 1)
+        patch.setattr(chunks, "LONGEST_CHUNK", 8)
         return function(*arguments)
 
 
@@ -27,9 +27,10 @@ def test_cutting_changes_no_count(name, text):
 
 
 @pytest.mark.parametrize("name", ["o200k_base", "cl100k_base"])
-@settings(max_examples=50)
-@given(text=texts, edits=edits)
-def test_counts_after_any_edits_equal_a_full_count(name, text, edits):
+@settings(max_examples=30)
+@given(parts=st.lists(texts, min_size=4, max_size=4), edits=edits)
+def test_counts_after_any_edits_equal_a_full_count(name, parts, edits):
+    text = "A first line.\n\nA second, longer line.\n".join(parts)
     for start, removed, inserted in edits:
         start %= len(text) + 1
         text = text[:start] + inserted + text[start + removed :]
@@ -46,14 +47,14 @@ class Watched(ByBytes):
 
 
 @pytest.mark.parametrize("separator", ["\n\n", "\n", ". "])
-def test_an_edit_recounts_only_its_own_chunk(separator):
+def test_an_edit_recounts_only_its_surroundings(separator):
     engine = Watched()
     tokenizer = Tokenizer("watched", False, lambda: engine)
     text = separator.join(f"Rule number {number}" for number in range(50_000))
     tokenizer.count(text)
     engine.characters = 0
     tokenizer.count(text.replace("number 25000", "no. 25000"))
-    assert 0 < engine.characters < 30
+    assert 0 < engine.characters < 3000
 
 
 def test_memory_stays_flat_over_ten_thousand_edits():

@@ -22,6 +22,11 @@ def test_the_estimate_is_near_ctoks_recorded_counts(name):
     assert sum(estimates) == pytest.approx(sum(CTOK_COUNTS[name]), rel=0.03)
 
 
+def test_only_a_few_final_newlines_are_free(name):
+    count = by_name(f"{name}-estimate").count
+    assert count("Hello") == count("Hello\n\n") < count("Hello" + "\n" * 1000)
+
+
 @needs_ctok
 def test_ctoks_frame_is_left_out(name):
     # From ctok's README.

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from promptsize.tokenizers import Tokenizer, by_name
-from promptsize.tokenizers.openai import BULK, EXCERPTS, OpenAI
+from promptsize.tokenizers import Tokenizer, by_name, expect_many_counts
+from promptsize.tokenizers.openai import BULK, OpenAI, Ranks
 from tests.tokenizers.reference import reference
 from tests.tokenizers.texts import SAMPLES, every_before, texts, tokens_before
 
@@ -54,13 +54,20 @@ def test_counts_stay_the_same_as_the_whole_vocabulary_takes_over(name):
     tokenizer = just_started(name)
     for text in [
         *SAMPLES,
-        *(f"Zq{n}" for n in range(EXCERPTS)),
+        *(f"Zq{n}" for n in range(OpenAI.most_excerpts)),
         " " * (BULK - 1),
         "x" * BULK,
         "?!",
     ]:
         assert tokenizer.count(text) == expected(name, text)
     assert every_before(tokenizer, SAMPLES[8]) == tokens_before(reference(name), SAMPLES[8])
+
+
+def test_a_long_lived_process_makes_no_excerpts(name, monkeypatch):
+    monkeypatch.setattr(OpenAI, "most_excerpts", OpenAI.most_excerpts)
+    monkeypatch.delattr(Ranks, "excerpt")
+    expect_many_counts()
+    assert just_started(name).count(SAMPLES[0]) == expected(name, SAMPLES[0])
 
 
 @pytest.mark.parametrize("start", [just_started, in_bulk])

@@ -53,6 +53,13 @@ def stand_in(name: str) -> Tokenizer:
     return _built_in(name, False)
 
 
+def expect_many_counts() -> None:
+    """For a long-lived process: load whole vocabularies at the first count, not in mid-use."""
+    from promptsize.tokenizers.openai import OpenAI
+
+    OpenAI.most_excerpts = 0
+
+
 @cache
 def _built_in(name: str, exact: bool) -> Tokenizer:
     return Tokenizer(name, exact, partial(_engine, name))

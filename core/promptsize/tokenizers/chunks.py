@@ -1,28 +1,53 @@
 """Long texts are counted in chunks, which are remembered, so an edit recounts only its own."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, filterfalse, pairwise
 
 from promptsize.tokenizers.engine import Engine, Ruler
 
 # No token crosses the end of one of these: a paragraph, a line, a clause. The slash is excepted
 # because o200k_base lets punctuation run on through newlines and slashes.
-CUTS = (r"\n\n(?=[^\s/])", r"\n(?=[^\s/]|[ \t]+\S)", r"[.,;:!?](?= )")
+_CUTS = (r"\n\n(?=[^\s/])", r"\n(?=[^\s/]|[ \t]+\S)", r"[.,;:!?](?= )")
 LONGEST_CHUNK = 8192
 _SPARE_ROOM = 1_000_000
 
 
-def split(text: str, cuts: Sequence[str]) -> list[str]:
+def split(text: str, cuts: Sequence[str] = _CUTS) -> list[str]:
     """Cuts depend on the text around them and not on their offset, so an edit moves no other."""
-    if len(text) <= LONGEST_CHUNK or not cuts:
-        return [text]
     ends = [0, *map(re.Match.end, re.finditer(cuts[0], text)), len(text)]
-    chunks = [text[start:end] for start, end in pairwise(ends)]
-    if max(map(len, chunks)) <= LONGEST_CHUNK:
-        return chunks
-    finer = cuts[1:]
-    return [piece for chunk in chunks for piece in split(chunk, finer)]
+    chunks = []
+    for start, end in pairwise(ends):
+        if end - start > LONGEST_CHUNK and len(cuts) > 1:
+            chunks += split(text[start:end], cuts[1:])
+        else:
+            chunks.append(text[start:end])
+    return chunks
+
+
+def split_edited(text: str, old_text: str, old_chunks: list[str]) -> list[str]:
+    """Keeps the old chunks at both ends, which spares finding, copying and hashing them again."""
+    ends = list(accumulate(map(len, old_chunks)))
+    head, tail = _shared_ends(text, old_text)
+    # A cut depends on the chunks on both sides of it, so one unchanged chunk goes at each end.
+    first = max(bisect_right(ends, head) - 1, 0)
+    last = min(bisect_left(ends, len(old_text) - tail) + 1, len(ends) - 1)
+    middle = text[ends[first] - len(old_chunks[first]) : ends[last] + len(text) - len(old_text)]
+    return [*old_chunks[:first], *split(middle), *old_chunks[last + 1 :]]
+
+
+def _shared_ends(one: str, other: str) -> tuple[int, int]:
+    """How much the texts have in common at the start and at the end, to within a step."""
+    step, head, tail = LONGEST_CHUNK // 8, 0, 0
+    room = min(len(one), len(other)) - step
+    while head <= room and one.startswith(other[head : head + step], head):
+        head += step
+    while head + tail <= room and one.endswith(
+        other[-tail - step : -tail or None], 0, len(one) - tail
+    ):
+        tail += step
+    return head, tail
 
 
 class ChunkCache:
@@ -32,16 +57,25 @@ class ChunkCache:
         self.engine = engine
         self._weights: dict[str, int] = {}
         self._rulers: dict[str, Ruler] = {}
+        self._last_long: tuple[str, list[str]] | None = None
         self._size = 0
         self._largest_batch = 0
 
     def split(self, text: str) -> list[str]:
         text = self.engine.trimmed(text)
-        return split(text, CUTS if self.engine.additive else ()) if text else []
+        if len(text) <= LONGEST_CHUNK or not self.engine.additive:
+            return [text] if text else []
+        if len(text) <= 8 * LONGEST_CHUNK:
+            return split(text)
+        last = self._last_long
+        if last is None or last[0] != text:
+            chunks = split_edited(text, *last) if last else split(text)
+            last = self._last_long = text, chunks
+        return last[1]
 
     def weights(self, chunks: Sequence[str]) -> list[int]:
         known = self._weights
-        if missing := list(dict.fromkeys(chunk for chunk in chunks if chunk not in known)):
+        if missing := list(dict.fromkeys(filterfalse(known.__contains__, chunks))):
             known.update(zip(missing, self.engine.weigh(missing), strict=True))
             self._size += _size_of(missing)
             self._trim_to(chunks, known)

@@ -10,6 +10,8 @@ from promptsize.tokenizers.engine import Engine, Ruler
 from promptsize.tokenizers.openai import OpenAI, read_data
 
 _CTOK_VERSIONS = {"claude-3": "3.0", "claude-4.7": "4.7"}
+# This many at the end merge with those that Claude puts after a message.
+_FREE_NEWLINES = 28
 
 
 class Estimate(Engine):
@@ -19,7 +21,7 @@ class Estimate(Engine):
     """
 
     version = OpenAI.version
-    per_token = 10
+    per_token = 16
 
     def __init__(self, generation: str, o200k_base: OpenAI) -> None:
         self._generation = generation
@@ -39,8 +41,7 @@ class Estimate(Engine):
         return lambda offset: weights[tokens_before(offset)]
 
     def trimmed(self, text: str) -> str:
-        # Final newlines merge with those that Claude puts after a message.
-        return text.rstrip("\n")
+        return text[: max(len(text.rstrip("\n")), len(text) - _FREE_NEWLINES)]
 
     def tokens(self, weight: int) -> int:
         return (weight + self.per_token // 2) // self.per_token

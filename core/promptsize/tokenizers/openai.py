@@ -15,7 +15,6 @@ _PATTERNS = {"o200k_base": splintr.O200K_BASE_PATTERN, "cl100k_base": splintr.CL
 _LONGEST_TOKEN = 128
 # From this many characters, excerpts stop paying. tiktoken's panics begin well above it.
 BULK = 100_000
-EXCERPTS = 12
 _BATCH = 256
 
 
@@ -51,6 +50,8 @@ class OpenAI(Vocabulary):
     excerpts of it. Merging only ever looks up substrings of the text, so they lose nothing.
     """
 
+    most_excerpts = 12
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self._name = name
@@ -67,7 +68,8 @@ class OpenAI(Vocabulary):
         for covered, encoder in list(self._excerpts.items()):
             if all(text in covered for text in texts):
                 return encoder
-        if len(self._excerpts) < EXCERPTS and size + sum(map(len, self._excerpts)) < 2 * BULK:
+        excerpted = size + sum(map(len, self._excerpts))
+        if len(self._excerpts) < self.most_excerpts and excerpted < 2 * BULK:
             covered = "".join(texts)
             encoder = self._excerpts[covered] = self._tiktoken(self._ranks.excerpt(covered))
             return encoder
