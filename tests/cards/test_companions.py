@@ -49,19 +49,23 @@ def counted(workspace, name, content):
 @pytest.mark.parametrize("name", SAME_BOOK)
 def test_every_layout_of_a_lorebook_counts_alike(workspace, name):
     prompt = counted(workspace, name, SAME_BOOK[name])
-    groups = {part["name"]: part["tokens"] for part in prompt["parts"]}
-    assert groups == {"always on": 3, "triggered": 5, "disabled": 7}
+    groups = {
+        part["name"]: (part["tokens"], part["parts"][0]["tokens"]) for part in prompt["parts"]
+    }
+    assert groups == {"always on": (3, 3), "triggered": (5, 5), "disabled": (0, 7)}
     assert (prompt["format"], prompt["tokens"], prompt["permanent_tokens"]) == ("lorebook", 8, 3)
 
 
-def test_a_preset_counts_the_prompts_that_its_order_switches_on(workspace):
+@pytest.mark.parametrize("number", [int, float, str])
+def test_a_preset_counts_the_prompts_that_its_order_switches_on(workspace, number):
     texts = {"main": ON, "off": KEYED, "unlisted": OFF}
     preset = {
+        "openai_max_context": number(4096),
         "prompts": [{"identifier": name, "content": text} for name, text in texts.items()],
         "prompt_order": [
             {"character_id": 100000, "order": [{"identifier": "off", "enabled": True}]},
             {
-                "character_id": 100001,
+                "character_id": number(100001),
                 "order": [
                     {"identifier": name, "enabled": name == "main"} for name in ("main", "off")
                 ],

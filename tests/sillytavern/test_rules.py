@@ -68,6 +68,12 @@ def test_the_window_does_not_limit_lore_that_waits_for_its_keys(workspace):
     assert [each.rule for each in findings] == ["over-budget"]
 
 
+def test_a_broken_story_string_is_a_finding(workspace):
+    settings = 'api = "text"\nstory_string = "{{#if system}}"'
+    [finding] = judged(workspace, CARD, "max_context = 2000", settings).findings
+    assert (finding.rule, "story_string" in finding.message) == ("unreadable", True)
+
+
 def test_the_breakdown_adds_up_to_the_window(workspace):
     [card] = judged(workspace, CARD, "max_context = 2000\nmax_response_tokens = 300").prompts
     context = context_breakdown(card)

@@ -5,8 +5,8 @@ import json
 import pytest
 import tomlkit
 
+from promptsize import simulate
 from promptsize.sillytavern.ledger import Ledger
-from promptsize.sillytavern.simulation import simulate
 from tests.cards.samples import book, v2
 from tests.workspace import words
 
@@ -89,6 +89,8 @@ LONG = words(300)
         ([entry("", " "), entry("a", scanDepth=0), entry(scanDepth=0)], {}, [2]),
         ([entry("Ann")], {"world_info_include_names": False}, []),
         ([entry(r"/^\x01Ann: a/"), entry("/É$/i"), entry(r"/ \w$/"), entry("/(/")], {}, [0, 1]),
+        ([*CHAIN[:2], entry("Q", content="r"), entry("/r$/")], {}, [0, 1, 2, 3]),
+        ([*CHAIN[:2], entry("a", selective=True, keysecondary=["q"])], {}, [0, 1, 2]),
         (CHAIN, {"world_info_recursive": False}, [0]),
         (CHAIN, {"world_info_max_recursion_steps": 2}, [0, 1]),
         ([entry(delayUntilRecursion=2), entry(delayUntilRecursion=1), entry()], {}, [2, 1, 0]),
@@ -185,6 +187,18 @@ def test_text_completion_must_stay_below_its_limit(play):
     # "Ann", ":", " Hi" and "\n" are 4 tokens; the closing "\n", "Ann" and ":" are 3.
     options = {"api": "text", "token_padding": 0, "chat_start": ""}
     assert [play(window=(size, 0), **options)["chat_messages_kept"] for size in (7, 8)] == [0, 1]
+
+
+def test_continuing_removes_examples_that_only_fitted_one_by_one(play):
+    # A line's closing "!\n" takes the next line's "/", so these cost more together than apart.
+    card = {"description": "Sails.", "mes_example": "<START>\nAhoy!" * 20}
+    options = {"api": "text", "token_padding": 0, "example_separator": "/usr", "window": (70, 0)}
+    replying = play(card, ["Hi", "Yo"], **options)
+    continuing = play(card, ["Hi", "Yo"], flags=["--continue"], **options)
+    assert replying["prompt_tokens"] > 70 + 5
+    assert continuing["prompt_tokens"] <= 70
+    assert continuing["prompt"].startswith("Sails.\n/usr\nAhoy!")
+    assert continuing["chat_messages_kept"] == 2
 
 
 def test_the_ledger_says_what_was_dropped_and_why(workspace, play):

@@ -107,11 +107,7 @@ def _read_v2(data: Node, outer: Node | None, spellings: Spellings, members: Memb
         read_entries(book, members, embedded=True),
         str(_value(data, "creator_notes") or ""),
     )
-    depth, role = str(_value(note, "depth")), _value(note, "role")
-    return card._replace(
-        depth=int(depth) if depth.isdecimal() and len(depth) < 10 else card.depth,
-        role=str(role) if role in ("user", "assistant") else card.role,
-    )
+    return card._replace(**members.values(note, {"depth": int, "role": str}))
 
 
 def _fields(

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from promptsize.cards.members import Members
+from promptsize.cards.members import Members, as_number
 from promptsize.errors import Unrecognised
 from promptsize.json_nodes import Node
 
@@ -16,6 +16,8 @@ class Entry(NamedTuple):
     node: Node
     uid: int | str
     text: Node | None = None
+    decorators: str = ""
+    """The leading `@@` lines of its text, which are never sent."""
     comment: str = ""
     keys: Sequence[str] = ()
     secondary_keys: Sequence[str] = ()
@@ -53,12 +55,6 @@ class Entry(NamedTuple):
     @property
     def title(self) -> str:
         return " ".join((self.comment or ", ".join(self.keys[:3])).split()) or f"entry {self.uid}"
-
-    @property
-    def decorators(self) -> str:
-        """The leading `@@` lines, which are never sent."""
-        match = self.text and _DECORATORS.match(self.text.value)
-        return match[0] if match else ""
 
     @property
     def content(self) -> str:
@@ -160,6 +156,8 @@ def _entry(node: Node, members: Members, embedded: bool) -> Entry:
         found |= _options(node, _OWN_NAMES, members)
         if "disable" in found:
             found["enabled"] = not found.pop("disable")
+    if "text" in found and (decorators := _DECORATORS.match(found["text"].value)):
+        found["decorators"] = decorators[0]
     return Entry(node, **found)
 
 
@@ -187,7 +185,7 @@ def _convert(name: str, value: Any) -> Any:
     """What a value that has drifted from its type still plainly means, or None."""
     kind = _TYPES[name]
     if name == "uid":
-        return str(value)
+        return str(value) if (number := as_number(value)) is None else int(number)
     if name == "position" and isinstance(value, str) and not value.isdecimal():
         return _position(value)
     if kind is list and isinstance(value, list):
@@ -198,13 +196,8 @@ def _convert(name: str, value: Any) -> Any:
         return bool(value)
     if kind is int and value == "":
         return value
-    if kind is int and isinstance(value, str | float | bool):
-        try:
-            number = float(value)
-        except ValueError:
-            return None
-        if math.isfinite(number):
-            return number if Entry.__annotations__[name] is float else int(number)
+    if kind is int and (number := as_number(value)) is not None:
+        return number if Entry.__annotations__[name] is float else int(number)
     return None
 
 

@@ -1,5 +1,6 @@
 """Reads members of the expected type. One that has another costs itself and a warning."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,6 +18,15 @@ _KINDS = {
 }
 
 
+def as_number(value: Any) -> float | None:
+    """Forms save numbers as text, too."""
+    try:
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return number if math.isfinite(number) else None
+
+
 class Members:
     def __init__(self) -> None:
         self.problems: list[Problem] = []
@@ -30,12 +40,14 @@ class Members:
 
     def values(self, parent: Node | None, kinds: Mapping[str, type]) -> dict[str, Any]:
         """Of the options that are set. Null is how SillyTavern leaves one unset."""
-        nodes = filter(None, (parent and parent.get(key) for key in kinds))
-        return {
-            str(node.key): node.value
-            for node in nodes
-            if node.value is not None and self.expect(node, kinds[str(node.key)])
-        }
+        found = {}
+        for key, kind in kinds.items():
+            if parent and (node := parent.get(key)) and node.value is not None:
+                if kind is int and (number := as_number(node.value)) is not None:
+                    found[key] = int(number)
+                elif self.expect(node, kind):
+                    found[key] = node.value
+        return found
 
     def expect(self, node: Node, *kinds: type) -> bool:
         if type(node.value) in kinds:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from promptsize.cards.members import Members
+from promptsize.cards.members import Members, as_number
 from promptsize.errors import Unrecognised
 from promptsize.json_nodes import Node
 
@@ -97,7 +97,7 @@ def _lists_prompts(root: Node) -> bool:
 def _order(items: Sequence[Node], members: Members) -> dict[str, bool]:
     steps = [item for item in items if item.get("identifier")]
     for item in items:
-        if str(item.value.get("character_id")) == str(_ORDER_IN_USE):
+        if as_number(item.value.get("character_id")) == _ORDER_IN_USE:
             steps = members.items(members.get(item, "order", list), dict)
     values: list[dict[str, Any]] = [step.value for step in steps]
     return {str(step.get("identifier")): bool(step.get("enabled")) for step in values}

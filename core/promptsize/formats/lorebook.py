@@ -26,12 +26,9 @@ def parse(reading: Reading) -> list[Prompt]:
     groups: dict[str, list[Part]] = {"always on": [], "triggered": [], "disabled": []}
     for entry in book.entries:
         name = "always on" if entry.always_on else "triggered" if entry.usable else "disabled"
-        part = lore_part(entry, macros)._replace(loads="always", permanent=entry.always_on)
-        groups[name].append(part)
-    parts = [
-        part._replace(loads="on-demand") if name == "disabled" else part
-        for name, entries in groups.items()
-        for part in group(name, entries)
-    ]
+        part = lore_part(entry, macros)
+        sent = part._replace(loads="always", permanent=entry.always_on)
+        groups[name].append(sent if entry.usable else part)
+    parts = [part for name, entries in groups.items() for part in group(name, entries)]
     prompt = file_prompt("lorebook", reading.source, macros.tokenizer, parts, members, book)
     return [prompt._replace(sent_whole=False)]

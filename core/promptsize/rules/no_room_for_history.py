@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from promptsize import wording
+from promptsize.errors import Unreadable
 from promptsize.findings import Overshoot, Problem
 from promptsize.rules import Rule
 
@@ -25,11 +26,15 @@ def check(prompt: Measurement, project: Project) -> Iterator[Problem]:
         return
     from promptsize.sillytavern.context import context_breakdown
 
-    context = context_breakdown(prompt)
+    try:
+        context = context_breakdown(prompt)
+    except Unreadable as error:
+        yield Problem("unreadable", prompt.source.at(0), str(error))
+        return
     if not context or context.room_for_chat >= max(1, least):
         return
     room = context.room_for_chat
-    left = f"{wording.counted(room, 'token', prompt.exact)}" if room else "no room"
+    left = wording.counted(room, "token", prompt.exact) if room else "no room"
     short = f", {least - room:,} short of the minimum of {least:,}" if room else ""
     lore = f", {context.lore:,} of it lore" if context.lore else ""
     message = (

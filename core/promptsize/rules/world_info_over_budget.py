@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from promptsize import wording
+from promptsize.errors import Unreadable
 from promptsize.findings import Overshoot, Problem
 from promptsize.rules import Rule
 
@@ -26,8 +27,12 @@ def check(prompt: Measurement, project: Project) -> Iterator[Problem]:
     from promptsize.sillytavern.context import scene_of
     from promptsize.sillytavern.world_info import OVER_BUDGET, assume
 
-    scene = scene_of(prompt)
-    if not scene or not (lore := assume(scene, budget=None if window else cap)).overflowed:
+    try:
+        scene = scene_of(prompt)
+        if not scene or not (lore := assume(scene, budget=None if window else cap)).overflowed:
+            return
+    except Unreadable as error:
+        yield Problem("unreadable", prompt.source.at(0), str(error))
         return
     wanted = [each for each in lore.considered if each.dropped in ("", OVER_BUDGET)]
     size = scene.counter.count("".join(f"{each.content}\n" for each in wanted))

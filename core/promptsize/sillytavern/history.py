@@ -35,7 +35,8 @@ def injections(scene: Scene, lore: WorldInfo) -> Iterator[Injection]:
     note = "\n".join([lore.text_at(_NOTE_TOP), note, lore.text_at(_NOTE_BOTTOM)])
     depth, role = metadata.get("note_depth", 4), _role(metadata.get("note_role", 0))
     yield Injection("Author's Note", note, depth, role)
-    yield Injection("depth prompt", scene.macros.field("depth_prompt"), card.depth, card.role)
+    role = card.role if card.role in ROLES else "system"
+    yield Injection("depth prompt", scene.macros.field("depth_prompt"), card.depth, role)
     places = defaultdict(list)
     for entry, content, _ in lore.at(_AT_DEPTH):
         places[entry.depth, _role(entry.role)].append(content)

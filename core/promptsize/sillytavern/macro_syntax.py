@@ -46,11 +46,11 @@ def find_macros(text: str, start: int = 0) -> list[Macro]:
             match = _NAME.match(text, opening + 2, token.start())
             assert match
             arguments = match.end(), token.start()
-            inner = _with_bodies(found[before:])
+            inner = _with_bodies(found[before:]) if len(found) > before else []
             found[before:] = [Macro(match[1].lower(), opening, token.end(), arguments, inner)]
             depths[before:] = [1 + max(depths[before:], default=0)]
             require_nesting(depths[-1])
-    return _with_bodies(found)
+    return found and _with_bodies(found)
 
 
 def _with_bodies(macros: list[Macro]) -> list[Macro]:

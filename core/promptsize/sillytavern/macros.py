@@ -35,7 +35,6 @@ _FIELDS = {
 _FALSE = ("", "false", "0", "off", "no")
 _DICE = re.compile(r"(?:(\d{0,9})d)?(\d{1,9})([+-]\d{1,9})?", re.IGNORECASE)
 _LINE_ENDS = re.compile(r"[\r\n]*")
-_CARRIAGE_RETURN = re.compile("\r")
 # Stands for `{{trim}}` until the text around it is known.
 _TRIM = "\0trim\0"
 
@@ -108,19 +107,21 @@ class Macros:
     def _evaluate(self, text: str, macro: Macro) -> str:
         if macro.name == "//":
             return ""
-        written = self._span(text, *macro.arguments, macro.inner)
+        start, end = macro.arguments
+        written = self._span(text, start, end, macro.inner) if macro.inner else text[start:end]
         value = self._call(text, macro, written)
         if value is None:
-            rest = text[macro.arguments[1] : macro.end]
-            value = text[macro.start : macro.arguments[0]] + written + rest
+            value = text[macro.start : start] + written + text[end : macro.end]
         self._produced += len(value)
         require_size(self._produced, EXPANDED_BYTES, "With its macros expanded, the text")
         return value
 
     def _call(self, text: str, macro: Macro, written: str) -> str | None:
         """None leaves the macro as it is written."""
-        if not written.strip() and (value := self._named(macro.name)) is not None:
-            return value
+        if not written.strip():
+            return (
+                self._branch(text, macro, "", []) if macro.name == "if" else self._named(macro.name)
+            )
         listed = written.strip().removeprefix(":").removeprefix(":")
         arguments = [each.strip() for each in listed.split("::")]
         match macro.name.replace("globalvar", "var"), arguments:
@@ -195,7 +196,9 @@ def _take_line_ends_before(text: str, start: int, at: int, edits: list[Edit]) ->
 
 
 def _carriage_returns(text: str, start: int, end: int) -> Iterator[Edit]:
-    return (Edit(*match.span()) for match in _CARRIAGE_RETURN.finditer(text, start, end))
+    while (at := text.find("\r", start, end)) >= 0:
+        start = at + 1
+        yield Edit(at, start)
 
 
 def _sum(held: str, added: str) -> str:

@@ -139,8 +139,11 @@ def simulate(
             preset=chosen,
             continuing=continuing,
         )
-        lore = activate(scene)
-        return Outcome(scene, lore, assemble(scene, lore))
+        try:
+            lore = activate(scene)
+            return Outcome(scene, lore, assemble(scene, lore))
+        except Unreadable as error:
+            raise _unreadable(prompt.source.at(0), str(error)) from None
 
     outcome = play(world_info.scan if chat else world_info.assume)
     full = None if chat else play(lambda scene: world_info.assume(scene, everything=True))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from promptsize.cards.chat import Turn
+from promptsize.errors import Unreadable
 from promptsize.sillytavern.assembly import Assembly
 from promptsize.sillytavern.history import (
     CHAT_MESSAGE,
@@ -165,7 +166,11 @@ def _story(scene: Scene, lore: WorldInfo, examples: Sequence[str]) -> str:
         "user": macros.user,
         "trim": "{{trim}}",
     }
-    story = macros.expand(render(settings.story_string, values)).replace("\r", "").lstrip("\n")
+    try:
+        rendered = render(settings.story_string, values)
+    except Unreadable as error:
+        raise Unreadable(f"The story_string setting is at fault. {error}") from None
+    story = macros.expand(rendered).replace("\r", "").lstrip("\n")
     return story if story.endswith("\n") else _line(story)
 
 

@@ -1,5 +1,6 @@
 """Which lore entries a chat calls for, before any budget."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from promptsize.cards.lore import Entry
@@ -18,11 +19,23 @@ class Triggers:
         self._recalled: list[str] = []
         self._haystacks: dict[tuple[int, tuple[str, ...]], Haystack] = {}
         self._expanded: dict[str, str] = {}
+        self._holders: dict[str, list[int]] | None = None
 
     def recall(self, text: str) -> None:
         """Adds active lore to what is searched."""
         self._recalled.append(text)
         self._haystacks.clear()
+
+    def touched_by(self, text: str, entries: Sequence[Entry]) -> list[Entry]:
+        """Those whose outcome newly recalled text could change. A pattern may match anything."""
+        if self._holders is None:
+            self._holders = defaultdict(list)
+            for entry in entries:
+                for key in filter(None, map(self._key, (*entry.keys, *entry.secondary_keys))):
+                    self._holders["" if key.startswith("/") else key.lower()].append(id(entry))
+        found = filter(text.lower().__contains__, self._holders)
+        touched = {holder for key in found for holder in self._holders[key]}
+        return [entry for entry in entries if id(entry) in touched]
 
     def calls_for(self, entry: Entry) -> bool:
         if len(self._scene.turns) < entry.delay:

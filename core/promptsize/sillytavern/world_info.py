@@ -57,12 +57,15 @@ def scan(scene: Scene) -> WorldInfo:
     waiting = _by_priority(scene, lambda entry: entry.usable)
     levels = sorted({entry.delay_until_recursion for entry in waiting} - {0}) or [0]
     deepest = min(len(scene.turns), settings.world_info_min_activations_depth_max or 1 << 30)
-    passes, recursing = 0, False
+    passes, recursing, text, last_state = 0, False, "", None
     while True:
         level = levels[0] if recursing else 0
+        state = recursing, level, triggers.depth
+        candidates = triggers.touched_by(text, waiting) if state == last_state else waiting
+        last_state = state
         called = [
             entry
-            for entry in waiting
+            for entry in candidates
             if entry.delay_until_recursion <= level
             and not (recursing and entry.exclude_recursion)
             and triggers.calls_for(entry)
