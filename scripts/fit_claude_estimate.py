@@ -77,7 +77,7 @@ def fit(generation: str, samples: list[str]) -> bytes:
     weighted = sparse.diags_array(trust) @ uses @ features
     corrections = lsqr(weighted, trust * (wanted - uses @ alone), damp=1, iter_lim=800)[0]
     costs = (alone + features @ corrections) * claude.Estimate.per_token
-    return costs.round().clip(1, 255).astype(np.uint8).tobytes()
+    return costs.round().clip(1).astype("<u2").tobytes()
 
 
 def check(generation: str, texts: list[str]) -> str:

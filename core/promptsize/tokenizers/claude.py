@@ -1,8 +1,8 @@
 """Claude's tokenizers aren't published. ctok reconstructs them, and we fit an estimate to ctok."""
 
 from array import array
+from binascii import crc32
 from collections.abc import Sequence
-from functools import cached_property
 from importlib import import_module
 from itertools import accumulate
 
@@ -20,16 +20,12 @@ class Estimate(Engine):
     scripts/fit_claude_estimate.py makes the table of costs.
     """
 
-    version = OpenAI.version
-    per_token = 16
+    per_token = 32
 
     def __init__(self, generation: str, o200k_base: OpenAI) -> None:
-        self._generation = generation
         self._vocabulary = o200k_base
-
-    @cached_property
-    def _costs(self) -> bytes:
-        return read_data(f"{self._generation}.costs")
+        self._costs = array("H", read_data(f"{generation}.costs"))
+        self.version = f"{o200k_base.version} {crc32(self._costs)}"
 
     def weigh(self, texts: Sequence[str]) -> list[int]:
         costs = self._costs
