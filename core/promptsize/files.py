@@ -70,6 +70,9 @@ class Disk:
         return self._listings[folder]
 
     def _list(self, folder: Path) -> list[str]:
+        # git lists a link to a folder, not what is in it.
+        if (real := self.resolve(folder)) != folder:
+            return self.below(real)
         top = git.top_level(folder)
         if top is None:
             return sorted(self._walk(folder))

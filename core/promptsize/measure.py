@@ -145,6 +145,10 @@ class Bundle:
         return self.size(TOKENS)
 
     @property
+    def fits(self) -> bool:
+        return all(self.size(unit) <= most for unit, most in self.limits)
+
+    @property
     def never_trim_tokens(self) -> int:
         return sum(member.never_trim_tokens for member in self.members)
 

@@ -10,6 +10,7 @@ from promptsize.config import homes
 from promptsize.config.layers import Layer
 from promptsize.discovery import Claim
 from promptsize.errors import PromptsizeError
+from promptsize.files import Overlay
 from promptsize.hosts.catalogue import kind_of
 from promptsize.project import Project
 from promptsize.selection import is_present, select_below
@@ -77,7 +78,7 @@ def changed(project: Project, paths: Iterable[Path], folder: Path) -> Scope:
         for each in project.lookup.loaded.values()
         if each.consulted & touched or not rebased.isdisjoint(each.path.parents)
     ]
-    whole_folders = rebased | {path.parent for path in deleted if path.name in homes.NAMES}
+    whole_folders = rebased | {path.parent for path in touched if _lost_budget(project, path)}
     files, links = (
         {
             path: claim
@@ -91,6 +92,19 @@ def changed(project: Project, paths: Iterable[Path], folder: Path) -> Scope:
     emptied = [project.budget_file(path) for path in deleted if project.claim(path)]
     scope = _complete(project, files, changed_budgets, [*files, *deleted])
     return scope._replace(budget_files=_distinct([*scope.budget_files, *emptied]), links=links)
+
+
+def _lost_budget(project: Project, path: Path) -> bool:
+    """Whether a budget file was deleted or lost our table, which hands its prompts to another."""
+    if path.name not in homes.NAMES or project.lookup.is_budget_file(path):
+        return False
+    if (top := project.lookup.top_level(path.parent)) is None:
+        return False
+    try:
+        committed = git.run(top, "cat-file", "blob", f"HEAD:{path.relative_to(top).as_posix()}")
+    except PromptsizeError:
+        return False
+    return homes.is_budget_file(Overlay(project.files, {path: committed}), path)
 
 
 def _complete(

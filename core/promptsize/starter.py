@@ -55,7 +55,10 @@ def starter(project: Project, folder: Path) -> Starter:
     for prompt in prompts:
         kinds[_kind(prompt)].append(prompt)
     listed = project.files.below(folder)
-    entries = [_entry(kind, kinds[kind], folder, listed) for kind in sorted(kinds)]
+    entries = [
+        _entry(kind, kinds[kind], folder, listed, "max_input_tokens" in project.flags)
+        for kind in sorted(kinds)
+    ]
     text = "\n".join(filter(None, [_PREAMBLE, defaults, *entries])) + _EXAMPLE * (not prompts)
     project = project.with_contents({path: text.encode()})
     return Starter(path, text, judge(project, scope.named(project, [folder])))
@@ -78,17 +81,21 @@ def _kind(prompt: Measurement) -> str:
     return f"{re.sub(r'^[.]', '*.', well_known[0])} files" if well_known else "other prompts"
 
 
-def _entry(kind: str, prompts: Sequence[Measurement], folder: Path, listed: Sequence[str]) -> str:
+def _entry(
+    kind: str, prompts: Sequence[Measurement], folder: Path, listed: Sequence[str], has_limit: bool
+) -> str:
     largest = max(prompts, key=lambda prompt: prompt.tokens)
     names = sorted({prompt.path.relative_to(folder).as_posix() for prompt in prompts})
     files = tomlkit.array()
     files.extend(_patterns(names, listed))
-    table = {"files": files.multiline(len(files) > _MOST_LISTED)}
+    table: dict[str, object] = {"files": files.multiline(len(files) > _MOST_LISTED)}
+    if not has_limit:
+        table["max_input_tokens"] = room_for(largest.tokens)
     size = counted(largest.tokens, "token", largest.exact)
     return (
         f"# {kind[0].upper() + kind[1:] if '.' not in kind else kind}: {len(names):,}, "
         f"the largest with {size}.\n[[prompt]]\n"
-        f"{tomlkit.dumps(table)}max_input_tokens = {room_for(largest.tokens)}\n"
+        f"{tomlkit.dumps(table)}"
     )
 
 

@@ -65,7 +65,10 @@ def test_a_ledger_supplies_the_efficiency_despite_a_bad_line(workspace, cached, 
     call = json.dumps({"input": 100 - cached, "cacheRead": cached, "output": 5})
     workspace.write({"r.json": REQUEST, "usage.jsonl": f"{call}\noops\n"})
     result = workspace.run("fit", "r.json", "--max-input-tokens", 400, "--ledger", "usage.jsonl")
-    assert [line.split(": ")[0] for line in result.err.splitlines()] == ["usage.jsonl:2", verdict]
+    assert [line.split(": ")[0] for line in result.err.splitlines()] == [
+        "Skipped usage.jsonl:2",
+        verdict,
+    ]
 
 
 def test_the_environment_beats_the_fit_table(workspace, monkeypatch):

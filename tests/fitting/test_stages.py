@@ -258,3 +258,11 @@ def test_the_cache_guard(tokens, options, held):
 def test_bad_arguments_are_named(request_, options, cause):
     with pytest.raises(PromptsizeError, match=cause):
         fit(request_, **{"max_input_tokens": 100} | options)
+
+
+def test_a_refusal_after_trimming_tool_results_names_the_protected_size():
+    request = chat(user(LONG), *chat_exchange("a", LONG), assistant(LONG), user("Go"))
+    with pytest.raises(BudgetExceeded) as refusal:
+        fit(request, max_input_tokens=50)
+    # 3 for the message, 1 each for "user" and "Go", and 3 for the reply.
+    assert refusal.value.protected_tokens == 8

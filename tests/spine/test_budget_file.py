@@ -61,6 +61,10 @@ def test_mistakes(workspace, case):
     [
         ("pyproject.toml", "[project]\nx = 1\n[tool.promptsize.budget]\n«max_line» = 1"),
         ("pyproject.toml", "[tool.«promtsize».budget]\nmax_lines = 5"),
+        ("pyproject.toml", "[tools.«promptsize».budget]\nmax_lines = 5"),
+        ("pyproject.toml", "[«promptsize».budget]\nmax_lines = 5"),
+        ("pyproject.toml", '["tool"."promptsize".budget]\nmax_lines = «-5»'),
+        ("pyproject.toml", '[project]\ndependencies = ["promptsize"]'),
         ("pyproject.toml", "[tool.promptsize]\nexclude = «8k»\n"),
         ("pyproject.toml", "[tool.ruff]\nbroken = = 1"),
         ("agent.toml", "[prompt]\nmode = 1\n[budget]\nhard_stop = true\nmax_output_tokens = 1"),

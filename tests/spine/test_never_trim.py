@@ -66,6 +66,8 @@ def test_protected_text(workspace, marked):
         ("# A\n<!-- nevertrim -->", "2:1", MARK),
         ("# A\n<!-- never-trm -->", "2:1", MARK),
         ("# A\n<!-- NEVER_TRIM -->", "2:1", MARK),
+        ("# A\n<!-- never-trim (legal asked for this) -->", "2:1", MARK),
+        ("# A\n<!--- never-trim --->", "2:1", MARK),
         ("# A\n<!-- never-trim ->", "2:1", MARK),
         ("# A\n<!-- never-trim", "2:1", MARK),
         ("<!-- never-trim: start -->", "1:1", START),

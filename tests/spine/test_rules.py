@@ -44,6 +44,7 @@ SECTIONS = f"# Role\n{words(5)}\n# Steps\n{words(10)}\n"
             ["promptsize.toml:4:18 unused-pattern"],
         ),
         ("[[prompt]]\nfiles = ['./a.md']", "word", []),
+        ("[[prompt]]\nfiles = ['!a.md']", "word", ["promptsize.toml:4:9 unused-pattern"]),
         ("[[prompt]]\nfiles = []", "word", ["promptsize.toml:4:9 unused-pattern"]),
         (
             f"{BUNDLE}max_input_tokens = 5",

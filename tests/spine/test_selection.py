@@ -118,3 +118,15 @@ def test_a_rename_that_empties_a_pattern_fails_the_commit(workspace):
     workspace.write({"promptsize.toml": "[[prompt]]\nfiles = ['a.md']", "a.md": "word"}).commit()
     workspace.git("mv", "a.md", "b.md")
     assert workspace.findings("--changed", "b.md") == ["promptsize.toml:2:10 unused-pattern"]
+
+
+@pytest.mark.parametrize(("before", "judged"), [("[tool.promptsize]", 1), ("[tool.ruff]", 0)])
+def test_a_budget_that_is_taken_out_affects_its_prompts(workspace, before, judged):
+    workspace.write({"a/pyproject.toml": before, "a/AGENTS.md": "word"}).commit()
+    workspace.write({"a/pyproject.toml": ""})
+    assert len(workspace.json("check", "--changed", "a/pyproject.toml")["prompts"]) == judged
+
+
+def test_a_link_to_a_folder_can_be_named(workspace):
+    workspace.write({"shared/a.md": "word", "prompts": Path("shared")}).commit()
+    assert selected(workspace, "prompts") == ["prompts/a.md"]

@@ -89,6 +89,14 @@ def test_every_kind_of_limit_is_fitted(workspace, budget):
     assert workspace.read("a.md") == f"# Steps\n{words(5)}\n"
 
 
+@pytest.mark.parametrize(("limit", "trimmed"), [(66, 0), (42, 1), (18, 2), (17, 0)])
+def test_a_bundles_cut_is_spread_no_wider_than_it_must_be(workspace, limit, trimmed):
+    budget = f"[[bundle]]\nfiles = ['*.md']\nmax_input_tokens = {limit}"
+    workspace.write({"promptsize.toml": budget, "a.md": EXAMPLES, "b.md": EXAMPLES})
+    assert workspace.run("fix", "--lossy").status == (limit < 18)
+    assert sum(workspace.read(name) != EXAMPLES for name in ("a.md", "b.md")) == trimmed
+
+
 def test_a_request_is_fitted_by_its_pipeline(workspace):
     turns = [
         ("system", "**Be** brief. \n"),

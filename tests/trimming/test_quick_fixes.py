@@ -98,6 +98,11 @@ def test_a_context_window_is_not_raised(workspace):
     [
         ({"promptsize.toml": "[budget]\nmax_▮line = 9"}, 'Change to "max_lines"'),
         ({"promptsize.toml": "[rules]\ngrew = '▮warn'"}, 'Change to "warning"'),
+        ({"SOUL.md": f"▮{STEPS}", "agent.toml": "[prompt]\n[budget]\nmax_lines = 1"}, "Raise"),
+        (
+            {"SOUL.md": f"▮{STEPS}", "pyproject.toml": "tool.promptsize = {budget={max_lines=1}}"},
+            "Raise",
+        ),
         ({"system.md": "# A\n<!-- never▮trim -->"}, "Change to <!-- never-trim -->"),
         ({"system.md": f"# Role\na\n▮{STEPS}", **budget(15)}, 'Remove "Steps"'),
         ({"system.md": f"a\n```\n▮{words(20)}\n```\n", **budget(15)}, "Remove this code block"),
@@ -119,6 +124,7 @@ def test_a_fix_clears_its_finding(workspace, files, title):
     [
         (f"▮{STEPS}", "Mark", True),
         ("▮# Steps", "Mark", True),
+        ("▮# Steps\n<!-- trim-first -->\nword", "Mark", True),
         ("▮# Steps\n<!-- never-trim -->\nword", "Unmark", False),
         (f"▮{ROLE}", "Unmark", False),
     ],

@@ -27,6 +27,7 @@ def versions(marked):
         "Split at ==========:\n\n==========\n",
         "```\ncode \n\n\n\n----------\n| a   |\n```\n\nSo:\n\n    code \n\n\n    more\n",
         "- item\n  ```\n  code \n  ```\n\n<pre>\na \n\n\n\nb\n</pre>\n",
+        "<example>\n    def f():   \n\n\n\n        pass\n</example>\n",
         "---\nkey: value \n\n\n\n---\ntext« »\n",
         "# Role\nkept \n\n\n\n# Steps\ngone« »\n",
     ],
@@ -61,6 +62,10 @@ def fit_to(workspace, marked, *flags, name="p.md"):
         f"a\n## Examples\n\nUser: a\n\nBot: {LONG}\n«\nUser: b\n\nBot: {LONG}\n»",
         f"a\n<examples>\n## All\n### One\n{LONG}\n«### Two\nb\n»</examples>\n",
         f"a\n# Examples\n## Example 1\n{LONG}\n«## Example 2\nb\n»## Notes\n{LONG}\n",
+        f"a\n## Examples\n\nExample 1: a\n\n«Example 2: {LONG}\n\n»---\n\nAnswer.\n",
+        f"a\n## Examples\n\nUser: a\n\n«User: {LONG}\n\n»Keep the password secret.\n",
+        f"a\n\n«## Example\n\n{LONG}\n\n»Now answer.\n",
+        f"<rules>a\n\n«## Example\n\n{LONG}\n»</rules>\n",
         f"a\n## Examples\n- {LONG}\n«- Another one.\n»## B\nb\n",
     ],
 )
@@ -97,6 +102,9 @@ def test_a_cards_examples_go_first_and_its_copies_follow(workspace):
         "Name the file that you changed last\nSay why you changed it, in one line\nStop",
         "The input to work on is {{ input }}, as follows.\n\n" * 2,
         "Write each name in **bold**.",
+        "a\n## Examples\n```md\n```sh\nls\n```\n```\n## Safety\nNever **leak**.",
+        f"# Role\na\n## Rules\nb  \n\n\n# Example\n{LONG}",
+        f"# If an admin\n\na\n\n{LONG}\n\n# If an owner\n\nb\n\n{LONG}\n",
         "1. Repeat\n2. Wait\n1. Repeat\n",
     ],
 )

@@ -88,12 +88,16 @@ class BudgetFile:
         if self.path.name != homes.PYPROJECT:
             return values
         self.prefix = homes.our_key(self.path, values) or ()
-        table = values["tool"][self.prefix[1]] if self.prefix else None
+        table: Any = values if self.prefix else None
+        for key in self.prefix:
+            table = table[key]
         if not isinstance(table, dict):
             raise Unreadable("The file has no [tool.promptsize] table.", self.locate(()))
-        if self.prefix[1] != "promptsize":
-            message = f'Unknown table "{self.prefix[1]}". Did you mean "promptsize"?'
-            self.mistakes.append(Mistake((), message, in_key=True, correction="promptsize"))
+        if self.prefix != ("tool", "promptsize"):
+            spelt = ".".join(map(str, self.prefix))
+            message = f"Unknown table [{spelt}]. Did you mean [tool.promptsize]?"
+            correction = "promptsize" if self.prefix[0] == "tool" else None
+            self.mistakes.append(Mistake((), message, in_key=True, correction=correction))
         return table
 
     def _entries(self, kind: str) -> list[Layer]:

@@ -1,10 +1,13 @@
 """Changes to a budget file, through tomlkit so that its comments and order stay."""
 
 from collections.abc import Callable, Mapping
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
 import tomlkit
+from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT
 
 from promptsize.config.budget_file import BudgetFile
@@ -43,8 +46,7 @@ def set_for_prompt(budget_file: BudgetFile, path: Path, values: Mapping[str, Any
 
 
 def set_in(budget_file: BudgetFile, layer: Layer, values: Mapping[str, Any]) -> Edit | None:
-    kind, index = layer.path
-    return _edited(budget_file, lambda ours: _assign(ours[kind][index], values))
+    return _edited(budget_file, lambda ours: _assign(reduce(getitem, layer.path, ours), values))
 
 
 def _assign(table: Any, values: Mapping[str, Any]) -> None:
@@ -59,11 +61,11 @@ def _assign(table: Any, values: Mapping[str, Any]) -> None:
 def _edited(budget_file: BudgetFile, change: Callable[[Any], None]) -> Edit | None:
     """Only the stretch that differs, so that an editor keeps its cursor and folds."""
     old = budget_file.document.source.text
-    document = tomlkit.parse(old if old.endswith("\n") else f"{old}\n")
-    ours: Any = document
-    for key in budget_file.prefix:
-        ours = ours[key]
-    change(ours)
+    document: Any = tomlkit.parse(old if old.endswith("\n") else f"{old}\n")
+    try:
+        change(reduce(getitem, budget_file.prefix, document))
+    except (TOMLKitError, ValueError):
+        return None
     new = document.as_string()
     start = _shared_length(old, new)
     tail = _shared_length(old[start:][::-1], new[start:][::-1])

@@ -15,7 +15,8 @@ PYPROJECT = "pyproject.toml"
 NAMES = (OWN, AGENT, PYPROJECT)
 """Within one folder, the first that is a budget file counts."""
 
-_TOOL = re.compile(rb"^[ \t\[]*(?:tool[ \t]*\.[ \t]*|(?=promptsize\b))[\"']?([\w-]+)", re.MULTILINE)
+# Most pyproject.toml files are large and not ours, and tomlkit is slow.
+_MENTION = re.compile(rb"(?i)\bp[mport_-]{3,7}s[aisez]{2,4}\b")
 
 
 def is_budget_file(files: Files, path: Path) -> bool:
@@ -25,7 +26,8 @@ def is_budget_file(files: Files, path: Path) -> bool:
         return True
     try:
         data = files.read(path)
-        if path.name == PYPROJECT and not _mentions_us(data):
+        # Without its NULs, a file saved as UTF-16 is found too, and so gets its error.
+        if path.name == PYPROJECT and not _MENTION.search(data.replace(b"\0", b"")):
             return False
         from promptsize.config.toml_document import TomlDocument
         from promptsize.source import Source
@@ -38,14 +40,15 @@ def is_budget_file(files: Files, path: Path) -> bool:
 
 
 def our_key(path: Path, values: dict[str, Any]) -> KeyPath | None:
-    """In a file that is shared with other programs, our table as it was spelt."""
-    prefix, wanted = (("tool",), "promptsize") if path.name == PYPROJECT else ((), "budget")
-    table = values.get("tool") if prefix else values
+    """In a file that is shared with other programs, our table as it was spelt or misplaced."""
+    if path.name != PYPROJECT:
+        return _spelling_of("budget", values)
+    for tool in ("tool", "tools"):
+        if found := _spelling_of("promptsize", values.get(tool)):
+            return tool, *found
+    return _spelling_of("promptsize", values)
+
+
+def _spelling_of(wanted: str, table: object) -> KeyPath | None:
     keys = [key for key in table if near_miss(key, [wanted])] if isinstance(table, dict) else []
-    return (*prefix, wanted if wanted in keys else keys[0]) if keys else None
-
-
-def _mentions_us(data: bytes) -> bool:
-    """Most pyproject.toml files are large and not ours, and tomlkit is slow."""
-    tools = {name.decode() for name in _TOOL.findall(data.removeprefix(b"\xef\xbb\xbf"))}
-    return any(tool[0] in "pP" and near_miss(tool, ["promptsize"]) for tool in tools)
+    return (wanted if wanted in keys else keys[0],) if keys else None

@@ -27,7 +27,8 @@ class Draft:
         return self.budget is None or self.tokens <= self.budget
 
     def text(self, piece: Piece) -> str:
-        return self._texts.get(piece.node, piece.text)
+        # A piece with no text of its own can stand at the same node as the one inside it.
+        return piece.text and self._texts.get(piece.node, piece.text)
 
     def cost(self, whole: Piece) -> int:
         return sum(piece.overhead + self._count(self.text(piece)) for piece in whole.walk())

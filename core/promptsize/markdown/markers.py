@@ -4,9 +4,8 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
-from promptsize.markdown.outline import Outline, Section, after_blank_lines
+from promptsize.markdown.outline import Outline, Section
 from promptsize.ranges import Range
-from promptsize.source import line_end
 from promptsize.spelling import closest, near_miss
 
 NEVER_TRIM = "never-trim"
@@ -15,8 +14,10 @@ END = "never-trim:end"
 TRIM_FIRST = "trim-first"
 MARKERS = (NEVER_TRIM, START, END, TRIM_FIRST)
 
-_SHORT_COMMENT = re.compile(r"<!--\s*+([^<>\n]{1,60}?)\s*+(-->|(?<=[^-])-?>|$)", re.MULTILINE)
-_ATTEMPT = re.compile(r"(?i)/?(?:(?:end|start)\W+)?(?:never[-_ ]?trim|trim[-_ ]?first)(?:\W*\w+)?")
+_SHORT_COMMENT = re.compile(r"<!--\s*+([^<>\n]{1,200}?)\s*+(-->|(?<=[^-])-?>|$)", re.MULTILINE)
+# Formatters put a blank line below every heading, and a section may have several markers.
+_LINE_BELOW = re.compile(r"(?:[ \t]*+(?:<!--[^<>\n]*-->)?[ \t\r]*+\n)*+.*")
+_ATTEMPT = re.compile(r"(?i)\W*(?:(?:end|start)\W+)?(?:never[-_ ]?trim|trim[-_ ]?first)(?![a-z])")
 
 
 class Marker(NamedTuple):
@@ -41,6 +42,7 @@ class Markers:
         self.faults: list[Fault] = []
         self._outline = outline
         self._opened: list[Marker] = []
+        self._reach: dict[Section, int] = {}
 
         for comment in _SHORT_COMMENT.finditer(outline.text):
             word = comment[1]
@@ -82,14 +84,16 @@ class Markers:
         if not index or sections[index - 1].kind == "front-matter":
             return None
         section = sections[index - 1]
-        # Formatters put a blank line below every heading.
-        return section if offset < line_end(text, after_blank_lines(text, section.body)) else None
+        if section not in self._reach:
+            below = _LINE_BELOW.match(text, section.body)
+            self._reach[section] = below.end() if below else section.body
+        return section if offset < self._reach[section] else None
 
     def _fault(self, marker: Marker, message: str) -> None:
         self.faults.append(Fault(marker.start, marker.end, message))
 
 
 def _meant(word: str) -> str | None:
-    if _ATTEMPT.fullmatch(word) or word.startswith(f"{NEVER_TRIM}:"):
-        return closest(word, MARKERS, 0)
+    if attempt := _ATTEMPT.match(word):
+        return closest(word[: attempt.end() + len(": start")], MARKERS, 0)
     return near_miss(word, MARKERS) if word[0] in "nNtT" else None

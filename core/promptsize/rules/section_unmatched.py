@@ -1,6 +1,7 @@
 """A name in `sections` matches no section or field in any of its entry's files.
 
-It is only a warning, since deleting a section is a fair way to meet its limit.
+It is an error when a title is nearly the same, as after a typo. Otherwise it only warns, since
+deleting a section is a fair way to meet its limit.
 """
 
 from __future__ import annotations
@@ -23,7 +24,7 @@ def check(budget_file: BudgetFile, project: Project) -> Iterator[Problem]:
         for name, hint in unmatched_titles(names, layer, budget_file, project):
             location = budget_file.locate((*layer.path, "sections", name), key=True)
             message = f'No section is titled "{name}", so its limit holds nothing.{hint}'
-            yield Problem(RULE.name, location, message)
+            yield Problem(RULE.name, location, message, "error" if hint else None)
 
 
 RULE = Rule("section-unmatched", "warning", __doc__, check_budget_file=check)

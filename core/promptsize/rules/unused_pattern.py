@@ -25,9 +25,9 @@ def check(budget_file: BudgetFile, project: Project) -> Iterator[Problem]:
 
         yield from (Problem(RULE.name, *each) for each in unused_selections(budget_file, project))
     for layer in (*budget_file.entries, *budget_file.bundles):
-        if budget_file.table(layer).get("files") == []:
+        if "files" in budget_file.table(layer) and not layer.files.each():
             location = budget_file.locate((*layer.path, "files"))
-            yield Problem(RULE.name, location, "An empty list selects no file.")
+            yield Problem(RULE.name, location, "This list selects no file.")
         for index, pattern in layer.files.each():
             if not project.selects_any(budget_file, layer, pattern):
                 location = budget_file.locate((*layer.path, "files", index))

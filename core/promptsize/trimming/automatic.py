@@ -54,7 +54,7 @@ def fitted(draft: Draft, goal: Goal, trims: Sequence[Trim]) -> Fitted | None:
     return None
 
 
-def pipeline_trims(draft: Draft, goal: Goal) -> list[Trim]:
+def pipeline_trims(draft: Draft, goal: Goal, budget: int | None = None) -> list[Trim]:
     """Alternatives to each other."""
     from promptsize.fitting.trims import request_trims
 
@@ -62,4 +62,6 @@ def pipeline_trims(draft: Draft, goal: Goal) -> list[Trim]:
     budget_file = draft.project.budget_file(request.path)
     settings = FitSettings(**(budget_file.tables.get("fit", {}) if budget_file else {}))
     shares = [each.budget - each.tokens + request.tokens for each in goal.bundles if each.budget]
-    return request_trims(request, settings, min(filter(None, [request.budget, *shares]), default=0))
+    return request_trims(
+        request, settings, min(filter(None, [budget, request.budget, *shares]), default=0)
+    )

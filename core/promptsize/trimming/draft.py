@@ -6,12 +6,11 @@ from functools import cached_property
 
 from promptsize import formats
 from promptsize.edits import Edit, OffsetMap, apply_edits
-from promptsize.measure import Measurement
+from promptsize.measure import Bundle, Measurement
 from promptsize.measured_text import MeasuredText
 from promptsize.passage import Passage
 from promptsize.project import Project
 from promptsize.ranges import Ranges
-from promptsize.tokenizers import Tokenizer
 from promptsize.trimming.trim import Trim
 from promptsize.trimming.trimmable import Trimmable
 from promptsize.writing import edit_as_saved
@@ -56,6 +55,10 @@ class Draft:
         return self._texts.get(text.passage) if text else None
 
     @cached_property
+    def _protected_length(self) -> int:
+        return _protected_length(self.prompts)
+
+    @cached_property
     def _texts(self) -> dict[Passage, Trimmable]:
         return {
             text.passage: Trimmable(text, self.shielded)
@@ -65,7 +68,7 @@ class Draft:
         }
 
     def after(self, trims: Iterable[Trim]) -> "Draft | None":
-        """None if the result doesn't parse, or isn't what was meant."""
+        """None if the result doesn't parse, isn't what was meant, or is less protected."""
         edits: list[Edit] = []
         by_passage: defaultdict[Passage, list[Edit]] = defaultdict(list)
         for trim in trims:
@@ -84,15 +87,20 @@ class Draft:
         found = Counter(text.passage.text for prompt in prompts for text in prompt.texts())
         if len(prompts) != len(self.prompts) or any(meant - found):
             return None
+        if not self.is_request and _protected_length(prompts) < self._protected_length:
+            return None
         moved = OffsetMap(edits).forward
         shielded = Ranges((moved(start), moved(end)) for start, end in self.shielded)
         return Draft(self.project, prompts, shielded, [*self.steps, edits])
 
-    def counted_by(self, tokenizer: Tokenizer) -> Sequence[Measurement]:
-        if all(prompt.prompt.tokenizer is tokenizer for prompt in self.prompts):
-            return self.prompts
-        data = self.source.text.encode()
-        return self.project.analyse_as_if(self.source.path, data, tokenizer).prompts
+    def in_bundle(self, bundle: Bundle) -> Bundle:
+        """A bundle that holds the file, with this in its place."""
+        path, prompts = self.source.path, self.prompts
+        others = [member for member in bundle.members if member.path != path]
+        tokenizer = next(each.prompt.tokenizer for each in bundle.members if each.path == path)
+        if any(prompt.prompt.tokenizer is not tokenizer for prompt in prompts):
+            prompts = self.project.analyse_as_if(path, self.source.text.encode(), tokenizer).prompts
+        return Bundle(bundle.name, bundle.settings, [*others, *prompts], bundle.path)
 
     def saved(self, data: bytes, *, embedded: bool) -> bytes:
         """The bytes to write over the original `data`."""
@@ -103,6 +111,11 @@ class Draft:
         for edits in self.steps:
             data = edit_as_saved(data, edits)
         return data
+
+
+def _protected_length(prompts: Iterable[Measurement]) -> int:
+    texts = (text for prompt in prompts for text in prompt.texts())
+    return sum(end - start for text in texts for start, end in text.protected)
 
 
 def _merged(edits: Iterable[Edit]) -> list[Edit]:

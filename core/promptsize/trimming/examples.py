@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from promptsize.markdown.outline import Section
 from promptsize.never_trim import title_key
+from promptsize.trimming.prose import Element
 from promptsize.trimming.trimmable import Trimmable
 
 # A list of qualifiers, since "Add examples" or "Examples folder" heads instructions.
@@ -20,6 +21,10 @@ _TITLE = re.compile(
 )
 _NUMBERED = re.compile(r"[*_]*example\b[ #]*\w{0,3}[*_]*(?:[:.)(—–-]| [-—–(]|\s*$)", re.I | re.M)
 _SPEAKER = re.compile(r"[*_]*(?:user|human|customer|input|question|q)[*_]*:", re.IGNORECASE)
+_TURN = re.compile(r"[*_]*\w+(?: \w+)?[*_]*:")
+_CLOSING = re.compile(
+    r"(?i)[*_]*(?:now|remember|important|note|always|never|do not|don't|finally|make sure)\b"
+)
 
 
 class Example(NamedTuple):
@@ -42,9 +47,11 @@ def example_sections(text: Trimmable) -> Iterator[Section]:
 def examples(text: Trimmable, section: Section) -> list[Example]:
     """Those that may go, in the order of the text."""
     match = _TITLE.fullmatch(title_key(section.title))
-    whole = Example(section.title, section.start, section.end)
+    whole = _without_closing_words(text, Example(section.title, section.start, section.end))
     holds_several = match and (match["many"] or match["many_kinds"] or match["cjk"])
     found = (_subsections(text, section) or _listed(text, section)) if holds_several else []
+    if found:
+        found[-1] = _without_closing_words(text, found[-1])
     if not found or (len(found) == 1 and _is_mere_heading(text, section, found)):
         found = [whole]
     elif _is_mere_heading(text, section, found) and text.allows(section.start, section.end):
@@ -75,10 +82,31 @@ def _listed(text: Trimmable, section: Section) -> list[Example]:
         starts = [item.start for item in text.items[blocks[-1]]]
     if not starts and all(block.kind == "CodeBlock" for block in blocks):
         starts = [block.start for block in blocks]
+    if len(starts) > 1:
+        # Nothing marks the end of the last, so it is taken to be no longer than the others.
+        longest = max(len(text.blocks_between(*span)) for span in pairwise(starts))
+        rest = text.blocks_between(starts[-1], end)[longest:]
+        end = next((b.start for b in rest if not _continues(text, b)), end)
     return [
         Example(f"{section.title} {number}", *span)
         for number, span in enumerate(pairwise([*starts, end]), 1)
     ]
+
+
+def _continues(text: Trimmable, block: Element) -> bool:
+    return block.kind == "CodeBlock" or bool(_TURN.match(text.text, block.start))
+
+
+def _without_closing_words(text: Trimmable, example: Example) -> Example:
+    """Prompts often end on an instruction that has no heading of its own."""
+    if text.text[example.start : example.end].lstrip().startswith("<"):
+        return example
+    blocks = [b for b in text.blocks_between(example.start, example.end) if b.kind != "Heading"]
+    for block in blocks[1:]:
+        is_divider = block.kind == "Rule" and block is not blocks[-1]
+        if is_divider or (block.kind == "Paragraph" and _CLOSING.match(text.text, block.start)):
+            return example._replace(end=block.start)
+    return example
 
 
 def _is_mere_heading(text: Trimmable, section: Section, found: list[Example]) -> bool:

@@ -1,7 +1,7 @@
 """Decides what `promptsize fix` does to each file, and then does it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from promptsize.never_trim import title_key
 from promptsize.project import Project
 from promptsize.source import Source
 from promptsize.spelling import did_you_mean
-from promptsize.trimming.automatic import automatic_trims, doubt, fitted, tidied
+from promptsize.trimming.automatic import automatic_trims, doubt, fitted, pipeline_trims, tidied
 from promptsize.trimming.chosen import choices
 from promptsize.trimming.draft import Draft
 from promptsize.trimming.safe import safe_trims
@@ -104,34 +104,36 @@ class Fixer:
         tidy = tidied(original)
         if (self._lossy or self._drop) and overshoots(tidy.draft):
             if not self._fit(original, tidy.draft, tidy.trims, Goal()):
-                self.refusals.append(self._refusal(tidy.draft, Goal(), _overshoot(original)))
+                self.refusals.append(self._refusal(tidy.draft, _overshoot(original)))
         else:
             self._record(original, tidy.draft, tidy.trims)
 
     def _fix_bundle(self, bundle: Bundle) -> None:
-        """One member must take the whole cut: spreading it would mar several for one overshoot."""
-        goal = Goal([self._as_fixed(bundle)])
-        [now] = goal.bundles
-        if all(now.size(unit) <= most for unit, most in now.limits):
+        """From every member trimmed all it may be, each in turn takes back what it can."""
+        drafts = {
+            each.path: self._drafts[each.path]
+            for each in bundle.members
+            if each.path in self._drafts
+        }
+        if not drafts or _with_drafts(bundle, drafts).fits:
             return
-        paths = dict.fromkeys(member.path for member in now.members)
-        drafts = [self._drafts[path] for path in paths if path in self._drafts]
-        drafts.sort(key=lambda draft: -draft.tokens)
-        if drafts and not any(self._fit(draft, draft, [], goal) for draft in drafts):
-            reason = f'Bundle "{bundle.name}" is over its budget.'
-            self.refusals.append(self._refusal(drafts[0], goal, reason))
-            self.changes.pop(drafts[0].source.path, None)
-
-    def _as_fixed(self, bundle: Bundle) -> Bundle:
-        members: list[Measurement] = []
-        for path, tokenizer in {
-            each.path: each.prompt.tokenizer for each in bundle.members
-        }.items():
-            if path in self.changes:
-                members += self.changes[path].result.counted_by(tokenizer)
-            else:
-                members += (each for each in bundle.members if each.path == path)
-        return Bundle(bundle.name, bundle.settings, members, bundle.path)
+        state = {path: self._least(draft) for path, draft in drafts.items()}
+        least = _with_drafts(bundle, state)
+        if not least.fits:
+            largest = max(drafts.values(), key=lambda draft: draft.tokens)
+            reason = (
+                f'Bundle "{bundle.name}" is over its budget. '
+                f"The trims allowed only get it to {least.tokens:,} tokens."
+            )
+            path = largest.source.path
+            self.refusals.append(Refusal(path, reason, self._options(state[path], Goal([least]))))
+            self.changes.pop(path, None)
+            return
+        for path, draft in sorted(drafts.items(), key=lambda each: each[1].tokens):
+            goal = Goal([_with_drafts(bundle, state)])
+            if not goal.is_met(draft):
+                self._fit(draft, draft, [], goal)
+            state[path] = self._drafts[path]
 
     def _fit(self, original: Draft, draft: Draft, made: Sequence[Trim], goal: Goal) -> bool:
         fit = fitted(draft, goal, self._permitted(draft)) if self._may_fit(draft) else None
@@ -160,16 +162,23 @@ class Fixer:
         if titles:
             self.changes[path] = Change(original, result, list(dict.fromkeys(titles)))
 
-    def _refusal(self, draft: Draft, goal: Goal, overshoot: str) -> Refusal:
-        permitted = self._permitted(draft)
-        least = (draft.after(permitted) if permitted else None) or draft
+    def _least(self, draft: Draft) -> Draft:
+        """As small as the trims allowed can make it."""
+        if draft.is_request:
+            alternatives = pipeline_trims(draft, Goal(), budget=1) if self._lossy else []
+            results = filter(None, (draft.after([trim]) for trim in alternatives))
+            return min(results, key=lambda result: result.tokens, default=draft)
+        return draft.after(self._permitted(draft)) or draft
+
+    def _refusal(self, draft: Draft, overshoot: str) -> Refusal:
+        least = self._least(draft)
         protected = sum(prompt.never_trim_tokens for prompt in draft.prompts)
         reason = overshoot
         if least.tokens < draft.tokens:
             reason += f" The trims allowed only get it to {least.tokens:,} tokens."
         reason += f" Never-trim: {protected:,}." * bool(protected)
         reason += "".join(self._idle_drops(draft))
-        return Refusal(draft.source.path, reason, self._options(least, goal))
+        return Refusal(draft.source.path, reason, self._options(least, Goal()))
 
     def _idle_drops(self, draft: Draft) -> Iterator[str]:
         parts = {title_key(p.name): p for prompt in draft.prompts for p in walk(prompt.parts)}
@@ -196,6 +205,12 @@ class Fixer:
         ]
         enough = [option for option in options[::-1] if option.is_enough]
         return [*enough, *(option for option in options if not option.is_enough)][:_MOST_OPTIONS]
+
+
+def _with_drafts(bundle: Bundle, drafts: Mapping[Path, Draft]) -> Bundle:
+    for draft in drafts.values():
+        bundle = draft.in_bundle(bundle)
+    return bundle
 
 
 def _overshoot(draft: Draft) -> str:

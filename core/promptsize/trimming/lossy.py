@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from promptsize import wording
 from promptsize.edits import Edit
+from promptsize.never_trim import title_key
 from promptsize.ranges import Ranges
 from promptsize.source import line_end, line_start
 from promptsize.trimming.examples import example_sections, examples
@@ -17,7 +18,9 @@ from promptsize.trimming.trim import Trim
 from promptsize.trimming.trimmable import Trimmable
 
 _SHORTEST_PROSE = 40
+_LONGEST_REPEAT = 4000
 _NARROWEST_WRAP = 40
+_CASE = re.compile(r"(?:if|when|unless|otherwise|else|for|case|while)\b")
 _OWN_LINE = re.compile(r"[^\w\s(\[\"'`*_]|[*_]*[A-Z][\w ]{0,24}[*_]*:|\w{1,3}[.)] ")
 _BLOCK_START = re.compile(r"[-+#>/*]|\d+[.)]")
 _JSON_SPACE = re.compile(r'"(?:[^"\\]|\\.)*+"|(\s+)')
@@ -80,15 +83,22 @@ def _as_one(title: str, trims: Sequence[Trim]) -> list[Trim]:
 def _repeats(text: Trimmable, shown: Ranges) -> Iterator[Trim]:
     # The copy that stays must not be in something else that may go.
     may_go = Ranges([*shown, *((section.start, section.end) for section in text.offered)])
+    # What holds "if the user is an admin" must be said again for an owner.
+    cases = Ranges(
+        (s.start, s.end) for s in text.outline.sections if _CASE.match(title_key(s.title))
+    )
     bodies = {text.removal(s.body, s.end)[:2] for s in text.outline.sections if s.body < s.end}
     seen = set()
     paragraphs = (each for each in text.elements["Paragraph"] if each.parent is None)
     for block in sorted([*paragraphs, *text.elements["Item"]], key=lambda each: each.start):
+        if block.end - block.start > _LONGEST_REPEAT:
+            continue
         words = " ".join(text.text[block.start : block.end].split())
         if block.kind == "Item":
             can_repeat = words[0] in "-*+"
         else:
-            can_repeat = len(words) >= _SHORTEST_PROSE and not words.rstrip("*_").endswith(":")
+            leads_in = words.rstrip("*_").endswith(":")
+            can_repeat = len(words) >= _SHORTEST_PROSE and not leads_in and block.start not in cases
         if not can_repeat or block.start in may_go:
             continue
         if (block.parent, words) in seen:

@@ -39,8 +39,7 @@ def quick_fixes(
     prompts = [prompt for prompt in report.prompts if prompt.path == path]
     around = [(prompt, part) for prompt in prompts for part in prompt.parts_at(start)]
     rules = {finding.rule for finding in report.findings if finding.path == path}
-    offers = _offers_for(project, report, path)
-    is_over = bool(rules.intersection(_OVERSHOOTS) or (offers and offers.goal.bundles))
+    is_over = bool(rules.intersection(_OVERSHOOTS) or _holding(report, path))
 
     fixes: list[QuickFix | None] = []
     for prompt in prompts:
@@ -49,7 +48,7 @@ def quick_fixes(
             from promptsize.hosts.rescue import rescues
 
             fixes += rescues(prompt, project)
-    if offers and is_over:
+    if is_over and (offers := _offers_for(project, report, path)):
         at_cursor = offers.at_cursor([part for _, part in around], start)
         fixes += offers.to_fit, *at_cursor, *offers.singles
     if is_over:
@@ -170,7 +169,7 @@ _offers = lru_cache(maxsize=1)(_Offers)
 def _holding(report: Report, path: Path) -> list[Bundle]:
     """The bundles that hold the file and are over their budget."""
     held = (each for each in report.bundles if any(m.path == path for m in each.members))
-    return [each for each in held if any(each.size(unit) > most for unit, most in each.limits)]
+    return [each for each in held if not each.fits]
 
 
 def _is_on_heading(part: MeasuredSection, offset: int) -> bool:

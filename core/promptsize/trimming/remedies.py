@@ -55,8 +55,7 @@ def raised_budget(project: Project, prompt: Measurement) -> QuickFix | None:
         name, most = limits.get(title_key(part.name), ("", 0))
         if 0 < most < part.tokens:
             sections[name] = max(sections.get(name, 0), room_for(part.tokens))
-    figures = ", ".join(f"{most:,}" for most in (*values.values(), *sections.values()))
-    title = f"Raise this prompt's budget to {figures}"
+    title = f"Raise this prompt's budget{_to(*values.values(), *sections.values())}"
     changed = {**values, "sections": sections} if sections else values
     rule = "over-budget" if values else "section-over-budget"
     return _setting_fix(project, prompt.path, title, changed, rule) if changed else None
@@ -68,8 +67,7 @@ def raised_bundle_budget(project: Project, bundle: Bundle) -> QuickFix | None:
     layers = (each for each in budget_file.bundles if budget_file.bundle_name(each) == bundle.name)
     if not values or not (edit := editing.set_in(budget_file, next(layers), values)):
         return None
-    figures = ", ".join(f"{most:,}" for most in values.values())
-    title = f'Raise the budget of "{wording.title(bundle.name)}" to {figures}'
+    title = f'Raise the budget of "{wording.title(bundle.name)}"{_to(*values.values())}'
     return QuickFix(title, {budget_file.document.source: [edit]}, "over-budget")
 
 
@@ -98,6 +96,10 @@ def toggled_protection(
     return QuickFix(title, {prompt.source: in_file})
 
 
+def _to(*limits: int) -> str:
+    return f" to {limits[0]:,}" if len(limits) == 1 else ""
+
+
 def _roomier_limits(subject: Budgeted) -> dict[str, int] | None:
     """None if the context window is what binds, since no setting makes a model's larger."""
     settings = subject.settings
@@ -116,13 +118,17 @@ def _setting_fix(
     budget_file = project.budget_file(path)
     if not budget_file or budget_file.failure:
         return None
-    edit = editing.set_for_prompt(budget_file, path, values)
-    if edit is None:
-        return None
     source = budget_file.document.source
-    edited = project.with_contents({source.path: apply_edits(source.text, [edit]).encode()})
-    takes_effect = edited.configuration(path).settings != project.configuration(path).settings
-    return QuickFix(title, {source: [edit]}, rule) if takes_effect else None
+    edits = [editing.set_for_prompt(budget_file, path, values)]
+    # Some layouts can't take another entry. Where this is the only prompt, it needs none.
+    if all(other == path for other, _ in project.governed(budget_file)):
+        edits.append(editing.set_in(budget_file, budget_file.budget, values))
+    for edit in filter(None, edits):
+        edited = project.with_contents({source.path: apply_edits(source.text, [edit]).encode()})
+        is_sound = (result := edited.budget_file(path)) and not result.failure
+        if is_sound and edited.configuration(path).settings != project.configuration(path).settings:
+            return QuickFix(title, {source: [edit]}, rule)
+    return None
 
 
 def _touches(place: Location, start: int, end: int) -> bool:

@@ -23,7 +23,7 @@ class Goal(NamedTuple):
         return (
             draft is not None
             and not overshoots(draft)
-            and all(_bundle_fits(bundle, draft) for bundle in self.bundles)
+            and all(draft.in_bundle(bundle).fits for bundle in self.bundles)
         )
 
 
@@ -68,10 +68,3 @@ def least_lossy(draft: Draft, trims: Sequence[Trim], goal: Goal) -> Fitted | Non
             waiting += run[: len(run) // 2], run[len(run) // 2 :]
     result = draft.after(chosen.values())
     return Fitted(list(chosen.values()), result) if result else None
-
-
-def _bundle_fits(bundle: Bundle, draft: Draft) -> bool:
-    own = [member for member in bundle.members if member.path == draft.source.path]
-    others = [member for member in bundle.members if member not in own]
-    members = [*others, *draft.counted_by(own[0].prompt.tokenizer)]
-    return all(sum(each.size(unit) for each in members) <= most for unit, most in bundle.limits)

@@ -1,39 +1,56 @@
 """Text that is protected in any prompt is protected in all that include it."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
+from promptsize.discovery import Claim
+from promptsize.hosts.catalogue import folders_down_to
 from promptsize.measured_text import MeasuredText
 from promptsize.project import Project
 from promptsize.ranges import Ranges
 from promptsize.selection import select_below
 
+_ByFile = dict[Path, list[tuple[Path, MeasuredText]]]
+"""Each text that stands in a file, with the prompt that includes it."""
+
 
 class Shield:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._included = cache(self._included_below)
+        self._included_below = cache(
+            lambda root: self._included(select_below(project.lookup, project.files, root))
+        )
 
     def of(self, path: Path) -> Ranges:
         """What other prompts protect in this file, by importing it or as a link to it."""
         project = self._project
-        texts = self._included(project.root(path)).get(project.files.resolve(path), ())
+        root = project.root(path)
+        is_project = project.lookup.top_level(root) or project.budget_file(path)
+        included = (
+            self._included_below(root) if is_project else self._included(_above(project, path))
+        )
         return Ranges(
             text.passage.locate(*each)[1:]
-            for includer, text in texts
+            for includer, text in included.get(project.files.resolve(path), ())
             if includer != path
             for each in text.protected
         )
 
-    def _included_below(self, root: Path) -> dict[Path, list[tuple[Path, MeasuredText]]]:
-        project = self._project
-        resolve = cache(project.files.resolve)
+    def _included(self, prompts: Iterable[tuple[Path, Claim]]) -> _ByFile:
+        resolve = cache(self._project.files.resolve)
         included = defaultdict(list)
-        for path, claim in select_below(project.lookup, project.files, root):
-            for prompt in project.analyse(path, claim).prompts:
-                for part in prompt.body.descendants():
-                    if part.text:
-                        source = part.text.passage.location.source
-                        included[resolve(source.path)].append((path, part.text))
+        for path, claim in prompts:
+            for prompt in self._project.analyse(path, claim).prompts:
+                for text in prompt.texts():
+                    included[resolve(text.passage.location.source.path)].append((path, text))
         return included
+
+
+def _above(project: Project, path: Path) -> Iterator[tuple[Path, Claim]]:
+    """Where nothing marks a project the root may be a home folder, which is too much to search."""
+    for folder in folders_down_to(path.parent, project.root(path)):
+        for name in ("CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"):
+            if project.files.is_file(folder / name):
+                yield folder / name, Claim.PROMPT

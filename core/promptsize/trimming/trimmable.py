@@ -3,8 +3,9 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import permutations
 
 from promptsize.edits import Edit
 from promptsize.markdown.blocks import front_matter_end
@@ -18,6 +19,8 @@ from promptsize.trimming.prose import Element, elements
 from promptsize.trimming.trim import Trim
 
 _LINE_TAIL = re.compile(r"[ \t\r]*(?:\n|\Z)")
+_TAG = re.compile(r"<(?P<slash>/?)(?P<name>[^\W\d][\w:.-]*+)(?:\s[^<>]*)?(?<!/)>")
+_FENCE = re.compile(r"^[ \t>*+\d.)-]*+(```++|~~~++)(.*)", re.MULTILINE)
 _PREFORMATTED = re.compile(r"(?is)<(pre|code|textarea)\b.*?(?:</\1>|\Z)")
 
 
@@ -79,7 +82,16 @@ class Trimmable:
     @cached_property
     def kept(self) -> Ranges:
         front_matter = [(0, end)] if (end := front_matter_end(self.text)) else []
-        return Ranges([*self.protected, *live_text(self.measured, self.code), *front_matter])
+        live = live_text(self.measured, self.code)
+        return Ranges(
+            [
+                *self.protected,
+                *live,
+                *front_matter,
+                *self._past_a_broken_fence(),
+                *self._second_h1(),
+            ]
+        )
 
     def allows(self, start: int, end: int) -> bool:
         return not self.kept.overlaps(start, end)
@@ -118,8 +130,46 @@ class Trimmable:
 
     def section_removal(self, section: Section | Range) -> Edit | None:
         start, end = (section.start, section.end) if isinstance(section, Section) else section
+        first = bisect_left(self._tags, (start,))
+        for at, partner in self._tags[first : bisect_left(self._tags, (end,))]:
+            if partner < start:
+                # It closes something that began further up, so the section really ends here.
+                end = at
+                break
+            if partner >= end:
+                return None
         edit = self.removal(start, end)
         return edit if self.allows(edit.start, edit.end) else None
+
+    @cached_property
+    def _tags(self) -> list[tuple[int, int]]:
+        """Where each paired tag starts, on a line of its own or not, and where its partner does."""
+        pairs = []
+        waiting = defaultdict(list)
+        for tag in _TAG.finditer(self.text):
+            if tag.start() in self.code:
+                continue
+            if not tag["slash"]:
+                waiting[tag["name"]].append(tag.start())
+            elif waiting[tag["name"]]:
+                pairs.append((waiting[tag["name"]].pop(), tag.start()))
+        return sorted([*pairs, *((closing, opening) for opening, closing in pairs)])
+
+    def _past_a_broken_fence(self) -> Iterator[Range]:
+        """After a fence that is unclosed or holds another, code and prose may be swapped."""
+        for start, end in self.outline.fences:
+            opening, *others = _FENCE.finditer(self.text, start, end)
+            alike = [each for each in others if each[1].startswith(opening[1])]
+            if not alike or any(each[2].strip() for each in alike):
+                yield start, len(self.text)
+                return
+
+    def _second_h1(self) -> Iterator[Range]:
+        """Without it the other would be the only H1, whose title protects no subsections."""
+        top = [section for section in self.outline.sections if section.level == 1]
+        for one, other in permutations(top) if len(top) == 2 else ():
+            if one.sections and one in self.measured.protected_sections:
+                yield other.start, other.body
 
 
 def _start(element: Element) -> int:

@@ -1,6 +1,7 @@
 """Enforces budgets and validates budget files. Exits with 1 on an error finding."""
 
 import os
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -50,6 +51,7 @@ def run(options: Namespace) -> int:
     else:
         line = annotation if form == "github" else as_text.finding_line
         print(*map(line, report.findings), as_text.summary(report), sep="\n")
-        if found_nothing and not report.findings:
-            print("No prompt is selected. Name a file, or add a [[prompt]] entry to a budget file.")
+    if found_nothing and not report.findings:
+        advice = "Name a file, or add a [[prompt]] entry to a budget file."
+        print(f"No prompt is selected. {advice}", file=sys.stdout if form == "text" else sys.stderr)
     return int(not report.ok or (options.strict and (found_nothing or bool(report.findings))))
