@@ -17,10 +17,12 @@ def main() -> None:
     )
     parser.parse_args()
 
+    from promptsize import tokenizers
     from promptsize_server.routes import create_server
 
     # pygls logs a traceback for each refusal that we meant. `Server` logs the real failures.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    tokenizers.expect_many_counts()
     server = create_server()
     # A keystroke makes thousands of objects and hardly a cycle, so collections only delay it.
     gc.freeze()

@@ -11,7 +11,7 @@ from promptsize_server.client import Client
 # Some editors show the backslashes, so `o200k_base`, `~120` and `$0.25` go without.
 _SPECIAL = re.compile(
     r"[\\`*\[\]<>&|@]|(?<![^\W_])_|_(?![^\W_])|(?<=[^ (])~|~(?![\d$])|\$(?=\()|:(?=//)"
-    r"|(?<=(?i:www))\.|^[#+-]|(?<=^\d)[.)](?= )"
+    r"|(?<=(?i:www))\."
 )
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from lsprotocol import types
 
 from promptsize_server.features.diagnostics import diagnostics
-from promptsize_server.features.status import STATUS, status
+from promptsize_server.features.status import STATUS, status, uncounted
 
 if TYPE_CHECKING:
     from promptsize_server.server import Server
@@ -59,7 +59,7 @@ class Publisher:
                     found.setdefault(uri, {})
                 statuses[uri] = now = status(view)
             except Exception as error:
-                self._server.tell_once(error)
+                statuses[uri] = uncounted(view, self._server.tell_once(error))
                 continue
             # Editors ask again by themselves only about the document that was edited.
             before = self._statuses.get(uri)

@@ -34,12 +34,13 @@ class Server(LanguageServer):
         if source is not FeatureRequestError:
             self.tell_once(error)
 
-    def tell_once(self, error: Exception) -> None:
-        """A failure that comes back with each keystroke is shown only the first time."""
+    def tell_once(self, error: Exception) -> str:
+        """Returns the message, which is shown only once, since each keystroke may bring it back."""
         message = _refusal(error).message
         if message not in self._told:
             self._told.add(message)
             self.window_show_message(types.ShowMessageParams(types.MessageType.Error, message))
+        return message
 
 
 def explaining_failures(handler: Callable[Arguments, Result]) -> Callable[Arguments, Result]:

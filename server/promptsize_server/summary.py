@@ -57,12 +57,6 @@ def card_context(prompt: Measurement) -> ContextBreakdown | None:
 
 
 def notes(view: View, prompt: Measurement) -> Iterator[str]:
-    if context := card_context(prompt):
-        whose = "SillyTavern's default" if context.assumed else "a"
-        window = f"{whose} context of {context.max_context:,}"
-        lore = f", after {context.lore:,} of always-on lore" * bool(context.lore)
-        room = counted(context.room_for_chat, "token", prompt.exact)
-        yield f"{room} left for chat in {window}{lore}."
     for owner, layer in view.scope.bundles:
         bundle = view.project.bundle(owner, layer)
         yield f'Bundle "{wording.title(bundle.name)}": {headline(bundle)}'

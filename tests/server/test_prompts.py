@@ -100,6 +100,7 @@ def test_a_title_stays_text_in_a_hover(editor, title):
             '{"name":‹7 tokens · never-trim› "Ann", "first_mes":‹8 tokens› "word word", '
             '"scenario": ""}',
         ),
+        ("a.prompt.yml", "messages:\n- role: user‹5 tokens›\n  content: word"),
         ("CLAUDE.md", "See @b.md‹30 tokens› too"),
     ],
 )

@@ -115,6 +115,17 @@ def test_saving_reads_the_disk_again_for_editors_that_watch_nothing(editor, work
     editor.until(lambda: editor.rules("AGENTS.md") == ["over-budget"])
 
 
+def test_a_baseline_is_followed(editor, workspace):
+    workspace.write({"promptsize.toml": budget(10), "AGENTS.md": words(20)})
+    editor.open("AGENTS.md")
+    editor.until(lambda: editor.rules("AGENTS.md") == ["over-budget"])
+    workspace.run("baseline")
+    on_disk(editor, "promptsize-baseline.toml", CREATED)
+    editor.until(lambda: editor.rules("AGENTS.md") == [])
+    editor.replace("AGENTS.md", 4, 4, " word")
+    editor.until(lambda: editor.rules("AGENTS.md") == ["grew"])
+
+
 def test_an_import_is_followed_on_disk_and_unsaved(editor, workspace):
     workspace.write({"CLAUDE.md": "@more.md", "more.md": words(10), "promptsize.toml": EXACT})
     editor.open("CLAUDE.md")
@@ -164,6 +175,7 @@ def test_a_failure_is_shown_once_and_the_server_goes_on(editor, workspace):
     editor.settle()
     [shown] = [params for method, params in editor.received if method == "window/showMessage"]
     assert shown["message"].startswith("git ls-files failed")
+    assert editor.status("AGENTS.md")["unreadable"] == shown["message"]
     with pytest.raises(Refused, match="not the address of a card"):
         editor.request("promptsize/readCard", uri="file:///x")
     assert "1 token" in editor.hover("AGENTS.md", "Hi")

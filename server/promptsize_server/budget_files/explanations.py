@@ -33,7 +33,8 @@ def explanation_at(view: View, budget_file: BudgetFile, offset: int) -> Iterator
 
 
 def description(key: Key) -> str:
-    has_default = isinstance(key.default, str | int | float)
+    # A limit of 0 is none, which "Default: 0" would not suggest.
+    has_default = isinstance(key.default, str | int | float) and repr(key.default) != "0"
     return key.doc.replace("`", "") + (
         f" Default: {json.dumps(key.default)}." if has_default else ""
     )

@@ -31,7 +31,11 @@ def _bar(prompt: Measurement) -> dict[str, Any]:
             ("protected", "Permanent", context.permanent),
             ("other", "Other prompts", context.other),
             ("lore", "Always-on lore", context.lore),
-            ("room", "Room for chat", context.room_for_chat),
+            (
+                "room",
+                "Room for chat" + " (default context)" * context.assumed,
+                context.room_for_chat,
+            ),
             ("reply", "Reply", context.reply),
         ]
         limit = context.max_context - context.reply

@@ -39,4 +39,11 @@ def _about_part(prompt: Measurement, offset: int) -> Iterator[Paragraph]:
 def _about_prompt(view: View, prompt: Measurement) -> Iterator[Paragraph]:
     facts = [summary.headline(prompt), *["no budget"] * (not prompt.limits), prompt.tokenizer]
     yield Paragraph(summary.DOT.join(facts), wording.title(prompt.name or "Total"))
+    if context := summary.card_context(prompt):
+        room = wording.counted(context.room_for_chat, "token", prompt.exact)
+        whose = "SillyTavern's default" if context.assumed else "a"
+        lore = f", after {context.lore:,} of always-on lore" * bool(context.lore)
+        yield Paragraph(
+            f"{room} left for chat in {whose} context of {context.max_context:,}{lore}."
+        )
     yield from map(Paragraph, summary.notes(view, prompt))

@@ -58,11 +58,13 @@ def _beside_heading(part: MeasuredSection) -> int | None:
 
 
 def _beside_part(part: MeasuredPart) -> int:
-    """After its key, or before a quoted string, whose end would be far out of sight."""
+    """Before text that starts on the part's first line, whose end would be far out of sight."""
     source, start, end = part.location
-    inner = part.text.passage.location if part.text else None
-    text_start = inner.start if inner and inner.source is source else end
+    newline = source.text.find("\n", start, end)
+    line = end if newline < 0 else newline
+    text_start = part.text.passage.location.start if part.text else end
+    if part.kind in ("import", "file") or 0 <= newline <= text_start:
+        return line
     if key := _KEY.match(source.text, start, text_start):
         return key.end()
-    line = source.text.find("\n", start, end)
-    return line if line >= 0 else end if part.kind in ("import", "file") else start
+    return start - source.text.endswith(('"', "'"), 0, start) if newline < 0 else line

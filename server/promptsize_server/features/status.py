@@ -16,14 +16,16 @@ def status(view: View) -> dict[str, Any]:
     findings = [each for each in view.report.findings if view.holds(each.location)]
     failures = (each.message for each in findings if each.rule == unreadable.RULE.name)
     cuts = (view.range(each.location) for each in findings if is_past_limit(each))
-    return {
-        "uri": view.document.uri,
-        "version": view.document.version,
+    return uncounted(view, next(failures, None)) | {
         "prompts": [prompt_summary(view, prompt) for prompt in view.prompts],
-        "unreadable": next(failures, None),
         "neverTrim": [view.document.positions.range(*each) for each in protected_ranges(view)],
         "cut": next(cuts, None),
     }
+
+
+def uncounted(view: View, reason: str | None) -> dict[str, Any]:
+    document = {"uri": view.document.uri, "version": view.document.version}
+    return document | {"prompts": [], "unreadable": reason, "neverTrim": [], "cut": None}
 
 
 def prompt_summary(view: View, prompt: Measurement) -> dict[str, Any]:
