@@ -17,6 +17,9 @@ class Client:
         self.wants_semantic_tokens = bool(options.get("semanticTokens", True))
         self.lens_command = str(options.get("lensCommand") or "")
         self._capabilities = params.capabilities
+        self.watches = bool(
+            self.capability("workspace.did_change_watched_files.dynamic_registration")
+        )
 
     def capability(self, name: str) -> Any:
         """By its dotted name in lsprotocol. None if the editor lacks it."""

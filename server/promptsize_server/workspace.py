@@ -20,6 +20,7 @@ class Workspace:
         self.client = client
         self.folders = folders
         self.documents: dict[str, Document] = {}
+        self._unsaved: dict[Path, Document] = {}
         self._forced: set[str] = set()
         self._views: dict[str, View] = {}
         self.reload()
@@ -28,11 +29,6 @@ class Workspace:
         """For when files may have come or gone."""
         # The innermost folder that holds a file is its root.
         places = sorted(self.folders, key=lambda folder: -len(folder.parts))
-        self._unsaved = {
-            document.path: document
-            for uri, document in self.documents.items()
-            if uri in self._forced or uris.edited_path(uri)
-        }
         self.project = Project(Overlay(Disk(), _Contents(self._unsaved)), places=places)
         self._views.clear()
 
@@ -48,7 +44,7 @@ class Workspace:
         self.documents[item.uri] = Document(
             item.uri, path, item.version, lines, self.client.encoding
         )
-        self.reload()
+        self._came_or_went(path)
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:
         uri, version = params.text_document.uri, params.text_document.version
@@ -59,12 +55,13 @@ class Workspace:
         self.forget(document.path)
 
     def close(self, uri: str) -> None:
-        self.documents.pop(uri, None)
-        self.reload()
+        if document := self.documents.pop(uri, None):
+            self._came_or_went(document.path)
 
     def treat_as_prompt(self, uri: str) -> None:
-        self._forced.add(self.document(uri).uri)
-        self.reload()
+        path = self.document(uri).path
+        self._forced.add(uri)
+        self._came_or_went(path)
 
     def document(self, uri: str) -> Document:
         if uri not in self.documents:
@@ -78,6 +75,17 @@ class Workspace:
                 self.document(uri), self.project, self._unsaved, self.client, forced=forced
             )
         return self._views[uri]
+
+    def _came_or_went(self, path: Path) -> None:
+        self._unsaved.pop(path, None)
+        for uri, document in self.documents.items():
+            if document.path == path and (uri in self._forced or uris.edited_path(uri)):
+                self._unsaved[path] = document
+        if self.client.watches and any(map(path.is_relative_to, self.folders)):
+            self.forget(path)
+        else:
+            # Nothing tells us what happens on that part of the disk, so this is a time to look.
+            self.reload()
 
 
 class _Contents(Mapping[Path, bytes]):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import promptsize
 from tests.server.editor import EVERYTHING, Editor, Refused
-from tests.server.samples import EXACT, budget, card, in_every_encoding
+from tests.server.samples import EXACT, budget, card, in_a_bare_editor, in_every_encoding
 from tests.workspace import BIN, words
 
 CREATED, CHANGED, DELETED = 1, 2, 3
@@ -112,6 +112,15 @@ def test_saving_reads_the_disk_again_for_editors_that_watch_nothing(editor, work
     editor.settle()
     workspace.write({"promptsize.toml": budget(50)})
     editor.notify("textDocument/didSave", textDocument={"uri": editor.uri("AGENTS.md")})
+    editor.until(lambda: editor.rules("AGENTS.md") == ["over-budget"])
+
+
+@in_a_bare_editor
+def test_so_does_opening_a_file(editor, workspace):
+    editor.open("AGENTS.md", words(100))
+    editor.settle()
+    workspace.write({"promptsize.toml": budget(50)})
+    editor.open("notes.txt", "")
     editor.until(lambda: editor.rules("AGENTS.md") == ["over-budget"])
 
 

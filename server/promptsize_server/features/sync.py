@@ -39,7 +39,7 @@ def did_change_folders(server: Server, _params: object) -> None:
 
 
 def watch_files(server: Server, _params: object) -> None:
-    if server.files.client.capability("workspace.did_change_watched_files.dynamic_registration"):
+    if server.files.client.watches:
         # Any file can be a prompt, an import or a bundle's member.
         options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher("**/*")])
         watching = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
