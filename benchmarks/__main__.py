@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import commands, growth, peers
+from benchmarks import commands, growth, keystroke, peers
 
 
 def print_ratios(rows):
@@ -36,6 +36,7 @@ def main(chosen):
         parts = {
             "one": lambda: print_ratios(commands.one_prompt(folder / "one")),
             "many": lambda: print_ratios(commands.many_prompts(folder / "many")),
+            "keys": lambda: print_ratios(keystroke.keystrokes(folder / "keys")),
             "growth": lambda: print_growth(growth.growth(folder / "growth")),
         }
         for name in chosen or parts:

@@ -14,7 +14,7 @@ from promptsize.progress import track
 from promptsize.project import Project
 from promptsize.rules import Rule
 from promptsize.scope import Scope
-from promptsize.tokenizers import Tokenizer
+from promptsize.tokenizers import Tally, Tokenizer
 
 if TYPE_CHECKING:
     from promptsize.config.budget_file import BudgetFile
@@ -126,8 +126,8 @@ class _Docket:
 
 def count_together(prompts: Sequence[Measurement]) -> None:
     """A tokenizer is much faster when it knows all that is coming."""
-    texts: defaultdict[Tokenizer, list[str]] = defaultdict(list)
+    tallies: defaultdict[Tokenizer, list[Tally]] = defaultdict(list)
     for prompt in prompts:
-        texts[prompt.prompt.tokenizer] += (text.sent for text in prompt.texts())
-    for tokenizer, batch in track(texts.items(), "Counting"):
-        tokenizer.prepare(batch)
+        tallies[prompt.prompt.tokenizer] += (text.tally for text in prompt.texts())
+    for tokenizer, batch in track(tallies.items(), "Counting"):
+        tokenizer.prepare_tallies(batch)

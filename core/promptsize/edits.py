@@ -53,3 +53,16 @@ def _carry(offset: int, here: list[int], there: list[int], passed: int) -> int:
         return offset
     inside_edit = passed % 2
     return there[passed - 1] + (0 if inside_edit else offset - here[passed - 1])
+
+
+def shared_ends(one: str, other: str, step: int = 1024) -> tuple[int, int]:
+    """How much the texts have in common at the start and at the end, to within a step."""
+    head = tail = 0
+    room = min(len(one), len(other)) - step
+    while head <= room and one.startswith(other[head : head + step], head):
+        head += step
+    while head + tail <= room and one.endswith(
+        other[-tail - step : -tail or None], 0, len(one) - tail
+    ):
+        tail += step
+    return head, tail

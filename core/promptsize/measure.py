@@ -1,6 +1,7 @@
 """A prompt with its counts, and a bundle of them with their sum."""
 
 import heapq
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -36,14 +37,14 @@ class Measurement:
     def tokens(self) -> int:
         return self.body.tokens
 
-    @property
+    @cached_property
     def permanent_tokens(self) -> int | None:
         return self.size(PERMANENT_TOKENS) if self._counted(PERMANENT_TOKENS) else None
 
     @cached_property
     def never_trim_tokens(self) -> int:
         total = 0
-        for part in self.body.loaded():
+        for part in self._loaded:
             if part.never_trim:
                 total += part.own_tokens
             elif part.text:
@@ -78,7 +79,8 @@ class Measurement:
         """Outlines wait until they are read, but one that nests too deep must be refused now."""
         for text in self.texts():
             # Each tag can hold six levels of headings.
-            if (text.passage.text.count("</") + 1) * 7 > NESTING:
+            written = text.passage.text
+            if "<" in written and (written.count("</") + 1) * 7 > NESTING:
                 text.outline  # noqa: B018
 
     def largest(self, count: int) -> list[Measured]:
@@ -113,20 +115,34 @@ class Measurement:
         offset = min(offset, len(self.source.text) - 1)
         found: list[Measured] = []
         parts = self.parts
-        while around := [part for part in parts if self._holds(part.location, offset)]:
-            found.append(around[-1])
-            parts = around[-1].parts
+        while around := self._last_holding(parts, offset):
+            found.append(around)
+            parts = around.parts
         return found
 
-    def _holds(self, location: Location, offset: int) -> bool:
-        return location.source is self.source and location.start <= offset < location.end
+    def _last_holding(self, parts: Sequence[Measured], offset: int) -> Measured | None:
+        """Sections come first and in order, and there can be thousands."""
+        sections = bisect_left(parts, True, key=lambda part: isinstance(part, MeasuredPart))
+        after = bisect_right(parts, offset, hi=sections, key=lambda part: part.location.start)
+        for part in reversed([*parts[max(0, after - 1) : after], *parts[sections:]]):
+            source, start, end = part.location
+            if source is self.source and start <= offset < end:
+                return part
+        return None
 
     def _counted(self, unit: Unit) -> list[MeasuredPart]:
-        parts = self.body.loaded()
-        return [part for part in parts if unit is not PERMANENT_TOKENS or part.part.permanent]
+        if unit is PERMANENT_TOKENS:
+            return [part for part in self._loaded if part.part.permanent]
+        return self._loaded
+
+    @cached_property
+    def _loaded(self) -> list[MeasuredPart]:
+        return list(self.body.loaded())
 
 
 class Bundle:
+    permanent_tokens = None
+
     def __init__(
         self, name: str, settings: Settings, members: Sequence[Measurement], path: Path
     ) -> None:

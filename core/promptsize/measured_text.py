@@ -55,6 +55,9 @@ class MeasuredText:
     def protected(self) -> Ranges:
         if self._wholly_protected:
             return Ranges([(0, len(self.passage.text))])
+        # A lorebook has hundreds of texts with nothing to look for.
+        if not self.outline.root.sections and "<!--" not in self.passage.text:
+            return Ranges()
         ranges = list(self.markers.regions)
         marked = self.markers.sections(NEVER_TRIM)
         for section in self.protected_sections:

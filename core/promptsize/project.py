@@ -152,7 +152,7 @@ class Project:
 
     def _selector(self, path: Path) -> FolderSelector:
         """Keyed by a string, which is far quicker to make and to hash than `path.parent`."""
-        folder = str(path).removesuffix(path.name)
+        folder = str(path).rpartition(os.sep)[0]
         if folder not in self._selectors:
             root = self.lookup.root(path.parent)
             self._selectors[folder] = FolderSelector(self.lookup, path.parent, root)

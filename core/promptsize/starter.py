@@ -38,6 +38,10 @@ class Starter(NamedTuple):
     report: Report
     """What `check` will say, such as a host's advice, which no budget can change."""
 
+    def write(self) -> None:
+        with self.path.open("x", encoding="utf-8", newline="\n") as file:
+            file.write(self.text)
+
 
 def starter(project: Project, folder: Path) -> Starter:
     """Nothing is written. The project's flags become the file's `[budget]`."""

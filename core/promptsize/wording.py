@@ -36,6 +36,22 @@ def budget_of(subject: "Budgeted", unit: "Unit", most: int) -> str:
     return f"the budget of {most:,}" + f" ({subject.tokenizer})" * unit.is_tokens
 
 
+def size_facts(subject: "Budgeted") -> list[str]:
+    """Such as "2,340 / 2,000 tokens" and "340 over"."""
+    tokens, budget = subject.tokens, subject.budget
+    if not budget:
+        return [counted(tokens, "token", subject.exact)]
+    room = f"{tokens - budget:,} over" if tokens > budget else f"{budget - tokens:,} left"
+    return [f"{figure(tokens, subject.exact)} / {budget:,} tokens", room]
+
+
+def fixed_facts(subject: "Budgeted") -> list[str]:
+    """What can't be cut. In most cards the permanent and the never-trim tokens are the same."""
+    permanent, protected = subject.permanent_tokens, subject.never_trim_tokens
+    facts = [] if permanent is None else [f"{permanent:,} permanent"]
+    return facts + [f"{protected:,} never-trim"] * (protected not in (0, permanent))
+
+
 def overshoot(subject: "Budgeted", unit: "Unit", most: int) -> str:
     over = subject.size(unit) - most
     return f"{size_of(subject, unit)}, {over:,} over {budget_of(subject, unit, most)}."

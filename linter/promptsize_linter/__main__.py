@@ -1,3 +1,3 @@
 from promptsize_linter.main import main
 
-raise SystemExit(main())
+main()

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from importlib import import_module
+from typing import NoReturn
 
 import promptsize
 from promptsize import tokenizers
@@ -29,7 +30,14 @@ FAILED_TO_RUN = 2
 INTERRUPTED = 130
 
 
-def main() -> int:
+def main() -> NoReturn:
+    status = _guarded_run()
+    sys.stderr.flush()
+    # All is written by now, and taking the interpreter apart costs as much as counting a prompt.
+    os._exit(status)
+
+
+def _guarded_run() -> int:
     # A run is short and frees little, so collecting garbage only costs time.
     gc.disable()
     for stream in (sys.stdout, sys.stderr):
@@ -39,15 +47,12 @@ def main() -> int:
         status = run(sys.argv[1:])
         sys.stdout.flush()
     except BrokenPipeError:
-        # Python flushes once more on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return FAILED_TO_RUN
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception as error:
         _report_bug(error)
         return FAILED_TO_RUN
-    gc.freeze()
     return status
 
 

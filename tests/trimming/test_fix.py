@@ -109,3 +109,11 @@ def test_a_request_is_fitted_by_its_pipeline(workspace):
     assert workspace.run("fix", "--lossy", "r.json", "--max-input-tokens", 200).status == 0
     assert workspace.findings("r.json", "--max-input-tokens", 200) == []
     assert "**Be** brief. \\n" in workspace.read("r.json")
+
+
+@pytest.mark.parametrize(("protecting", "named"), [("a.md", "b.md"), ("b.md", "a.md")])
+def test_text_that_is_protected_under_another_name_stays(workspace, protecting, named):
+    budget = f"[[prompt]]\nfiles = ['{protecting}']\nnever_trim = ['Example']"
+    workspace.write({"promptsize.toml": budget, "a.md": EXAMPLES, "b.md": Path("a.md")})
+    assert workspace.run("fix", "--lossy", named, "--max-input-tokens", 20).status == 1
+    assert workspace.read("a.md") == EXAMPLES

@@ -13,7 +13,7 @@ from tomlkit.items import AoT
 from promptsize.config.budget_file import BudgetFile
 from promptsize.config.layers import Layer
 from promptsize.config.patterns import exact_pattern
-from promptsize.edits import Edit
+from promptsize.edits import Edit, shared_ends
 
 
 def set_for_prompt(budget_file: BudgetFile, path: Path, values: Mapping[str, Any]) -> Edit | None:
@@ -67,11 +67,5 @@ def _edited(budget_file: BudgetFile, change: Callable[[Any], None]) -> Edit | No
     except (TOMLKitError, ValueError):
         return None
     new = document.as_string()
-    start = _shared_length(old, new)
-    tail = _shared_length(old[start:][::-1], new[start:][::-1])
-    return Edit(start, len(old) - tail, new[start : len(new) - tail]) if new != old else None
-
-
-def _shared_length(one: str, other: str) -> int:
-    differences = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(differences, min(len(one), len(other)))
+    head, tail = shared_ends(old, new, step=1)
+    return Edit(head, len(old) - tail, new[head : len(new) - tail]) if new != old else None

@@ -43,13 +43,13 @@ def front_matter_end(text: str) -> int:
     return match.end() if match else 0
 
 
-def scan(text: str) -> Iterator[Block]:
-    done = front_matter_end(text)
-    if done:
+def scan(text: str, done: int = 0) -> Iterator[Block]:
+    """From the start, or from the end of a block."""
+    if not done and (done := front_matter_end(text)):
         yield Block("front-matter", 0, done, "(front matter)")
     # A match starts at a newline of `padded`, which is that line's own offset in `text`.
     padded = f"\n{text}"
-    last_comment_end = text.rfind("-->")
+    closing = 0
     while match := _STRUCTURE.search(padded, done):
         start, previous, kind = match.start(), done, match.lastgroup
         done = min(match.end(), len(text))
@@ -63,8 +63,9 @@ def scan(text: str) -> Iterator[Block]:
             done = _fence_end(text, line_end(text, start), match["margin"], match["fence"])
             yield Block("fence", start, done)
         elif kind == "comment":
-            closing = text.find("-->", start) if start < last_comment_end else start
-            done = min(line_end(text, closing) + 1, len(text))
+            # Once one comment is never closed, neither is any below it.
+            closing = text.find("-->", start) if closing >= 0 else closing
+            done = min(line_end(text, max(start, closing)) + 1, len(text))
         elif (first := _paragraph_start(text, previous, start)) < start:
             level = 1 if "=" in match["underline"] else 2
             yield Block("heading", first, done, _title(text[first:start]), level)

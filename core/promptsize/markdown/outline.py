@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from promptsize.input_limits import require_nesting
-from promptsize.markdown.blocks import Block, scan
+from promptsize.markdown.blocks import Block
 from promptsize.markdown.code import code_in
+from promptsize.markdown.rescan import blocks_of
 from promptsize.ranges import Range, Ranges
 
 _BLANK_LINES = re.compile(r"(?:[ \t\r]*+\n)*+")
@@ -65,7 +66,7 @@ class Outline:
 
 
 def outline(text: str) -> Outline:
-    blocks = list(scan(text))
+    blocks = blocks_of(text)
     paired = _paired_tags(blocks)
     stack = [Section("", "text", 0, 0, len(text))]
     for kind, start, end, title, level in blocks:

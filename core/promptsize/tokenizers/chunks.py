@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, filterfalse, pairwise
 
+from promptsize.edits import shared_ends
 from promptsize.tokenizers.engine import Engine, Ruler
 
 # No token crosses the end of one of these: a paragraph, a line, a clause. The slash is excepted
@@ -29,25 +30,12 @@ def split(text: str, cuts: Sequence[str] = _CUTS) -> list[str]:
 def split_edited(text: str, old_text: str, old_chunks: list[str]) -> list[str]:
     """Keeps the old chunks at both ends, which spares finding, copying and hashing them again."""
     ends = list(accumulate(map(len, old_chunks)))
-    head, tail = _shared_ends(text, old_text)
+    head, tail = shared_ends(text, old_text)
     # A cut depends on the chunks on both sides of it, so one unchanged chunk goes at each end.
     first = max(bisect_right(ends, head) - 1, 0)
     last = min(bisect_left(ends, len(old_text) - tail) + 1, len(ends) - 1)
     middle = text[ends[first] - len(old_chunks[first]) : ends[last] + len(text) - len(old_text)]
     return [*old_chunks[:first], *split(middle), *old_chunks[last + 1 :]]
-
-
-def _shared_ends(one: str, other: str) -> tuple[int, int]:
-    """How much the texts have in common at the start and at the end, to within a step."""
-    step, head, tail = LONGEST_CHUNK // 8, 0, 0
-    room = min(len(one), len(other)) - step
-    while head <= room and one.startswith(other[head : head + step], head):
-        head += step
-    while head + tail <= room and one.endswith(
-        other[-tail - step : -tail or None], 0, len(one) - tail
-    ):
-        tail += step
-    return head, tail
 
 
 class ChunkCache:

@@ -24,19 +24,19 @@ class Tokenizer:
         return self.tally(text).total
 
     def tally(self, text: str) -> "Tally":
-        return Tally(text, self._cache, self._saved(text))
+        saved = disk_cache.counts_of(text, f"{self.name} {self._cache.engine.version}")
+        return Tally(text, self._cache, saved)
 
     def prepare(self, texts: Sequence[str]) -> None:
         """Counts in one batch, which is much faster, texts whose counts are about to be needed."""
-        unsaved = (text for text in texts if len(text) not in self._saved(text))
-        self._cache.weights([chunk for text in unsaved for chunk in self._cache.split(text)])
+        self.prepare_tallies(list(map(self.tally, texts)))
+
+    def prepare_tallies(self, tallies: Sequence["Tally"]) -> None:
+        self._cache.weights([chunk for tally in tallies for chunk in tally.uncounted])
 
     @cached_property
     def _cache(self) -> ChunkCache:
         return ChunkCache(self._engine())
-
-    def _saved(self, text: str) -> disk_cache.Counts:
-        return disk_cache.counts_of(text, f"{self.name} {self._cache.engine.version}")
 
 
 class Tally:
@@ -46,7 +46,14 @@ class Tally:
         self._text = text
         self._cache = cache
         self._known = known
-        self._chunks: tuple[list[str], list[int], list[int]] | None = None
+        self._chunks: list[str] | None = None
+        self._totals: tuple[list[int], list[int]] | None = None
+        """The characters and the weight before each chunk."""
+
+    @property
+    def uncounted(self) -> list[str]:
+        """The chunks that `total` has yet to weigh."""
+        return [] if len(self._text) in self._known else self._split()
 
     @property
     def total(self) -> int:
@@ -65,12 +72,17 @@ class Tally:
         """The character offset of token number `index`, from 0; the text's length past the end."""
         return bisect_right(range(1, len(self._text) + 1), index, key=self.before)
 
-    def _weight_before(self, offset: int) -> int:
+    def _split(self) -> list[str]:
         if self._chunks is None:
-            chunks = self._cache.split(self._text)
+            self._chunks = self._cache.split(self._text)
+        return self._chunks
+
+    def _weight_before(self, offset: int) -> int:
+        chunks = self._split()
+        if self._totals is None:
             starts = [0, *accumulate(map(len, chunks))]
-            self._chunks = chunks, starts, [0, *accumulate(self._cache.weights(chunks))]
-        chunks, starts, weights = self._chunks
+            self._totals = starts, [0, *accumulate(self._cache.weights(chunks))]
+        starts, weights = self._totals
         if offset >= starts[-1]:
             return weights[-1]
         index = bisect_right(starts, offset) - 1

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from promptsize.discovery import Claim
-from promptsize.hosts.catalogue import folders_down_to
+from promptsize.hosts.catalogue import folders_down_to, kind_of
 from promptsize.measured_text import MeasuredText
 from promptsize.project import Project
 from promptsize.ranges import Ranges
@@ -31,9 +31,14 @@ class Shield:
         included = (
             self._included_below(root) if is_project else self._included(_above(project, path))
         )
+        real = project.files.resolve(path)
+        texts = list(included.get(real, ()))
+        if project.files.is_link(path) and (claim := project.claim(real)):
+            prompts = project.analyse(real, claim).prompts
+            texts += ((real, each.body.text) for each in prompts if each.body.text)
         return Ranges(
             text.passage.locate(*each)[1:]
-            for includer, text in included.get(project.files.resolve(path), ())
+            for includer, text in texts
             if includer != path
             for each in text.protected
         )
@@ -42,6 +47,9 @@ class Shield:
         resolve = cache(self._project.files.resolve)
         included = defaultdict(list)
         for path, claim in prompts:
+            kind = kind_of(path)
+            if not ((kind and kind.imports) or self._project.files.is_link(path)):
+                continue
             for prompt in self._project.analyse(path, claim).prompts:
                 for text in prompt.texts():
                     included[resolve(text.passage.location.source.path)].append((path, text))

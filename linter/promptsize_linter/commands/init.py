@@ -15,9 +15,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project, [folder] = open_project(options, [])
-    path, text, report = starter(project, folder)
-    with path.open("x", encoding="utf-8", newline="\n") as file:
-        file.write(text)
+    path, _, report = first = starter(project, folder)
+    first.write()
     if options.format == "json":
         as_json.print_json({"path": shown_path(path), **as_json.report_json(report)})
     else:
