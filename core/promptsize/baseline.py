@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from promptsize.config.lookup import Lookup
 from promptsize.config.shapes import TEXT, WHOLE, Key, ListOf, Mistake, Table
-from promptsize.errors import Unreadable
+from promptsize.errors import PromptsizeError, Unreadable
 from promptsize.files import Files, require_inside
 from promptsize.findings import Problem
 from promptsize.source import Location, Source
@@ -86,6 +86,8 @@ def dump(baseline: Baseline) -> str:
     rows = []
     for gauge, ceiling in baseline.ceilings.items():
         path = gauge.path.relative_to(baseline.path.parent).as_posix()
+        if any("\ud800" <= character <= "\udfff" for character in path):
+            raise PromptsizeError(f"A baseline can't name {path}, which isn't UTF-8. Rename it.")
         rows.append(gauge._asdict() | {"path": path} | ceiling._asdict())
     lines = []
     for row in sorted(rows, key=lambda row: tuple(row.values())):

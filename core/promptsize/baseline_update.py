@@ -1,14 +1,15 @@
 """Works out what a baseline should hold today. Nothing is written."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from promptsize import rules, scope
+from promptsize import git, rules, scope
 from promptsize.baseline import BASELINE, Baseline, Baselines, Ceiling, Ceilings, Gauge
 from promptsize.baseline_verdicts import whole_size
 from promptsize.checking import judge
 from promptsize.findings import Finding
+from promptsize.git_files_snapshot import snapshot
 from promptsize.measure import Budgeted
 from promptsize.project import Project
 from promptsize.rules import grew
@@ -16,6 +17,9 @@ from promptsize.rules import grew
 
 class Update(NamedTuple):
     old: Ceilings
+    """Under today's paths."""
+    moved: Mapping[Path, Path]
+    """The new path of each renamed file that took its ceilings along."""
     new: Baseline
     refused: Ceilings
     """Today's sizes that only `may_raise` would accept."""
@@ -39,6 +43,8 @@ def update(project: Project, start: Path, *, everything: bool, may_raise: bool) 
         for gauge, size in map(whole_size, subjects):
             today[gauge] = max(size, today.get(gauge, size))
 
+    moved = _moved(project, path, old, today)
+    old = {g._replace(path=moved.get(g.path, g.path)): ceiling for g, ceiling in old.items()}
     ceilings: dict[Gauge, Ceiling] = {}
     refused: dict[Gauge, Ceiling] = {}
     for gauge, size in today.items():
@@ -51,7 +57,18 @@ def update(project: Project, start: Path, *, everything: bool, may_raise: bool) 
             refused[gauge] = size
             if gauge in old:
                 ceilings[gauge] = old[gauge]
-    return Update(old, Baseline(path, ceilings), refused, obstacles)
+    return Update(old, moved, Baseline(path, ceilings), refused, obstacles)
+
+
+def _moved(project: Project, baseline: Path, old: Ceilings, today: Ceilings) -> dict[Path, Path]:
+    """The renames since the baseline was last committed."""
+    was, now = ({gauge.path for gauge in ceilings} for ceilings in (old, today))
+    gone = [path for path in was - now if not project.files.is_file(path)]
+    top = project.lookup.top_level(baseline.parent)
+    if not (gone and top and (commit := git.last_change(top, baseline))):
+        return {}
+    with snapshot(top, commit, project.files) as files:
+        return {old: new for new, old in files.moves(gone, sorted(now - was)).items()}
 
 
 def _is_tighter(gauge: Gauge, size: Ceiling, old: Ceiling | None) -> bool:

@@ -1,14 +1,16 @@
 """Holds one run's sizes against their baseline ceilings."""
 
 from collections.abc import Iterator
+from itertools import filterfalse
 from pathlib import Path
 
-from promptsize.baseline import Baselines, Ceiling, Gauge
+from promptsize.baseline import Baseline, Baselines, Ceiling, Gauge
 from promptsize.findings import Overshoot, Problem
 from promptsize.limits import TOKENS
 from promptsize.measure import Budgeted, Bundle
 from promptsize.project import Project
 from promptsize.rules import grew
+from promptsize.source import Location
 
 Sized = tuple[Gauge, Ceiling]
 
@@ -17,6 +19,8 @@ class Verdicts:
     def __init__(self, project: Project) -> None:
         self.baselines = Baselines(project.files, project.lookup)
         self.excused: set[Gauge] = set()
+        self._files = project.files
+        self._lost_files: dict[Path, Path | None] = {}
         self._reported: set[tuple[Path, str, str, int]] = set()
         self._is_trying_a_tokenizer = bool(project.flags.keys() & {"model", "tokenizer"})
 
@@ -34,17 +38,29 @@ class Verdicts:
 
     def on_whole(self, subject: Budgeted) -> Iterator[Problem]:
         """Against the ceiling that `baseline --all` sets on everything."""
-        if self.baselines.governing(subject.path.parent) is None:
+        baseline = self.baselines.governing(subject.path.parent)
+        if baseline is None:
             return
         gauge, now = sized = whole_size(subject)
-        ceiling = self.baselines.ceiling(gauge)
-        if ceiling and ceiling.tokenizer != now.tokenizer:
+        ceiling = baseline.ceilings.get(gauge)
+        if ceiling is None:
+            if lost := self._lost_file(baseline):
+                message = grew.maybe_renamed(gauge, lost.name)
+                yield Problem(grew.RULE.name, _opening(subject), message, "warning")
+        elif ceiling.tokenizer != now.tokenizer:
             if not self._is_trying_a_tokenizer:
                 message = grew.other_tokenizer(gauge, ceiling.tokenizer, now.tokenizer)
-                yield Problem(grew.RULE.name, subject.beyond(TOKENS, 0).first_line(), message)
-        elif ceiling and now.size > ceiling.size:
+                yield Problem(grew.RULE.name, _opening(subject), message)
+        elif now.size > ceiling.size:
             for message in self._growth(subject, sized, ceiling):
                 yield Problem(grew.RULE.name, subject.beyond(TOKENS, ceiling.size), message)
+
+    def _lost_file(self, baseline: Baseline) -> Path | None:
+        """One that `baseline --all` recorded and that is no longer there."""
+        if baseline.path not in self._lost_files:
+            paths = (gauge.path for gauge in baseline.ceilings if gauge.rule == grew.RULE.name)
+            self._lost_files[baseline.path] = next(filterfalse(self._files.is_file, paths), None)
+        return self._lost_files[baseline.path]
 
     def _growth(self, subject: Budgeted, sized: Sized, ceiling: Ceiling) -> Iterator[str]:
         """Once for each size, though several rules may have recorded it."""
@@ -66,3 +82,7 @@ def size_of(subject: Budgeted, rule: str, path: Path, overshoot: Overshoot) -> S
 
 def whole_size(subject: Budgeted) -> Sized:
     return size_of(subject, grew.RULE.name, subject.path, Overshoot(subject.tokens, TOKENS.name))
+
+
+def _opening(subject: Budgeted) -> Location:
+    return subject.beyond(TOKENS, 0).first_line()

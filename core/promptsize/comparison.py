@@ -5,15 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from promptsize import formats, git, scope
+from promptsize import git, scope
 from promptsize.analysis import Analysis, analyse
 from promptsize.checking import count_together, survey
 from promptsize.comparison_changes import Change, numbered
 from promptsize.discovery import Claim
-from promptsize.errors import PromptsizeError, Unreadable
-from promptsize.files import Files, require_inside
+from promptsize.errors import PromptsizeError
 from promptsize.findings import Finding
-from promptsize.git_files import files_at
+from promptsize.git_files_snapshot import Snapshot, snapshot
 from promptsize.progress import track
 from promptsize.project import Project
 from promptsize.selection import is_present, select_below
@@ -47,10 +46,10 @@ def compare(project: Project, folder: Path, ref: str) -> Comparison:
     selected = scope.named(project, [folder])
     findings = [each for each in survey(project, selected).findings if each.severity == "error"]
     changes: list[Change] = []
-    with files_at(top, commit) as files:
+    with snapshot(top, commit, project.files) as files:
         past = _Past(project, files, top)
         gone = past.gone(folder, selected.links)
-        moved = past.moved_unchanged(gone, selected.files) | git.renames(top, commit)
+        moved = files.moves(gone, selected.files)
         pairs: list[tuple[Analysis | None, Analysis | None]] = []
         for path, claim in track(selected.files.items(), "Comparing"):
             now = project.analyse(path, claim)
@@ -60,6 +59,12 @@ def compare(project: Project, folder: Path, ref: str) -> Comparison:
                 pairs.append((past.earlier(now, old_path, claim), now))
         pairs += ((past.deleted(path, claim), None) for path, claim in gone.items())
     count_together([each for old, new in pairs if old and old is not new for each in old.prompts])
+    for submodule in files.unfetched():
+        message = (
+            f"git doesn't have this submodule as it was at {ref}, so its files count as unchanged. "
+            "Check it out and fetch its history."
+        )
+        findings.append(Finding("unreadable", "warning", Location.of_file(submodule), message))
     for old, new in pairs:
         if old and old.failure:
             message = f"At {ref}, so it counts as absent there: {old.failure.message}"
@@ -71,7 +76,7 @@ def compare(project: Project, folder: Path, ref: str) -> Comparison:
 class _Past:
     """Reads a commit's prompts as today's are read, so that only a change of text shows."""
 
-    def __init__(self, today: Project, files: Files, top: Path) -> None:
+    def __init__(self, today: Project, files: Snapshot, top: Path) -> None:
         self._today = today
         self._then = today.with_files(files)
         self._files = files
@@ -93,18 +98,10 @@ class _Past:
             and not self._is_alias(path, selected)
         }
 
-    def moved_unchanged(self, gone: Collection[Path], today: Collection[Path]) -> dict[Path, Path]:
-        """git knows nothing of a move that isn't staged."""
-        by_content = {self._content(self._files, path): path for path in gone}
-        by_content.pop(None, None)
-        new = (path for path in today if by_content and not is_present(self._files, path))
-        found = ((p, by_content.pop(self._content(self._today.files, p), None)) for p in new)
-        return {path: old_path for path, old_path in found if old_path}
-
     def earlier(self, now: Analysis, path: Path, claim: Claim) -> Analysis | None:
         if not is_present(self._files, path):
             return None
-        if path == now.path and all(map(self._is_unchanged, now.consulted)):
+        if path == now.path and all(map(self._files.is_unchanged, now.consulted)):
             return now
         configuration = self._today.configuration(now.path)
         if now.prompts:
@@ -121,16 +118,6 @@ class _Past:
 
     def _is_alias(self, path: Path, selected: Collection[Path]) -> bool:
         return self._files.is_link(path) and self._files.resolve(path) in selected
-
-    def _is_unchanged(self, path: Path) -> bool:
-        return self._content(self._files, path) == self._content(self._today.files, path)
-
-    def _content(self, files: Files, path: Path) -> bytes | None:
-        try:
-            require_inside(files, path, self._top)
-            return files.read(path, formats.size_limit(path))
-        except Unreadable:
-            return None
 
 
 def _paired(old: Analysis | None, new: Analysis | None, project: Project) -> Iterator[Change]:

@@ -59,11 +59,9 @@ class Change:
 
     @property
     def cliffs(self) -> list[str]:
-        return (
-            cliff_notes(self.prices, self.before or 0, self.after)
-            if self.prices and self.after
-            else []
-        )
+        if not (self.growth and self.after and self.prices):
+            return []
+        return cliff_notes(self.prices, self.before or 0, self.after)
 
     @property
     def cost(self) -> Cost | None:

@@ -54,20 +54,34 @@ def staged_deletions(top: Path) -> list[Path]:
 
 
 def commit_of(top: Path, ref: str) -> str:
-    is_shallow = run(top, "rev-parse", "--is-shallow-repository").strip() == b"true"
+    if commit := find_commit(top, ref):
+        return commit
+    remedy = "Check its spelling, or fetch it first: git fetch origin"
+    if run(top, "rev-parse", "--is-shallow-repository").strip() == b"true":
+        remedy = (
+            "This clone is shallow. Fetch the ref, or all history with git fetch --unshallow. "
+            "On GitHub Actions, give actions/checkout fetch-depth: 0."
+        )
+    elif ref == "HEAD":
+        remedy = "The repository has no commit yet. Make one first."
+    if ".." in ref:
+        remedy = "Name one commit, not a range. git merge-base finds where a branch began."
+    raise Failure(f'git knows no commit "{ref}". {remedy}')
+
+
+def find_commit(top: Path, ref: str) -> str | None:
     try:
         found = run(top, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
     except Failure:
-        remedy = "Check its spelling, or fetch it first: git fetch origin"
-        if is_shallow:
-            remedy = (
-                "This clone is shallow. Fetch the ref, or all history with git fetch --unshallow. "
-                "On GitHub Actions, give actions/checkout fetch-depth: 0."
-            )
-        elif ref == "HEAD":
-            remedy = "The repository has no commit yet. Make one first."
-        raise Failure(f'git knows no commit "{ref}". {remedy}') from None
+        return None
     return found.decode().strip()
+
+
+def last_change(top: Path, path: Path) -> str | None:
+    """The commit that last changed a file, or else HEAD if there is one."""
+    if (head := find_commit(top, "HEAD")) is None:
+        return None
+    return run(top, "rev-list", "-1", head, "--", f":(literal){path}").decode().strip() or head
 
 
 def renames(top: Path, commit: str) -> dict[Path, Path]:

@@ -3,8 +3,7 @@
 import os
 import re
 import subprocess
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -20,6 +19,8 @@ _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:([0-9a-f]{64
 
 class GitFiles:
     def __init__(self, top: Path, commit: str, batch: "subprocess.Popen[bytes]") -> None:
+        self.submodules: dict[Path, str] = {}
+        """The commit that is recorded for each."""
         self._top = top
         self._batch = batch
         self._blobs: dict[str, str] = {}
@@ -28,12 +29,19 @@ class GitFiles:
         for entry in git.fields(git.run(top, "ls-tree", "-r", "-z", commit)):
             details, _, name = entry.partition("\t")
             mode, kind, blob = details.split()
-            if kind == "blob":
+            if kind == "commit":
+                self.submodules[top / name] = blob
+            else:
                 self._blobs[name] = blob
                 if mode == _LINK_MODE:
                     self._links.add(name)
                 while (name := name.rpartition("/")[0]) not in self._folders:
                     self._folders.add(name)
+
+    def holds(self, path: Path) -> bool:
+        """By that very name, following no link."""
+        name = self._name(path)
+        return name in self._blobs or name in self._folders
 
     def read(self, path: Path, limit: int = TEXT_BYTES) -> bytes:
         if not self.is_file(path):
@@ -103,10 +111,3 @@ class GitFiles:
                 replies.read(min(MIB, size + 1 - skipped))
         require_size(size, limit)
         return replies.read(size + 1)[:-1]
-
-
-@contextmanager
-def files_at(top: Path, commit: str) -> Iterator[GitFiles]:
-    """One git process serves every read."""
-    with git.start(top, "cat-file", "--batch") as batch:
-        yield GitFiles(top, commit, batch)

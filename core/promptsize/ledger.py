@@ -19,12 +19,24 @@ _MOST_BAD_LINES_KEPT = 100
 _MOST_TOKENS = 10**12
 
 
+class Tokens(NamedTuple):
+    """One call's, by the price that they pay. In the order of `pricing.Rates`."""
+
+    plain: int
+    cached: int
+    output: int
+    written: int = 0
+    written_for_an_hour: int = 0
+
+    @property
+    def uncached(self) -> int:
+        return self.plain + self.written + self.written_for_an_hour
+
+
 class Call(NamedTuple):
     model: str | None
     variant: str
-    uncached: int
-    cached: int
-    output: int
+    tokens: Tokens
 
 
 class Usage:
@@ -34,12 +46,12 @@ class Usage:
         self.calls = self.uncached = self.cached = self.output = 0
         self._outputs: Counter[int] = Counter()
 
-    def add(self, call: Call) -> None:
+    def add(self, tokens: Tokens) -> None:
         self.calls += 1
-        self.uncached += call.uncached
-        self.cached += call.cached
-        self.output += call.output
-        self._outputs[call.output] += 1
+        self.uncached += tokens.uncached
+        self.cached += tokens.cached
+        self.output += tokens.output
+        self._outputs[tokens.output] += 1
 
     @property
     def cache_efficiency(self) -> float | None:
@@ -70,8 +82,8 @@ class Ledger:
             with self.path.open("rb") as file:
                 for number, line in enumerate(_lines(file), 1):
                     if call := self._parse(number, line):
-                        self.total.add(call)
-                        self.variants[call.variant].add(call)
+                        self.total.add(call.tokens)
+                        self.variants[call.variant].add(call.tokens)
                         self.recent.append(call)
                         yield call
         except OSError as error:
@@ -87,7 +99,7 @@ class Ledger:
     def recent_cache_efficiency(self) -> float | None:
         usage = Usage()
         for call in self.recent:
-            usage.add(call)
+            usage.add(call.tokens)
         return usage.cache_efficiency
 
     def _parse(self, number: int, line: bytes) -> Call | None:
@@ -130,27 +142,36 @@ def _lines(file: BinaryIO) -> Iterator[bytes]:
 def _call(line: Any) -> Call:
     if not isinstance(line, dict):
         raise Unreadable("The line is not a JSON object.")
-    names = _text(line, "model"), variant_name(_text(line, "variant") or _text(line, "show"))
+    variant = variant_name(_text(line, "variant") or _text(line, "show"))
     usage = line["usage"] if isinstance(line.get("usage"), dict) else line
+    return Call(_text(line, "model"), variant, _tokens(usage))
+
+
+def _tokens(usage: dict[str, Any]) -> Tokens:
     if "prompt_tokens" in usage:
-        return Call(*names, *_split(usage, "prompt_tokens"), _count(usage, "completion_tokens"))
+        return Tokens(*_split(usage, "prompt_tokens"), _count(usage, "completion_tokens"))
     if "input_tokens_details" in usage:
-        return Call(*names, *_split(usage, "input_tokens"), _count(usage, "output_tokens"))
+        return Tokens(*_split(usage, "input_tokens"), _count(usage, "output_tokens"))
     if "input_tokens" in usage:
-        uncached = _count(usage, "input_tokens") + _count(usage, "cache_creation_input_tokens", 0)
-        cached = _count(usage, "cache_read_input_tokens", 0)
-        return Call(*names, uncached, cached, _count(usage, "output_tokens"))
-    counts = _count(usage, "input"), _count(usage, "cacheRead", 0), _count(usage, "output")
-    return Call(*names, *counts)
+        plain, cached = _count(usage, "input_tokens"), _count(usage, "cache_read_input_tokens", 0)
+        written = _count(usage, "cache_creation_input_tokens", 0)
+        for_an_hour = min(written, _detail(usage, "cache_creation", "ephemeral_1h_input_tokens"))
+        output = _count(usage, "output_tokens")
+        return Tokens(plain, cached, output, written - for_an_hour, for_an_hour)
+    plain, cached = _count(usage, "input"), _count(usage, "cacheRead", 0)
+    return Tokens(plain, cached, _count(usage, "output"), _count(usage, "cacheWrite", 0))
 
 
 def _split(usage: dict[str, Any], key: str) -> tuple[int, int]:
     """OpenAI's input figure includes the cached tokens."""
-    total, details = _count(usage, key), usage.get(f"{key}_details")
-    cached = _count(details, "cached_tokens", 0) if isinstance(details, dict) else 0
+    total, cached = _count(usage, key), _detail(usage, f"{key}_details", "cached_tokens")
     if cached > total:
         raise Unreadable(f"cached_tokens is more than {key}.")
     return total - cached, cached
+
+
+def _detail(usage: dict[str, Any], table: str, key: str) -> int:
+    return _count(usage[table], key, 0) if isinstance(usage.get(table), dict) else 0
 
 
 def _count(table: dict[str, Any], key: str, default: int | None = None) -> int:

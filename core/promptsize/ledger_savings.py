@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache
+from operator import add
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from promptsize import pricing
-from promptsize.config.costs import LedgerSettings, PriceSettings
-from promptsize.ledger import BASELINE, Ledger, Usage, variant_name
-from promptsize.pricing import price_of, total_of
+from promptsize.config.costs import LedgerSettings
+from promptsize.ledger import BASELINE, Ledger, Tokens, Usage, variant_name
+from promptsize.pricing import Rates, price_of, total_of
 from promptsize.project import Project
 
 if TYPE_CHECKING:
@@ -79,15 +80,17 @@ class Savings:
 
     def _price_calls(self, budget_file: "BudgetFile | None", default_model: str | None) -> None:
         prices = cache(lambda model: pricing.of_model(model, budget_file))
-        groups: defaultdict[tuple[str, str | None, PriceSettings], Usage] = defaultdict(Usage)
-        for call in self.ledger.read():
-            model = call.model or default_model
-            rates = prices(model).rates(call.uncached + call.cached) if model else PriceSettings()
-            groups[call.variant, model, rates].add(call)
-        for (variant, model, rates), usage in groups.items():
-            costs = list(map(price_of, (usage.uncached, usage.cached, usage.output), rates))
+        groups: dict[tuple[str, str | None, Rates], Tokens] = {}
+        for model, variant, tokens in self.ledger.read():
+            model = model or default_model
+            rates = prices(model).rates(tokens.uncached + tokens.cached) if model else Rates()
+            so_far = groups.get((variant, model, rates))
+            groups[variant, model, rates] = Tokens(*map(add, so_far, tokens)) if so_far else tokens
+        for (variant, model, rates), tokens in groups.items():
+            costs = list(map(price_of, tokens, rates))
+            output_cost = price_of(tokens.output, rates.output)
             self._spend[variant] = total_of([self._spend[variant], *costs])
-            self._output_spend[variant] = total_of([self._output_spend[variant], costs[-1]])
+            self._output_spend[variant] = total_of([self._output_spend[variant], output_cost])
             if None in costs:
                 self.unpriced.add(model or "(no model)")
 
@@ -102,9 +105,8 @@ class Savings:
         needed = [max(0, FEWEST_CALLS - each.calls) for each in (usage, baseline)]
         if any(needed) or not baseline.median_output:
             return Measured(None, *needed)
-        return Measured(
-            (baseline.median_output - usage.median_output) / baseline.median_output, 0, 0
-        )
+        saved = baseline.median_output - usage.median_output
+        return Measured(saved / baseline.median_output, 0, 0)
 
     def _recommend(self, reductions: Mapping[str, float]) -> Recommendation | None:
         """On the same work at the same price, savings are in proportion to reductions."""

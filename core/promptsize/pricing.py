@@ -12,8 +12,6 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from promptsize.config.costs import PriceSettings as Rates
-
 if TYPE_CHECKING:
     from decimal import Decimal
 
@@ -34,6 +32,17 @@ _SMALLEST_CACHED = {
     r"gemini-2\.5-(?:flash|pro)": 2048,
     r"gemini-(?:3\.1-pro(?:-preview)?|3\.[5-9]-flash)": 4096,
 }
+
+
+class Rates(NamedTuple):
+    """Dollars per million tokens. None is unknown."""
+
+    miss: float | None = None
+    hit: float | None = None
+    output: float | None = None
+    write: float | None = None
+    """For input that is written to the cache, which some providers charge more for."""
+    write_for_an_hour: float | None = None
 
 
 class Cost(NamedTuple):
@@ -58,8 +67,8 @@ class Pricing(NamedTuple):
         return max(start for start in self.tiers if start < tokens or not start)
 
     def cost(self, tokens: int) -> Cost:
-        miss, hit, _ = self.rates(tokens)
-        return Cost(price_of(CALLS * tokens, miss), price_of(CALLS * tokens, hit))
+        rates = self.rates(tokens)
+        return Cost(price_of(CALLS * tokens, rates.miss), price_of(CALLS * tokens, rates.hit))
 
 
 def price_of(tokens: float, rate: float | None) -> float | None:
@@ -84,6 +93,8 @@ def of_model(model: str, budget_file: BudgetFile | None = None) -> Pricing:
     by_name = {name.lower(): table for name, table in tables.items()}
     names = (*_spellings(model), listed.model)
     own: dict[str, float] = next((by_name[name] for name in names if name in by_name), {})
+    if "miss" in own:
+        own = own | {"write": own["miss"], "write_for_an_hour": own["miss"]}
     tiers: dict[int, Rates] = {}
     for start, rates in listed.tiers.items():
         if (chosen := rates._replace(**own)) not in tiers.values():
@@ -101,7 +112,9 @@ def _listed(model: str) -> Pricing:
         return Pricing(model, {0: Rates()}, None, None)
     # Some prices vary through the day. A report shouldn't.
     prices = info.get_prices(datetime.now(UTC).replace(hour=12, minute=0))
-    columns = prices.input_mtok, prices.cache_read_mtok, prices.output_mtok
+    write = prices.cache_write_mtok or prices.input_mtok
+    writes = write, prices.cache_write_1h_mtok or write
+    columns = prices.input_mtok, prices.cache_read_mtok, prices.output_mtok, *writes
     tiered = (each for each in columns if isinstance(each, TieredPrices))
     starts = sorted({0, *(tier.start for each in tiered for tier in each.tiers)})
     tiers = {start: Rates(*(_rate(each, start) for each in columns)) for start in starts}

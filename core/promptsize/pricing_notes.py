@@ -17,11 +17,11 @@ def cost_notes(prompt: Measurement, project: Project) -> list[str]:
     if prices.rates(tokens).miss is None:
         return [f"The price of {model} is unknown. Name an exact model, or add it to [prices]."]
     uncached, cached = (dollars(each, prompt.exact) for each in prices.cost(tokens))
-    notes = [f"{CALLS:,} calls to {model}: {uncached} uncached, {cached} cached."]
+    minimum = prices.smallest_cached or 0
+    proviso = f" as part of a cacheable prefix ({minimum:,} tokens or more)" * (tokens < minimum)
+    notes = [f"{CALLS:,} calls to {model}: {uncached} uncached, {cached} cached{proviso}."]
     notes += _tier_note(prices, 0, tokens, "It is")
-    if tokens < (prices.smallest_cached or 0):
-        notes.append(f"On its own it is below {_minimum(prices)}.")
-    elif prompt.budget and prompt.budget < (prices.smallest_cached or 0):
+    if prompt.budget and prompt.budget < minimum <= tokens:
         notes.append(f"A trim to its budget would drop it below {_minimum(prices)}.")
     if prices.context_window and tokens > prices.context_window:
         notes.append(f"It is past {model}'s context window of {prices.context_window:,} tokens.")

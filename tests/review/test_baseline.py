@@ -132,6 +132,31 @@ def test_all_fails_any_growth_and_excuses_nothing_more(adopted, edits, flags, ex
     assert rules(adopted.write(edits), *flags) == expected
 
 
+@pytest.mark.parametrize(("size", "ceiling"), [(150, 150), (140, 140), (160, 150)])
+def test_a_ceiling_follows_a_committed_rename(workspace, size, ceiling):
+    workspace.write({"promptsize.toml": BUDGET, A: "word\n" * 75}).commit().run("baseline")
+    workspace.commit().git("mv", A, B)
+    workspace.write({B: "word\n" * (size // 2)}).commit().commit()
+    assert "1 moved" in workspace.run("baseline").out
+    assert sizes(workspace) == [(B, "over-budget", ceiling)]
+
+
+def test_a_rename_does_not_silently_escape_all(adopted):
+    adopted.run("baseline", "--all")
+    assert rules(adopted.write({"prompts/new.md": "a"})) == []
+    adopted.run("baseline")
+    (adopted.folder / B).rename("prompts/c.md")
+    [found] = adopted.json("check")["findings"]
+    assert (found["path"], found["rule"], found["severity"]) == ("prompts/c.md", "grew", "warning")
+    assert "1 moved" in adopted.run("baseline").out
+    assert rules(adopted) == []
+
+
+def test_a_name_that_toml_cannot_hold_is_refused(adopted):
+    result = adopted.write({"prompts/\udcff.md": "a"}).run("baseline", "--all")
+    assert result.status == 2 and "isn't UTF-8" in result.err
+
+
 def test_all_is_remembered(adopted):
     adopted.run("baseline", "--all")
     (adopted.folder / A).unlink()

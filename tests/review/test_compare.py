@@ -1,9 +1,11 @@
 import hashlib
+import shutil
 from pathlib import Path
 
 import pytest
 
-from promptsize.git_files import files_at
+from promptsize.files import Disk
+from promptsize.git_files_snapshot import snapshot
 from tests.workspace import Workspace, words
 
 A, B = "prompts/a.md", "prompts/b.md"
@@ -34,6 +36,7 @@ CASES = {
         [(A, "deleted", 10, None), (B, "new", None, 3)],
     ),
     "moved, unstaged": ({A: words(10)}, {A: None, B: words(10)}, [(B, "renamed", 10, 10)]),
+    "moved in a CRLF checkout": ({A: "a\nb"}, {A: None, B: "a\r\nb"}, [(B, "renamed", 3, 3)]),
     "deleted with its entry": (
         {"promptsize.toml": selecting("x.txt"), "x.txt": words(4)},
         {"promptsize.toml": "", "x.txt": None},
@@ -64,6 +67,7 @@ CASES = {
 def test_prompts_are_paired_with_their_past(workspace, then, now, expected):
     edit(workspace.write(then).commit(), now)
     assert changes(workspace) == expected
+    assert [workspace.run("compare", "--format", f).status for f in ("text", "markdown")] == [0, 0]
 
 
 def test_a_file_that_became_a_link_was_renamed(workspace):
@@ -87,6 +91,48 @@ def test_an_import_is_read_from_the_commit(workspace):
     assert [(each["before"], each["after"]) for each in prompt["sections"]] == [(10, 30)]
 
 
+@pytest.mark.parametrize(
+    ("old", "now", "expected"),
+    [
+        (A, {A: words(3)}, [(A, "changed", 10, 3), (B, "new", None, 10)]),
+        ("draft.md", {}, [(B, "new", None, 10)]),
+    ],
+    ids=["its name is used again", "it was no prompt"],
+)
+def test_only_a_prompt_that_is_gone_was_renamed(workspace, old, now, expected):
+    workspace.write({old: words(10), "prompts/.keep": ""}).commit().git("mv", old, B)
+    assert changes(workspace.write(now)) == expected
+
+
+def growth(workspace, *arguments):
+    report = workspace.json("compare", "--model", "gpt-4o", *arguments)
+    return report["after"] - report["before"], [each["path"] for each in report["findings"]]
+
+
+def test_an_ignored_import_is_no_growth_but_a_new_one_is(workspace):
+    files = {"CLAUDE.md": "@own/a.md\n@b.md\n", ".gitignore": "own/", "own/a.md": words(50)}
+    assert growth(workspace.write(files).commit()) == (0, [])
+    assert growth(workspace.write({"b.md": words(50)}))[0] >= 50
+
+
+@pytest.mark.parametrize("content", ["@shared/style.md\n", Path("shared/style.md")], ids=str)
+def test_a_submodule_is_read_at_its_recorded_commit(workspace, content):
+    shared = Workspace(workspace.folder / "shared").write({"style.md": words(10)}).commit()
+    assert growth(workspace.write({"CLAUDE.md": content}).commit()) == (0, [])
+    shared.write({"style.md": words(30)}).commit()
+    assert growth(workspace.commit(), "HEAD~1") == (20, [])
+    shutil.rmtree(shared.folder / ".git")
+    shared.commit()
+    assert growth(workspace, "HEAD~1") == (0, ["shared"])
+
+
+@pytest.mark.parametrize("form", ["text", "markdown"])
+def test_a_model_with_no_price_gets_no_cost_columns(workspace, form):
+    workspace.write({"CLAUDE.md": words(10)}).commit().write({"CLAUDE.md": words(20)})
+    status, out, _ = workspace.run("compare", "--format", form)
+    assert status == 0 and "No price is known" in out and "unknown" not in out
+
+
 def test_only_the_sections_that_changed_are_listed(workspace):
     def text(**sizes):
         return "".join(f"{'#' * len(name)} {name[0]}\n{words(n)}\n" for name, n in sizes.items())
@@ -104,14 +150,14 @@ def test_only_the_sections_that_changed_are_listed(workspace):
 def test_the_work_tree_and_the_index_are_left_alone(workspace):
     workspace.write({A: words(1), B: words(1)}).commit().write({A: words(2), B: words(1)})
 
-    def snapshot():
+    def state():
         return {
             p: (p.stat().st_mtime_ns, p.is_file() and p.read_bytes()) for p in Path().rglob("*")
         }
 
-    before = snapshot()
+    before = state()
     assert workspace.run("compare").status == 0
-    assert snapshot() == before
+    assert state() == before
 
 
 def test_the_number_of_git_processes_does_not_grow_with_the_prompts(workspace, monkeypatch):
@@ -184,6 +230,9 @@ def test_a_missing_ref_comes_with_its_remedy(workspace, monkeypatch):
     assert "no commit yet" in complaint(workspace)
     workspace.write({A: "a"}).commit().commit()
     assert "git fetch origin" in complaint(workspace, "nope")
+    assert "not a range" in complaint(workspace, "main...HEAD")
+    # What a failed $(git merge-base …) leaves must not turn into HEAD.
+    assert "knows no commit" in complaint(workspace, "")
     assert "knows no commit" in complaint(workspace, "--", "--all")
     workspace.git("clone", "--depth=1", workspace.folder.as_uri(), "../shallow")
     monkeypatch.chdir("../shallow")
@@ -209,7 +258,7 @@ def test_a_commit_reads_as_its_checkout_does(workspace):
     }
     files = {"d/é f": "text", "d/e/empty": ""} | {name: Path(to) for name, to in links.items()}
     top = workspace.write(files).commit().folder
-    with files_at(top, "HEAD") as commit:
+    with snapshot(top, "HEAD", Disk()) as commit:
         assert commit.below(top / "d") == ["e/empty", "up", "é f"]
         for name in [*files, "d", "to-folder/up", "to-folder/e/../é f", "absent"]:
             path = top / name

@@ -76,7 +76,7 @@ def test_no_amount_is_rounded_to_nothing(amount, expected):
     ("budget", "tokens", "expected"),
     [
         (priced(), 10_000, "1,000 calls to gpt-4o: $10.00 uncached, $0.20 cached."),
-        (priced(), 1023, "On its own it is below gpt-4o's smallest cacheable prefix"),
+        (priced(), 1023, "cached as part of a cacheable prefix (1,024 tokens or more)."),
         (priced(more="max_input_tokens = 1000"), 1100, "A trim to its budget would drop it below"),
         (priced("gpt-4"), 8193, "past gpt-4's context window of 8,192"),
         ('[budget]\nmodel = "gpt-4"', 10, "uncached, unknown cached"),

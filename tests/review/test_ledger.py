@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from promptsize.ledger import Call, Usage, read_ledger
+from promptsize.ledger import Tokens, Usage, read_ledger
 
 PRICES = "[prices.m]\nmiss = 2\nhit = 0.5\noutput = 10\n"
 ASSUMED = "[ledger]\nreductions = { full = 0.2, ultra = 0.45 }\n"
+WRITTEN = {"input_tokens": 0, "output_tokens": 0, "cache_creation_input_tokens": 10**6}
 
 
 def call(output=100, **more):
@@ -52,6 +53,20 @@ def test_each_providers_usage_costs_the_same(workspace, usage):
     measured = report(workspace, [{"model": "m", "usage": usage}])["measured"]
     assert measured["spend"] == pytest.approx((200 * 2 + 800 * 0.5 + 100 * 10) / 1e6)
     assert measured["cache_efficiency"] == 0.8
+
+
+@pytest.mark.parametrize(
+    ("usage", "dollars"),
+    [
+        ({"input": 0, "output": 0, "cacheWrite": 10**6}, 1.25),
+        (WRITTEN, 1.25),
+        (WRITTEN | {"cache_creation": {"ephemeral_1h_input_tokens": 400_000}}, 0.75 + 0.8),
+    ],
+)
+def test_cache_writes_pay_their_own_price(workspace, usage, dollars):
+    # Anthropic asks $1 a million for this model's input, $1.25 to cache it and $2 for an hour.
+    measured = report(workspace, [{"model": "claude-haiku-4-5", "usage": usage}] * 2)["measured"]
+    assert (measured["spend"], measured["uncached"]) == (pytest.approx(2 * dollars), 2 * 10**6)
 
 
 def test_the_baseline_variant_has_several_spellings(workspace):
@@ -162,5 +177,5 @@ def test_it_joins_the_comparison_inside_a_repository(workspace):
 def test_the_streamed_median_is_the_median(outputs):
     usage = Usage()
     for output in outputs:
-        usage.add(Call(None, "normal", 0, 0, output))
+        usage.add(Tokens(0, 0, output))
     assert usage.median_output == statistics.median(outputs)

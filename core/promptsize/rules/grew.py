@@ -28,5 +28,12 @@ def other_tokenizer(gauge: Gauge, then: str, now: str) -> str:
     )
 
 
+def maybe_renamed(gauge: Gauge, lost: str) -> str:
+    return (
+        f"{_name(gauge)}It has no baseline ceiling, and {lost}, which has one, is gone. "
+        "Run promptsize baseline, which follows a rename."
+    )
+
+
 def _name(gauge: Gauge) -> str:
     return gauge.name and f'"{wording.title(gauge.name)}": '

@@ -43,7 +43,7 @@ def run(options: Namespace) -> int:
         as_json.print_json(fields)
     elif result.obstacles:
         print(*map(as_text.finding_line, result.obstacles), sep="\n")
-        print("Nothing is written until everything can be read and counted.")
+        print("Nothing is written, since a ceiling could be lost. Correct the above first.")
     else:
         print(*map(printable, _lines(result)), sep="\n")
     return int(bool(result.obstacles))
@@ -55,10 +55,12 @@ def _lines(result: Update) -> Iterator[str]:
         what = " ".join(filter(None, [shown_path(gauge.path), gauge.name, gauge.rule, gauge.limit]))
         yield f"Not accepted: {what}, {counted(ceiling.size, gauge.unit)}."
     kept = [(old[gauge].size, new[gauge].size) for gauge in old.keys() & new.keys()]
+    destinations = set(result.moved.values())
     tallies = {
         "added": len(new.keys() - old.keys()),
         "lowered": sum(now < was for was, now in kept),
         "raised": sum(now > was for was, now in kept),
+        "moved": sum(gauge.path in destinations for gauge in old.keys() & new.keys()),
         "removed": len(old.keys() - new.keys()),
     }
     changes = ", ".join(f"{count:,} {verb}" for verb, count in tallies.items() if count)

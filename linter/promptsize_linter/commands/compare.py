@@ -38,11 +38,11 @@ def run(options: Namespace) -> int:
     report: list[blocks.Block] = []
     most = _MOST_IN_MARKDOWN if options.format == "markdown" else None
     try:
-        comparison = compare(project, folder, options.ref or "HEAD")
+        comparison = compare(project, folder, "HEAD" if options.ref is None else options.ref)
         report += changes.blocks(comparison, most)
     except git.Failure:
         # A ledger on its own needs no repository.
-        if options.ref or options.max_growth or not options.ledger:
+        if options.ref is not None or options.max_growth or not options.ledger:
             raise
         budget_file = project.lookup.governing(folder)
         prices_only = scope.Scope({}, [budget_file] if budget_file else [], [])

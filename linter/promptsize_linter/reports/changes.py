@@ -73,7 +73,7 @@ def _rows(change: Change, with_costs: bool) -> Iterator[Row]:
     if change.moved_from:
         note = f"renamed from {shown_path(change.moved_from)}"
     blanks = ["", ""] * with_costs
-    costs = _dollars(change.cost, change.exact) if change.cost else blanks
+    costs = _dollars(change.cost, change.exact) if with_costs and change.cost else blanks
     sizes = _sizes(change.before, change.after, change.exact)
     yield Row(plain_label(change.latest), sizes + costs, note)
     sections = sorted(change.sections, key=lambda s: -abs((s.after or 0) - (s.before or 0)))

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, cast
 
 from promptsize import pricing
 from promptsize.compaction import Advice, advise_compaction
-from promptsize.config.costs import PriceSettings
 from promptsize.config.runtime import CompactionSettings
 from promptsize.measure import Measurement
 from promptsize.pricing_notes import dollars
@@ -19,7 +18,7 @@ def advice(prompt: Measurement, project: Project) -> Advice | None:
     if prompt.format != "request":
         return None
     budget_file, prices = project.budget_file(prompt.path), pricing.of_prompt(prompt, project)
-    rates = prices.rates(prompt.tokens) if prices else PriceSettings()
+    rates = prices.rates(prompt.tokens) if prices else pricing.Rates()
     table = budget_file.tables.get("compaction", {}) if budget_file else {}
     return advise_compaction(
         prompt.tokens,
