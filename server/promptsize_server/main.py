@@ -3,8 +3,10 @@
 import argparse
 import gc
 import logging
+import sys
 
 import promptsize
+from promptsize.input_limits import NESTING
 
 
 def main() -> None:
@@ -22,6 +24,8 @@ def main() -> None:
 
     # pygls logs a traceback for each refusal that we meant. `Server` logs the real failures.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    # pygls takes several calls to write each level of an outline.
+    sys.setrecursionlimit(15 * NESTING)
     tokenizers.expect_many_counts()
     server = create_server()
     # A keystroke makes thousands of objects and hardly a cycle, so collections only delay it.

@@ -9,23 +9,14 @@ from promptsize.measure import Budgeted, Measurement
 from promptsize.measured_parts import Measured
 from promptsize.pricing_notes import cost_notes
 from promptsize.sillytavern.context import ContextBreakdown, context_breakdown
-from promptsize.wording import counted, figure
+from promptsize.wording import counted
 from promptsize_server.view import View
 
 DOT = " · "
 
 
 def headline(subject: Budgeted) -> str:
-    tokens, budget = subject.tokens, subject.budget
-    facts = [counted(tokens, "token", subject.exact)]
-    if budget:
-        room = f"{tokens - budget:,} over" if tokens > budget else f"{budget - tokens:,} left"
-        facts = [f"{figure(tokens, subject.exact)} / {budget:,} tokens", room]
-    if isinstance(subject, Measurement) and subject.permanent_tokens is not None:
-        facts.append(f"{subject.permanent_tokens:,} permanent")
-    if protected := subject.never_trim_tokens:
-        facts.append(f"{protected:,} never-trim")
-    return DOT.join(facts)
+    return DOT.join([*wording.size_facts(subject), *wording.fixed_facts(subject)])
 
 
 def worth_showing(parts: Sequence[Measured]) -> Iterator[Measured]:

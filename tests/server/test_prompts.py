@@ -136,6 +136,24 @@ def test_symbols_are_the_outline(editor):
     ]
 
 
+def test_the_deepest_outline_allowed_can_be_sent(editor):
+    editor.open(NAME, "<a>\n" * 200 + "</a>\n" * 200)
+    assert json.dumps(editor.ask("documentSymbol", NAME)).count('"<a>"') == 200
+    assert json.dumps(editor.ask("promptsize/breakdown", NAME)).count('"<a>"') == 200
+
+
+def test_each_prompt_in_a_source_file_stands_alone(editor, workspace):
+    workspace.write({"promptsize.toml": '[[prompt]]\nfiles = ["*.py"]\nselect = ["A", "B"]'})
+    editor.open("bot.py", f'import os\nA = "word"\nB = "{words(3)}"\n')
+    assert editor.hover("bot.py", "import") is None
+    assert editor.hover("bot.py", " word").startswith("**B**: 3 tokens")
+    lenses = editor.ask("codeLens", "bot.py")
+    shown = [(each["range"]["start"]["line"], each["command"]["title"]) for each in lenses]
+    assert shown == [(1, "1 token"), (2, "3 tokens")]
+    assert [each["name"] for each in editor.ask("documentSymbol", "bot.py")] == ["A", "B"]
+    assert hinted(editor, "bot.py").endswith(f'B =‹3 tokens› "{words(3)}"\n')
+
+
 def coloured(editor, answer):
     legend = editor.capabilities["semanticTokensProvider"]["legend"]["tokenTypes"]
     line = column = 0

@@ -36,8 +36,7 @@ def create_budget_file(server: Server, uri: str) -> dict[str, str]:
     if not folder or not folder.is_dir():
         raise PromptsizeError(f"{uri} is not a folder.")
     server.files.reload()
-    path, text, _ = starter(server.files.project, folder)
-    with path.open("x", encoding="utf-8", newline="\n") as file:
-        file.write(text)
+    first = starter(server.files.project, folder)
+    first.write()
     reload(server)
-    return {"uri": uris.file_uri(path)}
+    return {"uri": uris.file_uri(first.path)}
