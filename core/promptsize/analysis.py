@@ -37,7 +37,7 @@ def analyse(
                 require_inside(files, path, root)
         data = files.read(path, formats.size_limit(path))
         reading = Reading(path, data, settings, configuration.tokenizer, files, root)
-        parsed = formats.parse(reading, guessing=guessing)
+        parsed = formats.parse(reading, guessing=guessing, named=claim is Claim.NAMED)
         prompts = [Measurement(each, settings, reading.model) for each in parsed]
         for prompt in prompts:
             prompt.require_readable()

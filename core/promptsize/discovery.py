@@ -25,7 +25,7 @@ _WELL_KNOWN = re.compile(
 )
 _AGENT_FOLDER = re.compile(
     r"/(?:\.claude/(?:agents|commands|rules)|\.cursor/commands|\.clinerules"
-    r"|\.(?:windsurf|roo)/rules)/"
+    r"|\.(?:windsurf|devin|roo)/rules)/"
 )
 _PROSE = (".md", ".txt", ".j2", ".jinja", ".jinja2")
 _PROMPT_NAME = re.compile(r"system[-_]prompt.*|.*[-_]prompt(?:\.\w+){1,2}")
