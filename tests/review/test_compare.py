@@ -115,6 +115,13 @@ def test_an_ignored_import_is_no_growth_but_a_new_one_is(workspace):
     assert growth(workspace.write({"b.md": words(50)}))[0] >= 50
 
 
+def test_an_ignored_link_is_followed_at_the_commit_and_never_out_of_the_root(workspace):
+    files = {"CLAUDE.md": "@own/in.md\n@own/out.md\n", ".gitignore": "own/", "a.md": words(10)}
+    links = {"own/in.md": Path("../a.md"), "own/out.md": Path("../../out.md")}
+    workspace.write(files | links | {"../out.md": words(50)}).commit()
+    assert growth(workspace.write({"a.md": words(15)})) == (5, [])
+
+
 @pytest.mark.parametrize("content", ["@shared/style.md\n", Path("shared/style.md")], ids=str)
 def test_a_submodule_is_read_at_its_recorded_commit(workspace, content):
     shared = Workspace(workspace.folder / "shared").write({"style.md": words(10)}).commit()

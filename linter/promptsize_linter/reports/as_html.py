@@ -14,7 +14,6 @@ from promptsize.measured_parts import Measured, MeasuredSection
 from promptsize.pricing_notes import cost_notes
 from promptsize.project import Project
 from promptsize_linter.reports import as_text
-from promptsize_linter.reports.explanation import other_facts, size_facts
 from promptsize_linter.reports.tree import part_name
 from promptsize_linter.reports.treemap import Box, tiles
 from promptsize_linter.terminal import printable, shown_path
@@ -61,7 +60,8 @@ def page(project: Project, report: Report, path: Path) -> str:
 
 
 def _entry(project: Project, subject: Budgeted, largest: int, *, is_open: bool) -> str:
-    notes = [" · ".join(other_facts(subject))]
+    size = " · ".join(wording.size_facts(subject))
+    notes = [" · ".join([*wording.fixed_facts(subject), subject.tokenizer])]
     if isinstance(subject, Bundle):
         top = [_Tile(as_text.plain_label(each), each.tokens) for each in subject.members]
     else:
@@ -70,7 +70,7 @@ def _entry(project: Project, subject: Budgeted, largest: int, *, is_open: bool) 
         notes += _left_out(subject)
     return f"""<details{" open" * is_open} class="{as_text.standing(subject) or "free"}">
 <summary><b>{_text(as_text.plain_label(subject))}</b>
-<span class="size">{" · ".join(size_facts(subject))}</span>{_bar(subject, largest)}</summary>
+<span class="size">{size}</span>{_bar(subject, largest)}</summary>
 <div class="map">{"".join(_treemap(top, _MAP, subject.tokens, None))}</div>
 {"".join(f'<p class="quiet">{_text(note)}</p>' for note in notes)}
 </details>

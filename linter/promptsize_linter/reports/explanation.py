@@ -8,7 +8,6 @@ from promptsize.checking import Report
 from promptsize.measure import Budgeted, Bundle, Measurement
 from promptsize.pricing_notes import cost_notes
 from promptsize.project import Project
-from promptsize.wording import counted, figure
 from promptsize_linter.reports import as_json, as_text, compaction
 from promptsize_linter.reports.as_json import Json
 from promptsize_linter.reports.tree import tree
@@ -40,26 +39,9 @@ def report_json(project: Project, report: Report) -> Json:
     return fields
 
 
-def size_facts(subject: Budgeted) -> list[str]:
-    tokens, budget = subject.tokens, subject.budget
-    if not budget:
-        return [counted(tokens, "token", subject.exact)]
-    room = f"{tokens - budget:,} over" if tokens > budget else f"{budget - tokens:,} left"
-    return [f"{figure(tokens, subject.exact)} / {budget:,} tokens", room]
-
-
-def other_facts(subject: Budgeted) -> list[str]:
-    facts = []
-    if isinstance(subject, Measurement) and subject.permanent_tokens is not None:
-        facts.append(f"{subject.permanent_tokens:,} permanent")
-    if subject.never_trim_tokens:
-        facts.append(f"{subject.never_trim_tokens:,} never-trim")
-    return [*facts, subject.tokenizer]
-
-
 def _headline(subject: Budgeted) -> str:
-    sizes = (paint(fact, as_text.standing(subject)) for fact in size_facts(subject))
-    return " · ".join([*sizes, *map(printable, other_facts(subject))])
+    sizes = (paint(fact, as_text.standing(subject)) for fact in wording.size_facts(subject))
+    return " · ".join([*sizes, *wording.fixed_facts(subject), printable(subject.tokenizer)])
 
 
 def _cost_json(project: Project, prompt: Measurement) -> Json | None:
