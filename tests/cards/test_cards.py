@@ -23,6 +23,7 @@ SAME_CARD = {
     "v1.json": CARD["data"] | {"system_prompt": "Dropped on import."},
     "v1 copies.json": CARD | {"description": "Stale.", "first_mes": words(4)},
     "pygmalion.json": {"char_name": "Ann", "char_persona": words(10), "char_greeting": words(4)},
+    "camel.json": {"name": "Ann", "description": words(10), "firstMessage": words(4)},
     "both names.json": CARD["data"] | {"char_name": "Ann", "char_persona": words(10)},
     "form.json": {"ch_name": "Ann", "description": words(10), "first_mes": words(4)},
     "windows.JSON": "\ufeff" + json.dumps(CARD, indent=2).replace("\n", "\r\n"),
@@ -48,6 +49,9 @@ REFUSED = {
     "not deflated.png": (png(chunk(b"zTXt", b"chara\0\0abc")), "does not inflate"),
     "not json.png": (png(chunk(b"tEXt", b"chara\0YWJj")), "Invalid JSON"),
     "other.charx": (archive({"a.txt": b""}), "no card.json"),
+    "backyard.charx": (archive({"manifest.json": {"characters": []}}), "BYAF"),
+    "eliza.json": ({"name": "Ann", "bio": ["Sails."], "messageExamples": []}, "ElizaOS"),
+    "agnai.json": ({"name": "Ann", "persona": {}, "scenario": "", "sampleChat": ""}, "Agnai"),
     "cut.charx": (archive({"card.json": CARD})[:-30], "corrupt"),
     "hollow.json": ({"spec": "chara_card_v2"}, "no data"),
     "empty.json": ({"spec": "chara_card_v2", "data": {}}, "none of a card's text"),
@@ -75,6 +79,15 @@ def test_a_refusal_names_its_cause(workspace, name):
     assert cause in refusal(workspace, name, content)
 
 
+@pytest.mark.parametrize(
+    ("name", "budget"), [("a.png", ""), ("a.json", '[budget]\nparse_as = "card"')]
+)
+def test_a_name_and_a_description_are_enough_where_it_must_be_a_card(workspace, name, budget):
+    card = {"name": "Ann", "description": words(10)}
+    files = {"a.png": png(text_chunk("chara", card)), "a.json": card, "promptsize.toml": budget}
+    assert workspace.write(files).json("count", name)["prompts"][0]["tokens"] == PERMANENT
+
+
 def test_a_card_that_inflates_past_the_limit_is_refused(workspace):
     bomb = png(chunk(b"zTXt", b"chara\0\0" + zlib.compress(b"A" * INFLATED_CARD_BYTES * 2, 1)))
     assert "32 MiB" in refusal(workspace, "a.png", bomb)
@@ -98,6 +111,8 @@ def test_a_guess_skips_strangers_but_not_corrupt_cards(workspace):
         {"character_book": None},
         {"alternate_greetings": [None]},
         {"character_book": {"entries": [{"keys": [], "content": None}]}},
+        {"character_book": {"entries": [{"keys": [], "enabled": None}]}},
+        {"character_book": {"entries": [{"keys": [], "extensions": "{}"}]}},
     ],
 )
 def test_a_mistyped_field_costs_only_itself(workspace, stray):

@@ -14,7 +14,6 @@ def load(path):
 
 
 def budget_file(settings):
-    del settings["about"]
     if settings.get("tokenizer") == "none":
         settings["tokenizer"] = "estimate-bytes"
     ours = ("model", "tokenizer", "max_context", "max_response_tokens")
@@ -39,7 +38,5 @@ def test_simulation_matches_the_recording(workspace, case):
 
     actual, expected = json.loads(run.out), load(case / "expected.json")
     del expected["sillytavern_version"]
-    if actual["world_info"]:
-        del actual["world_info"]["dropped"]
     assert {key: actual[key] for key in expected} == expected
     assert run.status == (1 if expected["error"] else 0)

@@ -56,6 +56,12 @@ def test_always_on_lore_must_fit(workspace, content, budget, sillytavern, droppe
     assert all(each.location.text.startswith('"content"') for each in findings)
 
 
+def test_a_small_entry_is_told_which_one_took_its_room(workspace):
+    lore = book(LORE[0], LORE[1] | {"content": "x"})
+    findings = judged(workspace, lore, "", "world_info_budget_cap = 50").findings
+    assert 'Largest: "first" 100.' in findings[1].message
+
+
 def test_a_book_that_is_not_imported_is_not_judged(workspace):
     settings = "world_info_budget_cap = 1\nimport_embedded_lorebook = false"
     assert judged(workspace, CARD, "", settings).findings == []

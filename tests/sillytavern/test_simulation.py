@@ -1,11 +1,13 @@
 """Behaviour that no recording covers. Expected values are worked out from SillyTavern's rules."""
 
 import json
+from unittest.mock import Mock
 
 import pytest
 import tomlkit
 
 from promptsize import simulate
+from promptsize.sillytavern.keys import _search
 from promptsize.sillytavern.ledger import Ledger
 from tests.cards.samples import book, v2
 from tests.workspace import words
@@ -65,8 +67,8 @@ def test_a_worked_lore_budget(play):
         "budget": 1973,
         "overflowed": True,
         "activated_uids": [0, 1, 2, 4],
-        "dropped": [{"uid": 3, "reason": "past the lore budget"}],
     }
+    assert result["lore_dropped"] == [{"uid": 3, "reason": "past the lore budget"}]
 
 
 def secondary(logic):
@@ -96,6 +98,7 @@ LONG = words(300)
         ([entry(delayUntilRecursion=2), entry(delayUntilRecursion=1), entry()], {}, [2, 1, 0]),
         ([entry(probability=1), entry(probability=0, useProbability=False)], {}, [0, 1]),
         (GROUP, {}, [1]),
+        ([GROUP[0], GROUP[1] | {"probability": 0}], {}, [0]),
         (GROUP, {"world_info_use_group_scoring": True}, [0]),
         ([entry(group="g", content="p"), entry("p", group="g", groupOverride=True)], {}, [0]),
         ([entry(delay=3), entry(delay=4)], {}, [0]),
@@ -121,18 +124,66 @@ def test_which_book_goes_first(play, strategy, active):
     assert result["world_info"]["activated_uids"] == active
 
 
-@pytest.mark.parametrize("key", ["/(a|aa)+$/", "/((a{999}){999}){999}/"])
-def test_a_runaway_pattern_counts_as_a_match_and_is_named(play, key):
-    result = play(chat=["a" * 80 + "!"], lore=[entry(key)])
+RUNAWAY, UNROLLED = "/(a|aa)+$/", "/((a{999}){999}){999}/"
+
+
+@pytest.mark.parametrize(
+    "slow",
+    [
+        entry(RUNAWAY),
+        entry(UNROLLED),
+        *(
+            entry("Ann", selective=True, selectiveLogic=n, keysecondary=[UNROLLED])
+            for n in range(4)
+        ),
+    ],
+)
+def test_a_runaway_pattern_lets_its_entry_in_and_is_named(play, slow):
+    result = play(chat=["a" * 80 + "!"], lore=[slow])
     assert result["world_info"]["activated_uids"] == [0]
-    assert key in result["warnings"][0]
+    [warning] = result["warnings"]
+    assert RUNAWAY in warning or UNROLLED in warning
+
+
+def test_runaway_patterns_are_named_in_order_and_leave_sound_ones_alone(play):
+    keys = [f"/{letter}{{999999}}/" for letter in "abcdefghijkl"]
+    result = play(lore=[entry(*keys), entry("/absent/"), entry("/Hi/")])
+    assert result["world_info"]["activated_uids"] == [0, 2]
+    assert [warning.split()[2] for warning in result["warnings"]] == keys
+
+
+def test_a_search_that_a_busy_machine_held_up_is_tried_again():
+    search = Mock(side_effect=[TimeoutError, None])
+    assert _search(Mock(search=search), "text", 0.2) is False
+
+
+def test_lore_reads_the_variables_that_the_definition_sets(play):
+    card = {"description": "{{setvar::ship::Tern}}"}
+    assert contents(play(card, lore=[entry(content="{{getvar::ship}}")]))[0] == "Tern"
+
+
+@pytest.mark.parametrize("layout", [list, lambda entries: dict(enumerate(entries))])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"key": [], "position": 4, "depth": 0},
+        {"keys": [], "position": 4, "depth": 0},
+        {"keys": [], "position": "before_char", "extensions": {"position": 4, "depth": 0}},
+    ],
+)
+def test_a_lorebooks_options_hold_in_either_layout(workspace, play, layout, options):
+    workspace.write(
+        {"b.json": {"entries": layout([{"content": "x", "constant": True, **options}])}}
+    )
+    assert contents(play(flags=["--lorebook", "b.json"])) == ["[Start a new Chat]", "Hi", "x"]
 
 
 def test_without_a_chat_both_ends_are_shown(play):
-    lore = [entry(), entry("a", content=words(200)), entry("b", content=words(200))]
+    # The budget of 250 has no room for the second entry, nor for the last beside the third.
+    lore = [entry(), *(entry("a", content=words(size)) for size in (300, 200, 200))]
     result = play({"first_mes": "a"}, chat=None, lore=lore)
     assert result["world_info"]["activated_uids"] == [0]
-    assert result["lore_full"]["world_info"]["activated_uids"] == [0, 1]
+    assert result["lore_full"]["world_info"]["activated_uids"] == [0, 2]
     # A line end joins the two entries.
     assert result["room_for_history"] - result["lore_full"]["room_for_history"] == 201
 
@@ -208,6 +259,21 @@ def test_the_ledger_says_what_was_dropped_and_why(workspace, play):
     assert "entry 0 300 dropped: past the lore budget" in lines
     assert "2 chat messages 40 6" in lines
     assert "1 chat message 20 6 dropped: older than one that doesn't fit" in lines
+
+
+@pytest.mark.parametrize(
+    ("size", "settings", "line"),
+    [
+        (200, {}, "scenario 6 97 dropped: after one that doesn't fit"),
+        (200, {"api": "text"}, "That is more than the context leaves."),
+        (75, {}, "No message fits."),
+        (1024, {}, "SillyTavern's editor warns of a card above 1,024 tokens"),
+    ],
+)
+def test_the_ledger_tells_of_a_card_that_is_too_large(workspace, play, size, settings, line):
+    play({"description": words(size), "scenario": "word"}, window=(100, 0), **settings)
+    run = workspace.run("simulate", "card.json", "--chat", "chat")
+    assert line in " ".join(run.out.split())
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,10 @@ _V2: Spellings = {key: (key,) for key in (*_FLAT, "system_prompt", "post_history
 _YAML: Spellings = {"name": ("name",), "description": ("context",), "first_mes": ("greeting",)}
 # A name and a description alone could be anything, such as a package.json.
 _TELLING = {key for keys in _FLAT.values() for key in keys} - {*_FLAT["name"], "description"}
+_FOREIGN = {
+    "an ElizaOS": ("bio", "messageExamples"),
+    "an Agnai": ("persona", "sampleChat"),
+}
 
 
 class Card(NamedTuple):
@@ -42,7 +46,8 @@ class Card(NamedTuple):
         return {name: nodes[0].value for name, nodes in self.fields.items()}
 
 
-def read_card(root: Node, members: Members, *, yaml: bool = False) -> Card:
+def read_card(root: Node, members: Members, *, yaml: bool = False, vouched: bool = False) -> Card:
+    """`vouched` says that it is known to be a card, so that a name is enough."""
     data = root.get("data")
     declared = str(_value(root, "spec")).startswith("chara_card")
     if (
@@ -51,12 +56,17 @@ def read_card(root: Node, members: Members, *, yaml: bool = False) -> Card:
         and (declared or _is_flat(data) or _is_bare(root, data))
     ):
         card = _read_v2(data, root, _V2, members)
+    elif program := next((name for name, keys in _FOREIGN.items() if all(map(root.get, keys))), ""):
+        raise Unreadable(
+            f"This is {program} character, not a SillyTavern card. Export it as a card, or name "
+            "the keys to count with select."
+        )
     elif _is_flat(root) and root.get("ch_name"):
         # SillyTavern's own form for a new character, which is V2 without the wrapper.
         card = _read_v2(root, None, {**_V2, "name": _FLAT["name"]}, members)
     elif yaml and root.get("name") and _has_text(root, "context", "greeting"):
         card = Card(_fields(root, None, _YAML, members))
-    elif _is_flat(root):
+    elif _is_flat(root) or ((vouched or declared) and root.get("name")):
         card = Card(_fields(root, None, _FLAT, members))
     elif declared:
         raise Unreadable("The card has a spec but no data object.", root.location.first_line())
@@ -87,8 +97,8 @@ def _has_text(node: Node, *keys: str) -> bool:
     return any(isinstance(_value(node, key), str) for key in keys)
 
 
-def _value(node: Node | None, key: str) -> object:
-    member = node and node.get(key)
+def _value(node: Node, key: str) -> object:
+    member = node.get(key)
     return member and member.value
 
 
@@ -99,11 +109,10 @@ def _read_v2(data: Node, outer: Node | None, spellings: Spellings, members: Memb
         fields["depth_prompt"] = [prompt]
     greetings = members.get(data, "alternate_greetings", list, str)
     book = members.get(data, "character_book", dict)
+    is_single = greetings and isinstance(greetings.value, str)
     card = Card(
         fields,
-        [greetings]
-        if greetings and type(greetings.value) is str
-        else members.items(greetings, str),
+        [greetings] if greetings and is_single else members.items(greetings, str),
         read_entries(book, members, embedded=True),
         str(_value(data, "creator_notes") or ""),
     )

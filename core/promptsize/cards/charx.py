@@ -10,14 +10,19 @@ from promptsize.errors import Unreadable, Unrecognised
 from promptsize.input_limits import INFLATED_CARD_BYTES, require_size
 
 _CARD = "card.json"
+_NO_CARD = f"This archive holds no {_CARD}, so it is not a CHARX card."
+_BYAF = (
+    "This looks like a BYAF (Backyard AI) archive, which promptsize doesn't read. Import it into "
+    "SillyTavern and export it as PNG or JSON."
+)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, ValueError)
 
 
 def read(data: bytes) -> bytes:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if _CARD not in archive.namelist():
-                raise Unrecognised(f"This archive holds no {_CARD}, so it is not a CHARX card.")
+            if _CARD not in (names := archive.namelist()):
+                raise Unrecognised(_BYAF if "manifest.json" in names else _NO_CARD)
             size = archive.getinfo(_CARD).file_size
             require_size(size, INFLATED_CARD_BYTES, "The card")
             with archive.open(_CARD) as member:

@@ -112,7 +112,7 @@ _TYPES: dict[str, type] = {
     **dict.fromkeys(("keys", "secondary_keys", "triggers"), list),
     "character_filter": dict,
 }
-_ESSENTIAL = ("text", "keys")
+_ESSENTIAL = ("text", "keys", "enabled")
 
 
 def read_book(root: Node, members: Members) -> Book:
@@ -146,10 +146,12 @@ def read_entries(book: Node | None, members: Members, *, embedded: bool = False)
 def _entry(node: Node, members: Members, embedded: bool) -> Entry:
     key = str(node.key)
     found: dict[str, Any] = {"uid": int(key) if key.isdecimal() and len(key) < 16 else key}
-    if isinstance(node.key, int) and ("keys" in node.value or "key" not in node.value):
-        found |= _options(node, _SPEC_NAMES, members)
-        found["position"] = _position(node.value.get("position"))
-        if (extensions := node.get("extensions")) and isinstance(extensions.value, dict):
+    if _has_spec_names(node):
+        # Importing a card's book reads the specification's names and no others.
+        found |= _options(node, _SPEC_NAMES if embedded else _OWN_NAMES, members)
+        if embedded or "position" not in found:
+            found["position"] = _position(node.value.get("position"))
+        if node.value.get("extensions") and (extensions := members.get(node, "extensions", dict)):
             found |= _options(extensions, _EXTENSION_NAMES, members)
         found.setdefault("enabled", not found.pop("disable", embedded))
     else:
@@ -159,6 +161,12 @@ def _entry(node: Node, members: Members, embedded: bool) -> Entry:
     if "text" in found and (decorators := _DECORATORS.match(found["text"].value)):
         found["decorators"] = decorators[0]
     return Entry(node, **found)
+
+
+def _has_spec_names(entry: Node) -> bool:
+    """Where it has both spellings of its keys, or neither, the book's layout decides."""
+    spec, own = "keys" in entry.value, "key" in entry.value
+    return isinstance(entry.key, int) if spec == own else spec
 
 
 def _options(node: Node, names: Mapping[str, str], members: Members) -> dict[str, Any]:

@@ -6,9 +6,17 @@ from promptsize.config.shapes import FLAG, TEXT, WHOLE, Choice, Number
 
 _STORY = ("system", "wiBefore", "description", "personality", "scenario", "wiAfter", "persona")
 _STORY_STRING = "".join("{{#if " + name + "}}{{" + name + "}}\n{{/if}}" for name in _STORY)
+MISPLACED = {
+    **dict.fromkeys(
+        ("model", "tokenizer", "max_context", "max_response_tokens"),
+        "belongs beside the sillytavern table, not inside it",
+    ),
+    "world_info": "has no table of its own: put its keys straight into the sillytavern table",
+}
 
 
 class SillyTavernSettings(NamedTuple):
+    about: Annotated[str, TEXT, "A note on what these settings stand for. It changes nothing."] = ""
     api: Annotated[str, Choice(lambda: ("chat", "text")), "Chat Completion or Text Completion."] = (
         "chat"
     )

@@ -12,7 +12,8 @@ from promptsize.sillytavern.counting import Counter
 from promptsize.sillytavern.macros import Macros
 
 _SIGNS = re.compile(
-    rb'"(?:chara_card_v\d"|(?:first_mes|mes_example|char_persona|char_greeting|personality)"\s*:)'
+    rb'"chara_card_v\d"|"(?:first_mes|firstMessage|char_greeting|char_persona|personality'
+    rb'|world_scenario|mes_example|example_dialogue|exampleMessages?)"\s*:'
 )
 _YAML_NAME = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:char_)?name *:")
 _YAML_FIELD = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:context|first_mes|char_persona) *:")
@@ -21,17 +22,22 @@ _YAML_FIELD = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:context|first_mes|char_pers
 def resembles(data: bytes) -> bool:
     if containers.is_container(data):
         return containers.holds_card(data)
-    return bool(_SIGNS.search(data) or (_YAML_FIELD.search(data) and _YAML_NAME.search(data)))
+    if _SIGNS.search(data):
+        return True
+    # Searching for the start of a line is slow, and a lorebook comes by at every keystroke.
+    is_json = data[:8].lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"{", b"["))
+    return not is_json and bool(_YAML_FIELD.search(data) and _YAML_NAME.search(data))
 
 
 def parse(reading: Reading) -> list[Prompt]:
     yaml = reading.path.suffix.lower() in (".yaml", ".yml")
-    if containers.is_container(reading.data):
+    if contained := containers.is_container(reading.data):
         root = containers.extract(reading.path, reading.data)
     else:
         root = reading.yaml if yaml else reading.json
     members = Members()
-    card = read_card(root, members, yaml=yaml)
+    vouched = contained or reading.settings.parse_as == "card"
+    card = read_card(root, members, yaml=yaml, vouched=vouched)
     tokenizer, settings = reading.tokenizer(), reading.settings.sillytavern
     texts = {**card.texts, "persona": settings.persona_description}
     macros = Macros(tokenizer, settings.user_name, texts)

@@ -25,11 +25,11 @@ def check(prompt: Measurement, project: Project) -> Iterator[Problem]:
     if prompt.format not in ("card", "lorebook") or not (window or cap):
         return
     from promptsize.sillytavern.context import scene_of
-    from promptsize.sillytavern.world_info import OVER_BUDGET, assume
+    from promptsize.sillytavern.world_info import OVER_BUDGET, always_on
 
     try:
         scene = scene_of(prompt)
-        if not scene or not (lore := assume(scene, budget=None if window else cap)).overflowed:
+        if not scene or not (lore := always_on(scene, None if window else cap)).overflowed:
             return
     except Unreadable as error:
         yield Problem("unreadable", prompt.source.at(0), str(error))
@@ -37,13 +37,16 @@ def check(prompt: Measurement, project: Project) -> Iterator[Problem]:
     wanted = [each for each in lore.considered if each.dropped in ("", OVER_BUDGET)]
     size = scene.counter.count("".join(f"{each.content}\n" for each in wanted))
     setting = "world_info_budget_cap" if lore.budget == cap else "world_info_budget"
+    largest = max(wanted, key=lambda each: scene.counter.count(each.content))
+    tokens = wording.figure(scene.counter.tokenizer.count(largest.content), prompt.exact)
     for entry, _, dropped in wanted:
         if dropped:
             message = (
                 f'"{wording.title(entry.title)}" is never sent. Always-on lore is '
                 f"{wording.counted(size, 'token', prompt.exact)} and must stay below the lore "
-                f"budget of {lore.budget:,} ({prompt.tokenizer}). Shorten it, give it keys in "
-                f"place of constant, or raise {setting}."
+                f"budget of {lore.budget:,} ({prompt.tokenizer}). "
+                f'Largest: "{wording.title(largest.entry.title)}" {tokens}. '
+                f"Shorten entries, give some keys in place of constant, or raise {setting}."
             )
             place = (entry.text or entry.node).member
             yield Problem(RULE.name, place, message, overshoot=Overshoot(size, "token"))

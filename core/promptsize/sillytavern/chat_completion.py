@@ -1,7 +1,7 @@
 """Charges a Chat Completion request to its budget: fixed prompts, then history, then examples."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
 from promptsize.sillytavern.assembly import Assembly
@@ -46,7 +46,7 @@ class _Request:
         self._heading = self._marker(
             preset.new_example_chat_prompt, settings.new_example_chat_prompt
         )
-        self._nudge = self._marker(preset.continue_nudge_prompt * scene.continuing, "")
+        self._nudge = self._marker(preset.continue_nudge_prompt if scene.continuing else "", "")
         self._examples = example_blocks(scene, lore)
 
         in_chat = [
@@ -55,15 +55,7 @@ class _Request:
             if p.injection_position == 1
         ]
         items = with_injections(scene.turns, [*in_chat, *injections(scene, lore)])
-        self._history = [
-            (
-                item,
-                Message(item.turn.role, item.turn.text)
-                if item.injected
-                else chat_message(scene, item.turn),
-            )
-            for item in items
-        ]
+        self._history = [(item, chat_message(scene, item)) for item in items]
 
     def assemble(self) -> Assembly:
         fixed = self._fixed()
@@ -73,7 +65,7 @@ class _Request:
         room = self._ledger.remaining - self._total([*fixed.values(), *injected])
         room -= self._total([self._opening, self._nudge])
 
-        complete = all(self._add_fixed(*each) for each in fixed.items())
+        complete = self._add_fixed(fixed)
         if complete and pinned:
             self._add_examples()
             room -= self._total(self._sent[_EXAMPLES])
@@ -113,11 +105,14 @@ class _Request:
             and prompt.injection_position != 1
         }
 
-    def _add_fixed(self, name: str, message: Message) -> bool:
-        block = _CHARGED_FIRST.get(name) or self._prompts[name].name or name
-        fits = self._ledger.add(block, self._cost(message), name)
-        if fits:
-            self._sent[name].append(message)
+    def _add_fixed(self, fixed: Mapping[str, Message]) -> bool:
+        fits = True
+        for name, message in fixed.items():
+            block = _CHARGED_FIRST.get(name) or self._prompts[name].name or name
+            if not fits:
+                self._ledger.drop(block, self._cost(message), "after one that doesn't fit")
+            elif fits := self._ledger.add(block, self._cost(message), name):
+                self._sent[name].append(message)
         return fits
 
     def _add_history(self) -> bool:

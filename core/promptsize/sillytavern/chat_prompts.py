@@ -3,9 +3,9 @@
 import re
 from itertools import pairwise
 
-from promptsize.cards.chat import Turn
 from promptsize.cards.preset import ROLES, PresetPrompt
 from promptsize.sillytavern.counting import Message
+from promptsize.sillytavern.history import Item
 from promptsize.sillytavern.scene import Scene
 from promptsize.sillytavern.world_info import WorldInfo
 
@@ -43,7 +43,10 @@ def enabled_prompts(scene: Scene, lore: WorldInfo) -> dict[str, PresetPrompt]:
     return prompts
 
 
-def chat_message(scene: Scene, turn: Turn) -> Message:
+def chat_message(scene: Scene, item: Item) -> Message:
+    turn = item.turn
+    if item.injected:
+        return Message(turn.role, turn.text)
     text, behavior = scene.macros.expand(turn.text).replace("\r", ""), scene.preset.names_behavior
     if behavior == _NAMES_IN_CONTENT and turn.name and turn.role != "system":
         return Message(turn.role, f"{turn.name}: {text}")

@@ -33,7 +33,7 @@ def context_breakdown(prompt: Measurement) -> ContextBreakdown | None:
     """None for anything but a card."""
     if not isinstance(prompt.prompt.content, Card) or not (scene := scene_of(prompt)):
         return None
-    lore = world_info.assume(scene)
+    lore = world_info.always_on(scene)
     room = bare = assemble(scene, lore).room_for_history
     if lore.active:
         bare = assemble(scene, WorldInfo(lore.budget, [])).room_for_history
@@ -60,6 +60,6 @@ def scene_of(prompt: Measurement) -> Scene | None:
 
 
 def assemble(scene: Scene, lore: WorldInfo) -> Assembly:
-    api = chat_completion if scene.settings.api == "chat" else text_completion
-    assembly: Assembly = api.assemble(scene, lore)
-    return assembly
+    if scene.settings.api == "chat":
+        return chat_completion.assemble(scene, lore)
+    return text_completion.assemble(scene, lore)

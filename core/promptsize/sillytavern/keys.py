@@ -3,6 +3,8 @@
 import math
 import re
 import string
+import time
+from functools import cache
 from typing import Any
 
 _WORD = frozenset(string.ascii_letters + string.digits + "_")
@@ -16,8 +18,10 @@ _TRANSLATIONS = {
     **{f"\\{letter}": f"(?a:\\{letter})" for letter in "wWdDbB"},
 }
 _CLASS_TRANSLATIONS = {r"\w": "A-Za-z0-9_", r"\d": "0-9", "[": r"\["}
+# A sound pattern needs thousands of times less.
 _SECONDS_EACH = 0.2
-_MOST_TIMEOUTS = 10
+# A book that is full of runaway patterns is given less for the rest.
+_PATIENT_TIMEOUTS, _SECONDS_AFTER = 10, 0.02
 # The engine unrolls counted repeats while compiling, where no time limit applies.
 _MOST_REPEATS = 100_000
 
@@ -30,13 +34,22 @@ class Haystack:
 
 class KeyMatcher:
     def __init__(self) -> None:
-        self.too_slow: dict[str, None] = {}
-        """The patterns that were given up on. They count as matches, the costlier outcome."""
-        self._patterns: dict[str, Any] = {}
+        self._too_slow: set[str] = set()
+        self._pattern = cache(_compile)
 
-    def matches(self, key: str, scan: Haystack, *, match_case: bool, whole_words: bool) -> bool:
-        if key.startswith("/") and (found := self._search(key, scan.text)) is not None:
-            return found
+    def matches(
+        self, key: str, scan: Haystack, *, match_case: bool, whole_words: bool
+    ) -> bool | None:
+        """None for a pattern that takes too long. An invalid one is plain text."""
+        if key in self._too_slow:
+            return None
+        try:
+            if key.startswith("/") and (pattern := self._pattern(key)):
+                patient = len(self._too_slow) < _PATIENT_TIMEOUTS
+                return _search(pattern, scan.text, _SECONDS_EACH if patient else _SECONDS_AFTER)
+        except (TimeoutError, MemoryError, RecursionError):
+            self._too_slow.add(key)
+            return None
         key, text = (key, scan.text) if match_case else (key.lower(), scan.lower)
         at = text.find(key)
         if whole_words and at >= 0 and len(key.split()) == 1:
@@ -44,21 +57,18 @@ class KeyMatcher:
                 at = text.find(key, at + 1)
         return at >= 0
 
-    def _search(self, key: str, text: str) -> bool | None:
-        """None for a key that is not a valid pattern, which SillyTavern takes as plain text."""
-        if key in self.too_slow:
-            return True
+
+def _search(pattern: Any, text: str, seconds: float) -> bool:
+    """The engine goes by the wall clock. We go by processor time, which load doesn't change."""
+    timeout = seconds * 1.25
+    while True:
+        started = time.thread_time()
         try:
-            if key not in self._patterns:
-                self._patterns[key] = _compile(key)
-            if (pattern := self._patterns[key]) is None:
-                return None
-            if len(self.too_slow) >= _MOST_TIMEOUTS:
-                raise TimeoutError
-            return bool(pattern.search(text, timeout=_SECONDS_EACH))
-        except (TimeoutError, MemoryError, RecursionError):
-            self.too_slow[key] = None
-            return True
+            return bool(pattern.search(text, timeout=timeout))
+        except TimeoutError:
+            if time.thread_time() - started >= seconds:
+                raise
+            timeout *= 2
 
 
 def _compile(key: str) -> Any:

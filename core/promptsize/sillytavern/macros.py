@@ -161,9 +161,8 @@ class Macros:
         if subject.startswith((".", "$")):
             scope = "var" if subject[0] == "." else "globalvar"
             value = self._variables.get(scope + subject[1:], "")
-        holds = ((subject if value is None else value).lower() in _FALSE) == condition.startswith(
-            "!"
-        )
+        is_false = (subject if value is None else value).lower() in _FALSE
+        holds = is_false == condition.startswith("!")
         if not macro.body:
             return "::".join(inline) * holds if inline else None
         start, end, inner = macro.body

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import cached_property
 
-from promptsize.cards.card import Card
+from promptsize.cards.card import PERMANENT, Card
 from promptsize.cards.chat import Chat, Turn
 from promptsize.cards.lore import Entry
 from promptsize.cards.preset import Preset
@@ -14,6 +14,7 @@ from promptsize.sillytavern.macros import Macros
 from promptsize.tokenizers import Tokenizer
 
 _DEFAULT_REPLY = 300
+_OVERRIDABLE = ("scenario", "mes_example", "system_prompt")
 _NO_PRESET = Preset()
 
 
@@ -45,10 +46,14 @@ class Scene:
         self.reply = settings.max_response_tokens or preset.openai_max_tokens or usual_reply
         self.budget = self.max_context - self.reply
 
-        self._texts = card.texts | {key: text for key, text in self.metadata.items() if text}
+        overrides = {name: text for name in _OVERRIDABLE if (text := self.metadata.get(name))}
+        self._texts = card.texts | overrides
         if card.fields:
             self._texts["persona"] = self.settings.persona_description
         self.macros = Macros(tokenizer, self.settings.user_name, self._texts)
+        # Lore can read the variables that the definition sets.
+        for name in PERMANENT:
+            self.macros.field(name)
 
     @property
     def trigger(self) -> str:
@@ -68,9 +73,13 @@ class Scene:
             turns[0] = turns[0]._replace(text=self.macros.expand(turns[0].text))
         return [turn for turn in turns if not turn.hidden]
 
+    def prepare_counts(self) -> None:
+        """Counting in one batch is much faster than one message or entry at a time."""
+        texts = [turn.text for turn in self.turns]
+        texts += (entry.content for entry in (*self.card_lore, *self.global_lore))
+        self.counter.tokenizer.prepare(texts)
+
     def overridden(self, field: str, original: str) -> str:
         """One of the card's prompt overrides, or the prompt that it would replace."""
         original, text = self.macros.expand(original), self._texts.get(field, "").strip()
-        if not self.macros.field(field):
-            return original
-        return self.macros.expand(text, original).replace("\r", "")
+        return self.macros.expand(text, original).replace("\r", "") or original

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from promptsize import StrPath, scope
-from promptsize.cards.card import Card
+from promptsize.cards.card import PERMANENT, Card
 from promptsize.cards.chat import Chat, Turn, read_chat
 from promptsize.cards.lore import read_book
 from promptsize.cards.members import Members
@@ -25,7 +25,7 @@ from promptsize.source import Location, Source
 
 _Read = TypeVar("_Read")
 _EDITOR_FIELDS = (
-    *("name", "description", "personality", "scenario", "depth_prompt"),
+    *PERMANENT,
     *("first_mes", "mes_example", "system_prompt", "post_history_instructions"),
 )
 
@@ -41,14 +41,14 @@ class Outcome(NamedTuple):
             "budget": lore.budget,
             "overflowed": lore.overflowed,
             "activated_uids": [each.entry.uid for each in lore.active],
-            "dropped": [
+        }
+        result: dict[str, Any] = {
+            "world_info": world if scene.card_lore or scene.global_lore else None,
+            "lore_dropped": [
                 {"uid": each.entry.uid, "reason": each.dropped}
                 for each in lore.considered
                 if each.dropped
             ],
-        }
-        result: dict[str, Any] = {
-            "world_info": world if scene.card_lore or scene.global_lore else None,
             "error": assembly.error,
             "request_sent": True,
             "chat_messages_total": len(scene.turns),
@@ -75,7 +75,7 @@ class Simulation(NamedTuple):
     outcome: Outcome
     """With no chat given, this has the greeting and the always-on lore."""
     lore_full: Outcome | None
-    """With no chat given, the other end: every entry is called for."""
+    """With no chat given, the other end: the lore budget is full."""
     warnings: Sequence[Finding]
 
     def as_json(self) -> dict[str, Any]:
@@ -125,35 +125,33 @@ def simulate(
 
     books = [read(path, lambda s: read_book(parse_json(s), members)) for path in lorebooks]
     chosen = read(preset, lambda s: read_preset(parse_json(s), members)) if preset else Preset()
-    texts = content.texts
-    greeting = Turn(texts.get("name", ""), "assistant", texts.get("first_mes", ""))
-    turns = read(chat, lambda s: read_chat(s, members)) if chat else None
+    turns = read(chat, lambda s: read_chat(s, members)) if chat else _new_chat(content)
 
     def play(activate: Callable[[Scene], WorldInfo]) -> Outcome:
-        scene = Scene(
-            content,
-            prompt.prompt.tokenizer,
-            prompt.settings,
-            chat=turns or Chat([greeting] if greeting.text else []),
-            lore=[entry for book in books for entry in book.entries],
-            preset=chosen,
-            continuing=continuing,
-        )
         try:
+            scene = Scene(
+                content,
+                prompt.prompt.tokenizer,
+                prompt.settings,
+                chat=turns,
+                lore=[entry for book in books for entry in book.entries],
+                preset=chosen,
+                continuing=continuing,
+            )
+            scene.prepare_counts()
             lore = activate(scene)
             return Outcome(scene, lore, assemble(scene, lore))
         except Unreadable as error:
             raise _unreadable(prompt.source.at(0), str(error)) from None
 
-    outcome = play(world_info.scan if chat else world_info.assume)
-    full = None if chat else play(lambda scene: world_info.assume(scene, everything=True))
+    outcome = play(world_info.scan if chat else world_info.always_on)
+    full = None if chat else play(world_info.filled)
     if full and len(full.lore.considered) == len(outcome.lore.considered):
         full = None
-    for entry in (each.entry for each in outcome.lore.considered):
-        for key in {*map(str.strip, (*entry.keys, *entry.secondary_keys))} & {
-            *outcome.lore.slow_keys
-        }:
-            members.warn(entry.node, f"The key {key} takes too long, so it counts as a match.")
+    for entry, key in outcome.lore.slow_keys:
+        members.warn(
+            entry.node, f"The key {key} takes too long, so it is taken to let its entry in."
+        )
     problems = [*prompt.prompt.problems, *members.problems]
     warnings = [Finding(each.rule, "warning", each.location, each.message) for each in problems]
     return Simulation(prompt, outcome, full, warnings)
@@ -170,6 +168,11 @@ def _measured_card(project: Project, path: Path) -> tuple[Measurement, Card]:
         if isinstance(prompt.prompt.content, Card):
             return prompt, prompt.prompt.content
     raise _unreadable(Location.of_file(path), "This is not a character card.")
+
+
+def _new_chat(card: Card) -> Chat:
+    greeting = Turn(card.texts.get("name", ""), "assistant", card.texts.get("first_mes", ""))
+    return Chat([greeting] if greeting.text else [])
 
 
 def _unreadable(location: Location, message: str) -> BadInput:

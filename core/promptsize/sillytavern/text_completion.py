@@ -50,9 +50,8 @@ class _Prompt:
         ledger, settings = self._ledger, self._scene.settings
         ledger.reserve("padding", settings.token_padding)
         fixed = self._count(self._additive_text())
-        ledger.record(
-            "added", "story string" + ", examples" * bool(self._examples_kept), fixed, -fixed
-        )
+        block = "story string and pinned examples" if self._examples_kept else "story string"
+        ledger.record("added", block, fixed, -fixed)
         newest_first = range(len(self._items))[::-1]
         extras = (at for at in newest_first if not self._is_turn(at))
         room = ledger.remaining - 1 - sum(self._count(self._texts[at]) for at in extras)
@@ -126,11 +125,9 @@ class _Prompt:
         pinned = self._scene.settings.pin_examples
         while self._count("".join(self._blocks().values())) > limit:
             if self._examples_kept and not pinned:
-                block, text = (
-                    f"example {self._examples_kept}",
-                    self._examples[self._examples_kept - 1],
-                )
+                block = f"example {self._examples_kept}"
                 self._examples_kept -= 1
+                text = self._examples[self._examples_kept]
             elif self._kept:
                 oldest = self._kept.pop()
                 block, text = self._items[oldest].block, self._texts[oldest]

@@ -9,13 +9,16 @@ from promptsize.sillytavern.scene import Scene
 
 # Lets a pattern anchor itself to the start of a message.
 _MARK = "\x01"
+_ANY, _NOT_ALL, _NONE, _ALL = range(4)
 
 
 class Triggers:
     def __init__(self, scene: Scene) -> None:
-        self.matcher = KeyMatcher()
+        self.slow_keys: dict[tuple[int, str], tuple[Entry, str]] = {}
+        """The patterns that were given up on, in the order met, each with its entry."""
         self.depth = scene.settings.world_info_depth
         self._scene = scene
+        self._matcher = KeyMatcher()
         self._recalled: list[str] = []
         self._haystacks: dict[tuple[int, tuple[str, ...]], Haystack] = {}
         self._expanded: dict[str, str] = {}
@@ -46,25 +49,36 @@ class Triggers:
             return False
         if not (entry.selective and entry.secondary_keys):
             return True
-        found = self._matches(entry, entry.secondary_keys)
-        outcomes = any(found), not all(found), not any(found), all(found)
-        return dict(enumerate(outcomes)).get(entry.selective_logic, False)
+        logic = entry.selective_logic
+        found = self._matches(entry, entry.secondary_keys, if_slow=logic in (_ANY, _ALL))
+        return {
+            _ANY: any(found),
+            _NOT_ALL: not all(found),
+            _NONE: not any(found),
+            _ALL: all(found),
+        }.get(logic, False)
 
     def score(self, entry: Entry) -> int:
         """How many of its keys count towards winning an inclusion group."""
         secondary = self._matches(entry, entry.secondary_keys)
-        counts = entry.selective_logic == 0 or (entry.selective_logic == 3 and all(secondary))
+        logic = entry.selective_logic
+        counts = logic == _ANY or (logic == _ALL and all(secondary))
         return sum(self._matches(entry, entry.keys)) + counts * sum(secondary)
 
-    def _matches(self, entry: Entry, keys: Sequence[str]) -> list[bool]:
+    def _matches(self, entry: Entry, keys: Sequence[str], *, if_slow: bool = True) -> list[bool]:
+        """`if_slow` is the answer that activates the entry, which is the costlier outcome."""
         settings, scan = self._scene.settings, self._haystack(entry)
         case = _either(entry.case_sensitive, settings.world_info_case_sensitive)
         whole = _either(entry.match_whole_words, settings.world_info_match_whole_words)
-        return [
-            bool(key and scan.text)
-            and self.matcher.matches(key, scan, match_case=case, whole_words=whole)
-            for key in map(self._key, keys)
-        ]
+        answers = []
+        for key in map(self._key, keys):
+            found = bool(key and scan.text) and self._matcher.matches(
+                key, scan, match_case=case, whole_words=whole
+            )
+            if found is None:
+                self.slow_keys[id(entry), key] = entry, key
+            answers.append(if_slow if found is None else found)
+        return answers
 
     def _key(self, written: str) -> str:
         if written not in self._expanded:

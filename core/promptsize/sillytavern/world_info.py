@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from promptsize.cards.lore import Entry
@@ -10,6 +10,7 @@ from promptsize.sillytavern.scene import Scene
 from promptsize.sillytavern.triggers import Triggers
 
 OVER_BUDGET = "past the lore budget"
+_NO_ROOM = "no room beside the others"
 
 
 class Lore(NamedTuple):
@@ -24,7 +25,7 @@ class WorldInfo(NamedTuple):
     budget: int
     considered: Sequence[Lore]
     """Every entry that was called for, in the order of activation."""
-    slow_keys: Sequence[str] = ()
+    slow_keys: Sequence[tuple[Entry, str]] = ()
 
     @property
     def active(self) -> list[Lore]:
@@ -43,18 +44,25 @@ class WorldInfo(NamedTuple):
         return "\n".join(lore.content for lore in self.at(position))
 
 
-def assume(scene: Scene, *, everything: bool = False, budget: int | None = None) -> WorldInfo:
-    """With no chat to search: the always-on entries, or as if every key had matched."""
+def always_on(scene: Scene, budget: int | None = None) -> WorldInfo:
+    """The least lore that a chat can have."""
     activation = _Activation(scene, budget or scene.lore_budget)
-    usable = _by_priority(scene, lambda e: e.always_on or (everything and bool(e.keys)))
-    activation.run_pass(usable)
+    activation.run_pass([entry for entry in _by_priority(scene) if entry.always_on])
+    return WorldInfo(activation.budget, activation.considered)
+
+
+def filled(scene: Scene) -> WorldInfo:
+    """As if a chat had triggered, in order of priority, each entry that there is room for."""
+    activation = _Activation(scene, scene.lore_budget)
+    entries = [entry for entry in _by_priority(scene) if entry.always_on or entry.keys]
+    activation.run_pass(entries, filling=True)
     return WorldInfo(activation.budget, activation.considered)
 
 
 def scan(scene: Scene) -> WorldInfo:
     settings, triggers = scene.settings, Triggers(scene)
     activation = _Activation(scene, scene.lore_budget, triggers)
-    waiting = _by_priority(scene, lambda entry: entry.usable)
+    waiting = _by_priority(scene)
     levels = sorted({entry.delay_until_recursion for entry in waiting} - {0}) or [0]
     deepest = min(len(scene.turns), settings.world_info_min_activations_depth_max or 1 << 30)
     passes, recursing, text, last_state = 0, False, "", None
@@ -93,7 +101,7 @@ def scan(scene: Scene) -> WorldInfo:
             activation.earlier = f"{text}\n{activation.earlier}"
             if settings.world_info_recursive:
                 triggers.recall(text)
-    return WorldInfo(activation.budget, activation.considered, list(triggers.matcher.too_slow))
+    return WorldInfo(activation.budget, activation.considered, [*triggers.slow_keys.values()])
 
 
 class _Activation:
@@ -107,14 +115,17 @@ class _Activation:
         self._triggers = triggers
         self._taken_groups: set[str] = set()
 
-    def run_pass(self, entries: Sequence[Entry]) -> list[Lore]:
+    def run_pass(self, entries: Sequence[Entry], *, filling: bool = False) -> list[Lore]:
         """Returns those that it admits."""
         called = [Lore(entry, self._scene.macros.expand(entry.content)) for entry in entries]
         losers = self._group_losers(called)
         reasons = {at: f'another entry of the group "{name}" won' for at, name in losers.items()}
         for at, (entry, _, _) in enumerate(called):
-            if entry.use_probability and entry.probability <= 0:
+            if _has_no_chance(entry):
                 reasons.setdefault(at, "its probability is 0")
+        if filling:
+            rivals = {at: lore for at, lore in enumerate(called) if at not in reasons}
+            reasons |= dict.fromkeys(self._surplus(rivals), _NO_ROOM)
         rest = [at for at in range(len(called)) if at not in reasons]
         for at in rest[self._first_misfit([called[at] for at in rest]) :]:
             if not called[at].entry.ignore_budget:
@@ -126,6 +137,17 @@ class _Activation:
         self.admitted += len(admitted)
         self._taken_groups.update(name for lore in admitted for name in _groups(lore.entry))
         return admitted
+
+    def _surplus(self, called: Mapping[int, Lore]) -> Iterator[int]:
+        """The keyed entries that would end the pass early, with budget still unused."""
+        counter = self._scene.counter
+        room = self.budget - counter.overhead
+        for at, (entry, content, _) in called.items():
+            tokens = counter.tokenizer.count(f"{content}\n")
+            if tokens < room or entry.always_on or entry.ignore_budget:
+                room -= tokens
+            else:
+                yield at
 
     def _first_misfit(self, called: Sequence[Lore]) -> int:
         """SillyTavern recounts the text after each entry. It only grows, so we can bisect."""
@@ -163,18 +185,24 @@ class _Activation:
         ]
 
     def _rank(self, lore: Lore) -> tuple[int, float]:
-        if lore.entry.group_override:
-            return 2, lore.entry.order
-        return lore.entry.group_weight > 0, self._scene.counter.count(lore.content)
+        entry = lore.entry
+        if entry.group_override:
+            return 2, entry.order
+        tokens = 0 if _has_no_chance(entry) else self._scene.counter.count(lore.content)
+        return entry.group_weight > 0, tokens
+
+
+def _has_no_chance(entry: Entry) -> bool:
+    return entry.use_probability and entry.probability <= 0
 
 
 def _groups(entry: Entry) -> list[str]:
     return [name for written in entry.group.split(",") if (name := written.strip())]
 
 
-def _by_priority(scene: Scene, wanted: Callable[[Entry], bool]) -> list[Entry]:
+def _by_priority(scene: Scene) -> list[Entry]:
     def ordered(entries: Iterable[Entry]) -> list[Entry]:
-        fitting = (e for e in entries if wanted(e) and e.usable and _applies(e, scene))
+        fitting = (e for e in entries if e.usable and _applies(e, scene))
         return sorted(fitting, key=lambda entry: -entry.order)
 
     own, shared = ordered(scene.card_lore), ordered(scene.global_lore)

@@ -1,6 +1,6 @@
 """Assembles a card's prompt as SillyTavern would, and shows what is kept and what is dropped.
 
-Without --chat it shows both ends: only always-on lore active, and every entry called for.
+Without --chat it shows both ends: only always-on lore active, and the lore budget full.
 """
 
 import sys

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from promptsize.cards.preset import Preset
 from promptsize.sillytavern.history import CHAT_MESSAGE
 from promptsize.sillytavern.ledger import Row
 from promptsize.sillytavern.simulation import Outcome, Simulation
@@ -12,6 +13,7 @@ from promptsize_linter.terminal import fit, paint, printable, shown_path
 
 _NAME_CELLS = 40
 _MOST_DROPPED = 8
+_LEAST_EDITOR_LIMIT = 1024
 
 
 def simulation_lines(simulation: Simulation) -> Iterator[str]:
@@ -26,9 +28,13 @@ def simulation_lines(simulation: Simulation) -> Iterator[str]:
         f"{api} Completion: a context of {scene.max_context:,} less {scene.reply:,} for the reply "
         f"leaves {scene.budget:,}."
     )
+    if not card.settings.max_context and scene.max_context == Preset().openai_max_context:
+        yield "That is SillyTavern's default context. Give yours with --max-context."
+    if card.tokens > (usual := max(scene.max_context // 2, _LEAST_EDITOR_LIMIT)):
+        yield f"SillyTavern's editor warns of a card above {usual:,} tokens at this context."
     if full:
         yield from ("", paint("With only always-on lore", "bold"), *_outcome(outcome, exact))
-        yield from ("", paint("With every entry triggered", "bold"), *_outcome(full, exact))
+        yield from ("", paint("With the lore budget full", "bold"), *_outcome(full, exact))
     else:
         yield from _outcome(outcome, exact)
     yield from map(finding_line, warnings)
@@ -53,6 +59,10 @@ def _outcome(outcome: Outcome, exact: bool) -> Iterator[str]:
     )
     if assembly.error:
         yield paint(f"{assembly.error} SillyTavern still sends what it had added.", "red")
+    elif assembly.prompt_tokens > scene.budget:
+        yield paint("That is more than the context leaves. SillyTavern sends it unwarned.", "red")
+    elif scene.turns and not assembly.chat_messages_kept:
+        yield paint("No message fits. SillyTavern sends the prompt without any, unwarned.", "red")
 
 
 def _lore(outcome: Outcome, exact: bool) -> Iterator[str]:
