@@ -18,6 +18,7 @@ _FLOW_SPELLINGS = {
 }
 _NEEDS_ESCAPE = re.compile(r'["\\\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]')
 _ESCAPES = {"\n": r"\n", "\t": r"\t", '"': r"\"", "\\": r"\\"}
+_LATER_LINE = re.compile(r"\n( ++)(?!\n)")
 _BREAKS = re.compile(r"\n+")
 
 
@@ -49,10 +50,14 @@ class _Flow(Passage):
     def escape(self, text: str) -> str:
         if self._quote == '"':
             return _NEEDS_ESCAPE.sub(lambda m: _ESCAPES.get(m[0], rf"\u{ord(m[0]):04x}"), text)
-        source, start, _ = self.location
-        indent = " " * (start - line_start(source.text, start))
+        source, start, end = self.location
+        later_line = _LATER_LINE.search(source.text, start, end)
+        indent = later_line[1] if later_line else " " * (start - line_start(source.text, start))
         text = text.replace("'", "''") if self._quote else text
         return _BREAKS.sub(rf"\g<0>\n{indent}", text)
+
+    def source_edits(self, edit: Edit) -> list[Edit]:
+        return super().source_edits(_with_whole_breaks(self.text, edit))
 
 
 class _Block(Passage):
@@ -75,29 +80,28 @@ class _Block(Passage):
         return list(self._unfold())
 
     def escape(self, text: str) -> str:
-        if self._folds:
-            text = re.sub(r"(?m)^(?:\S.*)?\n+(?=\S)", "\\g<0>\n", text)
-        return re.sub(r"\n(?=.)", "\n" + " " * self._indent, text)
+        return self._spelt(text, 0, len(text))
 
     def source_edits(self, edit: Edit) -> list[Edit]:
-        """Indentation comes and goes with the line that it stands before."""
-        source, start, end = self.locate(edit.start, edit.end)
-        text, indent = self.escape(edit.text), " " * self._indent
-        if from_margin := self._starts_line(edit.start):
-            start = line_start(source.text, start)
-            text = indent * (text[:1] not in "\n") + text
-        if self._starts_line(edit.end):
-            end = max(start, line_start(source.text, end))
-        to_margin = text.endswith("\n") if text else from_margin
-        if self.text[edit.end : edit.end + 1] not in "\n":
-            if to_margin and not self._starts_line(edit.end):
-                text += indent
-            elif not to_margin and self._starts_line(edit.end):
-                end += self._indent
-        return [Edit(start, end, text), *(e for c in self.copies for e in c.source_edits(edit))]
+        """From the character before to the one after, so indentation goes with its line."""
+        first, last, text = whole = _with_whole_breaks(self.text, edit)
+        start = self.locate(first - 1, first).end if first else self.location.start
+        end = self.locate(last, last + 1).start if last < len(self.text) else self.location.end
+        value = apply_edits(self.text, [whole])
+        margin = " " * self._indent * (not first and value[:1] not in "\n")
+        own = Edit(start, end, margin + self._spelt(value, first, first + len(text)))
+        return [own, *(each for copy in self.copies for each in copy.source_edits(edit))]
 
-    def _starts_line(self, offset: int) -> bool:
-        return offset == 0 or self.text[offset - 1] == "\n"
+    def _spelt(self, value: str, start: int, end: int) -> str:
+        def breaks(match: re.Match[str]) -> str:
+            at, after = start + match.start(), start + match.end()
+            if after == len(value):
+                return match[0]
+            # Between lines that aren't indented further, the first break would become a space.
+            is_flush = not (value[line_start(value, at)].isspace() or value[after].isspace())
+            return match[0] + "\n" * (self._folds and is_flush) + " " * self._indent
+
+        return _BREAKS.sub(breaks, value[start:end])
 
     def _unfold(self) -> Iterator[Edit]:
         margin = f" {{0,{self._indent}}}"
@@ -116,6 +120,14 @@ class _Block(Passage):
                 if match[2]:
                     yield Edit(*match.span(2))
             shrinkage += len(match[0]) - len(kept)
+
+
+def _with_whole_breaks(text: str, edit: Edit) -> Edit:
+    """How a run of line breaks is spelt depends on all of it, so it is rewritten whole."""
+    start, end = edit.start, edit.end + _length(_BREAKS, text, edit.end)
+    while text[start - 1 : start] == "\n":
+        start -= 1
+    return Edit(start, end, text[start : edit.start] + edit.text + text[edit.end : end])
 
 
 def _meaning(spelling: str) -> str:

@@ -1,3 +1,4 @@
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -58,6 +59,20 @@ def test_edits_keep_the_file_sound(scalar, old, new):
     edited = apply_edits(text, passage.source_edits(Edit(start, start + len(old), new)))
     actual, expected = yaml.safe_load(edited)["top"], passage.text.replace(old, new)
     assert (actual["a"].rstrip(), actual["z"]) == (expected.rstrip(), 1)
+
+
+@pytest.mark.parametrize("style", ["'", '"', "|", ">"])
+def test_any_run_of_lines_can_be_removed(style):
+    value = "# A\n\none two three four five six seven\ntwo\n\n\n# B\n- x\n  - y\n\n# C\nlast\n"
+    text = yaml.safe_dump({"top": {"a": value, "z": "z"}}, default_style=style, width=20)
+    passage = parse(text).get("top").get("a").passage()
+    margins = [0, *(at + 1 for at, character in enumerate(value) if character == "\n")]
+    for start, end in combinations(margins, 2):
+        left = value[:start] + value[end:]
+        # A block would need another header for white space at either end.
+        if left == f"{left.strip()}\n":
+            edited = apply_edits(text, passage.source_edits(Edit(start, end)))
+            assert yaml.safe_load(edited)["top"] == {"a": left, "z": "z"}
 
 
 @pytest.mark.parametrize(
