@@ -21,6 +21,10 @@ _LONGEST_NUMBER = 100
 _ITEM_SIZE = 16
 
 
+class InvalidYaml(Unreadable):
+    """As opposed to YAML that is past an input limit."""
+
+
 class _Item(NamedTuple):
     value: Any
     start: int
@@ -48,10 +52,10 @@ def parse_yaml(source: Source, start: int = 0, end: int | None = None) -> "YamlN
             require_nesting(NESTING + 1)
         mark = error.problem_mark
         place = source.at(start + min(mark.index if mark else 0, len(text)))
-        raise Unreadable(f"Invalid YAML: {error.problem}.", place) from None
+        raise InvalidYaml(f"Invalid YAML: {error.problem}.", place) from None
     except yaml.reader.ReaderError as error:
         place = source.at(start + len(text.encode()[: error.position].decode(errors="ignore")))
-        raise Unreadable(f"Invalid YAML: {error.reason}.", place) from None
+        raise InvalidYaml(f"Invalid YAML: {error.reason}.", place) from None
     node = YamlNode(source, root.value)
     node._item = root
     return node

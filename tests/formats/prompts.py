@@ -2,6 +2,7 @@
 
 import pytest
 
+from promptsize.discovery import Claim
 from promptsize.project import Project
 
 BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(30))
@@ -10,7 +11,7 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for 
 def analyse(workspace, name, text, settings="", others=None):
     budget = f'[[prompt]]\nfiles = ["{name}"]\n{settings}\n'
     workspace.write({name: text, "promptsize.toml": budget, **(others or {})})
-    return Project().analyse(workspace.folder / name)
+    return Project().analyse(workspace.folder / name, Claim.PROMPT)
 
 
 def measure(*arguments):

@@ -3,6 +3,7 @@ import pytest
 from promptsize import count
 from promptsize.project import Project
 from tests.formats.prompts import BOMB, measure, refusal, sent
+from tests.workspace import words
 
 PROMPTY = """---
 model: {id: gpt-4o}
@@ -79,6 +80,7 @@ def test_messages_count_as_a_request_of_them_would(workspace, name, text, messag
             ["x"],
             ["history", "media", "tool definitions"],
         ),
+        ("a.prompty", "---\ninputs:\n  q: ${env:Q}\n---\n{{q}}", [""], ["q"]),
         ("a.prompty", "---\n---\nuser:\n{{q}}\n", [""], ["q"]),
         (
             "Modelfile",
@@ -104,18 +106,41 @@ def test_what_is_sent(workspace, name, text, texts, unknowns):
     ("name", "text", "cause"),
     [
         ("a.prompty", "---\na: b\nsystem:\nHi", ":1 No --- line closes"),
-        ("a.prompt", "---\na: 1\nb: c: d\n---\nHi", ":3 Invalid YAML"),
         ("a.prompt.yml", "messages:\n  - role: user\n", ":2 messages[0] must be a message"),
         ("a.prompt.yml", "name: x", "select"),
         ("Modelfile", 'FROM x\nSYSTEM """\nHi', ":2 Invalid Modelfile: this quote is never closed"),
         ("Modelfile", "FROM x\nSYSTEM Hi\nthere", ":3 Invalid Modelfile"),
         ("a.toml", "a = 'b'", "select"),
-        ("a.py", "A = 'b'", 'select = ["*_PROMPT"]'),
+        ("a.py", "A = 1", "no string to select"),
         ("a.go", "package a", 'parse_as = "text"'),
     ],
 )
 def test_refusals(workspace, name, text, cause):
     assert cause in refusal(workspace, name, text)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("a.prompt", "---\na: 1\nb: c: d\n---\nHi"), ("a.prompty", "Hi")]
+)
+def test_invalid_front_matter_only_warns(workspace, name, text):
+    [prompt] = measure(workspace, name, "---\na: 1\nb: c: d\n---\nHi\n")
+    assert sent(prompt) == [text]
+    assert workspace.findings() == [f"{name}:3:5 invalid-field"]
+    assert workspace.run("check").status == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "findings"),
+    [
+        ("PARAMETER num_ctx 10", []),
+        ("parameter num_ctx 9", ["Modelfile:2:52 host-limit"]),
+        ("#PARAMETER num_ctx 9", []),
+        ("PARAMETER num_ctx 0", []),
+    ],
+)
+def test_num_ctx_is_a_limit(workspace, line, findings):
+    workspace.write({"Modelfile": f"FROM x\nSYSTEM {words(10)}\n{line}\n"})
+    assert workspace.findings() == findings
 
 
 def test_an_alias_bomb_is_a_finding(workspace):
@@ -128,10 +153,8 @@ def test_real_files_are_counted_or_refused(corpus):
     paths = [path for path in (corpus / "structured").rglob("*") if path.is_file()]
     analyses = {path: project.analyse(path) for path in paths}
     refused = {path.name for path, analysis in analyses.items() if analysis.failure}
-    # CrewAI's need `select`, Gemini's request has no reader, and the samples have syntax errors.
-    assert refused <= {
-        *("agents.yaml", "tasks.yaml", "tools.json", "02-schema-and-config.prompt"),
-        *("06-partials.prompt", "08-sections-thinking.prompt", "10-kitchen-sink.prompt"),
-    }
+    # CrewAI's need `select`, Gemini's request has no reader, and handlebars.js refuses these too.
+    samples = {"08-sections-thinking.prompt", "10-kitchen-sink.prompt"}
+    assert refused == {"agents.yaml", "tasks.yaml", "tools.json", *samples}
     for path, analysis in analyses.items():
         assert analysis.failure or analysis.prompts[0].tokens > 0, path

@@ -1,4 +1,5 @@
 import json
+import re
 import tomllib
 
 import pytest
@@ -71,6 +72,7 @@ PRELUDE = "import inspect, textwrap\nBASE = 'é base'\nname = 'x' * 2\n"
         '"\\n".join(["a", BASE, "b"])',
         '"Hi {name} {{}}".format(name=name)',
         '"a b c" if name else "d"',
+        'name or "d"',
         '""',
     ],
 )
@@ -94,6 +96,7 @@ class Bot:
     def system(self):
         return "g"
 agent = Agent(instructions="h")
+E_PROMPT, F_PROMPT = given or "i", os.getenv("PROMPT", "j")
 """
 SCRIPT = """
 const BASE = 'b\\u{1F600}\\uD83D\\uDE00\\q';
@@ -104,6 +107,8 @@ const C_PROMPT = (topic) => dedent`
     d
 `;
 class Bot { static A_PROMPT = String.raw`\\n`; system() { return "g".trim(); } }
+const D_PROMPT = process.env.PROMPT ?? "i";
+enum Texts { E_PROMPT = "j" }
 await generate({ model, instructions: "h" });
 """
 
@@ -115,14 +120,16 @@ await generate({ model, instructions: "h" });
             "a.py",
             PYTHON,
             {"A_PROMPT": "a|b", "C_PROMPT": "c|d", "D_PROMPT": "ab ", "Bot.A_PROMPT": "e"}
-            | {"Bot.A_PROMPT #2": "f", "Bot.system": "g", "agent.instructions": "h"},
+            | {"Bot.A_PROMPT #2": "f", "Bot.system": "g", "agent.instructions": "h"}
+            | {"E_PROMPT": "i", "F_PROMPT": "j"},
         ),
         *(
             (
                 name,
                 SCRIPT,
                 {"A_PROMPT": "a` b😀😀q ", "B_PROMPT": "x\ny p q", "C_PROMPT": "c\n  d"}
-                | {"Bot.A_PROMPT": "\\n", "Bot.system": "g", "instructions": "h"},
+                | {"Bot.A_PROMPT": "\\n", "Bot.system": "g", "instructions": "h"}
+                | {"D_PROMPT": "i", "E_PROMPT": "j"},
             )
             for name in ("a.ts", "a.jsx")
         ),
@@ -141,6 +148,8 @@ def test_names_in_code(workspace, name, text, expected):
         ("a.py", 'P = dedent(f"""\n    one\n    two\n    three{x}\n    """)'),
         ("a.ts", "const P = `one\ntwo\nthree${x}`"),
         ("a.ts", "const P = 'one\\n' +\n  'two\\n' + 'three' + x"),
+        ("a.py", "P = (\n  'one\\n'\n  \"two\\n\"\n  r'three'\n)"),
+        ("a.ts", "const P = 'one\\n' + `two\n` + \"three\""),
         ("a.toml", 'P = """\none\ntwo\nthree"""'),
         ("a.json", '{"P": "one\\ntwo\\nthree"}'),
     ],
@@ -154,6 +163,33 @@ def test_edits_come_out_as_meant(workspace, name, text, old, new):
     start = passage.text.index(old)
     edited = apply_edits(text, passage.source_edits(Edit(start, start + len(old), new)))
     assert passage_of(edited).text == passage.text.replace(old, new)
+
+
+def test_removing_the_last_string_leaves_no_empty_one(workspace):
+    text = "P = (\n  'one\\n'\n  f'two'\n)"
+    passage = measure(workspace, "a.py", text, 'select = ["P"]')[0].body.text.passage
+    assert apply_edits(text, passage.source_edits(Edit(4, 7))) == "P = (\n  'one\\n'\n)"
+
+
+@pytest.mark.parametrize(
+    "strings",
+    [
+        [r'"# Notes\n"', '"<!-- trim-first -->\\n"', r'"GONE\n"', r'f"# Task\n{x}"'],
+        [r'"# A\n# Notes\n"', r'"<!-- trim-first -->\n"', r'f"GONE\n# Task\n{x}"'],
+        [r'f"{x}\n# Notes\n<!-- trim-first -->\n"', r"'GONE\n# Task\n{y}'"],
+    ],
+)
+def test_a_trim_leaves_each_string_its_own_prefix(workspace, strings):
+    def value():
+        scope = {"x": "filled"}
+        exec(workspace.read("a.py"), scope)
+        return scope["P"]
+
+    text = "P = (\n{}\n)".format("\n".join(strings).replace("GONE", words(50)))
+    measure(workspace, "a.py", text, 'select = ["P"]\nmax_input_tokens = 30')
+    expected = value().replace(f"# Notes\n<!-- trim-first -->\n{words(50)}\n", "")
+    assert workspace.run("fix", "--lossy").status == 0
+    assert value() == expected
 
 
 @pytest.mark.parametrize(
@@ -188,6 +224,30 @@ def test_selecting_nothing_is_a_finding(workspace, files, select, findings):
     budget = f"[[prompt]]\nfiles = {files}\nselect = {select}\n"
     workspace.write({"a.py": "A_PROMPT = 'a'", "b.py": "def f(:", "promptsize.toml": budget})
     assert workspace.findings() == findings
+
+
+@pytest.mark.parametrize("command", ["count", "check", "explain"])
+def test_a_named_file_must_hold_a_prompt(workspace, command):
+    budget = '[[prompt]]\nfiles = ["*.py"]\nselect = ["*_PROMPT"]\n'
+    workspace.write({"a.py": "A_PROMPT = 'a'", "b.py": "B = 'b'", "promptsize.toml": budget})
+    status, out, _ = workspace.run(command, "b.py")
+    assert status == 1
+    assert 'select = ["*_PROMPT"] finds no string in this file' in out
+    assert workspace.run("check").status == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "names"),
+    [
+        ("agents.yaml", "a:\n  role: R\n  backstory: B {x}\nb:\n  backstory: C", ["a", "b"]),
+        ("a.yaml", "id: x\nsteps: [{say: long text}, {say: y}]", ["steps.0.say", "steps.1.say"]),
+        ("a.toml", "id = 'x'\n[bot]\nsystem = 'long text'", ["bot.system"]),
+        ("a.py", "ID = 'x'\nclass Bot:\n  RULES = 'long text'", ["Bot.RULES"]),
+    ],
+)
+def test_the_advice_for_a_file_with_no_select_works(workspace, name, text, names):
+    settings = re.findall(r'select = \[.*?\]|template = "\w+"', refusal(workspace, name, text))
+    assert [each.name for each in measure(workspace, name, text, "\n".join(settings))] == names
 
 
 @pytest.mark.parametrize(

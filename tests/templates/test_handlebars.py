@@ -16,6 +16,7 @@ RENDERED = [
     ("{{#with user}}{{age}}{{name}}{{@root.no}}{{/with}}", "30false"),
     ("{{tags}} {{tags.length}} {{tags.[1]}} {{lookup user 'age'}}", "a,b 2 b 30"),
     ("a\n  {{> p x='y'}}\nb", "a\n  S&amp;m\n  y\nb"),
+    ("{{#if 0}}x{{/if}}{{#if 0 includeZero=true}}y{{/if}}", "y"),
     ("{{#> frame}}in{{/frame}}{{#> none}}else{{/none}}", "[in]else"),
     ('{{#*inline "i"}}<{{age}}>{{/inline}}{{> i user}}', "<30>"),
 ]

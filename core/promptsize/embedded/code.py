@@ -15,7 +15,7 @@ from promptsize.embedded.expressions import (
     field,
     operands,
 )
-from promptsize.embedded.literals import Literal, Quoting
+from promptsize.embedded.literals import Literal
 from promptsize.embedded.selection import Found, String, matcher, selected_prompts
 from promptsize.errors import Unreadable
 from promptsize.formats.reading import Reading
@@ -30,7 +30,7 @@ _ASSIGNMENTS = (
     *("assignment", "assignment_expression", "variable_declarator", "public_field_definition"),
     *_APPENDS,
 )
-_LABELS = ("keyword_argument", "default_parameter", "typed_default_parameter")
+_LABELS = ("keyword_argument", "default_parameter", "typed_default_parameter", "enum_assignment")
 _SCOPES = (
     *("function_definition", "function_declaration", "method_definition"),
     *("class_definition", "class_declaration"),
@@ -47,7 +47,8 @@ def code_prompts(format: str, grammar: object, reading: Reading) -> list[Prompt]
     # With one byte for each character, the tree's offsets are ours.
     narrow = re.sub(r"[^\x01-\x7f]", "_", source.text).encode()
     root = Parser(Language(grammar)).parse(narrow).root_node
-    _require_sound(root, reading)
+    if reading.settings.select:
+        _require_sound(root, reading)
     walk = _Walk(source, Expressions(source.text, is_python=format == "python"))
     try:
         return selected_prompts(format, reading, walk.strings(root))
@@ -66,6 +67,14 @@ def _require_sound(root: Node, reading: Reading) -> None:
             broken = inner
         location = Location(reading.source, broken.start_byte, broken.end_byte).first_line()
         raise Unreadable("The code has a syntax error here, which may hide a prompt.", location)
+
+
+def _unpacked(assignment: Node) -> list[tuple[Node, Node]]:
+    """Each name with its value, in `A, B = "a", "b"`."""
+    names, values = field(assignment, "left"), field(assignment, "right")
+    if names and values and names.type == "pattern_list" and values.type == "expression_list":
+        return list(zip(operands(names), operands(values), strict=False))
+    return []
 
 
 class _Walk:
@@ -89,7 +98,9 @@ class _Walk:
 
     def _inside(self, node: Node, scope: str, path: _Path, holder: Node) -> Iterator[_Visit]:
         kind, text = node.type, self._expressions.text
-        if kind in (*_ASSIGNMENTS, *_LABELS, "pair"):
+        if kind == "assignment" and (pairs := _unpacked(node)):
+            yield from ((value, scope, (scope + text(name),), node) for name, value in pairs)
+        elif kind in (*_ASSIGNMENTS, *_LABELS, "pair"):
             name = text(field(node, "left", "name", "key"))[:200].strip("\"'")
             name = re.sub(r"^(?:self|this)\.|[\"'\]]", "", name).replace("[", ".")
             if value := field(node, "right", "value"):
@@ -126,7 +137,6 @@ class _Walk:
 
     def _read(self, value: Value, node: Node, holder: Node) -> String:
         chunks = value.chunks or [Chunk("", node.end_byte, node.end_byte)]
-        passage = Literal(self._source, chunks, value.quoting or Quoting('"'))
-        passage.editable = bool(value.quoting)
+        passage = Literal(self._source, chunks, value.strings)
         location = Location(self._source, holder.start_byte, holder.end_byte)
         return String(location, passage, self._expressions.with_holes(value).holes, value.language)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from promptsize.embedded.literals import Quoting, decoded, dedented
+from promptsize.embedded.literals import Quoted, Quoting, decoded, dedented
 from promptsize.templates.chunks import Chunk, strip_end, strip_start, text_of
 from promptsize.templates.holes import Hole, Text
 
@@ -23,6 +23,8 @@ _SCRIPT_ESCAPE = re.compile(
     rf"\\(?:u(?i:d[89ab]..)\\u(?i:d[c-f]..)|{_HEX}|u\{{[\da-fA-F]+\}}|[^ae])"
 )
 _SUMS = ("binary_operator", "binary_expression")
+_CONDITIONALS = ("conditional_expression", "ternary_expression")
+_FALLBACKS = ("or", "||", "??")
 _STRIPS = {
     **dict.fromkeys(("strip", "trim"), (strip_start, strip_end)),
     **dict.fromkeys(("lstrip", "trimStart"), (strip_start,)),
@@ -36,8 +38,8 @@ _HOLDERS = ("str", "Template", "SystemMessage", "HumanMessage", "AIMessage")
 class Value(NamedTuple):
     chunks: Sequence[Chunk]
     """A chunk with a variable is an interpolation."""
-    quoting: Quoting | None
-    """Of its first string, if it holds one of its own."""
+    strings: Sequence[Quoted] = ()
+    """Those that its text stands in. With none, it can't be edited."""
     language: str | None = None
 
 
@@ -85,10 +87,12 @@ class Expressions:
             return self._altered(field(node, "left"), "% ", field(node, "right"))
         if node.type in CALLS:
             return self._call(node)
-        if node.type in ("conditional_expression", "ternary_expression"):
-            return self._choice(node)
+        if node.type in _CONDITIONALS and len(parts := operands(node)) == 3:
+            return self._choice(node, parts.pop(self._is_python), parts)
+        if self.text(field(node, "operator")) in _FALLBACKS and len(parts := operands(node)) == 2:
+            return self._choice(node, parts[0], parts)
         constant = self._constant(self.text(node)) if node.type == "identifier" else None
-        return constant and Value([self._hole(node, self.text(node), [constant])], None)
+        return constant and Value([self._hole(node, self.text(node), [constant])])
 
     def _constant(self, name: str) -> Text | None:
         steps = self.scope.split(".")
@@ -115,7 +119,8 @@ class Expressions:
                 chunks.append(self._interpolation(child))
                 done = child.end_byte
         chunks += decoded(self._text, done, last.start_byte, escapes)
-        return Value(chunks, Quoting(quote, raw, interpolates))
+        places = first.start_byte, first.end_byte, last.start_byte, last.end_byte
+        return Value(chunks, [Quoted(Quoting(quote, raw, interpolates), *places)])
 
     def _interpolation(self, node: Node) -> Chunk:
         inner = next(iter(operands(node)), None)
@@ -145,22 +150,19 @@ class Expressions:
                 chunks.append(Chunk(separator, chunks[-1].end, own[0].start))
             chunks += own
         known = [value for value in values if value]
-        quoting = next((value.quoting for value in known if value.quoting), None)
+        strings = [string for value in known for string in value.strings]
         language = next((value.language for value in known if value.language), None)
-        return Value(chunks, quoting, language) if known else None
+        return Value(chunks, strings, language) if known else None
 
-    def _choice(self, node: Node) -> Value | None:
-        if len(parts := operands(node)) != 3:
-            return None
-        condition = parts.pop(self._is_python)
+    def _choice(self, node: Node, condition: Node, parts: Sequence[Node]) -> Value | None:
         values = list(map(self.value, parts))
         if not any(values):
             return None
         options = [
-            self.with_holes(value or Value([self._hole(part, self.text(part))], None))
+            self.with_holes(value or Value([self._hole(part, self.text(part))]))
             for part, value in zip(parts, values, strict=True)
         ]
-        return Value([self._hole(node, self.text(condition), options)], None)
+        return Value([self._hole(node, self.text(condition), options)])
 
     def _call(self, node: Node) -> Value | None:
         owner, name = self.callee(node)
@@ -168,7 +170,11 @@ class Expressions:
         if listed and listed.type == "template_string":
             value = self._string(listed, raw=name == "raw")
             return self._dedented(value, name) if name in _DEDENTS else value
-        first = next(self._arguments(listed), None)
+        first, second, *_ = *self._arguments(listed), None, None
+        if name in ("get", "getenv") and listed and (default := self.value(second)):
+            key = self.text(first).strip("\"'")
+            options = [Text("", [Hole(0, 0, key)]), self.with_holes(default)]
+            return Value([self._hole(node, key, options)])
         if name in _DEDENTS:
             return self._dedented(self.value(first), name)
         if name == "join":
@@ -203,17 +209,18 @@ class Expressions:
                 yield field(each, "value")
 
     def _dedented(self, value: Value | None, name: str) -> Value | None:
-        if not value or not value.quoting:
+        if not value or not value.strings:
             return value
         is_textwrap = name == "dedent" and self._is_python
         chunks, indent = dedented(value.chunks, skip_first=not is_textwrap)
         if not is_textwrap:
             chunks = strip_end(strip_start(chunks, "\n"), "\n")
-        return value._replace(chunks=chunks, quoting=value.quoting._replace(indent=indent))
+        strings = [s._replace(quoting=s.quoting._replace(indent=indent)) for s in value.strings]
+        return value._replace(chunks=chunks, strings=strings)
 
     def _join(self, items: Node | None, separator: Node | None) -> Value | None:
         between = self.value(separator)
-        if not items or items.type not in LISTS or not between or not between.quoting:
+        if not items or items.type not in LISTS or not between or not between.strings:
             return None
         return self._joined(operands(items), text_of(between.chunks))
 

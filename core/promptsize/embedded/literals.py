@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -35,30 +36,55 @@ class Quoting(NamedTuple):
         return re.sub(r"\n(?!\n)", f"\n{self.indent}", text)
 
 
+class Quoted(NamedTuple):
+    """Where one string stands: with its prefix and quotes, and inside them."""
+
+    quoting: Quoting
+    start: int
+    inner_start: int
+    inner_end: int
+    end: int
+
+
 class Literal(Passage):
     """One string, or several that an expression joins."""
 
-    def __init__(self, source: Source, chunks: Sequence[Chunk], quoting: Quoting) -> None:
+    def __init__(self, source: Source, chunks: Sequence[Chunk], strings: Sequence[Quoted]) -> None:
         self.location = Location(source, chunks[0].start, chunks[-1].end)
         self.text = text_of(chunks)
+        self.editable = bool(strings)
         self._chunks = chunks
-        self._quoting = quoting
-        self._hole_starts = {chunk.start for chunk in chunks if chunk.variable}
+        self._strings = strings
 
     def escapes(self) -> Sequence[Edit]:
         return align(self._chunks, *self.location[1:])
-
-    def escape(self, text: str) -> str:
-        return self._quoting.escape(text)
 
     def source_edits(self, edit: Edit) -> list[Edit]:
         """A line takes with it the indentation or the quotes that lead to the next."""
         _, start, end = self.locate(edit.start, edit.end)
         if edit.start < edit.end < len(self.text) and self.text[edit.end - 1] == "\n":
             following = self.locate(edit.end, edit.end).start
-            is_quoted = following not in self._hole_starts or self._quoting.interpolates
-            end = following if is_quoted else end
-        return [Edit(start, end, self.escape(edit.text))]
+            string = self._strings[self._index(following)]
+            end = following if string.inner_start <= following <= string.inner_end else end
+        at_first, at_last = self._index(start), self._index(end)
+        first, last = self._strings[at_first], self._strings[at_last]
+        text = first.quoting.escape(edit.text)
+        empties_first = start == first.inner_start and not text
+        if empties_first and end == last.inner_end and at_first and edit.start:
+            previous = self._strings[at_first - 1]
+            if self.locate(edit.start - 1, edit.start).end == previous.inner_end:
+                return [Edit(previous.end, last.end)]
+        if first.quoting == last.quoting:
+            return [Edit(start, end, text)]
+        # What is left of the last string keeps its own prefix and quotes, or an f would be lost.
+        head_of_last = Edit(last.inner_start, end)
+        if empties_first:
+            return [Edit(first.start, last.start), head_of_last]
+        between = Edit(first.end, self._strings[at_last - 1].end)
+        return [Edit(start, first.inner_end, text), between, head_of_last]
+
+    def _index(self, offset: int) -> int:
+        return max(0, bisect_right(self._strings, offset, key=lambda each: each.start) - 1)
 
 
 def decoded(text: str, start: int, end: int, escapes: re.Pattern[str] | None) -> Iterator[Chunk]:

@@ -8,6 +8,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from promptsize.config.shapes import KeyPath
+from promptsize.embedded.advice import advice
 from promptsize.errors import Unreadable, Unrecognised
 from promptsize.formats.reading import Reading
 from promptsize.json_nodes import Node
@@ -36,14 +37,6 @@ class Found(NamedTuple):
     appends: bool = False
 
 
-def require_select(reading: Reading, what: str, example: str) -> None:
-    if not reading.settings.select:
-        raise Unrecognised(
-            f"This is not a kind of prompt file that promptsize knows. Name the {what} that hold "
-            f'its prompts, as in select = ["{example}"], or count it all with parse_as = "text".'
-        )
-
-
 @cache
 def matcher(*patterns: str) -> Callable[[str], object]:
     """A pattern matches a dotted name or its last steps or, after `$.`, the whole name."""
@@ -57,6 +50,8 @@ def matcher(*patterns: str) -> Callable[[str], object]:
 
 def selected_prompts(format: str, reading: Reading, found: Iterable[Found]) -> list[Prompt]:
     """Possibly none: `unused-pattern` speaks up if no other file has any either."""
+    if not reading.settings.select:
+        raise Unrecognised(advice({each.path: each.read().passage.text for each in found}))
     matches = cache(matcher(*reading.settings.select))
     groups: dict[str, dict[str, String]] = {}
     repeats: Counter[str] = Counter()

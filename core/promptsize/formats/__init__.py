@@ -6,13 +6,14 @@ pass the file on to the next format. One that can be found by content also has
 embedded also has `embed(data, text) -> bytes`, which puts edited text back.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
-from promptsize.errors import Unrecognised
+from promptsize.errors import Unreadable, Unrecognised
 from promptsize.hosts.catalogue import kind_of
 from promptsize.input_limits import CONTAINER_BYTES, TEXT_BYTES
 
@@ -28,6 +29,7 @@ _OTHER_CODE = (
     *(".c", ".cc", ".cpp", ".cs", ".dart", ".ex", ".go", ".h", ".ipynb", ".java", ".kt", ".lua"),
     *(".php", ".rb", ".rs", ".scala", ".sh", ".svelte", ".swift", ".vue"),
 )
+_import = cache(import_module)
 
 
 class Format(NamedTuple):
@@ -39,7 +41,7 @@ class Format(NamedTuple):
 
     @property
     def module(self) -> ModuleType:
-        return import_module(f"{__name__}.{self.module_name or self.name}")
+        return _import(f"{__name__}.{self.module_name or self.name}")
 
 
 FORMATS = (
@@ -76,23 +78,35 @@ def size_limit(path: Path) -> int:
     return CONTAINER_BYTES if path.name.lower().endswith(_CONTAINERS) else TEXT_BYTES
 
 
-def candidates(path: Path, parse_as: str | None = None) -> list[Format]:
+def candidates(path: Path, parse_as: str | None = None) -> Sequence[Format]:
+    name = path.name
+    return _candidates(name[max(0, name.rfind(".")) :].lower(), parse_as)
+
+
+@cache
+def _candidates(ending: str, parse_as: str | None) -> Sequence[Format]:
     if parse_as:
         return [each for each in FORMATS if each.name == parse_as]
-    name = path.name.lower()
-    return [each for each in FORMATS if name.endswith(each.endings)] or candidates(path, "text")
+    return [each for each in FORMATS if ending.endswith(each.endings)] or _candidates("", "text")
 
 
-def parse(reading: "Reading", *, guessing: bool = False) -> list["Prompt"]:
-    """When `guessing`, only content can vouch for the file, and a stranger yields nothing."""
+def parse(reading: "Reading", *, guessing: bool = False, named: bool = False) -> list["Prompt"]:
+    """When `guessing`, only content can vouch for the file, and a stranger yields nothing.
+
+    A file that the user `named` must hold a prompt, though others that `select` covers need not.
+    """
     refusal = None
     for each in _worth_trying(reading, guessing):
         reading.format = each.name
         try:
             prompts: list[Prompt] = each.module.parse(reading)
-            return prompts
         except Unrecognised as error:
             refusal = error
+            continue
+        if named and not prompts and (patterns := reading.settings.select):
+            listed = ", ".join(f'"{pattern}"' for pattern in patterns)
+            raise Unreadable(f"select = [{listed}] finds no string in this file.")
+        return prompts
     if refusal and not guessing:
         raise refusal
     return []

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from promptsize.edits import Edit
 from promptsize.errors import Unreadable
 from promptsize.formats.reading import Reading
+from promptsize.hosts.ollama import ContextWindow
 from promptsize.markdown.outline import outline
 from promptsize.passage import Passage
 from promptsize.prompt import Part, Prompt
@@ -15,7 +16,7 @@ from promptsize.source import Location, Source, line_end
 _NAMES = "FROM|LICENSE|TEMPLATE|SYSTEM|ADAPTER|DRAFT|RENDERER|PARSER|REQUIRES"
 _FILLER = re.compile(r"(?:\s++|#.*)*+")
 _HEAD = re.compile(
-    rf"(?i:({_NAMES})|(PARAMETER)[ \t]+\w+|(MESSAGE)(?=[ \t]))"
+    rf"(?i:({_NAMES})|PARAMETER[ \t]+(\w+)|(MESSAGE)(?=[ \t]))"
     r"(?(3)[ \t]+(?P<role>system|user|assistant))[ \t]+(?P<quote>\"\"\"|\"|)"
 )
 _ACTION = re.compile(r"(?:(?<!\s)\s*+(?=\{\{-\s))?\{\{(?:(?!\{\{).)*?(?:\s-\}\}\s*|\}\})", re.S)
@@ -23,6 +24,7 @@ _ACTION = re.compile(r"(?:(?<!\s)\s*+(?=\{\{-\s))?\{\{(?:(?!\{\{).)*?(?:\s-\}\}\
 
 class _Instruction(NamedTuple):
     name: str
+    """For a `PARAMETER`, the parameter's."""
     role: str | None
     location: Location
     value: Location
@@ -43,6 +45,7 @@ def parse(reading: Reading) -> list[Prompt]:
             parts.append(Part("template", "template", location, passage, actions))
     model = last["FROM"].value.text.removesuffix(":latest") if "FROM" in last else None
     inherited = {"SYSTEM": "the base model's system prompt", "TEMPLATE": "the chat template"}
+    size = last["num_ctx"].value.text if "num_ctx" in last else ""
     return [
         Prompt(
             "modelfile",
@@ -50,6 +53,7 @@ def parse(reading: Reading) -> list[Prompt]:
             Part(reading.path.name, "file", reading.source.whole, parts=parts),
             unknowns=[what for name, what in inherited.items() if name not in last],
             estimates=["TEMPLATE, with each branch once"] * ("TEMPLATE" in last),
+            content=ContextWindow(int(size)) if re.fullmatch(r"[1-9]\d{0,11}", size) else None,
         )
     ]
 
@@ -70,6 +74,6 @@ def _instructions(source: Source) -> Iterator[_Instruction]:
             last, end = closing.span()
         else:
             last, end = max(head.end(), start + len(line.text.rstrip())), line.end
-        name = (head[1] or head[2] or head[3]).upper()
+        name = head[2].lower() if head[2] else (head[1] or head[3]).upper()
         value = Location(source, head.end(), last)
         yield _Instruction(name, head["role"], Location(source, start, end), value)

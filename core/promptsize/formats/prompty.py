@@ -22,25 +22,30 @@ _ROLE_LINE = re.compile(
 )
 _MODELS = ("model", "model.id", "model.configuration.name", "model.configuration.azure_deployment")
 _LANGUAGES = ("template", "template.format", "template.format.kind", "template.type")
+_IF_INVALID = "The model, inputs and tools in the front matter are left out."
+_REFERENCE = re.compile(r"\$\{(?:env|file):.*\}")
 
 
 def parse(reading: Reading) -> list[Prompt]:
     source = reading.source
-    header, start = front_matter(source)
+    header, start, problems = front_matter(source, _IF_INVALID)
     model = text_at(header, *_MODELS)
-    filler = Filler(reading, model, defaults=dict(_defaults(header)))
+    samples = {name: v for name, v in _defaults(header) if not _REFERENCE.fullmatch(str(v))}
+    filler = Filler(reading, model, defaults=samples)
     passage = Passage(Location(source, start, len(source.text)))
     own = "mustache" if text_at(header, *_LANGUAGES) == "mustache" else "jinja2"
     chunks = filler.fill(passage, reading.settings.template or own)
     parts = list(messages.parts(passage, list(_split(chunks))))
     listed = present(header, "tools") or node_at(header, "model.parameters.tools")
     is_chat = text_at(header, "model.apiType", "model.api") in (None, "chat")
-    unknowns, estimates = [], [] if is_chat else ["message framing"]
+    unknowns = ["the front matter"] * bool(problems)
+    estimates = [] if is_chat else ["message framing"]
     if listed and listed.value:
         tools = _tools(listed, filler, model or "")
         unknowns, estimates = tools.unknowns(), estimates + tools.estimates()
         parts.insert(0, tools.part())
-    return [messages.chat_prompt("prompty", reading, filler, parts, unknowns, estimates)]
+    prompt = messages.chat_prompt("prompty", reading, filler, parts, unknowns, estimates)
+    return [prompt._replace(problems=[*problems, *prompt.problems])]
 
 
 def _defaults(header: Node) -> Iterator[tuple[str, Any]]:

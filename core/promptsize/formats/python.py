@@ -8,7 +8,6 @@ import re
 import tree_sitter_python
 
 from promptsize.embedded.code import code_prompts
-from promptsize.embedded.selection import require_select
 from promptsize.formats.reading import Reading
 from promptsize.input_limits import require_nesting
 from promptsize.prompt import Prompt
@@ -17,7 +16,6 @@ _INDENTATION = re.compile(r"^(?:[ \t\f]|\\\n)++", re.MULTILINE)
 
 
 def parse(reading: Reading) -> list[Prompt]:
-    require_select(reading, "constants", "*_PROMPT")
     # The grammar's scanner crashes the process at some hundreds of levels of indentation.
     require_nesting(len(set(_INDENTATION.findall(reading.source.text))))
     return code_prompts("python", tree_sitter_python.language(), reading)

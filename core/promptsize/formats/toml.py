@@ -5,14 +5,8 @@ from functools import partial
 
 from promptsize.config.shapes import KeyPath
 from promptsize.config.toml_document import TomlDocument
-from promptsize.embedded.literals import Literal, Quoting, decoded
-from promptsize.embedded.selection import (
-    Found,
-    String,
-    require_select,
-    selected_prompts,
-    walk_strings,
-)
+from promptsize.embedded.literals import Literal, Quoted, Quoting, decoded
+from promptsize.embedded.selection import Found, String, selected_prompts, walk_strings
 from promptsize.formats.reading import Reading
 from promptsize.json_nodes import Node
 from promptsize.passage import Generated
@@ -22,7 +16,6 @@ _ESCAPE = re.compile(r"\\(?:x..|u....|U........|[ \t]*\n[ \t\n]*|.)")
 
 
 def parse(reading: Reading) -> list[Prompt]:
-    require_select(reading, "keys", "*.prompt")
     document = TomlDocument(reading.source)
     found = (
         Found(tuple(map(str, path)), partial(_string, document, path, node.value))
@@ -39,7 +32,7 @@ def _string(document: TomlDocument, path: KeyPath, value: str) -> String:
         raw = "'" in quote
         inside = start + opening.end(), end - len(quote)
         chunks = list(decoded(source.text, *inside, None if raw else _ESCAPE))
-        passage = Literal(source, chunks, Quoting(quote, raw))
+        passage = Literal(source, chunks, [Quoted(Quoting(quote, raw), start, *inside, end)])
         if passage.text == value:
             return String(member, passage)
     # Ranges come from a TOML 1.0 grammar, so in newer syntax they are coarse.

@@ -3,13 +3,11 @@
 from tree_sitter_typescript import language_tsx, language_typescript
 
 from promptsize.embedded.code import code_prompts
-from promptsize.embedded.selection import require_select
 from promptsize.formats.reading import Reading
 from promptsize.prompt import Prompt
 
 
 def parse(reading: Reading) -> list[Prompt]:
-    require_select(reading, "constants", "*_PROMPT")
     # Only TypeScript proper has `<T>value`, and only the others may hold JSX.
     is_proper = reading.path.suffix.lower() in (".ts", ".mts", ".cts")
     grammar = language_typescript() if is_proper else language_tsx()

@@ -11,7 +11,7 @@ from promptsize.requests.pieces import SYSTEM_ROLES, Piece, as_json, objects, pr
 from promptsize.requests.tools import list_overhead, read_tool
 from promptsize.tokenizers import Tokenizer
 
-_REPLY_PRIMING = 3
+REPLY_PRIMING = 3
 _PLAIN_ESTIMATES = ("estimate", "estimate-bytes")
 _VERIFIED_MODELS = re.compile(r"(?:.*[/:])?gpt-(?:3\.?5|4o?)(?:[-:].*)?|")
 _STORED = {
@@ -93,7 +93,7 @@ class Request:
             is_chat = not (self.system or root.get("input"))
             verified = is_chat and self.tokenizer.openai and _VERIFIED_MODELS.fullmatch(model)
             estimate = "" if verified else "the framing of messages"
-            yield Piece("framing", "(framing)", root, overhead=_REPLY_PRIMING, estimate=estimate)
+            yield Piece("framing", "(framing)", root, overhead=REPLY_PRIMING, estimate=estimate)
 
 
 def model_of(root: Node) -> str | None:

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 
 
 def check(prompt: Measurement, project: Project) -> Iterable[Problem]:
+    if prompt.format == "modelfile":
+        from promptsize.hosts.ollama import window_problems
+
+        return window_problems(prompt)
     if not has_host(prompt.prompt):
         return ()
     from promptsize.hosts.messages import limit_problems

@@ -1,27 +1,41 @@
 """The YAML above a template."""
 
 import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from promptsize.errors import Unreadable
+from promptsize.findings import Problem
 from promptsize.json_nodes import Node
 from promptsize.source import Source
-from promptsize.yaml_nodes import parse_yaml
+from promptsize.yaml_nodes import InvalidYaml, parse_yaml
 
 _OPENING = re.compile(r"(?:[ \t]*+(?:#.*)?\n)*+---[ \t]*\n")
 _CLOSING = re.compile(r"^---[ \t]*(?:\n|\Z)", re.MULTILINE)
 
 
-def front_matter(source: Source) -> tuple[Node, int]:
-    """Its values, and where the body starts. Comments, such as a licence, may come before it."""
+class FrontMatter(NamedTuple):
+    values: Node
+    end: int = 0
+    problems: Sequence[Problem] = ()
+
+
+def front_matter(source: Source, if_invalid: str) -> FrontMatter:
+    """Comments, such as a licence, may come before it. `if_invalid` ends the warning."""
     opening = _OPENING.match(source.text)
     closing = opening and _CLOSING.search(source.text, opening.end())
     if opening and closing:
-        root = parse_yaml(source, opening.end(), closing.start())
+        try:
+            root = parse_yaml(source, opening.end(), closing.start())
+        except InvalidYaml as error:
+            place = error.location or source.at(opening.end())
+            problem = Problem("invalid-field", place, f"{error} {if_invalid}")
+            return FrontMatter(Node(source, None), closing.end(), [problem])
         if isinstance(root.value, dict | None):
-            return root, closing.end()
+            return FrontMatter(root, closing.end())
     elif opening and source.text.startswith("---"):
         raise Unreadable("No --- line closes the front matter.", source.whole.first_line())
-    return Node(source, None), 0
+    return FrontMatter(Node(source, None))
 
 
 def node_at(root: Node, path: str) -> Node | None:

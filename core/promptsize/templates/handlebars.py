@@ -122,7 +122,8 @@ class Handlebars:
         first, second, *_ = *(self._value(each, scope) for each in call.arguments), None, None
         name = call.name if call.arguments else ""
         if name in ("if", "unless", "ifEquals", "unlessEquals"):
-            holds = first == second if name.endswith("Equals") else _is_true(first)
+            is_zero = call.options.get("includeZero") and type(first) is int
+            holds = first == second if name.endswith("Equals") else is_zero or _is_true(first)
             self._render(body if holds == name.startswith("if") else inverse, scope)
             return
         value = first if name in ("each", "with") else self._value(call, scope)

@@ -53,10 +53,11 @@ class RunWithHoles(Run):
 
     def _fill(self, hole: Hole) -> None:
         self.spend(1)
-        if not hole.options or (len(hole.options) == 1 and self._is_configured(hole)):
+        is_constant = len(hole.options) == 1
+        if not hole.options or (is_constant and self.variables.describes(hole.expression)):
             write_variable(self, hole.expression)
             return
-        is_first = len(hole.options) == 1 or self._holds(hole.expression)
+        is_first = is_constant or self._holds(hole.expression)
         text, holes = hole.options[not is_first]
         done = 0
         for inner in holes:
@@ -64,9 +65,6 @@ class RunWithHoles(Run):
             self._fill(inner)
             done = inner.end
         self.add(self.chunk(text[done:]))
-
-    def _is_configured(self, hole: Hole) -> bool:
-        return self.variables.describes(hole.expression)
 
     def _holds(self, condition: str) -> bool:
         return bool(self.variables.samples.get(condition, Unknown(self, condition)))

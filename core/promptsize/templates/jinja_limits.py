@@ -37,7 +37,7 @@ def pay_for(run: Run, value: Any) -> int:
 
 def require_modest(run: Run, operation: str, operands: Sequence[Any]) -> None:
     """`operands` start with what a filter is applied to, or with a method's owner."""
-    if len(operands) > 1 and not any(isinstance(each, Unknown) for each in operands[:1]):
+    if len(operands) > 1 and not isinstance(operands[0], Unknown):
         run.require_room(_growth(run, operation, operands[0], operands[1:]))
 
 
@@ -61,15 +61,14 @@ def _growth(run: Run, operation: str, subject: Any, others: Sequence[Any]) -> in
         places = subject.count(pieces[0]) if isinstance(subject, str) else pay_for(run, subject)
         return places * max(pay_for(run, each) for each in others)
     if operation in _INSERTING:
-        is_lines = operation == "indent" and isinstance(subject, str)
-        return _places(run, operation, subject, is_lines) * max(map(extent, others))
+        return _places(run, operation, subject) * max(map(extent, others))
     if operation in _FORMATTING and isinstance(subject, str):
         return (subject.count("%") + subject.count("{")) * _widest(run, subject, others)
     return 0
 
 
-def _places(run: Run, operation: str, subject: Any, is_lines: bool) -> int:
-    if is_lines:
+def _places(run: Run, operation: str, subject: Any) -> int:
+    if operation == "indent" and isinstance(subject, str):
         return len(subject.splitlines()) + 1
     if operation == "join" and isinstance(subject, Collection):
         return len(subject)

@@ -7,7 +7,7 @@ from promptsize.formats.reading import Reading
 from promptsize.passage import Passage
 from promptsize.prompt import Part, Prompt
 from promptsize.requests.messages import MESSAGE_OVERHEAD
-from promptsize.requests.request import _REPLY_PRIMING
+from promptsize.requests.request import REPLY_PRIMING
 from promptsize.source import Location
 from promptsize.templates.chunks import Chunk
 from promptsize.templates.filling import Filler, filled_part
@@ -54,6 +54,6 @@ def chat_prompt(
     """With the framing that a request gives its messages."""
     framed = [p._replace(overhead=MESSAGE_OVERHEAD) if p.kind == "message" else p for p in parts]
     whole = reading.source.whole
-    body = Part(reading.path.name, "file", whole, overhead=_REPLY_PRIMING, parts=framed)
+    body = Part(reading.path.name, "file", whole, overhead=REPLY_PRIMING, parts=framed)
     estimates = [*estimates, *["message framing"] * (not filler.tokenizer.openai)]
     return filler.prompt(format, body, unknowns=unknowns, estimates=estimates)

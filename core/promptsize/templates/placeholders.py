@@ -35,7 +35,8 @@ def substitution(passage: Passage, text: str, pattern: re.Pattern[str]) -> Calla
 def write_variable(run: Run, path: str) -> None:
     """`path` is a name with its members, or any other expression, which is then one name."""
     is_path = path not in run.variables.samples and re.fullmatch(r"[\w.\[\]-]+", path)
-    name, *keys = re.findall(r"[\w-]+", path) or [path] if is_path else [path]
+    steps = re.findall(r"[\w-]+", path) if is_path else []
+    name, *keys = steps or [path]
     value = run.value(name)
     for key in keys:
         value = member(value, key)
