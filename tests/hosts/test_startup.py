@@ -64,6 +64,15 @@ def rule(front_matter):
             ".",
             {"openclaw": [("SOUL.md", 2), ("USER.md", 3)]},
         ),
+        (
+            {".devin/rules/a.md": rule("trigger: always_on"), ".agents/skills/s/SKILL.md": SKILL,
+             ".claude/skills": Path("../.agents/skills"), ".cursorrules": words(2)},
+            ".",
+            {"claude-code": [(".claude/skills/s/SKILL.md", 3)],
+             "codex": [(".agents/skills/s/SKILL.md", 3)],
+             "cursor": [(".cursorrules", 2), (".agents/skills/s/SKILL.md", 3)],
+             "windsurf": [(".devin/rules/a.md", 5), (".agents/skills/s/SKILL.md", 3)]},
+        ),
         ({".claude/skills": Path("../../skills"), "../skills/s/SKILL.md": SKILL}, ".", {}),
     ],
 )  # fmt: skip

@@ -20,7 +20,7 @@ HOSTS = {
     "cursor": Host("Cursor", (".cursor",)),
     "gemini-cli": Host("Gemini CLI", (".gemini",), "gemini"),
     "openclaw": Host("OpenClaw"),
-    "windsurf": Host("Windsurf", (".windsurf",)),
+    "windsurf": Host("Windsurf", (".windsurf", ".devin/rules")),
 }
 
 CODEX_FILES = ("AGENTS.override.md", "AGENTS.md")
@@ -82,7 +82,10 @@ _KINDS = (
     Kind("copilot-prompt", "copilot", (".prompt.md",)),
     Kind("cursor-rule", "cursor", (".mdc",), listed=("description",)),
     Kind("cursorrules", "cursor", ("/.cursorrules",), sends_front_matter=True),
-    Kind("windsurf-rule", "windsurf", (".md",), "/.windsurf/rules/", listed=("description",)),
+    *(
+        Kind("windsurf-rule", "windsurf", (".md",), folder, listed=("description",))
+        for folder in ("/.devin/rules/", "/.windsurf/rules/")
+    ),
     Kind("windsurfrules", "windsurf", ("/.windsurfrules",), sends_front_matter=True),
     Kind("windsurf-global", "windsurf", ("/global_rules.md",), sends_front_matter=True),
     _WORKSPACE._replace(name="openclaw-user", endings=("/USER.md",)),

@@ -10,24 +10,30 @@ from promptsize.project import Project
 
 _CLAUDE_MD = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 # In every folder from the root down. `*/` is one level of folders, and `**` is any depth.
-_PATTERNS = {
+_INSTRUCTIONS = {
     "claude-code": (
         *_CLAUDE_MD,
         ".claude/rules/**.md",
-        ".claude/skills/*/SKILL.md",
         ".claude/commands/**.md",
         ".claude/agents/**.md",
     ),
-    "codex": (".agents/skills/*/SKILL.md", ".codex/skills/*/SKILL.md"),
+    "codex": (),
     "copilot": (
         ".github/copilot-instructions.md",
         ".github/instructions/**.instructions.md",
         "AGENTS.md",
-        ".github/skills/*/SKILL.md",
     ),
-    "cursor": (".cursorrules", ".cursor/rules/**.mdc", "AGENTS.md", ".cursor/skills/*/SKILL.md"),
-    "gemini-cli": ("GEMINI.md", ".gemini/skills/*/SKILL.md", ".agents/skills/*/SKILL.md"),
-    "windsurf": (".windsurfrules", ".windsurf/rules/**.md", "AGENTS.md"),
+    "cursor": (".cursorrules", ".cursor/rules/**.mdc", "AGENTS.md"),
+    "gemini-cli": ("GEMINI.md",),
+    "windsurf": (".windsurfrules", ".devin/rules/**.md", ".windsurf/rules/**.md", "AGENTS.md"),
+}
+_SKILL_HOMES = {
+    "claude-code": (".claude",),
+    "codex": (".agents", ".codex"),
+    "copilot": (".github", ".claude", ".agents"),
+    "cursor": (".cursor", ".agents", ".claude", ".codex"),
+    "gemini-cli": (".gemini", ".agents"),
+    "windsurf": (".devin", ".windsurf", ".agents"),
 }
 
 
@@ -46,7 +52,8 @@ def found_by(host: str, folder: Path, project: Project) -> list[Path]:
 
     if host == "openclaw":
         return matching((*OPENCLAW_FILES, "skills/*/SKILL.md"), [folder])
-    found = matching(_PATTERNS[host])
+    skills = (f"{home}/skills/*/SKILL.md" for home in _SKILL_HOMES[host])
+    found = matching((*_INSTRUCTIONS[host], *skills))
     if host == "codex":
         return [*filter(None, (codex_file(each, files.is_file) for each in folders)), *found]
     if host == "claude-code" and not matching(_CLAUDE_MD):

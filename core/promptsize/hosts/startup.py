@@ -85,7 +85,11 @@ def _host_file(prompt: Measurement) -> HostFile | None:
 def _loaded(prompt: Measurement, host: str, project: Project, seen: set[Path]) -> Iterator[Loaded]:
     file = _host_file(prompt)
     if file and not file.loads_at_start:
-        if listing := sum(part.tokens for part in prompt.body.children):
+        # One skill is often linked into several of the folders that a host reads.
+        real_path = project.files.resolve(prompt.path)
+        listing = sum(part.tokens for part in prompt.body.children)
+        if listing and real_path not in seen:
+            seen.add(real_path)
             yield Loaded(prompt.path, listing, "listing")
         return
     lost = {
