@@ -106,6 +106,12 @@ class BudgetFile:
 
     def _layer(self, table: Mapping[str, Any], path: KeyPath) -> Layer:
         values = {key: value for key, value in table.items() if key in SETTINGS}
+        front_end = values.get("sillytavern", {})
+        for key in sorted(front_end.keys() & SETTINGS.keys()):
+            inner = front_end.pop(key)
+            if values.setdefault(key, inner) != inner:
+                message = f"{key} is set differently beside this table. Keep one of them."
+                self.mistakes.append(Mistake((*path, "sillytavern", key), message, in_key=True))
         if conflict := window_conflict(values):
             self.mistakes.append(Mistake((*path, "max_response_tokens"), conflict))
             del values["max_response_tokens"]

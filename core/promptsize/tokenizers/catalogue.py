@@ -36,6 +36,8 @@ def by_name(name: str, read: Callable[[str], bytes] | None = None) -> Tokenizer:
     """A built-in tokenizer, or the one in a JSON file whose bytes are `read(name)`."""
     if name.lower().endswith(".json"):
         return _from_json(name, (read or _read_disk)(name))
+    if name == "none":  # SillyTavern's name for it
+        name = "estimate-bytes"
     if name not in names():
         advice = did_you_mean(name, names()) or (
             f" Use the path of a tokenizer.json, or one of {', '.join(names())}."

@@ -29,6 +29,7 @@ _FAMILIES: dict[str, dict[str, str]] = {
     },
     "gemma": {r"-?(2|[27]b)\b": "gemma2", "": "gemma"},
     "gemini": {"": "gemma"},
+    "learnlm": {"": "gemma"},
     "chatglm": {"": "glm"},
     "glm": {"": "glm"},
     "kimi": {"": "kimi"},
@@ -56,12 +57,15 @@ _FAMILIES: dict[str, dict[str, str]] = {
     "haiku": {"(-latest)?$": "claude-3-estimate"},
     "chatgpt": {"-4o": "o200k_base"},
     "gpt": {
-        r"-?(4o|4-[15o]|5|oss|realtime|audio)\b": "o200k_base",
+        r"-?(4o|4-[15o]|5|6-astra|oss|realtime|audio)\b": "o200k_base",
         r"-?(4|3-?5)\b": "cl100k_base",
     },
     "codex": {"-mini": "o200k_base"},
     "text-embedding": {r"-(3|ada-002)\b": "cl100k_base"},
     "o": {r"[134]\b": "o200k_base"},
+    # Fine-tunes abbreviate their base: NemoMix, L3-8B-Stheno.
+    "nemo": {"(?!tron)": "~mistral-nemo"},
+    "l": {r"3\b": "~llama3", r"2\b": "llama2"},
 }
 
 _KNOWN_MODELS = """

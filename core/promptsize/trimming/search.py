@@ -11,6 +11,7 @@ from promptsize.trimming.trim import Trim
 
 # Pruning may recount this much text, so that its time grows no faster than the file.
 _RECOUNTED_CHARACTERS = 8_000_000
+_CHARACTERS_PER_TRIM = 50
 _FEWEST_RECOUNTS = 24
 
 
@@ -54,7 +55,8 @@ def least_lossy(draft: Draft, trims: Sequence[Trim], goal: Goal) -> Fitted | Non
         range(len(trims)), True, lo=1, key=lambda count: goal.is_met(draft.after(trims[:count]))
     )
     chosen = dict(enumerate(trims[:enough]))
-    recounts = max(_FEWEST_RECOUNTS, _RECOUNTED_CHARACTERS // (len(draft.source.text) + 1))
+    work = len(draft.source.text) + _CHARACTERS_PER_TRIM * enough
+    recounts = max(_FEWEST_RECOUNTS, _RECOUNTED_CHARACTERS // work)
     # The last one was needed. Of the others, whole runs are tried before their halves.
     waiting = [range(enough - 1)]
     while waiting and recounts:
