@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from promptsize.formats.reading import Reading
     from promptsize.prompt import Prompt
 
-_CONTAINERS = (".png", ".charx")
+_CONTAINERS = (".png", ".charx", ".byaf", ".jpg", ".jpeg", ".webp")
 _YAML = (".yaml", ".yml")
 _PROSE = ("markdown", "text")
 _SELECTING = ("json", "yaml", "toml", "python", "typescript", "javascript")
