@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from genai_prices.types import ModelInfo, TieredPrices
 
     from promptsize.config.budget_file import BudgetFile
-    from promptsize.measure import Measurement
+    from promptsize.hosts import has_host
+from promptsize.measure import Measurement
     from promptsize.project import Project
 
 CALLS = 1000
@@ -83,8 +84,11 @@ def total_of(amounts: Sequence[float | None]) -> float | None:
 
 
 def of_prompt(prompt: Measurement, project: Project) -> Pricing | None:
-    """None when neither the settings nor the file name a model."""
-    return of_model(prompt.model, project.budget_file(prompt.path)) if prompt.model else None
+    """None when neither the settings nor the file name a model. A host names only a family."""
+    is_a_guess = not prompt.settings.model and has_host(prompt.prompt)
+    if not prompt.model or is_a_guess:
+        return None
+    return of_model(prompt.model, project.budget_file(prompt.path))
 
 
 def of_model(model: str, budget_file: BudgetFile | None = None) -> Pricing:

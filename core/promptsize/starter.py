@@ -20,6 +20,7 @@ from promptsize.wording import counted
 
 _HEADROOM = 1.25
 _MOST_LISTED = 3
+_CONVENTIONAL_NAMES = ("system.md", "Modelfile", "copilot-instructions.md")
 _PREAMBLE = """\
 # Token budgets. `promptsize check` enforces them; `promptsize explain FILE` shows where tokens go.
 # Patterns are gitignore-style, and later entries override earlier ones.
@@ -125,7 +126,7 @@ def _patterns(names: Sequence[str], listed: Sequence[str]) -> list[str]:
 
 def _globs(name: str) -> list[str]:
     path = Path(name)
-    is_conventional = path.stem.isupper() or path.name in ("system.md", "Modelfile")
+    is_conventional = path.stem.isupper() or path.name in _CONVENTIONAL_NAMES
     globs = [escaped(path.name)] * is_conventional
     if path.parent.name and path.suffix and not is_conventional:
         globs.append(f"{escaped(path.parent.as_posix())}/*{escaped(path.suffix)}")

@@ -122,3 +122,10 @@ def test_check_never_loads_the_prices(workspace):
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "promptsize.checking" in loaded
     assert not {"genai_prices", "pydantic", "promptsize.pricing"} & set(loaded)
+
+
+def test_a_hosts_file_has_no_price_until_a_model_is_named(workspace):
+    workspace.write({"CLAUDE.md": "word"})
+    assert workspace.json("explain", "CLAUDE.md")["prompts"][0]["cost"] is None
+    named = workspace.json("explain", "CLAUDE.md", "--model", "claude-sonnet-4-6")
+    assert named["prompts"][0]["cost"]["uncached"] > 0
