@@ -49,7 +49,7 @@ REFUSED = {
     "not deflated.png": (png(chunk(b"zTXt", b"chara\0\0abc")), "does not inflate"),
     "not json.png": (png(chunk(b"tEXt", b"chara\0YWJj")), "Invalid JSON"),
     "other.charx": (archive({"a.txt": b""}), "no card.json"),
-    "backyard.charx": (archive({"manifest.json": {"characters": []}}), "BYAF"),
+    "backyard.byaf": (archive({"manifest.json": {"characters": []}}), "BYAF"),
     "eliza.json": ({"name": "Ann", "bio": ["Sails."], "messageExamples": []}, "ElizaOS"),
     "agnai.json": ({"name": "Ann", "persona": {}, "scenario": "", "sampleChat": ""}, "Agnai"),
     "cut.charx": (archive({"card.json": CARD})[:-30], "corrupt"),
@@ -86,6 +86,11 @@ def test_a_name_and_a_description_are_enough_where_it_must_be_a_card(workspace, 
     card = {"name": "Ann", "description": words(10)}
     files = {"a.png": png(text_chunk("chara", card)), "a.json": card, "promptsize.toml": budget}
     assert workspace.write(files).json("count", name)["prompts"][0]["tokens"] == PERMANENT
+
+
+def test_a_charx_may_be_named_as_the_jpeg_that_it_follows(workspace):
+    workspace.write({"a.jpeg": SAME_CARD["behind a jpeg.charx"]})
+    assert workspace.json("count", "a.jpeg")["prompts"][0]["tokens"] == TOTAL
 
 
 def test_a_card_that_inflates_past_the_limit_is_refused(workspace):

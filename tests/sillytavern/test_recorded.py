@@ -14,12 +14,8 @@ def load(path):
 
 
 def budget_file(settings):
-    if settings.get("tokenizer") == "none":
-        settings["tokenizer"] = "estimate-bytes"
-    ours = ("model", "tokenizer", "max_context", "max_response_tokens")
-    budget = {key: settings.pop(key) for key in ours if key in settings}
     lore = settings.pop("world_info")
-    return tomlkit.dumps({"budget": budget | {"sillytavern": settings | lore}})
+    return tomlkit.dumps({"budget": {"sillytavern": settings | lore}})
 
 
 def test_every_recording_is_found():

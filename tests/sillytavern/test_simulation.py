@@ -253,9 +253,11 @@ def test_continuing_removes_examples_that_only_fitted_one_by_one(play):
 
 
 def test_the_ledger_says_what_was_dropped_and_why(workspace, play):
-    play({"mes_example": EXAMPLES}, [words(15)] * 4, [entry(content=LONG)], window=(60, 0))
+    lore = [entry(content=LONG), entry(disable=True), entry("a"), entry("b")]
+    play({"mes_example": EXAMPLES}, [words(15)] * 4, lore, window=(60, 0))
     run = workspace.run("simulate", "card.json", "--chat", "chat", "--lorebook", "lorebook")
     lines = [" ".join(line.split()) for line in run.out.splitlines()]
+    assert "Lore: 1 always on (300 tokens), 2 triggered (2 tokens), 1 disabled (1 token)." in lines
     assert "entry 0 300 dropped: past the lore budget" in lines
     assert "2 chat messages 40 6" in lines
     assert "1 chat message 20 6 dropped: older than one that doesn't fit" in lines

@@ -9,6 +9,7 @@ from promptsize.cards.members import Members, as_number
 from promptsize.errors import Unrecognised
 from promptsize.json_nodes import Node
 
+STATES = ("always on", "triggered", "disabled")
 _DECORATORS = re.compile(r"(?:@@.*\n?)+")
 
 
@@ -59,6 +60,10 @@ class Entry(NamedTuple):
     @property
     def content(self) -> str:
         return self.text.value[len(self.decorators) :] if self.text else ""
+
+    @property
+    def state(self) -> str:
+        return "always on" if self.always_on else "triggered" if self.usable else "disabled"
 
     @property
     def always_on(self) -> bool:

@@ -6,17 +6,16 @@ from promptsize.config.shapes import FLAG, TEXT, WHOLE, Choice, Number
 
 _STORY = ("system", "wiBefore", "description", "personality", "scenario", "wiAfter", "persona")
 _STORY_STRING = "".join("{{#if " + name + "}}{{" + name + "}}\n{{/if}}" for name in _STORY)
-MISPLACED = {
-    **dict.fromkeys(
-        ("model", "tokenizer", "max_context", "max_response_tokens"),
-        "belongs beside the sillytavern table, not inside it",
-    ),
-    "world_info": "has no table of its own: put its keys straight into the sillytavern table",
-}
+_AS_BESIDE = "Means the same as beside this table."
 
 
 class SillyTavernSettings(NamedTuple):
     about: Annotated[str, TEXT, "A note on what these settings stand for. It changes nothing."] = ""
+    # The budget file lifts these four out, so they are never read from here.
+    model: Annotated[str | None, TEXT, _AS_BESIDE] = None
+    tokenizer: Annotated[str | None, TEXT, _AS_BESIDE] = None
+    max_context: Annotated[int, WHOLE, _AS_BESIDE] = 0
+    max_response_tokens: Annotated[int, WHOLE, _AS_BESIDE] = 0
     api: Annotated[str, Choice(lambda: ("chat", "text")), "Chat Completion or Text Completion."] = (
         "chat"
     )

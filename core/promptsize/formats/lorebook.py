@@ -2,7 +2,7 @@
 
 import re
 
-from promptsize.cards.lore import read_book
+from promptsize.cards.lore import STATES, read_book
 from promptsize.cards.members import Members
 from promptsize.cards.parts import file_prompt, group, lore_part
 from promptsize.formats.reading import Reading
@@ -23,12 +23,11 @@ def parse(reading: Reading) -> list[Prompt]:
     members = Members()
     book = read_book(reading.json, members)
     macros = Macros(reading.tokenizer(), reading.settings.sillytavern.user_name)
-    groups: dict[str, list[Part]] = {"always on": [], "triggered": [], "disabled": []}
+    groups: dict[str, list[Part]] = {state: [] for state in STATES}
     for entry in book.entries:
-        name = "always on" if entry.always_on else "triggered" if entry.usable else "disabled"
         part = lore_part(entry, macros)
         sent = part._replace(loads="always", permanent=entry.always_on)
-        groups[name].append(sent if entry.usable else part)
+        groups[entry.state].append(sent if entry.usable else part)
     parts = [part for name, entries in groups.items() for part in group(name, entries)]
     prompt = file_prompt("lorebook", reading.source, macros.tokenizer, parts, members, book)
     return [prompt._replace(sent_whole=False)]

@@ -1,13 +1,14 @@
 """Assembles a card's prompt as SillyTavern would."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from promptsize import StrPath, scope
 from promptsize.cards.card import PERMANENT, Card
 from promptsize.cards.chat import Chat, Turn, read_chat
-from promptsize.cards.lore import read_book
+from promptsize.cards.lore import STATES, read_book
 from promptsize.cards.members import Members
 from promptsize.cards.preset import Preset, read_preset
 from promptsize.checking import survey
@@ -76,6 +77,8 @@ class Simulation(NamedTuple):
     """With no chat given, this has the greeting and the always-on lore."""
     lore_full: Outcome | None
     """With no chat given, the other end: the lore budget is full."""
+    lore_sizes: Mapping[str, Sequence[int]]
+    """Each entry's tokens, by whether it is always on, triggered or disabled."""
     warnings: Sequence[Finding]
 
     def as_json(self) -> dict[str, Any]:
@@ -128,24 +131,25 @@ def simulate(
     turns = read(chat, lambda s: read_chat(s, members)) if chat else _new_chat(content)
 
     def play(activate: Callable[[Scene], WorldInfo]) -> Outcome:
-        try:
-            scene = Scene(
-                content,
-                prompt.prompt.tokenizer,
-                prompt.settings,
-                chat=turns,
-                lore=[entry for book in books for entry in book.entries],
-                preset=chosen,
-                continuing=continuing,
-            )
-            scene.prepare_counts()
-            lore = activate(scene)
-            return Outcome(scene, lore, assemble(scene, lore))
-        except Unreadable as error:
-            raise _unreadable(prompt.source.at(0), str(error)) from None
+        scene = Scene(
+            content,
+            prompt.prompt.tokenizer,
+            prompt.settings,
+            chat=turns,
+            lore=[entry for book in books for entry in book.entries],
+            preset=chosen,
+            continuing=continuing,
+        )
+        scene.prepare_counts()
+        lore = activate(scene)
+        return Outcome(scene, lore, assemble(scene, lore))
 
-    outcome = play(world_info.scan if chat else world_info.always_on)
-    full = None if chat else play(world_info.filled)
+    try:
+        outcome = play(world_info.scan if chat else world_info.always_on)
+        full = None if chat else play(world_info.filled)
+        lore_sizes = _lore_sizes(outcome.scene)
+    except Unreadable as error:
+        raise _unreadable(prompt.source.at(0), str(error)) from None
     if full and len(full.lore.considered) == len(outcome.lore.considered):
         full = None
     for entry, key in outcome.lore.slow_keys:
@@ -154,7 +158,7 @@ def simulate(
         )
     problems = [*prompt.prompt.problems, *members.problems]
     warnings = [Finding(each.rule, "warning", each.location, each.message) for each in problems]
-    return Simulation(prompt, outcome, full, warnings)
+    return Simulation(prompt, outcome, full, lore_sizes, warnings)
 
 
 def _measured_card(project: Project, path: Path) -> tuple[Measurement, Card]:
@@ -168,6 +172,13 @@ def _measured_card(project: Project, path: Path) -> tuple[Measurement, Card]:
         if isinstance(prompt.prompt.content, Card):
             return prompt, prompt.prompt.content
     raise _unreadable(Location.of_file(path), "This is not a character card.")
+
+
+def _lore_sizes(scene: Scene) -> dict[str, list[int]]:
+    count, sizes = scene.counter.tokenizer.count, defaultdict(list)
+    for entry in (*scene.card_lore, *scene.global_lore):
+        sizes[entry.state].append(count(scene.macros.expand(entry.content)))
+    return {state: sizes[state] for state in STATES if state in sizes}
 
 
 def _new_chat(card: Card) -> Chat:

@@ -17,7 +17,7 @@ _LEAST_EDITOR_LIMIT = 1024
 
 
 def simulation_lines(simulation: Simulation) -> Iterator[str]:
-    card, outcome, full, warnings = simulation
+    card, outcome, full, lore_sizes, warnings = simulation
     scene, exact = outcome.scene, card.exact
     api = "Chat" if scene.settings.api == "chat" else "Text"
     yield (
@@ -32,6 +32,12 @@ def simulation_lines(simulation: Simulation) -> Iterator[str]:
         yield "That is SillyTavern's default context. Give yours with --max-context."
     if card.tokens > (usual := max(scene.max_context // 2, _LEAST_EDITOR_LIMIT)):
         yield f"SillyTavern's editor warns of a card above {usual:,} tokens at this context."
+    if lore_sizes:
+        totals = (
+            f"{len(sizes):,} {state} ({counted(sum(sizes), 'token', exact)})"
+            for state, sizes in lore_sizes.items()
+        )
+        yield f"Lore: {', '.join(totals)}."
     if full:
         yield from ("", paint("With only always-on lore", "bold"), *_outcome(outcome, exact))
         yield from ("", paint("With the lore budget full", "bold"), *_outcome(full, exact))
