@@ -7,15 +7,15 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.editors.samples import CARD, png
-from tests.editors.vscode import SETTINGS, vscode
+from tests.editors.vscode import vscode
 from tests.workspace import BIN, REPOSITORY, Workspace
 
 GALLERY = REPOSITORY / "build/screenshots"
 THEMES = {
     "vs-dark": "Dark Modern",
     "vs": "Light Modern",
-    "hc-black": "Default High Contrast",
-    "hc-light": "Default High Contrast Light",
+    "hc-black": "Dark High Contrast",
+    "hc-light": "Light High Contrast",
 }
 LOOK = {
     "breadcrumbs.enabled": False,
@@ -24,7 +24,6 @@ LOOK = {
     "editor.occurrencesHighlight": "off",
     "editor.scrollBeyondLastLine": False,
     "editor.stickyScroll.enabled": False,
-    "workbench.hover.delay": 1_000_000,
 }
 
 
@@ -68,11 +67,12 @@ def main():
         home, folder = Path(scratch, "home"), Path(scratch, "fernway")
         shutil.copytree(REPOSITORY / "examples", folder)
         Workspace(folder).write({"cards/odile.png": png(CARD)})
-        with vscode(home, folder, path=[BIN], scale=1.5) as window:
+        with vscode(home, folder, path=[BIN], settings=LOOK, scale=1.5) as window:
             window.page.set_viewport_size({"width": 1240, "height": 980})
             for kind, theme in THEMES.items():
-                settings = SETTINGS | LOOK | {"workbench.colorTheme": theme}
-                Workspace(home).write({"data/User/settings.json": settings})
+                window.run("Preferences: Color Theme")
+                window.picker.get_by_placeholder("Color Theme").fill(theme)
+                window.choose(theme)
                 expect(window.page.locator(f".monaco-workbench.{kind}")).to_be_visible()
                 for scene in scenes(window):
                     path = GALLERY / f"{scene}-{kind}.png"

@@ -165,6 +165,19 @@ def test_a_png_card_survives_an_edit(window, show, project):
     expect(window.line("Changed elsewhere")).to_be_visible()
 
 
+def test_text_that_is_no_card_is_not_saved(window, show, project):
+    show("cards/kept.png", png(CARD))
+    window.run("promptsize: Open Character Card as JSON")
+    window.point_at('"spec"')
+    window.keyboard.press("End")
+    window.keyboard.type("oops")
+    expect(window.count).to_have_text("No token count")
+    window.run("File: Save")
+    expect(window.notifications).to_contain_text("Invalid JSON")
+    assert (project.folder / "cards/kept.png").read_bytes() == png(CARD)
+    window.notifications.get_by_role("button", name="Revert").click()
+
+
 def test_a_charx_card_survives_an_edit(window, show, project):
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         archive.writestr("card.json", json.dumps(CARD))

@@ -36,6 +36,7 @@ class Window:
         self.folder = folder
         self.keyboard = page.keyboard
         self.editor = page.locator(".editor-group-container.active .monaco-editor").first
+        self.picker = page.locator(".quick-input-widget")
         self.lens = self.editor.locator(".codelens-decoration")
         self.count = page.locator('[id="promptsize.promptsize.tokens"]')
         self.notifications = page.locator(".notifications-toasts")
@@ -52,20 +53,28 @@ class Window:
     def run(self, command):
         self._pick(f">{command}", command)
 
-    def _pick(self, typed, label):
-        widget = self.page.locator(".quick-input-widget")
-        row = widget.locator(".label-name").get_by_text(label, exact=True).first
+    def choose(self, label):
+        self._click(self._entry(label))
 
+    def _click(self, locator, **options):
+        locator.click(**options)
+        # Left where it is, the mouse would raise a hover over the next thing to click.
+        self.page.mouse.move(0, 0)
+
+    def _entry(self, label):
+        return self.picker.locator(".label-name").get_by_text(label, exact=True).first
+
+    def _pick(self, typed, label):
         # The list is made once, so an entry that arrives later needs another try.
         def offered():
             self.keyboard.press("F1")
-            if not appears(widget):
+            if not appears(self.picker):
                 return False
-            widget.locator("input[type=text]").fill(typed)
-            return appears(row) or self.keyboard.press("Escape")
+            self.picker.locator("input[type=text]").fill(typed)
+            return appears(self._entry(label)) or self.keyboard.press("Escape")
 
         eventually(offered)
-        row.click()
+        self.choose(label)
 
     def line(self, text):
         """The visible line that holds `text`."""
@@ -76,7 +85,8 @@ class Window:
         eventually(lambda: set(self.editor.evaluate(MARKS_ON_LINE, text)), equals=set(marks))
 
     def point_at(self, text):
-        self.line(text).click(position={"x": 30, "y": 8})
+        self.keyboard.press("Escape")  # A hover could be in the way.
+        self._click(self.line(text), position={"x": 30, "y": 8})
 
     def hover(self, text):
         self.point_at(text)

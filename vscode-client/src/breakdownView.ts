@@ -9,6 +9,7 @@ import {
   workspace,
 } from "vscode";
 import type { Location } from "vscode-languageclient";
+import { coalesce } from "./coalesce";
 import type { Breakdown } from "./protocol";
 import { toRange } from "./ranges";
 import type { Server } from "./server";
@@ -21,10 +22,8 @@ const NO_PROMPT =
 
 export function breakdownView(server: Server, context: ExtensionContext): Disposable[] {
   let view: WebviewView | undefined;
-  let latest = 0;
 
-  async function update() {
-    const turn = ++latest;
+  const update = coalesce(async () => {
     const document = window.activeTextEditor?.document;
     if (!view?.visible || (document && server.isCatchingUp(document))) return;
     const status = document && server.status(document);
@@ -39,8 +38,8 @@ export function breakdownView(server: Server, context: ExtensionContext): Dispos
           return [];
         });
     }
-    if (turn === latest) view?.webview.postMessage(page);
-  }
+    view?.webview.postMessage(page);
+  });
 
   function resolveWebviewView(created: WebviewView) {
     view = created;

@@ -1,4 +1,4 @@
-import { DiagnosticTag, type LogOutputChannel } from "vscode";
+import { CodeAction, type Diagnostic, type LogOutputChannel } from "vscode";
 import {
   CloseAction,
   type ErrorHandler,
@@ -9,18 +9,28 @@ import {
 } from "vscode-languageclient/node";
 import { CARD_SCHEME } from "./protocol";
 
-const HAVE_AN_OUTLINE = ["markdown", "json"];
+const HAVE_AN_OUTLINE = ["json", "markdown", "chatagent", "instructions", "prompt", "skill"];
 const PAST_ANY_LINE_END = 2 ** 30;
 
-/** Drops what the server sends for plainer editors, and VS Code would show twice. */
+/** A finding can span pages, and a squiggle under all of them makes the prompt hard to read. */
+function shorten(diagnostic: Diagnostic): Diagnostic {
+  const { range } = diagnostic;
+  if (!range.isSingleLine) {
+    diagnostic.range = range.with({ end: range.start.with({ character: PAST_ANY_LINE_END }) });
+  }
+  return diagnostic;
+}
+
 const middleware: Middleware = {
-  // Text past the budget is faded already. A squiggle under all of it makes it hard to read.
-  handleDiagnostics(uri, diagnostics, next) {
-    for (const each of diagnostics) {
-      if (each.range.isSingleLine || !each.tags?.includes(DiagnosticTag.Unnecessary)) continue;
-      each.range = each.range.with({ end: each.range.start.with(undefined, PAST_ANY_LINE_END) });
+  handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(shorten)),
+
+  // VS Code highlights an action's diagnostics while its menu is open.
+  async provideCodeActions(document, range, context, token, next) {
+    const actions = await next(document, range, context, token);
+    for (const action of actions ?? []) {
+      if (action instanceof CodeAction) action.diagnostics = action.diagnostics?.map(shorten);
     }
-    next(uri, diagnostics);
+    return actions;
   },
 
   // A second outline would also put its provider's name in the breadcrumbs.

@@ -1,4 +1,5 @@
 import { type Disposable, StatusBarAlignment, type TextEditor, ThemeColor, window } from "vscode";
+import { coalesce } from "./coalesce";
 import { againstBudget, counted } from "./figures";
 import type { Count, Summary } from "./protocol";
 import { fromRange, toRange } from "./ranges";
@@ -15,7 +16,6 @@ const LOOKS = {
 export function statusBar(server: Server): Disposable[] {
   const item = window.createStatusBarItem("tokens", StatusBarAlignment.Right, 101);
   item.name = "promptsize";
-  let latest = 0;
 
   function show(state: Summary["state"], text: string, tooltip: string, command = "explain") {
     item.text = `$(${LOOKS[state].icon}) ${text}`;
@@ -25,8 +25,7 @@ export function statusBar(server: Server): Disposable[] {
     item.show();
   }
 
-  async function update() {
-    const turn = ++latest;
+  const update = coalesce(async () => {
     const editor = window.activeTextEditor;
     if (server.isDown) {
       return show("near", "promptsize", "The server is not running. Click to start it.", "restart");
@@ -38,11 +37,10 @@ export function statusBar(server: Server): Disposable[] {
     if (!prompt) return item.hide();
 
     const selected = await countSelection(server, editor);
-    if (turn !== latest) return;
     const text = `${againstBudget(prompt)} tokens${selected ? ` (${counted(selected)} selected)` : ""}`;
     const name = prompt.name ? `${prompt.name}: ` : "";
     show(prompt.state, text, `${name}${prompt.label} · ${prompt.tokenizer}\nClick to explain.`);
-  }
+  });
 
   return [
     item,

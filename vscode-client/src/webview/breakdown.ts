@@ -28,8 +28,8 @@ function section(prompt: Breakdown, title: string): HTMLElement {
     element("p", "quiet facts", ...facts.map((fact) => element("span", "", fact))),
     bar(prompt),
     legend(prompt),
-    element("div", "rows", ...prompt.rows.flatMap((row) => rows(row, prompt.tokens, 0))),
     ...prompt.notes.map((note) => element("p", "quiet note", note)),
+    element("div", "rows", ...prompt.rows.flatMap((row) => rows(row, prompt.tokens, 0))),
   );
 }
 
@@ -65,7 +65,7 @@ function rows(row: Row, total: number, depth: number): HTMLElement[] {
   const share = element("span", `share ${row.neverTrim ? "protected" : "other"}`);
   share.style.width = percent(row.loads === "always" ? row.tokens : 0, total);
 
-  const button = element("button", "row", name, tag, count, element("span", "track", share));
+  const button = element("button", "row", share, name, tag, count);
   button.style.setProperty("--depth", String(depth));
   button.title = row.name;
   button.onclick = () => extension.postMessage(row.location);
