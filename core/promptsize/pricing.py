@@ -12,14 +12,15 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from promptsize.hosts import has_host
+
 if TYPE_CHECKING:
     from decimal import Decimal
 
     from genai_prices.types import ModelInfo, TieredPrices
 
     from promptsize.config.budget_file import BudgetFile
-    from promptsize.hosts import has_host
-from promptsize.measure import Measurement
+    from promptsize.measure import Measurement
     from promptsize.project import Project
 
 CALLS = 1000
