@@ -126,7 +126,9 @@ class Measurement:
         after = bisect_right(parts, offset, hi=sections, key=lambda part: part.location.start)
         for part in reversed([*parts[max(0, after - 1) : after], *parts[sections:]]):
             source, start, end = part.location
-            if source is self.source and start <= offset < end:
+            holds = source is self.source and start <= offset < end
+            # Groups can interleave, so one holds only what its members hold.
+            if holds and (part.kind != "group" or self._last_holding(part.parts, offset)):
                 return part
         return None
 

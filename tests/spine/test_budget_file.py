@@ -32,6 +32,8 @@ def check_mistakes(workspace, marked, *advice, name="promptsize.toml"):
         (f"[budget]\nmax_context = 100\n{ENTRY}max_response_tokens = «100»", "no room"),
         (f"[budget]\nmax_response_tokens = 300\n{ENTRY}max_context = «200»", "no room"),
         ('[budget]\nmodel = «"gtp-4o"»', "gpt-4o"),
+        ('[budget.sillytavern]\nmodel = «"gtp-4o"»', "gpt-4o"),
+        ("[budget]\nmax_context = 9\nsillytavern = { «max_context» = 8 }", "set differently"),
         ('[budget]\ntokenizer = «"o200k"»', "o200k_base"),
         ('[budget]\ntokenizer = «"../tokenizer.json"»', "outside"),
         ('[budget]\nmodel = "gpt-4o"\n«tokenizer» = "estimate"', "one setting"),

@@ -4,6 +4,7 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
+import promptsize
 from promptsize.edits import Edit, apply_edits
 from promptsize.json_nodes import JsonString, parse_json
 from promptsize.source import Source, normalise
@@ -61,3 +62,21 @@ def test_an_edit_keeps_the_bom_and_line_endings(pieces, ending):
 
     assert normalise(saved(old).decode()) == f"{before}{old}{after}\n"
     assert edit_as_saved(saved(old), [Edit(len(before), len(before + old), new)]) == saved(new)
+
+
+def test_a_place_finds_its_lore_entry_when_groups_interleave(workspace):
+    entries = [
+        {
+            "comment": name,
+            "keys": [name],
+            "content": "word",
+            "enabled": True,
+            "constant": name == "b",
+        }
+        for name in "abc"
+    ]
+    [book] = promptsize.check(
+        workspace.write({"b.json": {"entries": entries}}).folder / "b.json"
+    ).prompts
+    found = [book.parts_at(book.source.text.index(f'"{name}"'))[-1].name for name in "abc"]
+    assert found == ["a", "b", "c"]

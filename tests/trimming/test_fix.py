@@ -1,3 +1,4 @@
+import json
 import os
 from pathlib import Path
 
@@ -95,6 +96,18 @@ def test_a_bundles_cut_is_spread_no_wider_than_it_must_be(workspace, limit, trim
     workspace.write({"promptsize.toml": budget, "a.md": EXAMPLES, "b.md": EXAMPLES})
     assert workspace.run("fix", "--lossy").status == (limit < 18)
     assert sum(workspace.read(name) != EXAMPLES for name in ("a.md", "b.md")) == trimmed
+
+
+@pytest.mark.parametrize("dropped", ["ab", "bc", "ac"])
+def test_any_lore_entries_can_go_together(workspace, dropped):
+    entries = [
+        {"comment": name, "keys": [name], "content": words(9), "enabled": True} for name in "abc"
+    ]
+    flags = [word for name in dropped for word in ("--drop", name)]
+    workspace.write({"book.json": {"entries": entries}})
+    assert workspace.run("fix", "book.json", "--max-input-tokens", 9, *flags).status == 0
+    left = [entry for entry in entries if entry["comment"] not in dropped]
+    assert json.loads(workspace.read("book.json")) == {"entries": left}
 
 
 def test_a_request_is_fitted_by_its_pipeline(workspace):

@@ -31,6 +31,8 @@ class BudgetFile:
         self.prefix: KeyPath = ()
         self.failure: Unreadable | None = None
         self.mistakes: list[Mistake] = []
+        self._lifted: dict[KeyPath, KeyPath] = {}
+        """Where a setting really stands, if that is inside the `sillytavern` table."""
         self._files = files
         self._root = root
 
@@ -42,7 +44,7 @@ class BudgetFile:
         self.severities = self._severities()
 
     def locate(self, path: KeyPath, *, key: bool = False) -> Location:
-        return self.document.locate((*self.prefix, *path), key=key)
+        return self.document.locate((*self.prefix, *self._lifted.get(path, path)), key=key)
 
     def table(self, layer: Layer) -> Mapping[str, Any]:
         """All that is sound in an entry or a bundle, settings or not."""
@@ -109,7 +111,9 @@ class BudgetFile:
         front_end = values.get("sillytavern", {})
         for key in sorted(front_end.keys() & SETTINGS.keys()):
             inner = front_end.pop(key)
-            if values.setdefault(key, inner) != inner:
+            if key not in values:
+                values[key], self._lifted[*path, key] = inner, (*path, "sillytavern", key)
+            elif values[key] != inner:
                 message = f"{key} is set differently beside this table. Keep one of them."
                 self.mistakes.append(Mistake((*path, "sillytavern", key), message, in_key=True))
         if conflict := window_conflict(values):

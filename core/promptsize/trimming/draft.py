@@ -1,5 +1,6 @@
 """A file as it would be after some trims. Every figure comes from analysing the edited copy."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -14,6 +15,8 @@ from promptsize.ranges import Ranges
 from promptsize.trimming.trim import Trim
 from promptsize.trimming.trimmable import Trimmable
 from promptsize.writing import edit_as_saved
+
+_CLOSING_BRACKET = re.compile(r"\s*[]}]")
 
 
 class Draft:
@@ -75,6 +78,7 @@ class Draft:
             edits += trim.edits
             for passage, text_edits in trim.text_edits.items():
                 by_passage[passage] += text_edits
+        edits = [_with_dangling_comma(self.source.text, edit) for edit in _merged(edits)]
         meant: Counter[str] = Counter()
         for passage, text_edits in by_passage.items():
             text_edits = self._texts[passage].with_clean_end(_merged(text_edits))
@@ -116,6 +120,15 @@ class Draft:
 def _protected_length(prompts: Iterable[Measurement]) -> int:
     texts = (text for prompt in prompts for text in prompt.texts())
     return sum(end - start for text in texts for start, end in text.protected)
+
+
+def _with_dangling_comma(text: str, edit: Edit) -> Edit:
+    """Members that go together at the end of a list leave a comma that none of them owned."""
+    start, end, replacement = edit
+    if replacement or not _CLOSING_BRACKET.match(text, end):
+        return edit
+    before = text[:start].rstrip()
+    return Edit(len(before) - 1, end) if before.endswith(",") else edit
 
 
 def _merged(edits: Iterable[Edit]) -> list[Edit]:
