@@ -9,7 +9,7 @@ from promptsize.errors import PromptsizeError
 
 if TYPE_CHECKING:
     from promptsize.checking import Report
-    from promptsize.compaction import advise_compaction
+    from promptsize.costs.compaction import advise_compaction
     from promptsize.fitting import BudgetExceeded, fit, fit_async
     from promptsize.sillytavern.simulation import simulate
 
@@ -26,7 +26,7 @@ __all__ = [
 ]
 
 _HOMES = dict.fromkeys(("BudgetExceeded", "fit", "fit_async"), "fitting")
-_HOMES |= {"advise_compaction": "compaction", "simulate": "sillytavern.simulation"}
+_HOMES |= {"advise_compaction": "costs.compaction", "simulate": "sillytavern.simulation"}
 
 StrPath = str | os.PathLike[str]
 
@@ -34,7 +34,7 @@ StrPath = str | os.PathLike[str]
 def count(text: str, *, model: str | None = None, tokenizer: str | None = None) -> int:
     """The tokens in a text, with a BOM dropped and line ends as LF, as for a file."""
     from promptsize import tokenizers
-    from promptsize.source import normalise
+    from promptsize.text.source import normalise
 
     if model is not None and tokenizer is not None:
         raise PromptsizeError("Give a model or a tokenizer, not both.")

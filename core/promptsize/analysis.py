@@ -11,8 +11,8 @@ from promptsize.errors import Unreadable
 from promptsize.files import Files, require_inside
 from promptsize.findings import Problem
 from promptsize.formats.reading import Reading
-from promptsize.measure import Measurement
-from promptsize.source import Location
+from promptsize.measuring.measurement import Measurement
+from promptsize.text.source import Location
 
 
 class Analysis(NamedTuple):

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from promptsize import rules
-from promptsize.baseline import Ceiling, Ceilings, Gauge
-from promptsize.baseline_verdicts import Verdicts, size_of
+from promptsize.baseline.ceilings import Ceiling, Ceilings, Gauge
+from promptsize.baseline.verdicts import Verdicts, size_of
 from promptsize.discovery import Claim
 from promptsize.findings import Finding, Problem
-from promptsize.measure import Budgeted, Bundle, Measurement
+from promptsize.measuring.measurement import Budgeted, Bundle, Measurement
 from promptsize.progress import track
 from promptsize.project import Project
 from promptsize.rules import Rule

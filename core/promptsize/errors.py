@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from promptsize.source import Location
+    from promptsize.text.source import Location
 
 
 class PromptsizeError(Exception):

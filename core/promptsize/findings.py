@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from promptsize.source import Location
+from promptsize.text.source import Location
 
 Severity = Literal["warning", "error"]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from promptsize.analysis import Analysis, analyse
-from promptsize.baseline import BASELINE
+from promptsize.baseline.ceilings import BASELINE
 from promptsize.config import homes
 from promptsize.config.layers import WINDOW_KEYS, Configuration, Layer, choose_tokenizer, combine
 from promptsize.config.lookup import Lookup
@@ -15,7 +15,7 @@ from promptsize.config.settings import SIZE_LIMITS
 from promptsize.discovery import Claim
 from promptsize.errors import PromptsizeError
 from promptsize.files import Disk, Files, Overlay
-from promptsize.measure import Bundle
+from promptsize.measuring.measurement import Bundle
 from promptsize.selection import FolderSelector, is_present, select_below
 from promptsize.tokenizers import Tokenizer
 

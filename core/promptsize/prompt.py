@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from promptsize.edits import Edit
 from promptsize.findings import Problem
 from promptsize.markdown.outline import Outline
-from promptsize.passage import Passage
-from promptsize.source import Location
+from promptsize.text.edits import Edit
+from promptsize.text.passage import Passage
+from promptsize.text.source import Location
 from promptsize.tokenizers import Tokenizer
 
 Loads = Literal["always", "on-demand", "alternative"]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from promptsize import git
-from promptsize.baseline import BASELINE
+from promptsize.baseline.ceilings import BASELINE
 from promptsize.config import homes
 from promptsize.config.layers import Layer
 from promptsize.discovery import Claim

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from promptsize import discovery
-from promptsize.baseline import BASELINE
+from promptsize.baseline.ceilings import BASELINE
 from promptsize.config import homes
 from promptsize.config.lookup import Lookup
 from promptsize.discovery import Claim

@@ -14,7 +14,7 @@ from promptsize.checking import Report, judge, survey
 from promptsize.config import homes
 from promptsize.config.patterns import Patterns, escaped, exact_pattern
 from promptsize.errors import PromptsizeError
-from promptsize.measure import Measurement
+from promptsize.measuring.measurement import Measurement
 from promptsize.project import Project
 from promptsize.wording import counted
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from promptsize.measured_parts import walk
-from promptsize.never_trim import title_key
+from promptsize.measuring.never_trim import title_key
+from promptsize.measuring.parts import walk
 from promptsize.spelling import did_you_mean
 
 if TYPE_CHECKING:

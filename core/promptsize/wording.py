@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from promptsize.limits import Unit
-    from promptsize.measure import Budgeted
+    from promptsize.measuring.limits import Unit
+    from promptsize.measuring.measurement import Budgeted
     from promptsize.prompt import Prompt
 
 _LONGEST_TITLE = 60

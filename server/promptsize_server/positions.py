@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from lsprotocol import types
 
-from promptsize.source import BOM, Source
+from promptsize.text.source import BOM, Source
 
 _BLOCK = 512
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from promptsize.measured_text import MeasuredText
-from promptsize.ranges import Range, Ranges
+from promptsize.measuring.text import MeasuredText
+from promptsize.text.ranges import Range, Ranges
 from promptsize_server.view import View
 
 

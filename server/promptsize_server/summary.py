@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from promptsize import wording
+from promptsize.costs.notes import cost_notes
 from promptsize.errors import Unreadable
-from promptsize.measure import Budgeted, Measurement
-from promptsize.measured_parts import Measured
-from promptsize.pricing_notes import cost_notes
+from promptsize.measuring.measurement import Budgeted, Measurement
+from promptsize.measuring.parts import Measured
 from promptsize.sillytavern.context import ContextBreakdown, context_breakdown
 from promptsize.wording import counted
 from promptsize_server.view import View

@@ -9,9 +9,9 @@ from lsprotocol import types
 from promptsize import scope
 from promptsize.checking import Report, judge
 from promptsize.config.budget_file import BudgetFile
-from promptsize.measure import Measurement
+from promptsize.measuring.measurement import Measurement
 from promptsize.project import Project
-from promptsize.source import Location, Source
+from promptsize.text.source import Location, Source
 from promptsize_server import uris
 from promptsize_server.client import Client
 from promptsize_server.documents import Document

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from promptsize.source import Location, Source
+from promptsize.text.source import Location, Source
 from promptsize.trimming.trim import QuickFix
 from promptsize_server.view import View
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from promptsize import scope
-from promptsize.baseline import BASELINE
+from promptsize.baseline.ceilings import BASELINE
 from promptsize.checking import judge
 from promptsize.project import Project
 from tests.workspace import words

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from promptsize.comparison.snapshot import snapshot
 from promptsize.files import Disk
-from promptsize.git_files_snapshot import snapshot
 from tests.workspace import Workspace, words
 
 A, B = "prompts/a.md", "prompts/b.md"
@@ -136,7 +136,7 @@ def test_a_submodule_is_read_at_its_recorded_commit(workspace, content):
 @pytest.mark.parametrize("form", ["text", "markdown"])
 def test_a_model_with_no_price_gets_no_cost_columns(workspace, form):
     workspace.write({"CLAUDE.md": words(10)}).commit().write({"CLAUDE.md": words(20)})
-    status, out, _ = workspace.run("compare", "--format", form)
+    status, out, _ = workspace.run("compare", "--model", "claude", "--format", form)
     assert status == 0 and "No price is known" in out and "unknown" not in out
 
 

@@ -4,8 +4,8 @@ import sys
 import genai_prices
 import pytest
 
-from promptsize import pricing
-from promptsize.pricing_notes import cliff_notes, dollars
+from promptsize.costs import pricing
+from promptsize.costs.notes import cliff_notes, dollars
 from tests.workspace import words
 
 A = "prompts/a.md"

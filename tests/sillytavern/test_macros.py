@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from promptsize import tokenizers
-from promptsize.edits import apply_edits
 from promptsize.errors import Unreadable
 from promptsize.sillytavern.macros import Macros
+from promptsize.text.edits import apply_edits
 
 FIELDS = {"name": "Ann", "description": " {{char}} sails. {{description}}", "scenario": ""}
 

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import promptsize
-from promptsize.edits import Edit, apply_edits
-from promptsize.json_nodes import JsonString, parse_json
-from promptsize.source import Source, normalise
-from promptsize.writing import edit_as_saved
+from promptsize.text.edits import Edit, apply_edits
+from promptsize.text.json_nodes import JsonString, parse_json
+from promptsize.text.source import Source, normalise
+from promptsize.text.writing import edit_as_saved
 
 TEXTS = st.text('a é😀"\\\n\r,:[}\u2028', max_size=12)
 VALUES = st.recursive(

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from promptsize.markdown.blocks import front_matter_end
 from promptsize.markdown.markers import Markers
 from promptsize.markdown.outline import outline
-from promptsize.source import normalise
+from promptsize.text.source import normalise
 
 
 def shape(section):

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import promptsize
 from promptsize import scope
 from promptsize.checking import judge
-from promptsize.edits import apply_edits
 from promptsize.project import Project
+from promptsize.text.edits import apply_edits
 from promptsize.trimming.quick_fixes import quick_fixes
 
 PROTECTED = "Keep  **this** <!-- as is --> é😀 \n\n\n\nexactly."

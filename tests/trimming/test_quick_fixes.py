@@ -2,8 +2,8 @@ import pytest
 
 from promptsize import scope
 from promptsize.checking import judge
-from promptsize.edits import apply_edits
 from promptsize.project import Project
+from promptsize.text.edits import apply_edits
 from promptsize.trimming.quick_fixes import quick_fixes
 from tests.workspace import words
 

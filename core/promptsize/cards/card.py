@@ -7,7 +7,7 @@ from typing import NamedTuple
 from promptsize.cards.lore import Entry, read_entries
 from promptsize.cards.members import Members
 from promptsize.errors import Unreadable, Unrecognised
-from promptsize.json_nodes import Node
+from promptsize.text.json_nodes import Node
 
 PERMANENT = ("name", "description", "personality", "scenario", "depth_prompt")
 EXAMPLE_START = re.compile("<START>", re.IGNORECASE)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from promptsize.cards.members import Members
 from promptsize.errors import Unreadable, Unrecognised
-from promptsize.json_nodes import Node, parse_json
-from promptsize.source import Source, line_end
+from promptsize.text.json_nodes import Node, parse_json
+from promptsize.text.source import Source, line_end
 
 _HEADER_KEYS = {"chat_metadata", "user_name", "character_name"}
 _METADATA_TYPES: dict[str, type] = {

@@ -6,8 +6,8 @@ from pathlib import Path
 from promptsize.cards import png
 from promptsize.cards.copies import carry_into, with_v1_copies
 from promptsize.errors import Unreadable, Unrecognised
-from promptsize.json_nodes import Node, parse_json
-from promptsize.source import Source
+from promptsize.text.json_nodes import Node, parse_json
+from promptsize.text.source import Source
 
 _ZIP_MEMBER = b"PK\x03\x04"
 _SIGNATURES = (png.SIGNATURE, _ZIP_MEMBER, b"PK\x05\x06", b"\xff\xd8\xff", b"RIFF", b"GIF8")

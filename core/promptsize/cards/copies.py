@@ -4,8 +4,8 @@ import json
 from difflib import SequenceMatcher
 from typing import Any
 
-from promptsize.edits import Edit, apply_edits
-from promptsize.json_nodes import Node
+from promptsize.text.edits import Edit, apply_edits
+from promptsize.text.json_nodes import Node
 
 
 def with_v1_copies(old: Any, new: Node) -> str:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from promptsize.cards.members import Members, as_number
 from promptsize.errors import Unrecognised
-from promptsize.json_nodes import Node
+from promptsize.text.json_nodes import Node
 
 STATES = ("always on", "triggered", "disabled")
 _DECORATORS = re.compile(r"(?:@@.*\n?)+")

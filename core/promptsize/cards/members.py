@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from promptsize.findings import Problem
-from promptsize.json_nodes import Node
+from promptsize.text.json_nodes import Node
 
 _KINDS = {
     str: "a string",

@@ -6,14 +6,14 @@ from itertools import pairwise
 from promptsize.cards.card import EXAMPLE_START, PERMANENT, Card
 from promptsize.cards.lore import Entry
 from promptsize.cards.members import Members
-from promptsize.edits import Edit, apply_edits
-from promptsize.json_nodes import Node
 from promptsize.markdown.outline import Outline, Section, outline
-from promptsize.passage import Passage
 from promptsize.prompt import Part, Prompt
 from promptsize.sillytavern.counting import Counter, Message
 from promptsize.sillytavern.macros import Macros
-from promptsize.source import Location, Source
+from promptsize.text.edits import Edit, apply_edits
+from promptsize.text.json_nodes import Node
+from promptsize.text.passage import Passage
+from promptsize.text.source import Location, Source
 from promptsize.tokenizers import Tokenizer
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from promptsize.cards.members import Members, as_number
 from promptsize.errors import Unrecognised
-from promptsize.json_nodes import Node
+from promptsize.text.json_nodes import Node
 
 ROLES = ("system", "user", "assistant")
 DEFAULT_ORDER = (

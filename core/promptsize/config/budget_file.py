@@ -16,7 +16,7 @@ from promptsize.errors import PromptsizeError, Unreadable
 from promptsize.files import Files, require_inside
 from promptsize.findings import Severity
 from promptsize.input_limits import CONTAINER_BYTES
-from promptsize.source import Location, Source
+from promptsize.text.source import Location, Source
 
 
 class BudgetFile:

@@ -13,7 +13,7 @@ from tomlkit.items import AoT
 from promptsize.config.budget_file import BudgetFile
 from promptsize.config.layers import Layer
 from promptsize.config.patterns import exact_pattern
-from promptsize.edits import Edit, shared_ends
+from promptsize.text.edits import Edit, shared_ends
 
 
 def set_for_prompt(budget_file: BudgetFile, path: Path, values: Mapping[str, Any]) -> Edit | None:

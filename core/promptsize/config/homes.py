@@ -30,7 +30,7 @@ def is_budget_file(files: Files, path: Path) -> bool:
         if path.name == PYPROJECT and not _MENTION.search(data.replace(b"\0", b"")):
             return False
         from promptsize.config.toml_document import TomlDocument
-        from promptsize.source import Source
+        from promptsize.text.source import Source
 
         values = TomlDocument(Source.decode(path, data)).values()
     except Unreadable:

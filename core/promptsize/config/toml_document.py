@@ -9,7 +9,7 @@ from tomlkit.exceptions import ParseError, TOMLKitError
 
 from promptsize.config.shapes import KeyPath
 from promptsize.errors import Unreadable
-from promptsize.source import Location, Source, line_end
+from promptsize.text.source import Location, Source, line_end
 
 if TYPE_CHECKING:
     from promptsize.config.toml_ranges import TomlEntry

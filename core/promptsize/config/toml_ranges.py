@@ -11,7 +11,7 @@ from tree_sitter import Language, Node, Parser
 
 from promptsize.config.shapes import KeyPath
 from promptsize.input_limits import NESTING
-from promptsize.source import Location, Source
+from promptsize.text.source import Location, Source
 
 _KEYS = ("bare_key", "quoted_key", "dotted_key")
 

@@ -21,9 +21,9 @@ from promptsize.errors import Unreadable
 from promptsize.formats.reading import Reading
 from promptsize.input_limits import NESTING, require_nesting
 from promptsize.prompt import Prompt
-from promptsize.source import Location, Source
 from promptsize.templates.chunks import Chunk
 from promptsize.templates.holes import Hole, Text
+from promptsize.text.source import Location, Source
 
 _APPENDS = ("augmented_assignment", "augmented_assignment_expression")
 _ASSIGNMENTS = (

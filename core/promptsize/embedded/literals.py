@@ -6,10 +6,10 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from promptsize.edits import Edit
-from promptsize.passage import Passage
-from promptsize.source import Location, Source
 from promptsize.templates.chunks import Chunk, Cutter, align, text_of
+from promptsize.text.edits import Edit
+from promptsize.text.passage import Passage
+from promptsize.text.source import Location, Source
 
 _LETTERS = dict(zip("abefnrtv", "\a\b\x1b\f\n\r\t\v", strict=True))
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")

@@ -11,12 +11,12 @@ from promptsize.config.shapes import KeyPath
 from promptsize.embedded.advice import advice
 from promptsize.errors import Unreadable, Unrecognised
 from promptsize.formats.reading import Reading
-from promptsize.json_nodes import Node
-from promptsize.passage import Passage
 from promptsize.prompt import Part, Prompt
-from promptsize.source import Location
 from promptsize.templates.filling import Filler, filled_part, language_of
 from promptsize.templates.holes import Hole
+from promptsize.text.json_nodes import Node
+from promptsize.text.passage import Passage
+from promptsize.text.source import Location
 
 _MOST_REPEATS = 10_000
 

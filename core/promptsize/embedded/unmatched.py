@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from promptsize.embedded.selection import matcher, written_name
-from promptsize.measured_parts import walk
-from promptsize.source import Location
+from promptsize.measuring.parts import walk
+from promptsize.text.source import Location
 
 if TYPE_CHECKING:
     from promptsize.config.budget_file import BudgetFile

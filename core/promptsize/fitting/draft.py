@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from promptsize.edits import Edit, apply_edits
-from promptsize.json_nodes import JsonString, Node, parse_json
 from promptsize.requests.pieces import Piece
 from promptsize.requests.request import Request
-from promptsize.source import Source
+from promptsize.text.edits import Edit, apply_edits
+from promptsize.text.json_nodes import JsonString, Node, parse_json
+from promptsize.text.source import Source
 
 
 class Draft:

@@ -2,11 +2,11 @@
 
 import json
 
-from promptsize.edits import Edit
-from promptsize.json_nodes import Node
 from promptsize.markdown.outline import outline
 from promptsize.requests.pieces import SYSTEM_ROLES
 from promptsize.requests.request import Request
+from promptsize.text.edits import Edit
+from promptsize.text.json_nodes import Node
 
 
 def append_to_system(request: Request, text: str) -> Edit:

@@ -4,7 +4,7 @@ from promptsize.config.runtime import FitSettings
 from promptsize.fitting import stages
 from promptsize.fitting.draft import Draft
 from promptsize.fitting.pipeline import run, shrink
-from promptsize.measure import Measurement
+from promptsize.measuring.measurement import Measurement
 from promptsize.requests.request import Request
 from promptsize.trimming.trim import Trim
 

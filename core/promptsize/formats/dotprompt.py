@@ -1,12 +1,12 @@
 """Dotprompt: front matter, then Handlebars whose `role` tags start messages."""
 
 from promptsize.formats.reading import Reading
-from promptsize.passage import Passage
 from promptsize.prompt import Prompt
-from promptsize.source import Location
 from promptsize.templates import messages
 from promptsize.templates.filling import Filler, filled_part
 from promptsize.templates.front_matter import front_matter, text_at, value_at
+from promptsize.text.passage import Passage
+from promptsize.text.source import Location
 
 _SENT_APART = {"tools": "tool definitions", "output.schema": "the output schema"}
 _IF_INVALID = "Dotprompt then sends the front matter as text, so it is counted."

@@ -5,13 +5,13 @@ from typing import Any
 
 from promptsize.errors import Unrecognised
 from promptsize.formats.reading import Reading
-from promptsize.json_nodes import Node
-from promptsize.passage import Generated
 from promptsize.prompt import Part, Prompt
 from promptsize.requests.pieces import malformed, objects, string_at
 from promptsize.templates import messages
 from promptsize.templates.filling import Filler, filled_part
 from promptsize.templates.placeholders import DOUBLE
+from promptsize.text.json_nodes import Node
+from promptsize.text.passage import Generated
 from promptsize.tokenizers import Tokenizer
 
 

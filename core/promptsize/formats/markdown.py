@@ -3,8 +3,8 @@
 from promptsize.formats.reading import Reading
 from promptsize.hosts.catalogue import kind_of
 from promptsize.markdown.outline import outline
-from promptsize.passage import Passage
 from promptsize.prompt import Part, Prompt
+from promptsize.text.passage import Passage
 
 
 def parse(reading: Reading) -> list[Prompt]:

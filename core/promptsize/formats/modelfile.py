@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from promptsize.edits import Edit
 from promptsize.errors import Unreadable
 from promptsize.formats.reading import Reading
 from promptsize.hosts.ollama import ContextWindow
 from promptsize.markdown.outline import outline
-from promptsize.passage import Passage
 from promptsize.prompt import Part, Prompt
-from promptsize.source import Location, Source, line_end
+from promptsize.text.edits import Edit
+from promptsize.text.passage import Passage
+from promptsize.text.source import Location, Source, line_end
 
 _NAMES = "FROM|LICENSE|TEMPLATE|SYSTEM|ADAPTER|DRAFT|RENDERER|PARSER|REQUIRES"
 _FILLER = re.compile(r"(?:\s++|#.*)*+")

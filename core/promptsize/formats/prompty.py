@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from promptsize.formats.reading import Reading
-from promptsize.json_nodes import Node
-from promptsize.passage import Passage
 from promptsize.prompt import Prompt
 from promptsize.requests.pieces import Piece, objects, present, string_at
 from promptsize.requests.tools import list_overhead, read_tool
-from promptsize.source import Location
 from promptsize.templates import messages
 from promptsize.templates.chunks import Chunk, Cutter, strip_end, strip_start
 from promptsize.templates.filling import Filler
 from promptsize.templates.front_matter import front_matter, node_at, text_at, value_at
+from promptsize.text.json_nodes import Node
+from promptsize.text.passage import Passage
+from promptsize.text.source import Location
 
 _ROLE_LINE = re.compile(
     r"^[ \t]*+#?[ \t]*+(system|developer|user|assistant|tool|function)(?:\[.*\])?[ \t]*:[ \t]*$",

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from promptsize import tokenizers
 from promptsize.config.settings import Settings
 from promptsize.files import Files, require_inside
-from promptsize.source import Source
+from promptsize.text.source import Source
 from promptsize.tokenizers import Tokenizer, UnknownTokenizer
 
 if TYPE_CHECKING:
-    from promptsize.json_nodes import Node
+    from promptsize.text.json_nodes import Node
 
 
 class Reading:
@@ -44,13 +44,13 @@ class Reading:
 
     @cached_property
     def json(self) -> "Node":
-        from promptsize.json_nodes import parse_json
+        from promptsize.text.json_nodes import parse_json
 
         return parse_json(self.source)
 
     @cached_property
     def yaml(self) -> "Node":
-        from promptsize.yaml_nodes import parse_yaml
+        from promptsize.text.yaml_nodes import parse_yaml
 
         return parse_yaml(self.source)
 

@@ -2,9 +2,9 @@
 
 from promptsize.errors import Unrecognised
 from promptsize.formats.reading import Reading
-from promptsize.passage import Passage
 from promptsize.prompt import Prompt
 from promptsize.templates.filling import Filler, filled_part, language_of
+from promptsize.text.passage import Passage
 
 
 def parse(reading: Reading) -> list[Prompt]:

@@ -8,9 +8,9 @@ from promptsize.config.toml_document import TomlDocument
 from promptsize.embedded.literals import Literal, Quoted, Quoting, decoded
 from promptsize.embedded.selection import Found, String, selected_prompts, walk_strings
 from promptsize.formats.reading import Reading
-from promptsize.json_nodes import Node
-from promptsize.passage import Generated
 from promptsize.prompt import Prompt
+from promptsize.text.json_nodes import Node
+from promptsize.text.passage import Generated
 
 _ESCAPE = re.compile(r"\\(?:x..|u....|U........|[ \t]*\n[ \t\n]*|.)")
 

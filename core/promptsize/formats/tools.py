@@ -2,10 +2,10 @@
 
 from promptsize.errors import Unrecognised
 from promptsize.formats.reading import Reading
-from promptsize.json_nodes import Node
 from promptsize.prompt import Prompt
 from promptsize.requests.pieces import Piece, objects, present, string_at
 from promptsize.requests.tools import read_tool
+from promptsize.text.json_nodes import Node
 
 _SIGNS = ("inputSchema", "input_schema", "parameters", "arguments")
 

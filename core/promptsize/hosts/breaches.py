@@ -8,12 +8,12 @@ from promptsize.hosts.catalogue import HOSTS, file_name, folders_down_to
 from promptsize.hosts.chains import Share
 from promptsize.hosts.limits import LIMITS, HostLimit
 from promptsize.hosts.loading import HostFile
-from promptsize.measure import Measurement
-from promptsize.measured_parts import MeasuredPart
-from promptsize.measured_text import MeasuredText
+from promptsize.measuring.measurement import Measurement
+from promptsize.measuring.parts import MeasuredPart
+from promptsize.measuring.text import MeasuredText
 from promptsize.project import Project
-from promptsize.ranges import Range
-from promptsize.source import Location
+from promptsize.text.ranges import Range
+from promptsize.text.source import Location
 
 _OPENCLAW_MARKER = 78
 """The length of its note of a cut, without the two names and three numbers in that."""

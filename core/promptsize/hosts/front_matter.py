@@ -4,8 +4,8 @@ import re
 
 from promptsize.errors import Unreadable
 from promptsize.markdown.blocks import front_matter_end
-from promptsize.passage import Generated, Passage
-from promptsize.source import Location, Source
+from promptsize.text.passage import Generated, Passage
+from promptsize.text.source import Location, Source
 
 _ENTRY = re.compile(r"^([\w-]+):[ \t]*(.*(?:\n(?:[ \t].*|- .*|(?=\n)))*)", re.MULTILINE)
 # Values that YAML would leave as they are. Most are, which spares loading it.
@@ -37,7 +37,7 @@ class FrontMatter:
         return passage
 
     def _decoded(self, key: str, start: int, end: int) -> Passage | None:
-        from promptsize.yaml_nodes import parse_yaml
+        from promptsize.text.yaml_nodes import parse_yaml
 
         try:
             node = parse_yaml(self._source, start, end).get(key)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from promptsize.hosts.stripping import comments
 from promptsize.markdown.blocks import front_matter_end
 from promptsize.markdown.outline import Outline
-from promptsize.ranges import Ranges
+from promptsize.text.ranges import Ranges
 
 PROSE = ("md", "mdc", "mdx", "markdown", "txt", "rst")
 _PUNCTUATION = ".,;:!?)]*_\"'"

@@ -4,7 +4,6 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from promptsize.edits import Edit
 from promptsize.errors import Unreadable
 from promptsize.files import is_inside
 from promptsize.findings import Problem
@@ -14,9 +13,10 @@ from promptsize.hosts.import_syntax import PROSE, SYNTAXES, Mention
 from promptsize.hosts.stripping import stripped
 from promptsize.input_limits import EXPANDED_BYTES, require_size
 from promptsize.markdown.outline import Outline, outline
-from promptsize.passage import Passage
 from promptsize.prompt import Part
-from promptsize.source import Location, Source
+from promptsize.text.edits import Edit
+from promptsize.text.passage import Passage
+from promptsize.text.source import Location, Source
 
 MOST_IMPORTS = 10_000
 

@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from promptsize.limits import BYTES, CHARACTERS, LINES, TOKENS, Unit
-from promptsize.measured_text import MeasuredText
+from promptsize.measuring.limits import BYTES, CHARACTERS, LINES, TOKENS, Unit
+from promptsize.measuring.text import MeasuredText
 
 
 def utf16_size(text: str) -> int:

@@ -11,8 +11,8 @@ from promptsize.hosts.breaches import Breach, breaches, is_enforced
 from promptsize.hosts.catalogue import CODEX_FILES, HOSTS
 from promptsize.hosts.limits import CODEX_CHAIN
 from promptsize.markdown.outline import Section
-from promptsize.measure import Measurement
-from promptsize.measured_text import MeasuredText
+from promptsize.measuring.measurement import Measurement
+from promptsize.measuring.text import MeasuredText
 from promptsize.project import Project
 
 _MOST_NAMES = 15

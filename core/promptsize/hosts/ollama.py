@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from promptsize import wording
 from promptsize.findings import Overshoot, Problem
-from promptsize.limits import TOKENS
-from promptsize.measure import Measurement
+from promptsize.measuring.limits import TOKENS
+from promptsize.measuring.measurement import Measurement
 
 
 class ContextWindow(NamedTuple):

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from promptsize.edits import Edit, apply_edits
 from promptsize.hosts.breaches import breaches
 from promptsize.hosts.messages import protected_name, sections_in
 from promptsize.markdown.blocks import front_matter_end
 from promptsize.markdown.outline import after_blank_lines
-from promptsize.measure import Measurement
-from promptsize.measured_text import MeasuredText
+from promptsize.measuring.measurement import Measurement
+from promptsize.measuring.text import MeasuredText
 from promptsize.project import Project
-from promptsize.ranges import Range, Ranges
+from promptsize.text.edits import Edit, apply_edits
+from promptsize.text.ranges import Range, Ranges
 from promptsize.trimming.trim import QuickFix
 
 _MOST_SINGLE_MOVES = 3

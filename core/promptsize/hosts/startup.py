@@ -10,8 +10,8 @@ from promptsize.hosts.breaches import breaches, has_folder
 from promptsize.hosts.catalogue import HOSTS
 from promptsize.hosts.loading import HostFile
 from promptsize.hosts.search_paths import found_by
-from promptsize.measure import Measurement
-from promptsize.measured_parts import MeasuredPart
+from promptsize.measuring.measurement import Measurement
+from promptsize.measuring.parts import MeasuredPart
 from promptsize.project import Project
 
 

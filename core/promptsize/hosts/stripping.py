@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from promptsize.edits import Edit
 from promptsize.hosts.catalogue import Kind
 from promptsize.markdown.blocks import front_matter_end
 from promptsize.markdown.outline import Outline
-from promptsize.ranges import Range
-from promptsize.source import line_end
+from promptsize.text.edits import Edit
+from promptsize.text.ranges import Range
+from promptsize.text.source import line_end
 
 _BLOCK_START = re.compile(r"^ {0,3}\Z", re.MULTILINE)
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from promptsize.source import line_end, line_start
+from promptsize.text.source import line_end, line_start
 
 _FRONT_MATTER = re.compile(
     r"---[ \t]*\n(?:[ \t]*(?:#.*)?\n)*+(?:[\w\"'$-][^\n:]*:.*\n(?:.*\n)*?)??---[ \t]*(?:\n|\Z)"

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from promptsize.ranges import Range, Ranges
+from promptsize.text.ranges import Range, Ranges
 
 _PARAGRAPH = re.compile(r"^[ \t]*\S.*(?:\n(?![ \t]*(?:[-*+] |\d+[.)] |#|<!--))[ \t]*\S.*)*", re.M)
 _LIST_ITEM = re.compile(r" {0,3}(?:[-*+]|\d+[.)])[ \t]|[ \t]*<[^!]")

@@ -5,8 +5,8 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from promptsize.markdown.outline import Outline, Section
-from promptsize.ranges import Range
 from promptsize.spelling import closest, near_miss
+from promptsize.text.ranges import Range
 
 NEVER_TRIM = "never-trim"
 START = "never-trim:start"

@@ -9,7 +9,7 @@ from promptsize.input_limits import require_nesting
 from promptsize.markdown.blocks import Block
 from promptsize.markdown.code import code_in
 from promptsize.markdown.rescan import blocks_of
-from promptsize.ranges import Range, Ranges
+from promptsize.text.ranges import Range, Ranges
 
 _BLANK_LINES = re.compile(r"(?:[ \t\r]*+\n)*+")
 

@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from operator import attrgetter
 
-from promptsize.edits import shared_ends
 from promptsize.markdown.blocks import Block, front_matter_end, scan
+from promptsize.text.edits import shared_ends
 
 _LONG = 65_536
 _END = attrgetter("end")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from promptsize.json_nodes import Node
 from promptsize.requests.pieces import (
     SYSTEM_ROLES,
     Piece,
@@ -12,6 +11,7 @@ from promptsize.requests.pieces import (
     present,
     string_at,
 )
+from promptsize.text.json_nodes import Node
 
 ROLES = (*SYSTEM_ROLES, "user", "assistant", "tool", "function")
 MESSAGE_OVERHEAD = 4

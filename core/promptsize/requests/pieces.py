@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from promptsize.errors import Unreadable
-from promptsize.json_nodes import Node
 from promptsize.markdown.outline import outline
-from promptsize.passage import Generated
 from promptsize.prompt import Part
+from promptsize.text.json_nodes import Node
+from promptsize.text.passage import Generated
 
 SYSTEM_ROLES = ("system", "developer")
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from promptsize.errors import Unreadable, Unrecognised
-from promptsize.json_nodes import Node
 from promptsize.requests.messages import bare_message, read_message
 from promptsize.requests.pieces import SYSTEM_ROLES, Piece, as_json, objects, present, string_at
 from promptsize.requests.tools import list_overhead, read_tool
+from promptsize.text.json_nodes import Node
 from promptsize.tokenizers import Tokenizer
 
 REPLY_PRIMING = 3

@@ -7,8 +7,8 @@ nested schemas, and other models are charged for the definition's JSON. Both are
 import re
 from collections.abc import Iterator
 
-from promptsize.json_nodes import Node
 from promptsize.requests.pieces import Piece, as_json, malformed, objects, present, string_at
+from promptsize.text.json_nodes import Node
 from promptsize.tokenizers import Tokenizer
 
 SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema", "arguments", "format")

@@ -13,7 +13,7 @@ from promptsize.findings import Problem, Severity
 
 if TYPE_CHECKING:
     from promptsize.config.budget_file import BudgetFile
-    from promptsize.measure import Bundle, Measurement
+    from promptsize.measuring.measurement import Bundle, Measurement
     from promptsize.project import Project
 
 

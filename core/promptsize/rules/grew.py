@@ -5,7 +5,7 @@ new size with `promptsize baseline --raise`.
 """
 
 from promptsize import wording
-from promptsize.baseline import Gauge
+from promptsize.baseline.ceilings import Gauge
 from promptsize.rules import Rule
 
 RULE = Rule("grew", "error", __doc__)

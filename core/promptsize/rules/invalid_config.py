@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from promptsize.config.layers import WINDOW_KEYS
 from promptsize.findings import Problem
 from promptsize.rules import Rule
-from promptsize.source import Location
+from promptsize.text.source import Location
 
 if TYPE_CHECKING:
     from promptsize.config.budget_file import BudgetFile

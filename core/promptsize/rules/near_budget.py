@@ -13,7 +13,7 @@ from promptsize.findings import Problem
 from promptsize.rules import Rule
 
 if TYPE_CHECKING:
-    from promptsize.measure import Budgeted
+    from promptsize.measuring.measurement import Budgeted
     from promptsize.project import Project
 
 

@@ -13,7 +13,7 @@ from promptsize.hosts import has_host
 from promptsize.rules import Rule
 
 if TYPE_CHECKING:
-    from promptsize.measure import Measurement
+    from promptsize.measuring.measurement import Measurement
     from promptsize.project import Project
 
 

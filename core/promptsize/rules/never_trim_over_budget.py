@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from promptsize import wording
 from promptsize.findings import Overshoot, Problem
-from promptsize.limits import TOKENS
-from promptsize.measure import Budgeted, Bundle, Measurement
+from promptsize.measuring.limits import TOKENS
+from promptsize.measuring.measurement import Budgeted, Bundle, Measurement
 from promptsize.rules import Rule
-from promptsize.source import Location
+from promptsize.text.source import Location
 
 if TYPE_CHECKING:
     from promptsize.project import Project

@@ -16,7 +16,7 @@ from promptsize.findings import Overshoot, Problem
 from promptsize.rules import Rule
 
 if TYPE_CHECKING:
-    from promptsize.measure import Measurement
+    from promptsize.measuring.measurement import Measurement
     from promptsize.project import Project
 
 

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 from promptsize import wording
 from promptsize.findings import Overshoot, Problem
-from promptsize.limits import TOKENS
-from promptsize.measure import Budgeted, Bundle
+from promptsize.measuring.limits import TOKENS
+from promptsize.measuring.measurement import Budgeted, Bundle
 from promptsize.rules import Rule
 
 if TYPE_CHECKING:

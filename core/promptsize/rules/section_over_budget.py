@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 
 from promptsize import wording
 from promptsize.findings import Overshoot, Problem
-from promptsize.measured_parts import Measured, MeasuredSection, walk
-from promptsize.never_trim import title_key
+from promptsize.measuring.never_trim import title_key
+from promptsize.measuring.parts import Measured, MeasuredSection, walk
 from promptsize.rules import Rule
-from promptsize.source import Location
+from promptsize.text.source import Location
 
 if TYPE_CHECKING:
-    from promptsize.measure import Measurement
+    from promptsize.measuring.measurement import Measurement
     from promptsize.project import Project
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from promptsize.cards.card import Card
 from promptsize.cards.lore import Book
-from promptsize.measure import Measurement
+from promptsize.measuring.measurement import Measurement
 from promptsize.sillytavern import chat_completion, text_completion, world_info
 from promptsize.sillytavern.assembly import Assembly
 from promptsize.sillytavern.scene import Scene

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from promptsize.edits import Edit
 from promptsize.input_limits import EXPANDED_BYTES, require_nesting, require_size
 from promptsize.sillytavern.macro_syntax import Macro, find_macros
+from promptsize.text.edits import Edit
 from promptsize.tokenizers import Tokenizer
 
 _CONSTANTS = {

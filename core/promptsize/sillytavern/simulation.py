@@ -14,15 +14,15 @@ from promptsize.cards.preset import Preset, read_preset
 from promptsize.checking import survey
 from promptsize.errors import PromptsizeError, Unreadable
 from promptsize.findings import Finding
-from promptsize.json_nodes import parse_json
-from promptsize.measure import Measurement
+from promptsize.measuring.measurement import Measurement
 from promptsize.project import Project, absolute
 from promptsize.sillytavern import world_info
 from promptsize.sillytavern.assembly import Assembly
 from promptsize.sillytavern.context import assemble
 from promptsize.sillytavern.scene import Scene
 from promptsize.sillytavern.world_info import WorldInfo
-from promptsize.source import Location, Source
+from promptsize.text.json_nodes import parse_json
+from promptsize.text.source import Location, Source
 
 _Read = TypeVar("_Read")
 _EDITOR_FIELDS = (

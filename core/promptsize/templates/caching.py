@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from promptsize.source import Location
 from promptsize.templates.run import Run
+from promptsize.text.source import Location
 from promptsize.tokenizers import Tokenizer
 
 # The shortest prefix that is cached, from each provider's caching page in August 2026.

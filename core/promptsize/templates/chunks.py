@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from promptsize.edits import Edit
+from promptsize.text.edits import Edit
 
 
 class Chunk(NamedTuple):

@@ -7,9 +7,7 @@ from typing import Any
 
 from promptsize.formats.reading import Reading
 from promptsize.markdown.outline import outline
-from promptsize.passage import Passage
 from promptsize.prompt import Part, Prompt
-from promptsize.source import Location
 from promptsize.templates import placeholders
 from promptsize.templates.branches import costliest
 from promptsize.templates.caching import Filled
@@ -18,6 +16,8 @@ from promptsize.templates.holes import Hole, RunWithHoles, masked
 from promptsize.templates.includes import Includes
 from promptsize.templates.run import Run, Work, stopping_recursion
 from promptsize.templates.variables import Variables
+from promptsize.text.passage import Passage
+from promptsize.text.source import Location
 
 _HANDLEBARS_TAG = re.compile(r"\{\{~?[#/^>!{&]")
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from promptsize.errors import Unreadable
 from promptsize.findings import Problem
-from promptsize.json_nodes import Node
-from promptsize.source import Source
-from promptsize.yaml_nodes import InvalidYaml, parse_yaml
+from promptsize.text.json_nodes import Node
+from promptsize.text.source import Source
+from promptsize.text.yaml_nodes import InvalidYaml, parse_yaml
 
 _OPENING = re.compile(r"(?:[ \t]*+(?:#.*)?\n)*+---[ \t]*\n")
 _CLOSING = re.compile(r"^---[ \t]*(?:\n|\Z)", re.MULTILINE)

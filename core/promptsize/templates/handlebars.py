@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from promptsize.errors import Unreadable
-from promptsize.passage import Passage
-from promptsize.source import Source
 from promptsize.templates.chunks import text_of
 from promptsize.templates.handlebars_syntax import Call, Mistake, Tag, parse
 from promptsize.templates.placeholders import member
 from promptsize.templates.run import Run, Work, stopping_recursion
 from promptsize.templates.unknown import Unknown
 from promptsize.templates.variables import Variables
+from promptsize.text.passage import Passage
+from promptsize.text.source import Source
 
 if TYPE_CHECKING:
     from promptsize.templates.includes import Includes

@@ -4,12 +4,12 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from promptsize.edits import Edit, apply_edits
-from promptsize.passage import Passage
 from promptsize.templates.placeholders import write_variable
 from promptsize.templates.run import Run, Work
 from promptsize.templates.unknown import Unknown
 from promptsize.templates.variables import Variables
+from promptsize.text.edits import Edit, apply_edits
+from promptsize.text.passage import Passage
 
 
 class Hole(NamedTuple):

@@ -7,8 +7,8 @@ from pathlib import Path
 from promptsize.errors import Unreadable
 from promptsize.findings import Problem
 from promptsize.formats.reading import Reading
-from promptsize.passage import Passage
 from promptsize.templates.run import Run
+from promptsize.text.passage import Passage
 
 _STEPS_PER_SEARCH = 500
 

@@ -6,13 +6,13 @@ from typing import Any
 from jinja2 import Template, TemplateSyntaxError, nodes, pass_context
 
 from promptsize.errors import Unreadable
-from promptsize.passage import Passage
 from promptsize.templates import jinja_syntax
 from promptsize.templates.includes import Includes
 from promptsize.templates.jinja_limits import pay_for
 from promptsize.templates.jinja_sandbox import Sandbox
 from promptsize.templates.run import Run
 from promptsize.templates.unknown import Unknown
+from promptsize.text.passage import Passage
 
 _Place = tuple[int, int, int]
 """A template's number, and a range in it."""

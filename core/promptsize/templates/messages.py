@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from promptsize.formats.reading import Reading
-from promptsize.passage import Passage
 from promptsize.prompt import Part, Prompt
 from promptsize.requests.messages import MESSAGE_OVERHEAD
 from promptsize.requests.request import REPLY_PRIMING
-from promptsize.source import Location
 from promptsize.templates.chunks import Chunk
 from promptsize.templates.filling import Filler, filled_part
+from promptsize.text.passage import Passage
+from promptsize.text.source import Location
 
 
 class Message(NamedTuple):

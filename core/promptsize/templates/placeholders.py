@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from promptsize.passage import Passage
 from promptsize.templates.run import Run
 from promptsize.templates.unknown import Unknown
+from promptsize.text.passage import Passage
 
 SINGLE = re.compile(
     r"\{\{|\}\}|\{(?P<path>[^\W\d][\w-]*+(?:\.\w+|\[\w+\])*+|\d*+)(?:![rsa])?(?::[^{}\s\"']*+)?\}"

@@ -8,11 +8,11 @@ from typing import Any
 
 from promptsize.errors import Unreadable
 from promptsize.input_limits import EXPANDED_BYTES, MIB
-from promptsize.passage import Passage
-from promptsize.source import Location
 from promptsize.templates.chunks import Chunk
 from promptsize.templates.unknown import Unknown
 from promptsize.templates.variables import Variables
+from promptsize.text.passage import Passage
+from promptsize.text.source import Location
 
 STEPS = 250_000
 CHARACTERS_PER_STEP = 256

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from promptsize import wording
-from promptsize.edits import Edit
-from promptsize.measured_parts import Measured, MeasuredPart, MeasuredSection, walk
-from promptsize.never_trim import title_key
+from promptsize.measuring.never_trim import title_key
+from promptsize.measuring.parts import Measured, MeasuredPart, MeasuredSection, walk
+from promptsize.text.edits import Edit
 from promptsize.trimming.draft import Draft
 from promptsize.trimming.trim import Trim
 from promptsize.trimming.trimmable import Trimmable

@@ -6,15 +6,15 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from promptsize import formats
-from promptsize.edits import Edit, OffsetMap, apply_edits
-from promptsize.measure import Bundle, Measurement
-from promptsize.measured_text import MeasuredText
-from promptsize.passage import Passage
+from promptsize.measuring.measurement import Bundle, Measurement
+from promptsize.measuring.text import MeasuredText
 from promptsize.project import Project
-from promptsize.ranges import Ranges
+from promptsize.text.edits import Edit, OffsetMap, apply_edits
+from promptsize.text.passage import Passage
+from promptsize.text.ranges import Ranges
+from promptsize.text.writing import edit_as_saved
 from promptsize.trimming.trim import Trim
 from promptsize.trimming.trimmable import Trimmable
-from promptsize.writing import edit_as_saved
 
 _CLOSING_BRACKET = re.compile(r"\s*[]}]")
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from promptsize.markdown.outline import Section
-from promptsize.never_trim import title_key
+from promptsize.measuring.never_trim import title_key
 from promptsize.trimming.prose import Element
 from promptsize.trimming.trimmable import Trimmable
 

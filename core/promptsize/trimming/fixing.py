@@ -5,17 +5,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from promptsize import formats, pricing, pricing_notes, progress, rules, scope, wording
+from promptsize import formats, progress, rules, scope, wording
 from promptsize.checking import judge
+from promptsize.costs import pricing
+from promptsize.costs.notes import cliff_notes
 from promptsize.errors import PromptsizeError
 from promptsize.files import Disk
 from promptsize.findings import Finding
-from promptsize.measure import Bundle, Measurement
-from promptsize.measured_parts import walk
-from promptsize.never_trim import title_key
+from promptsize.measuring.measurement import Bundle, Measurement
+from promptsize.measuring.never_trim import title_key
+from promptsize.measuring.parts import walk
 from promptsize.project import Project
-from promptsize.source import Source
 from promptsize.spelling import did_you_mean
+from promptsize.text.source import Source
+from promptsize.text.writing import write_atomically
 from promptsize.trimming.automatic import automatic_trims, doubt, fitted, pipeline_trims, tidied
 from promptsize.trimming.chosen import choices
 from promptsize.trimming.draft import Draft
@@ -23,7 +26,6 @@ from promptsize.trimming.safe import safe_trims
 from promptsize.trimming.search import Goal, overshoots
 from promptsize.trimming.shield import Shield
 from promptsize.trimming.trim import Trim
-from promptsize.writing import write_atomically
 
 _MOST_OPTIONS = 8
 
@@ -39,7 +41,7 @@ class Change(NamedTuple):
         notes = []
         for old, new in zip(self.original.prompts, self.result.prompts, strict=True):
             if prices := pricing.of_prompt(old, self.original.project):
-                notes += pricing_notes.cliff_notes(prices, old.tokens, new.tokens)
+                notes += cliff_notes(prices, old.tokens, new.tokens)
         return notes
 
 

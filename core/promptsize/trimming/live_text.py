@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from promptsize.markdown.markers import TRIM_FIRST
-from promptsize.measured_text import MeasuredText
-from promptsize.ranges import Range, Ranges
+from promptsize.measuring.text import MeasuredText
+from promptsize.text.ranges import Range, Ranges
 
 COMMENT = re.compile(r"<!--(?:(?!<!--|-->).)*+-->", re.DOTALL)
 

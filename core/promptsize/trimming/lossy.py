@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from promptsize import wording
-from promptsize.edits import Edit
-from promptsize.never_trim import title_key
-from promptsize.ranges import Ranges
-from promptsize.source import line_end, line_start
+from promptsize.measuring.never_trim import title_key
+from promptsize.text.edits import Edit
+from promptsize.text.ranges import Ranges
+from promptsize.text.source import line_end, line_start
 from promptsize.trimming.examples import example_sections, examples
 from promptsize.trimming.live_text import COMMENT
 from promptsize.trimming.prose import Element

@@ -7,7 +7,7 @@ from typing import Any
 import pyromark
 
 from promptsize.markdown.blocks import front_matter_end
-from promptsize.ranges import Range
+from promptsize.text.ranges import Range
 
 _TAG_LINE = re.compile(r"^[ \t]*+</?(?!pre\b|code\b)[^\W\d][^<>\n]*>[ \t]*(?=\r?$)", re.MULTILINE)
 _OPTIONS = pyromark.Options.ENABLE_TABLES

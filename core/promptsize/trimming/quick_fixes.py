@@ -6,11 +6,11 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from promptsize.checking import Report
-from promptsize.edits import Edit
-from promptsize.measure import Bundle, Measurement
-from promptsize.measured_parts import Measured, MeasuredPart, MeasuredSection
+from promptsize.measuring.measurement import Bundle, Measurement
+from promptsize.measuring.parts import Measured, MeasuredPart, MeasuredSection
 from promptsize.project import Project
-from promptsize.source import Source
+from promptsize.text.edits import Edit
+from promptsize.text.source import Source
 from promptsize.trimming import chosen, remedies
 from promptsize.trimming.automatic import automatic_trims, doubt, fitted, pipeline_trims, tidied
 from promptsize.trimming.draft import Draft

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 from promptsize import wording
 from promptsize.config import editing
-from promptsize.edits import Edit, apply_edits
-from promptsize.limits import SETTING_OF
 from promptsize.markdown.markers import NEVER_TRIM
-from promptsize.measure import Budgeted, Bundle, Measurement
-from promptsize.measured_parts import MeasuredSection, walk
-from promptsize.never_trim import title_key
+from promptsize.measuring.limits import SETTING_OF
+from promptsize.measuring.measurement import Budgeted, Bundle, Measurement
+from promptsize.measuring.never_trim import title_key
+from promptsize.measuring.parts import MeasuredSection, walk
 from promptsize.project import Project
-from promptsize.ranges import Ranges
-from promptsize.source import Location
 from promptsize.starter import room_for
+from promptsize.text.edits import Edit, apply_edits
+from promptsize.text.ranges import Ranges
+from promptsize.text.source import Location
 from promptsize.trimming.trim import QuickFix
 from promptsize.trimming.trimmable import Trimmable
 

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from promptsize.edits import Edit
-from promptsize.ranges import Ranges
+from promptsize.text.edits import Edit
+from promptsize.text.ranges import Ranges
 from promptsize.trimming.trim import Trim
 from promptsize.trimming.trimmable import Trimmable
 

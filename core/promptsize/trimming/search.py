@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from promptsize.measure import Bundle
+from promptsize.measuring.measurement import Bundle
 from promptsize.rules import section_over_budget
 from promptsize.trimming.draft import Draft
 from promptsize.trimming.trim import Trim

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from promptsize.discovery import Claim
 from promptsize.hosts.catalogue import folders_down_to, kind_of
-from promptsize.measured_text import MeasuredText
+from promptsize.measuring.text import MeasuredText
 from promptsize.project import Project
-from promptsize.ranges import Ranges
 from promptsize.selection import select_below
+from promptsize.text.ranges import Ranges
 
 _ByFile = dict[Path, list[tuple[Path, MeasuredText]]]
 """Each text that stands in a file, with the prompt that includes it."""

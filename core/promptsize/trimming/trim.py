@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from promptsize.edits import Edit
-from promptsize.passage import Passage
-from promptsize.source import Source
+from promptsize.text.edits import Edit
+from promptsize.text.passage import Passage
+from promptsize.text.source import Source
 
 
 class Trim(NamedTuple):

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import permutations
 
-from promptsize.edits import Edit
 from promptsize.markdown.blocks import front_matter_end
 from promptsize.markdown.markers import TRIM_FIRST
 from promptsize.markdown.outline import Section, after_blank_lines
-from promptsize.measured_text import MeasuredText
-from promptsize.ranges import Range, Ranges
-from promptsize.source import line_end, line_start
+from promptsize.measuring.text import MeasuredText
+from promptsize.text.edits import Edit
+from promptsize.text.ranges import Range, Ranges
+from promptsize.text.source import line_end, line_start
 from promptsize.trimming.live_text import live_text
 from promptsize.trimming.prose import Element, elements
 from promptsize.trimming.trim import Trim

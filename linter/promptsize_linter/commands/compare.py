@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from promptsize import git, scope
 from promptsize.checking import survey
-from promptsize.comparison import Comparison, compare
-from promptsize.comparison_changes import Allowance
-from promptsize.ledger_savings import Savings
+from promptsize.comparison.changes import Allowance
+from promptsize.comparison.pairing import Comparison, compare
+from promptsize.costs.savings import Savings
 from promptsize.project import absolute
 from promptsize_linter.options import add_common, open_project
 from promptsize_linter.reports import blocks, changes, ledger

@@ -21,7 +21,7 @@ from promptsize.formats.reading import Reading
 from promptsize.formats.request import read
 from promptsize.project import Project, absolute
 from promptsize.scope import named
-from promptsize.source import Location
+from promptsize.text.source import Location
 from promptsize.wording import counted, figure
 from promptsize_linter.options import add_common, open_project
 from promptsize_linter.reports import as_json, as_text
@@ -79,7 +79,7 @@ def _cache_efficiency(options: Namespace) -> float | None:
     given: float | None = options.cache_efficiency
     if given is not None or not options.ledger:
         return given
-    from promptsize.ledger import read_ledger
+    from promptsize.costs.ledger import read_ledger
     from promptsize_linter.reports.ledger import bad_line_notes
 
     ledger = read_ledger(absolute(options.ledger))

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from promptsize import wording
 from promptsize.checking import Report
+from promptsize.costs.notes import cost_notes
 from promptsize.findings import Finding
-from promptsize.measure import Budgeted, Bundle, Measurement
-from promptsize.measured_parts import Measured, MeasuredSection
-from promptsize.pricing_notes import cost_notes
+from promptsize.measuring.measurement import Budgeted, Bundle, Measurement
+from promptsize.measuring.parts import Measured, MeasuredSection
 from promptsize.project import Project
 from promptsize_linter.reports import as_text
 from promptsize_linter.reports.tree import part_name

@@ -5,9 +5,9 @@ from typing import Any
 
 from promptsize.checking import Report
 from promptsize.findings import Finding
-from promptsize.measure import Bundle, Measurement
-from promptsize.measured_parts import Measured
-from promptsize.source import Source
+from promptsize.measuring.measurement import Bundle, Measurement
+from promptsize.measuring.parts import Measured
+from promptsize.text.source import Source
 from promptsize_linter.terminal import shown_path
 
 Json = dict[str, Any]

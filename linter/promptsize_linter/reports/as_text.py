@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from promptsize.checking import Report
 from promptsize.findings import Finding
-from promptsize.measure import Budgeted, Bundle
+from promptsize.measuring.measurement import Budgeted, Bundle
 from promptsize.wording import counted, figure
 from promptsize_linter.terminal import paint, printable, shown_path
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from promptsize import pricing
-from promptsize.comparison import Comparison
-from promptsize.comparison_changes import Change
-from promptsize.pricing import CALLS, Cost
-from promptsize.pricing_notes import dollars
+from promptsize.comparison.changes import Change
+from promptsize.comparison.pairing import Comparison
+from promptsize.costs import pricing
+from promptsize.costs.notes import dollars
+from promptsize.costs.pricing import CALLS, Cost
 from promptsize.wording import counted, figure, title
 from promptsize_linter.reports.as_json import Json, finding_json
 from promptsize_linter.reports.as_text import plain_label

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, cast
 
-from promptsize import pricing
-from promptsize.compaction import Advice, advise_compaction
 from promptsize.config.runtime import CompactionSettings
-from promptsize.measure import Measurement
-from promptsize.pricing_notes import dollars
+from promptsize.costs import pricing
+from promptsize.costs.compaction import Advice, advise_compaction
+from promptsize.costs.notes import dollars
+from promptsize.measuring.measurement import Measurement
 from promptsize.project import Project
 
 if TYPE_CHECKING:

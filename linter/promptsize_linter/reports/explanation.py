@@ -3,10 +3,11 @@
 import json
 from collections.abc import Iterator
 
-from promptsize import pricing, wording
+from promptsize import wording
 from promptsize.checking import Report
-from promptsize.measure import Budgeted, Bundle, Measurement
-from promptsize.pricing_notes import cost_notes
+from promptsize.costs import pricing
+from promptsize.costs.notes import cost_notes
+from promptsize.measuring.measurement import Budgeted, Bundle, Measurement
 from promptsize.project import Project
 from promptsize_linter.reports import as_json, as_text, compaction
 from promptsize_linter.reports.as_json import Json

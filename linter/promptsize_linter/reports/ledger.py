@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from promptsize.ledger import BASELINE, Ledger, Usage
-from promptsize.ledger_savings import CAUTION, Measured, Recommendation, Savings
-from promptsize.pricing_notes import dollars
+from promptsize.costs.ledger import BASELINE, Ledger, Usage
+from promptsize.costs.notes import dollars
+from promptsize.costs.savings import CAUTION, Measured, Recommendation, Savings
 from promptsize.wording import counted
 from promptsize_linter.reports.as_json import Json
 from promptsize_linter.reports.blocks import Block, Heading, Row, Table

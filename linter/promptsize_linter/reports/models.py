@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from promptsize import pricing
 from promptsize.checking import Report
-from promptsize.comparison_changes import numbered
-from promptsize.measure import Measurement
-from promptsize.measured_parts import Measured
-from promptsize.pricing_notes import dollars
+from promptsize.comparison.changes import numbered
+from promptsize.costs import pricing
+from promptsize.costs.notes import dollars
+from promptsize.measuring.measurement import Measurement
+from promptsize.measuring.parts import Measured
 from promptsize.project import Project
 from promptsize.wording import figure, title
 from promptsize_linter.reports.as_text import plain_label

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from promptsize.measure import Measurement
-from promptsize.measured_parts import Measured
+from promptsize.measuring.measurement import Measurement
+from promptsize.measuring.parts import Measured
 from promptsize.wording import figure
 from promptsize_linter.terminal import fit, paint, printable, width
 

@@ -7,7 +7,7 @@ from promptsize.config.budget_file import BudgetFile
 from promptsize.config.layers import Layer
 from promptsize.discovery import Claim
 from promptsize.scope import Scope
-from promptsize.source import line_end
+from promptsize.text.source import line_end
 from promptsize.wording import counted
 from promptsize_server.summary import DOT, headline
 from promptsize_server.view import View

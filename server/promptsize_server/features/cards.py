@@ -13,9 +13,9 @@ from promptsize.cards import containers
 from promptsize.errors import PromptsizeError
 from promptsize.files import Disk
 from promptsize.formats import card
-from promptsize.json_nodes import parse_json
-from promptsize.source import Source
-from promptsize.writing import write_atomically
+from promptsize.text.json_nodes import parse_json
+from promptsize.text.source import Source
+from promptsize.text.writing import write_atomically
 from promptsize_server import uris
 from promptsize_server.features.sync import reload
 from promptsize_server.server import Server

@@ -5,7 +5,7 @@ import re
 from lsprotocol import types
 
 from promptsize.markdown import markers
-from promptsize.source import line_start
+from promptsize.text.source import line_start
 from promptsize_server.budget_files.suggestions import suggestions
 from promptsize_server.view import View
 

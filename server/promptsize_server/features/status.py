@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from promptsize.measure import Measurement
+from promptsize.measuring.measurement import Measurement
 from promptsize.rules import unreadable
 from promptsize_server.features.diagnostics import is_past_limit
 from promptsize_server.protection import protected_ranges

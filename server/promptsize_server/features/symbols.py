@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from lsprotocol import types
 
-from promptsize.measure import Measurement
-from promptsize.measured_parts import Measured
+from promptsize.measuring.measurement import Measurement
+from promptsize.measuring.parts import Measured
 from promptsize_server.summary import part_facts, part_name, worth_showing
 from promptsize_server.view import View
 

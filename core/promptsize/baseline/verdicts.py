@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import filterfalse
 from pathlib import Path
 
-from promptsize.baseline import Baseline, Baselines, Ceiling, Gauge
+from promptsize.baseline.ceilings import Baseline, Baselines, Ceiling, Gauge
 from promptsize.findings import Overshoot, Problem
-from promptsize.limits import TOKENS
-from promptsize.measure import Budgeted, Bundle
+from promptsize.measuring.limits import TOKENS
+from promptsize.measuring.measurement import Budgeted, Bundle
 from promptsize.project import Project
 from promptsize.rules import grew
-from promptsize.source import Location
+from promptsize.text.source import Location
 
 Sized = tuple[Gauge, Ceiling]
 

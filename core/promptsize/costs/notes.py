@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from promptsize import pricing
-from promptsize.measure import Measurement
-from promptsize.pricing import CALLS, Pricing
+from promptsize.costs import pricing
+from promptsize.costs.pricing import CALLS, Pricing
+from promptsize.measuring.measurement import Measurement
 from promptsize.project import Project
 
 

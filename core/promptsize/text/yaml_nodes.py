@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from promptsize.edits import Edit
 from promptsize.errors import Unreadable
 from promptsize.input_limits import EXPANDED_BYTES, NESTING, require_nesting, require_size
-from promptsize.json_nodes import Node
-from promptsize.passage import Passage
-from promptsize.source import Location, Source, line_end, line_start
-from promptsize.yaml_strings import yaml_string
+from promptsize.text.edits import Edit
+from promptsize.text.json_nodes import Node
+from promptsize.text.passage import Passage
+from promptsize.text.source import Location, Source, line_end, line_start
+from promptsize.text.yaml_strings import yaml_string
 
 _TYPED = {f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float")}
 _LONGEST_NUMBER = 100

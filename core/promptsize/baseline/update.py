@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from promptsize import git, rules, scope
-from promptsize.baseline import BASELINE, Baseline, Baselines, Ceiling, Ceilings, Gauge
-from promptsize.baseline_verdicts import whole_size
+from promptsize.baseline.ceilings import BASELINE, Baseline, Baselines, Ceiling, Ceilings, Gauge
+from promptsize.baseline.verdicts import whole_size
 from promptsize.checking import judge
+from promptsize.comparison.snapshot import snapshot
 from promptsize.findings import Finding
-from promptsize.git_files_snapshot import snapshot
-from promptsize.measure import Budgeted
+from promptsize.measuring.measurement import Budgeted
 from promptsize.project import Project
 from promptsize.rules import grew
 

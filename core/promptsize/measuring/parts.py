@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from promptsize.markdown.outline import Section
-from promptsize.measured_text import MeasuredText
-from promptsize.never_trim import ProtectedNames
+from promptsize.measuring.never_trim import ProtectedNames
+from promptsize.measuring.text import MeasuredText
 from promptsize.prompt import Loads, Part
-from promptsize.source import Location
+from promptsize.text.source import Location
 from promptsize.tokenizers import Tokenizer
 
 

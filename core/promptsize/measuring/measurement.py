@@ -8,13 +8,13 @@ from pathlib import Path
 
 from promptsize.config.settings import Settings
 from promptsize.input_limits import NESTING
-from promptsize.limits import PERMANENT_TOKENS, TOKENS, Limit, Unit, limits_of
 from promptsize.markdown.outline import Section
-from promptsize.measured_parts import Measured, MeasuredPart, MeasuredSection
-from promptsize.measured_text import MeasuredText
-from promptsize.never_trim import protected_names
+from promptsize.measuring.limits import PERMANENT_TOKENS, TOKENS, Limit, Unit, limits_of
+from promptsize.measuring.never_trim import protected_names
+from promptsize.measuring.parts import Measured, MeasuredPart, MeasuredSection
+from promptsize.measuring.text import MeasuredText
 from promptsize.prompt import Part, Prompt
-from promptsize.source import Location
+from promptsize.text.source import Location
 
 
 class Measurement:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from promptsize.edits import Edit, OffsetMap
-from promptsize.source import Location
+from promptsize.text.edits import Edit, OffsetMap
+from promptsize.text.source import Location
 
 
 class Passage:

@@ -8,10 +8,10 @@ from operator import add
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from promptsize import pricing
 from promptsize.config.costs import LedgerSettings
-from promptsize.ledger import BASELINE, Ledger, Tokens, Usage, variant_name
-from promptsize.pricing import Rates, price_of, total_of
+from promptsize.costs import pricing
+from promptsize.costs.ledger import BASELINE, Ledger, Tokens, Usage, variant_name
+from promptsize.costs.pricing import Rates, price_of, total_of
 from promptsize.project import Project
 
 if TYPE_CHECKING:

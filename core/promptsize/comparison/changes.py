@@ -7,11 +7,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from promptsize import pricing
-from promptsize.measure import Measurement
-from promptsize.measured_parts import Measured
-from promptsize.pricing import Cost, Pricing
-from promptsize.pricing_notes import cliff_notes
+from promptsize.costs import pricing
+from promptsize.costs.notes import cliff_notes
+from promptsize.costs.pricing import Cost, Pricing
+from promptsize.measuring.measurement import Measurement
+from promptsize.measuring.parts import Measured
 from promptsize.project import Project
 
 _Item = TypeVar("_Item")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from promptsize.config.settings import Settings
-from promptsize.measured_text import MeasuredText
+from promptsize.measuring.text import MeasuredText
 
 
 class Unit(NamedTuple):

@@ -8,15 +8,15 @@ from typing import NamedTuple
 from promptsize import git, scope
 from promptsize.analysis import Analysis, analyse
 from promptsize.checking import count_together, survey
-from promptsize.comparison_changes import Change, numbered
+from promptsize.comparison.changes import Change, numbered
+from promptsize.comparison.snapshot import Snapshot, snapshot
 from promptsize.discovery import Claim
 from promptsize.errors import PromptsizeError
 from promptsize.findings import Finding
-from promptsize.git_files_snapshot import Snapshot, snapshot
 from promptsize.progress import track
 from promptsize.project import Project
 from promptsize.selection import is_present, select_below
-from promptsize.source import Location
+from promptsize.text.source import Location
 
 
 class Comparison(NamedTuple):

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import yaml
 
-from promptsize.edits import Edit, apply_edits
-from promptsize.passage import Generated, Passage
-from promptsize.source import Location, line_end, line_start
+from promptsize.text.edits import Edit, apply_edits
+from promptsize.text.passage import Generated, Passage
+from promptsize.text.source import Location, line_end, line_start
 
 _PROPERTIES = re.compile(r"(?:[&!]\S*\s+(?:#.*\s+)*)*")
 _FOLD = r"(?<![ \t])[ \t]*\n[ \t\n]*|\n[ \t\n]*"

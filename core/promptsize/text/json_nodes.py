@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from promptsize.edits import Edit
 from promptsize.errors import Unreadable
 from promptsize.input_limits import NESTING, require_nesting
-from promptsize.passage import Passage
-from promptsize.source import Location, Source
+from promptsize.text.edits import Edit
+from promptsize.text.passage import Passage
+from promptsize.text.source import Location, Source
 
 _PUNCTUATION = re.compile(r"[\s,:]*")
 _ESCAPE = re.compile(r"\\u(?i:d[89ab]..)\\u(?i:d[c-f]..)|\\u....|\\.")

@@ -2,14 +2,14 @@
 
 from functools import cached_property
 
-from promptsize.edits import OffsetMap, apply_edits
 from promptsize.markdown.markers import NEVER_TRIM, Markers
 from promptsize.markdown.outline import Outline, Section
-from promptsize.never_trim import ProtectedNames
-from promptsize.passage import Passage
+from promptsize.measuring.never_trim import ProtectedNames
 from promptsize.prompt import Part
-from promptsize.ranges import Ranges
-from promptsize.source import Location
+from promptsize.text.edits import OffsetMap, apply_edits
+from promptsize.text.passage import Passage
+from promptsize.text.ranges import Ranges
+from promptsize.text.source import Location
 from promptsize.tokenizers import Tally, Tokenizer
 
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from genai_prices.types import ModelInfo, TieredPrices
 
     from promptsize.config.budget_file import BudgetFile
-    from promptsize.measure import Measurement
+    from promptsize.measuring.measurement import Measurement
     from promptsize.project import Project
 
 CALLS = 1000

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from promptsize.edits import Edit, OffsetMap, apply_edits
 from promptsize.errors import PromptsizeError
-from promptsize.source import BOM
+from promptsize.text.edits import Edit, OffsetMap, apply_edits
+from promptsize.text.source import BOM
 
 
 def edit_as_saved(data: bytes, edits: Sequence[Edit]) -> bytes:

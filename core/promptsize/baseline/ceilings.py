@@ -10,7 +10,7 @@ from promptsize.config.shapes import TEXT, WHOLE, Key, ListOf, Mistake, Table
 from promptsize.errors import PromptsizeError, Unreadable
 from promptsize.files import Files, require_inside
 from promptsize.findings import Problem
-from promptsize.source import Location, Source
+from promptsize.text.source import Location, Source
 
 BASELINE = "promptsize-baseline.toml"
 VERSION = 1

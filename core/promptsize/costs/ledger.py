@@ -11,7 +11,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from promptsize.errors import PromptsizeError, Unreadable
 from promptsize.input_limits import TEXT_BYTES, require_size
-from promptsize.source import BOM
+from promptsize.text.source import BOM
 
 BASELINE = "normal"
 RECENT_CALLS = 50

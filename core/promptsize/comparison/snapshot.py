@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 
 from promptsize import formats, git
+from promptsize.comparison.git_files import GitFiles
 from promptsize.errors import Unreadable
 from promptsize.files import Files, require_inside
-from promptsize.git_files import GitFiles
 from promptsize.input_limits import TEXT_BYTES
 from promptsize.selection import is_present
 

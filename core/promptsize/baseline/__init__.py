@@ -1,0 +1,1 @@
+"""Overshoots that are accepted for now, as ceilings that only go down."""

@@ -1,0 +1,1 @@
+"""Today's prompts against those of a git ref."""

@@ -1,0 +1,1 @@
+"""What prompts cost in money: prices, usage logs and when compaction pays."""

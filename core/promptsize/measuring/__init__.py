@@ -1,0 +1,1 @@
+"""Counts for a prompt and each of its parts, and which of them are protected."""

@@ -1,0 +1,1 @@
+"""Documents, places in them and edits to them. Nothing here knows what a prompt is."""
