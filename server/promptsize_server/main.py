@@ -9,7 +9,7 @@ import promptsize
 from promptsize.input_limits import NESTING
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(
         "promptsize-lsp", description="The language server for promptsize. An editor starts it."
     )
@@ -32,3 +32,4 @@ def main() -> None:
     gc.freeze()
     gc.set_threshold(50_000)
     server.start_io()
+    return int(not server.was_shut_down)

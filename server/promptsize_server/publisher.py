@@ -28,6 +28,7 @@ class Publisher:
         self._task: asyncio.Task[None] | None = None
         self._diagnostics: Published = {}
         self._statuses: dict[str, dict[str, Any]] = {}
+        self._owed: set[str] = set()
 
     def schedule(self) -> None:
         """Drops the work in hand, whose results would be stale."""
@@ -38,6 +39,7 @@ class Publisher:
     def start_over(self, uri: str) -> None:
         """A document that was just opened is owed an answer, even the same as before."""
         self._statuses.pop(uri, None)
+        self._owed.add(uri)
         self.schedule()
 
     async def _publish(self) -> None:
@@ -45,6 +47,7 @@ class Publisher:
         for _ in range(2):
             await asyncio.sleep(_PAUSE_SECONDS / 2)
         files = self._server.files
+        files.catch_up()
         found: defaultdict[str, dict[object, types.Diagnostic]] = defaultdict(dict)
         statuses = {}
         outdated = False
@@ -76,11 +79,12 @@ class Publisher:
         for uri in (*found, *(self._diagnostics.keys() - found.keys())):
             version = documents[uri].version if uri in documents else None
             params = types.PublishDiagnosticsParams(uri, found.get(uri, []), version)
-            if params != self._diagnostics.get(uri):
+            if uri in self._owed or params != self._diagnostics.get(uri):
                 self._server.text_document_publish_diagnostics(params)
             if uri in found:
                 current[uri] = params
         self._diagnostics = current
+        self._owed.clear()
 
     def _send_statuses(self, statuses: dict[str, dict[str, Any]]) -> None:
         if self._server.files.client.wants_status:

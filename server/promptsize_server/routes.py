@@ -29,6 +29,8 @@ from promptsize_server.workspace import Workspace
 
 _ABOUT_THE_WORKSPACE: dict[str, Callable[[Server, Any], object]] = {
     types.INITIALIZED: sync.watch_files,
+    types.SHUTDOWN: sync.shut_down,
+    types.WORKSPACE_DID_CHANGE_CONFIGURATION: sync.reload,
     types.TEXT_DOCUMENT_DID_OPEN: sync.did_open,
     types.TEXT_DOCUMENT_DID_CHANGE: sync.did_change,
     types.TEXT_DOCUMENT_DID_SAVE: sync.reload,

@@ -1,6 +1,7 @@
 """The connection to an editor, and the one place where exceptions become messages."""
 
 import logging
+import sys
 from collections.abc import Callable
 from functools import wraps
 from typing import ParamSpec, TypeVar
@@ -25,16 +26,17 @@ class Server(LanguageServer):
 
     def __init__(self) -> None:
         super().__init__("promptsize", promptsize.__version__)
+        self.was_shut_down = False
         self._told: set[str] = set()
 
     def report_server_error(
         self, error: Exception, source: type[PyglsError | JsonRpcException]
     ) -> None:
-        # A request's failure is in its response.
+        # A request's failure is in its response. pygls puts a class name in front of the others.
         if source is not FeatureRequestError:
-            self.tell_once(error)
+            self.tell_once(sys.exception() or error)
 
-    def tell_once(self, error: Exception) -> str:
+    def tell_once(self, error: BaseException) -> str:
         """Returns the message, which is shown only once, since each keystroke may bring it back."""
         message = _refusal(error).message
         if message not in self._told:
@@ -54,7 +56,7 @@ def explaining_failures(handler: Callable[Arguments, Result]) -> Callable[Argume
     return guarded
 
 
-def _refusal(error: Exception) -> JsonRpcException:
+def _refusal(error: BaseException) -> JsonRpcException:
     if isinstance(error, JsonRpcException):
         return error
     if isinstance(error, PromptsizeError | OSError):

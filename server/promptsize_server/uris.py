@@ -12,7 +12,7 @@ _CONTAINERS = (".png", ".charx")
 
 
 def file_path(uri: str) -> Path | None:
-    path = to_fs_path(uri)
+    path = to_fs_path(uri.replace("file://localhost/", "file:///", 1))
     return absolute(path) if path else None
 
 

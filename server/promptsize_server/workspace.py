@@ -7,11 +7,12 @@ from urllib.parse import quote
 from lsprotocol import types
 
 from promptsize.errors import PromptsizeError
-from promptsize.files import Disk, Overlay
+from promptsize.files import Overlay
 from promptsize.project import Project
 from promptsize_server import uris
 from promptsize_server.client import Client
 from promptsize_server.documents import Document, split_lines
+from promptsize_server.stamped_disk import StampedDisk
 from promptsize_server.view import View
 
 
@@ -29,8 +30,14 @@ class Workspace:
         """For when files may have come or gone."""
         # The innermost folder that holds a file is its root.
         places = sorted(self.folders, key=lambda folder: -len(folder.parts))
-        self.project = Project(Overlay(Disk(), _Contents(self._unsaved)), places=places)
+        self._disk = StampedDisk()
+        self.project = Project(Overlay(self._disk, _Contents(self._unsaved)), places=places)
         self._views.clear()
+
+    def catch_up(self) -> None:
+        """With changes on disk that the editor didn't tell of."""
+        if self._disk.has_changed():
+            self.reload()
 
     def forget(self, path: Path) -> None:
         self.project.forget(path)
@@ -83,6 +90,7 @@ class Workspace:
                 self._unsaved[path] = document
         if self.client.watches and any(map(path.is_relative_to, self.folders)):
             self.forget(path)
+            self.catch_up()
         else:
             # Nothing tells us what happens on that part of the disk, so this is a time to look.
             self.reload()

@@ -35,6 +35,13 @@ def cards_in(data):
             id="the field and its V1 copy follow",
         ),
         pytest.param(
+            v2(tags=[3]),
+            v2(tags=[3], scenario="b"),
+            v2(),
+            v2(scenario="b"),
+            id="a new field is added",
+        ),
+        pytest.param(
             v2(scenario="a"),
             v2(scenario="b"),
             {"name": "Ann", "scenario": "a"},

@@ -13,6 +13,7 @@ PATIENCE_SECONDS = 40
 CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 EVERYTHING = {"start": {"line": 0, "character": 0}, "end": {"line": 10**7, "character": 0}}
 CAPABLE = {
+    "textDocument": {"documentSymbol": {"hierarchicalDocumentSymbolSupport": True}},
     "workspace": {
         "workspaceEdit": {
             "documentChanges": True,

@@ -5,8 +5,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import promptsize
-from tests.server.editor import EVERYTHING, Editor, Refused
-from tests.server.samples import EXACT, budget, card, in_a_bare_editor, in_every_encoding
+from tests.server.editor import EVERYTHING, PATIENCE_SECONDS, Editor, Refused
+from tests.server.samples import EXACT, SECTIONS, budget, card, in_a_bare_editor, in_every_encoding
 from tests.workspace import BIN, words
 
 CREATED, CHANGED, DELETED = 1, 2, 3
@@ -124,6 +124,63 @@ def test_so_does_opening_a_file(editor, workspace):
     editor.until(lambda: editor.rules("AGENTS.md") == ["over-budget"])
 
 
+def test_a_change_that_the_editor_doesnt_report_shows_at_the_next_key(editor, workspace):
+    editor.open("AGENTS.md", words(100))
+    editor.settle()
+    for most, rules in ((50, ["over-budget"]), (5000, [])):
+        workspace.write({"promptsize.toml": budget(most)})
+        editor.replace("AGENTS.md", 0, 0, "")
+        editor.settle()
+        assert editor.rules("AGENTS.md") == rules
+
+
+def test_a_file_that_is_reopened_at_once_gets_its_diagnostics_again(editor, workspace):
+    workspace.write({"promptsize.toml": budget(50)})
+    for _ in range(2):
+        editor.open("AGENTS.md", words(100))
+        editor.settle()
+        assert editor.rules("AGENTS.md") == ["over-budget"]
+        editor.close("AGENTS.md")
+        editor.diagnostics.clear()
+
+
+def test_a_uri_may_name_this_machine(editor, workspace):
+    workspace.write({"promptsize.toml": budget(50)})
+    uri = editor.uri("AGENTS.md").replace("file://", "file://localhost")
+    editor.open(uri, words(100))
+    editor.settle()
+    assert editor.rules(uri) == ["over-budget"]
+
+
+def test_a_document_with_no_file_is_offered_no_budget_entry(editor, workspace):
+    workspace.write({"promptsize.toml": budget(50)})
+    editor.open("untitled:1", SECTIONS)
+    editor.command("treatAsPrompt", "untitled:1")
+    actions = editor.ask("codeAction", "untitled:1", range=EVERYTHING, context={"diagnostics": []})
+    assert {each["title"].split()[0] for each in actions} == {"Trim", "Remove"}
+
+
+@in_a_bare_editor
+def test_symbols_are_flat_for_an_editor_that_cant_nest_them(editor):
+    editor.open("AGENTS.md", "# A\n## B\n")
+    symbols = editor.ask("documentSymbol", "AGENTS.md")
+    found = [(s["name"], s.get("containerName"), s["location"]["range"]["start"]) for s in symbols]
+    assert found == [
+        ("A", None, {"line": 0, "character": 0}),
+        ("B", "A", {"line": 1, "character": 0}),
+    ]
+
+
+def test_a_change_to_a_closed_document_is_refused_in_plain_words(editor):
+    document = {"uri": "file:///closed.md", "version": 2}
+    editor.notify("textDocument/didChange", textDocument=document, contentChanges=[])
+    editor.settle()
+    assert (
+        dict(editor.received)["window/showMessage"]["message"] == "file:///closed.md is not open."
+    )
+    editor.received.clear()
+
+
 def test_a_baseline_is_followed(editor, workspace):
     workspace.write({"promptsize.toml": budget(10), "AGENTS.md": words(20)})
     editor.open("AGENTS.md")
@@ -197,6 +254,13 @@ def test_the_server_asks_for_watching_and_stops_when_told():
     [watching] = dict(editor.received)["client/registerCapability"]["registrations"]
     assert watching["registerOptions"] == {"watchers": [{"globPattern": "**/*"}]}
     assert editor.quit() == 0
+
+
+def test_an_exit_without_a_shutdown_is_a_failure():
+    editor = Editor()
+    editor.notify("exit", params=None)
+    with editor.process:
+        assert editor.process.wait(PATIENCE_SECONDS) == 1
 
 
 def test_version():

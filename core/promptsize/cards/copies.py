@@ -24,6 +24,8 @@ def carry_into(other: Any, old: Any, new: Any) -> str | None:
     before, after = _definition(old), _definition(new)
     carried = _carry(other, before, after)
     if isinstance(other, dict) and "data" in other:
+        # Its top level holds only the copies that it always held.
+        carried = {key: value for key, value in carried.items() if key in other}
         carried = carried | {"data": _carry(other["data"], before, after)}
     return None if carried == other else json.dumps(carried, separators=(",", ":"))
 
@@ -44,7 +46,7 @@ def _carry(other: Any, old: Any, new: Any) -> Any:
             key: _carry(value, old[key], new[key]) if key in old and key in new else value
             for key, value in other.items()
             if key in new or key not in old
-        }
+        } | {key: value for key, value in new.items() if key not in old}
     if all(isinstance(each, list) for each in (other, old, new)) and len(other) == len(old):
         return _carry_items(other, old, new)
     return other

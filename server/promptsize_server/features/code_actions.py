@@ -4,6 +4,7 @@ from lsprotocol import types
 
 from promptsize.trimming.quick_fixes import quick_fixes, safe_fix
 from promptsize.trimming.trim import QuickFix
+from promptsize_server import uris
 from promptsize_server.features.diagnostics import diagnostic
 from promptsize_server.view import View
 from promptsize_server.workspace_edits import workspace_edit
@@ -38,8 +39,14 @@ def code_actions(view: View, params: types.CodeActionParams) -> list[types.CodeA
             fix.title, kind, _answered(view, fix, params.range), fix.preferred or None, edit=edit
         )
         for kind, fix in fixes
-        if (edit := workspace_edit(view, fix))
+        if _applies(view, fix) and (edit := workspace_edit(view, fix))
     ]
+
+
+def _applies(view: View, fix: QuickFix) -> bool:
+    """A budget file can't name a document that has no file."""
+    has_file = uris.edited_path(view.document.uri) is not None
+    return has_file or all(source.path == view.path for source in fix.changes)
 
 
 def _answered(view: View, fix: QuickFix, where: types.Range) -> list[types.Diagnostic] | None:

@@ -1,6 +1,6 @@
 """The outline of a prompt, with counts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
@@ -9,6 +9,7 @@ from promptsize.measuring.parts import Measured
 from promptsize_server.summary import part_facts, part_name, worth_showing
 from promptsize_server.view import View
 
+_NESTING = "text_document.document_symbol.hierarchical_document_symbol_support"
 _KINDS = {
     "heading": types.SymbolKind.String,
     "tag": types.SymbolKind.Namespace,
@@ -17,12 +18,22 @@ _KINDS = {
 }
 
 
-def document_symbols(view: View, _params: object) -> list[types.DocumentSymbol] | None:
+def document_symbols(view: View, _params: object) -> Sequence[object] | None:
     symbols = []
     for prompt in view.prompts:
         inside = _symbols(view, prompt, prompt.parts)
         symbols += [_symbol(view, prompt, prompt.body, inside)] if prompt.name else inside
-    return symbols or None
+    nests = view.client.capability(_NESTING)
+    return (symbols if nests else list(_flattened(view, symbols, None))) or None
+
+
+def _flattened(
+    view: View, symbols: Sequence[types.DocumentSymbol], container: str | None
+) -> Iterator[types.SymbolInformation]:
+    for each in symbols:
+        location = types.Location(view.document.uri, each.range)
+        yield types.SymbolInformation(location, each.name, each.kind, container_name=container)
+        yield from _flattened(view, each.children or (), each.name)
 
 
 def _symbols(

@@ -28,6 +28,10 @@ def reload(server: Server, _params: object = None) -> None:
     server.publisher.schedule()
 
 
+def shut_down(server: Server, _params: object) -> None:
+    server.was_shut_down = True
+
+
 def folders(server: Server) -> list[Path]:
     named = list(server.workspace.folders) or filter(None, [server.workspace.root_uri])
     return list(filter(None, map(uris.file_path, named)))
