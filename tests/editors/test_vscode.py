@@ -118,6 +118,15 @@ def test_trimming_to_fit_clears_the_overshoot(window, show, project, way):
     expect(window.count).to_have_text(against_budget(project.read(name)))
 
 
+def test_fix_all_makes_only_the_safe_trims(window, show, project):
+    show("prompts/safe.md", TOO_LONG.replace("passenger.\n\n", "passenger. \n\n\n\n\n"))
+    expect(window.count).to_contain_text("tokens")
+    window.run("Fix All")
+    expect(window.count).to_have_text(against_budget(TOO_LONG))
+    window.run("File: Save")
+    eventually(lambda: project.read("prompts/safe.md"), equals=TOO_LONG)
+
+
 def test_the_breakdown_shows_names_as_text_and_jumps_to_them(window, show):
     markup = "Use `<b>bold</b>` &amp; more"
     text = f"{TOO_LONG}\n# {markup}\n"
@@ -130,6 +139,8 @@ def test_the_breakdown_shows_names_as_text_and_jumps_to_them(window, show):
     sizes = [tokens(IDENTITY), tokens(STEPS), tokens(f"{HISTORY}\n"), tokens(f"# {markup}\n")]
     expect(view.locator(".row .count")).to_have_text(list(map(str, sizes)))
     expect(view.locator(".row .name").last).to_contain_text("<b>bold</b>")
+    policy = view.locator("meta[http-equiv=Content-Security-Policy]").get_attribute("content")
+    assert policy.startswith("default-src 'none';") and "unsafe" not in policy
     expect(view.locator("b")).to_have_count(0)
     bar, protected = (view.locator(each).bounding_box() for each in (".bar", ".bar .protected"))
     assert protected["width"] == pytest.approx(bar["width"] * sizes[0] / sum(sizes), abs=2)
@@ -163,6 +174,23 @@ def test_a_png_card_survives_an_edit(window, show, project):
 
     file.write_bytes(png(CARD | {"data": CARD["data"] | {"name": "Changed elsewhere"}}))
     expect(window.line("Changed elsewhere")).to_be_visible()
+
+
+def test_a_png_card_is_trimmed_to_fit(window, show, project):
+    project.write({"tight/promptsize.toml": "[budget]\nmax_input_tokens = 170\n"})
+    show("tight/trimmed.png", png(CARD))
+    window.run("promptsize: Open Character Card as JSON")
+    expect(window.count).to_have_class(re.compile("error-kind"))
+    window.run("promptsize: Trim to Fit")
+    window.accept_preview()
+    expect(window.count).not_to_have_class(re.compile("error-kind"))
+    window.run("File: Save")
+
+    def examples():
+        card, _ = split_png((project.folder / "tight/trimmed.png").read_bytes())
+        return card["data"]["mes_example"].strip()
+
+    eventually(examples, equals=CARD["data"]["mes_example"].rpartition("\n<START>")[0])
 
 
 def test_text_that_is_no_card_is_not_saved(window, show, project):
@@ -200,8 +228,11 @@ def test_a_picture_without_a_card_is_refused_with_the_reason(window, show):
     window.run("Notifications: Clear All Notifications")
 
 
-def test_any_file_can_be_treated_as_a_prompt_until_a_restart(window, show):
-    show("notes.txt", words(7))
+def test_an_unsaved_file_can_be_treated_as_a_prompt_until_a_restart(window, show):
+    window.run("File: New Untitled Text File")
+    window.expect_tab("Untitled-1")
+    window.editor.click()
+    window.keyboard.insert_text(words(7))
     expect(window.count).to_be_hidden()
     window.run("promptsize: Treat This File as a Prompt")
     expect(window.count).to_have_text("7 tokens")

@@ -64,6 +64,9 @@ def test_a_workspace_chooses_the_server_only_once_it_is_trusted(workspace, tmp_p
         ).first.click()
         eventually(lambda: set(started()), equals={"tools/by-workspace"})
 
+        workspace.write({".vscode/settings.json": {}})
+        eventually(lambda: started()[-1], equals="tools/by-user")
+
         choose(workspace, "")
         eventually(lambda: started()[-1], equals=".venv/bin/promptsize-lsp")
 

@@ -64,8 +64,6 @@ def vscode(home, folder, *, path=(), trusted=True, settings=None, scale=1):
         expect.set_options(timeout=PATIENCE_MS)
         page.goto(f"{address}?{urlencode({'folder': folder})}")
         expect(page.get_by_role("tab", name="promptsize")).to_be_visible()
-        # Playwright won't click a line at the spot where the text cursor is.
-        page.add_style_tag(content=".cursor { pointer-events: none }")
         yield Window(page, folder)
 
 

@@ -2,12 +2,15 @@
 
 import re
 
+from playwright.sync_api import TimeoutError as TimedOut
 from playwright.sync_api import expect
 
 from tests.editors.waiting import eventually
 
+TRY_AGAIN_MS = 15_000
 # Decorations have generated class names, so they are recognised by how they are drawn.
-MARKS_ON_LINE = """(editor, text) => {
+MARKS_ON_LINE = """async (editor, text) => {
+  await new Promise(requestAnimationFrame);
   const lines = [...editor.querySelectorAll(".view-line")];
   const line = lines.find(each => each.textContent.replace(/\\s/g, " ").includes(text));
   if (!line) return ["no such line"];
@@ -25,6 +28,7 @@ MARKS_ON_LINE = """(editor, text) => {
     cut: drawn(".view-line span", "::before").some(s => s.content.includes("budget")),
     faded: drawn(".view-line span").some(s => s.opacity < 1),
     error: drawn(".squiggly-error").length > 0,
+    cursor: drawn(".focused .cursor").length > 0,
   };
   return Object.keys(marks).filter(name => marks[name]);
 }"""
@@ -53,40 +57,58 @@ class Window:
     def run(self, command):
         self._pick(f">{command}", command)
 
-    def choose(self, label):
-        self._click(self._entry(label))
+    def _pick(self, typed, label):
+        def pick():
+            self.picker.locator("input[type=text]").fill(typed, timeout=TRY_AGAIN_MS)
+            self.choose(label, timeout=TRY_AGAIN_MS)
 
-    def _click(self, locator, **options):
-        locator.click(**options)
+        self._in_menu("F1", pick)
+
+    def _in_menu(self, key, use):
+        """Reopens the menu until `use` works: entries arrive late, and lost focus closes it."""
+
+        def attempt():
+            self.keyboard.press(key)
+            try:
+                use()
+            except TimedOut:
+                self.keyboard.press("Escape")
+                return False
+            return True
+
+        eventually(attempt)
+
+    def choose(self, label, **options):
+        entries = self.picker.locator(".label-name")
+        entries.get_by_text(label, exact=True).first.click(**options)
+        self._rest_mouse()
+
+    def _rest_mouse(self):
         # Left where it is, the mouse would raise a hover over the next thing to click.
         self.page.mouse.move(0, 0)
-
-    def _entry(self, label):
-        return self.picker.locator(".label-name").get_by_text(label, exact=True).first
-
-    def _pick(self, typed, label):
-        # The list is made once, so an entry that arrives later needs another try.
-        def offered():
-            self.keyboard.press("F1")
-            if not appears(self.picker):
-                return False
-            self.picker.locator("input[type=text]").fill(typed)
-            return appears(self._entry(label)) or self.keyboard.press("Escape")
-
-        eventually(offered)
-        self.choose(label)
 
     def line(self, text):
         """The visible line that holds `text`."""
         spaced = r"\s".join(map(re.escape, text.split(" ")))
         return self.editor.locator(".view-line").filter(has_text=re.compile(spaced))
 
+    def _marks(self, text):
+        return set(self.editor.evaluate(MARKS_ON_LINE, text))
+
     def expect_marks(self, text, *marks):
-        eventually(lambda: set(self.editor.evaluate(MARKS_ON_LINE, text)), equals=set(marks))
+        eventually(lambda: self._marks(text) - {"cursor"}, equals=set(marks))
 
     def point_at(self, text):
-        self.keyboard.press("Escape")  # A hover could be in the way.
-        self._click(self.line(text), position={"x": 30, "y": 8})
+        """Clicks near the start of a line. Playwright's own click may scroll the editor away."""
+
+        def attempt():
+            self.keyboard.press("Escape")  # A hover could be in the way.
+            if box := self.line(text).bounding_box():
+                self.page.mouse.click(box["x"] + 30, box["y"] + box["height"] / 2)
+                self._rest_mouse()
+            return "cursor" in self._marks(text)
+
+        eventually(attempt)
 
     def hover(self, text):
         self.point_at(text)
@@ -96,22 +118,9 @@ class Window:
     def quick_fix(self, title):
         """Opens the menu at the cursor, and waits until its first choice has this title."""
         entry = self.page.locator(".action-widget .monaco-list-row.focused", has_text=title)
-
-        def offered():
-            self.keyboard.press("Control+.")
-            return appears(entry) or self.keyboard.press("Escape")
-
-        eventually(offered)
+        self._in_menu("Control+.", lambda: entry.wait_for(timeout=TRY_AGAIN_MS))
 
     def accept_preview(self):
         preview = self.page.locator(".bulk-edit-panel")
         preview.locator("input[type=checkbox]").first.check()
         preview.get_by_role("button", name="Apply").click()
-
-
-def appears(locator):
-    try:
-        expect(locator).to_be_visible(timeout=5000)
-    except AssertionError:
-        return False
-    return True

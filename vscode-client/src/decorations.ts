@@ -33,7 +33,7 @@ export function decorations(server: Server, context: ExtensionContext): Disposab
       overviewRulerColor: cutColor,
       overviewRulerLane: OverviewRulerLane.Full,
     }),
-    pastCut: create({ opacity: "0.6" }),
+    pastCut: create({ opacity: "0.65" }),
   };
 
   function draw(editor: TextEditor) {

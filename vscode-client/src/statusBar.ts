@@ -5,7 +5,7 @@ import type { Count, Summary } from "./protocol";
 import { fromRange, toRange } from "./ranges";
 import type { Server } from "./server";
 
-// The icon carries the state in high-contrast themes, which leave the background alone.
+// The icon carries the state in the dark high-contrast theme, which has no such backgrounds.
 const LOOKS = {
   none: { icon: "symbol-text", background: undefined },
   ok: { icon: "check", background: undefined },
