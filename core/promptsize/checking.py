@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from promptsize import rules
+from promptsize.analysis import Analysis
 from promptsize.baseline.ceilings import Ceiling, Ceilings, Gauge
 from promptsize.baseline.verdicts import Verdicts, size_of
 from promptsize.discovery import Claim
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 # A link is counted under its target's name, but its own name may bring another host's limits.
 _HOST_RULES = ("host-limit", "never-trim-cut")
+_SMALLEST_SAMPLE = 40
 
 
 class Report(NamedTuple):
@@ -49,7 +51,7 @@ def survey(project: Project, scope: Scope) -> Report:
 def _report(
     project: Project, scope: Scope, applied: Sequence[Rule], verdicts: Verdicts | None
 ) -> Report:
-    analyses = [project.analyse(*each) for each in track(scope.files.items(), "Reading")]
+    analyses = _read(project, scope)
     prompts = [prompt for analysis in analyses for prompt in analysis.prompts]
     bundles = [project.bundle(*each) for each in scope.bundles]
     count_together([*prompts, *(member for bundle in bundles for member in bundle.members)])
@@ -84,6 +86,18 @@ def _report(
     findings = [distinct[key] for key in sorted(distinct)]
     excused = len(verdicts.excused) if verdicts else 0
     return Report(prompts, bundles, findings, docket.overshoots, excused)
+
+
+def _read(project: Project, scope: Scope) -> list[Analysis]:
+    analyses: list[Analysis] = []
+    sample = max(_SMALLEST_SAMPLE, len(scope.files) // 20)
+    for path, claim in track(scope.files.items(), "Reading"):
+        if len(analyses) == sample:
+            so_far = [prompt for analysis in analyses for prompt in analysis.prompts]
+            for tokenizer, tallies in _tallies(so_far).items():
+                tokenizer.warm_up(tallies)
+        analyses.append(project.analyse(path, claim))
+    return analyses
 
 
 class _Docket:
@@ -126,8 +140,12 @@ class _Docket:
 
 def count_together(prompts: Sequence[Measurement]) -> None:
     """A tokenizer is much faster when it knows all that is coming."""
+    for tokenizer, tallies in track(_tallies(prompts).items(), "Counting"):
+        tokenizer.prepare_tallies(tallies)
+
+
+def _tallies(prompts: Sequence[Measurement]) -> dict[Tokenizer, list[Tally]]:
     tallies: defaultdict[Tokenizer, list[Tally]] = defaultdict(list)
     for prompt in prompts:
-        tallies[prompt.prompt.tokenizer] += (text.tally for text in prompt.texts())
-    for tokenizer, batch in track(tallies.items(), "Counting"):
-        tokenizer.prepare_tallies(batch)
+        tallies[prompt.prompt.tokenizer] += [text.tally for text in prompt.texts()]
+    return tallies

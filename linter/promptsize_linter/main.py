@@ -57,7 +57,7 @@ def _guarded_run() -> int:
 
 
 def run(arguments: Sequence[str]) -> int:
-    options = _parser(arguments[0] if arguments else None).parse_args(arguments)
+    options = _parser(arguments[0] if arguments else "").parse_args(arguments)
     try:
         with nullcontext() if options.no_cache else tokenizers.count_cache(), _progress():
             status: int = options.run(options)
@@ -94,16 +94,17 @@ def _report_bug(error: Exception) -> None:
         print(f"This is a bug. Please report it with the log in {log.name}", file=sys.stderr)
 
 
-def _parser(chosen: str | None) -> argparse.ArgumentParser:
+def _parser(chosen: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("promptsize", description="Token budgets for LLM prompts.")
     parser.add_argument("--version", action="version", version=f"%(prog)s {promptsize.__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, allow_abbrev=False)
-        # Only the chosen command is imported, to keep start-up short.
-        if name == chosen:
-            module = import_module(f"promptsize_linter.commands.{name}")
-            command.description = module.__doc__
-            module.add_arguments(command)
-            command.set_defaults(run=module.run)
+    if chosen not in COMMANDS:
+        for name, summary in COMMANDS.items():
+            commands.add_parser(name, help=summary)
+        return parser
+    # Only the chosen command is imported and described, to keep start-up short.
+    module = import_module(f"promptsize_linter.commands.{chosen}")
+    command = commands.add_parser(chosen, description=module.__doc__, allow_abbrev=False)
+    module.add_arguments(command)
+    command.set_defaults(run=module.run)
     return parser

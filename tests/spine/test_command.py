@@ -136,3 +136,11 @@ def test_library():
     assert [(each.path.name, each.rule) for each in report.findings] == [
         ("support.md", "over-budget")
     ]
+
+
+def test_a_large_batch_counts_as_tiktoken_counts_each_file(workspace):
+    texts = {f"prompts/{n:02}.md": f"Zyxt {n} qwv’s 😀\n\n" * (200 + n) for n in range(60)}
+    workspace.write(texts)
+    counted = json.loads(run_process("count", "--format", "json").stdout)
+    expected = [len(reference().encode_ordinary(text)) for text in texts.values()]
+    assert [prompt["tokens"] for prompt in counted["prompts"]] == expected

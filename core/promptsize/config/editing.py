@@ -67,5 +67,5 @@ def _edited(budget_file: BudgetFile, change: Callable[[Any], None]) -> Edit | No
     except (TOMLKitError, ValueError):
         return None
     new = document.as_string()
-    head, tail = shared_ends(old, new, step=1)
+    head, tail = shared_ends(old, new)
     return Edit(head, len(old) - tail, new[head : len(new) - tail]) if new != old else None

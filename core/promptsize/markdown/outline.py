@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from promptsize.input_limits import require_nesting
+from promptsize.input_limits import NESTING, require_nesting
 from promptsize.markdown.blocks import Block
 from promptsize.markdown.code import code_in
 from promptsize.markdown.rescan import blocks_of
@@ -78,7 +78,8 @@ def outline(text: str) -> Outline:
             section = Section(title, "heading" if level else "tag", start, end, len(text), level)
             stack[-1].sections.append(section)
             stack.append(section)
-            require_nesting(len(stack) - 1)
+            if len(stack) > NESTING:
+                require_nesting(len(stack) - 1)
         elif kind == "close" and start in paired:
             while stack[-1].level:
                 stack.pop().end = start

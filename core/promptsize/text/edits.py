@@ -4,6 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+_STEPS = (32_768, 1024, 32, 1)
+
 
 class Edit(NamedTuple):
     start: int
@@ -55,14 +57,16 @@ def _carry(offset: int, here: list[int], there: list[int], passed: int) -> int:
     return there[passed - 1] + (0 if inside_edit else offset - here[passed - 1])
 
 
-def shared_ends(one: str, other: str, step: int = 1024) -> tuple[int, int]:
-    """How much the texts have in common at the start and at the end, to within a step."""
+def shared_ends(one: str, other: str) -> tuple[int, int]:
+    """How much the texts have in common at the start and then at the end."""
     head = tail = 0
-    room = min(len(one), len(other)) - step
-    while head <= room and one.startswith(other[head : head + step], head):
-        head += step
-    while head + tail <= room and one.endswith(
-        other[-tail - step : -tail or None], 0, len(one) - tail
-    ):
-        tail += step
+    room = min(len(one), len(other))
+    for step in _STEPS:
+        while head + step <= room and one.startswith(other[head : head + step], head):
+            head += step
+    for step in _STEPS:
+        while head + tail + step <= room and one.endswith(
+            other[-tail - step : -tail or None], 0, len(one) - tail
+        ):
+            tail += step
     return head, tail

@@ -36,6 +36,9 @@ class Estimate(Engine):
         weights = array("q", accumulate(map(self._costs.__getitem__, tokens), initial=0))
         return lambda offset: weights[tokens_before(offset)]
 
+    def warm_up(self, size: int) -> None:
+        self._vocabulary.warm_up(size)
+
     def trimmed(self, text: str) -> str:
         return text[: max(len(text.rstrip("\n")), len(text) - _FREE_NEWLINES)]
 

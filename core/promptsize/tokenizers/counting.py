@@ -34,6 +34,10 @@ class Tokenizer:
     def prepare_tallies(self, tallies: Sequence["Tally"]) -> None:
         self._cache.weights([chunk for tally in tallies for chunk in tally.uncounted])
 
+    def warm_up(self, tallies: Sequence["Tally"]) -> None:
+        """Given the first of many tallies, starts loading in the background what they will need."""
+        self._cache.engine.warm_up(sum(len(chunk) for each in tallies for chunk in each.uncounted))
+
     @cached_property
     def _cache(self) -> ChunkCache:
         return ChunkCache(self._engine())

@@ -22,6 +22,10 @@ class Engine(ABC):
     @abstractmethod
     def ruler(self, text: str) -> Ruler: ...
 
+    def warm_up(self, size: int) -> None:
+        """At least this many characters are coming, after other work that it may overlap."""
+        return
+
     def trimmed(self, text: str) -> str:
         """The text without any ending that is free."""
         return text

@@ -59,6 +59,14 @@ class OpenAI(Vocabulary):
         self._whole: Encoder | None = None  # only one is kept, as each takes tens of megabytes
         self._is_splintr = False
 
+    def warm_up(self, size: int) -> None:
+        """splintr builds its merge table for the first word that needs it, without the GIL."""
+        if size >= BULK and not self._is_splintr:
+            from threading import Thread
+
+            self._whole, self._is_splintr = self._splintr(), True
+            Thread(target=list, args=[self._whole.encode(["qzxvjkw"])]).start()
+
     def _encoder_for(self, texts: Sequence[str]) -> Encoder:
         size = sum(map(len, texts))
         if size >= BULK and not self._is_splintr:
