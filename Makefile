@@ -10,6 +10,7 @@ EDITORS_INSTALLED := .editors/installed
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/python -m compileall -q core linter server
 	touch $@
 
 # The support prompt is over its budget on purpose, so `check` must exit with 1.

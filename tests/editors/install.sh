@@ -10,8 +10,9 @@ rm -rf .editors
 micromamba create --quiet --yes --prefix "$PWD/.editors" --file tests/editors/environment.yml
 
 if [ -z "${CHROMIUM:-}" ] && ! command -v chromium >/dev/null; then
-  [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null ||
+  if [ "$(id -u)" != 0 ] || ! command -v apt-get >/dev/null; then
     fail "The editor tests need chromium on PATH, or a Chrome executable's path in CHROMIUM."
+  fi
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends chromium
 fi
