@@ -6,7 +6,6 @@ import random
 import re
 import statistics
 import time
-from functools import partial
 from pathlib import Path
 
 from benchmarks import inputs
@@ -20,27 +19,25 @@ _KEYS_IN_ONE_PLACE = 20
 _EDITS = 10_000
 
 
-def keystrokes(folder, *, processor_time=False):
-    """Each document is over its budget, which is the most work.
-
-    On a busy machine, `processor_time` leaves out the time spent waiting for a core.
-    """
+def keystrokes(folder):
+    """Each document is over its budget, which is the most work."""
     folder.mkdir(parents=True)
     (folder / "promptsize.toml").write_text("[budget]\nmax_input_tokens = 2000\n")
     large, small = inputs.prompt(1_000_000), inputs.prompt(20_000)
     editor = Editor()
     editor.folder = folder
-    clock = partial(_processor_seconds, editor.process.pid) if processor_time else time.perf_counter
 
-    own = _latency(editor, "AGENTS.md", large, clock)
-    theirs = _tiktoken_seconds(large, time.process_time if processor_time else clock)
+    # The two take turns, since a shared machine's speed drifts from second to second.
+    counts = []
+    own = _latency(editor, "AGENTS.md", large, lambda: counts.append(_tiktoken_seconds(large)))
+    theirs = statistics.median(counts)
     work = "Keystroke to an up-to-date hover in a 1 MB prompt, 95th percentile"
     yield Row(work, _ms(own), f"one tiktoken count, {_ms(theirs)}", theirs / own, 3)
     for work, name, text in (
         ("The same in a 20 KB prompt", "AGENTS.md", small),
         ("The same in a 200 KB lorebook", "worlds/lore.json", _lorebook(200_000)),
     ):
-        own = _latency(editor, name, text, clock)
+        own = _latency(editor, name, text)
         yield Row(work, _ms(own), f"one frame, {_ms(_FRAME_SECONDS)}", _FRAME_SECONDS / own, 1)
     editor.quit()
 
@@ -49,13 +46,15 @@ def keystrokes(folder, *, processor_time=False):
     yield Row(work, f"{late:.0f} MB", f"after {_EDITS // 10:,}, {early:.0f} MB", early / late)
 
 
-def _latency(editor, name, text, clock):
+def _latency(editor, name, text, now_and_then=lambda: None):
     editor.open(name, text)
     seconds = []
-    for took in itertools.islice(_typing(editor, name, clock), _KEYS):
+    for took in itertools.islice(_typing(editor, name), _KEYS):
         seconds.append(took)
         # As between a person's keys, the server has time to publish its diagnostics.
         editor.status(name)
+        if len(seconds) % 10 == 0:
+            now_and_then()
     editor.close(name)
     return statistics.quantiles(seconds, n=20)[-1]
 
@@ -75,7 +74,7 @@ def _memory(folder, text):
     return sizes
 
 
-def _typing(editor, name, clock=time.perf_counter):
+def _typing(editor, name):
     """Types prose into long lines, and yields the time from each key to the hover's answer."""
     chance, uri = random.Random(0), editor.uri(name)
     lines = [n for n, line in enumerate(editor.text(name).split("\n")) if len(line) > 100]
@@ -86,14 +85,14 @@ def _typing(editor, name, clock=time.perf_counter):
         for column, key in enumerate(keys, 19):
             at = {"line": line, "character": column}
             editor.versions[uri] += 1
-            start = clock()
+            start = time.perf_counter()
             editor.notify(
                 "textDocument/didChange",
                 textDocument={"uri": uri, "version": editor.versions[uri]},
                 contentChanges=[{"range": {"start": at, "end": at}, "text": key}],
             )
             assert editor.ask("hover", name, position=at)
-            yield clock() - start
+            yield time.perf_counter() - start
 
 
 def _lorebook(size):
@@ -113,18 +112,11 @@ def _lorebook(size):
     return text
 
 
-def _tiktoken_seconds(text, clock):
-    encode, seconds = reference().encode_ordinary, []
-    for _ in range(7):
-        start = clock()
-        encode(text)
-        seconds.append(clock() - start)
-    return statistics.median(seconds)
-
-
-def _processor_seconds(pid):
-    threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
-    return sum(int(each.read_text().split()[0]) for each in threads) / 1e9
+def _tiktoken_seconds(text):
+    encode = reference().encode_ordinary
+    start = time.perf_counter()
+    encode(text)
+    return time.perf_counter() - start
 
 
 def _ms(seconds):

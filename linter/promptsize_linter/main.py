@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import partial
 from importlib import import_module
 from typing import NoReturn
 
@@ -28,6 +29,8 @@ COMMANDS = {
 }
 FAILED_TO_RUN = 2
 INTERRUPTED = 130
+# Given no width, argparse imports shutil and three compressors at every start.
+_HELP = partial(argparse.HelpFormatter, width=80)
 
 
 def main() -> NoReturn:
@@ -95,7 +98,9 @@ def _report_bug(error: Exception) -> None:
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser("promptsize", description="Token budgets for LLM prompts.")
+    parser = argparse.ArgumentParser(
+        "promptsize", description="Token budgets for LLM prompts.", formatter_class=_HELP
+    )
     parser.add_argument("--version", action="version", version=f"%(prog)s {promptsize.__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     if chosen not in COMMANDS:
@@ -104,7 +109,9 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
         return parser
     # Only the chosen command is imported and described, to keep start-up short.
     module = import_module(f"promptsize_linter.commands.{chosen}")
-    command = commands.add_parser(chosen, description=module.__doc__, allow_abbrev=False)
+    command = commands.add_parser(
+        chosen, description=module.__doc__, formatter_class=_HELP, allow_abbrev=False
+    )
     module.add_arguments(command)
     command.set_defaults(run=module.run)
     return parser

@@ -24,6 +24,8 @@ class Workspace:
         self._unsaved: dict[Path, Document] = {}
         self._forced: set[str] = set()
         self._views: dict[str, View] = {}
+        self._retired: dict[str, View] = {}
+        """Freeing a large analysis is a tenth of a keystroke, so it waits for `catch_up`."""
         self.reload()
 
     def reload(self) -> None:
@@ -36,12 +38,13 @@ class Workspace:
 
     def catch_up(self) -> None:
         """With changes on disk that the editor didn't tell of."""
+        self._retired = {}
         if self._disk.has_changed():
             self.reload()
 
     def forget(self, path: Path) -> None:
         self.project.forget(path)
-        self._views.clear()
+        self._retired, self._views = self._views or self._retired, {}
 
     def open(self, item: types.TextDocumentItem) -> None:
         # A document with no file gets the budget of the first folder, under a name of its own.

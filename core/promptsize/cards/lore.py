@@ -176,9 +176,8 @@ def _has_spec_names(entry: Node) -> bool:
 
 def _options(node: Node, names: Mapping[str, str], members: Members) -> dict[str, Any]:
     found, values = {}, node.value
-    for spelling, name in names.items():
-        if spelling not in values:
-            continue
+    for spelling in filter(values.__contains__, names):
+        name = names[spelling]
         value, kind = values[spelling], _TYPES[name]
         # Null is how SillyTavern leaves an option unset.
         if value is None and name not in _ESSENTIAL:

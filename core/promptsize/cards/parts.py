@@ -55,7 +55,7 @@ def lore_part(entry: Entry, macros: Macros) -> Part:
         entry.node.member,
         passage,
         [Edit(0, skipped), *rewrites] if skipped else rewrites,
-        _unsectioned,
+        _unsectioned if passage and "<!--" in passage.text else None,
         loads="on-demand",
         removal=entry.node.removal,
     )
@@ -92,8 +92,8 @@ def example_outline(text: str) -> Outline:
 
 
 def _unsectioned(text: str) -> Outline:
-    """An entry is sent whole or not at all, so its headings tell nothing. Its code fences do."""
-    return Outline(text, [], outline(text).fences if "```" in text or "~~~" in text else ())
+    """An entry is sent whole or not at all, so its headings tell nothing. Its markers do."""
+    return Outline(text, [], outline(text).fences)
 
 
 def _text_part(name: str, kind: str, nodes: Sequence[Node], macros: Macros, overhead: int) -> Part:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Mapping
-from typing import Any, NamedTuple, get_type_hints
+from typing import Any, NamedTuple
 
 from promptsize.spelling import closest, near_miss
 
@@ -187,7 +187,7 @@ def map_of(shape: Shape) -> Table:
 def keys_of(record: Any) -> dict[str, Key]:
     """The keys of a named tuple whose fields are `Annotated[type, shape, doc]`."""
     keys = {}
-    for name, hint in get_type_hints(record, include_extras=True).items():
+    for name, hint in record.__annotations__.items():
         shape, doc = hint.__metadata__
         keys[name] = Key(shape, doc, record._field_defaults.get(name))
     return keys

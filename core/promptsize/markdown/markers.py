@@ -59,7 +59,15 @@ class Markers:
             self.regions.append((marker.start, len(outline.text)))
             self._fault(marker, f"This marker is never closed. Add <!-- {END} -->.")
 
-    def sections(self, word: str) -> set[Section]:
+    @property
+    def protecting(self) -> set[Section]:
+        return self._sections(NEVER_TRIM)
+
+    @property
+    def offering(self) -> set[Section]:
+        return self._sections(TRIM_FIRST)
+
+    def _sections(self, word: str) -> set[Section]:
         return {each.section for each in self.found if each.word == word and each.section}
 
     def _add(self, marker: Marker) -> None:

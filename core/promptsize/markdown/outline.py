@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from promptsize.input_limits import NESTING, require_nesting
-from promptsize.markdown.blocks import Block
-from promptsize.markdown.code import code_in
-from promptsize.markdown.rescan import blocks_of
 from promptsize.text.ranges import Range, Ranges
+
+if TYPE_CHECKING:
+    from promptsize.markdown.blocks import Block
 
 _BLANK_LINES = re.compile(r"(?:[ \t\r]*+\n)*+")
 
@@ -28,6 +29,14 @@ class Section:
         self.end = end
         self.level = level
         self.sections: list[Section] = []
+
+    def descendants(self) -> list["Section"]:
+        found = []
+        for section in self.sections:
+            found.append(section)
+            if section.sections:
+                found += section.descendants()
+        return found
 
     def gaps(self) -> Iterator[Range]:
         """Its own text, as opposed to its subsections'."""
@@ -48,14 +57,12 @@ class Outline:
     @cached_property
     def sections(self) -> list[Section]:
         """At every depth, in the order of the text."""
-        found, waiting = [], self.root.sections[::-1]
-        while waiting:
-            found.append(waiting.pop())
-            waiting += reversed(found[-1].sections)
-        return found
+        return self.root.descendants()
 
     @cached_property
     def code(self) -> Ranges:
+        from promptsize.markdown.code import code_in
+
         return code_in(self.text, self.fences)
 
     @cached_property
@@ -66,6 +73,9 @@ class Outline:
 
 
 def outline(text: str) -> Outline:
+    # A prompt that fits needs no outline, nor the time that compiling the scanner takes.
+    from promptsize.markdown.rescan import blocks_of
+
     blocks = blocks_of(text)
     paired = _paired_tags(blocks)
     stack = [Section("", "text", 0, 0, len(text))]
@@ -94,7 +104,7 @@ def after_blank_lines(text: str, offset: int) -> int:
     return match.end()
 
 
-def _paired_tags(blocks: Iterable[Block]) -> set[int]:
+def _paired_tags(blocks: Iterable["Block"]) -> set[int]:
     """The starts of the tags that nest properly. The others, such as `<br>`, are text."""
     paired = set()
     waiting: list[Block] = []

@@ -47,7 +47,7 @@ class Measurement:
         for part in self._loaded:
             if part.never_trim:
                 total += part.own_tokens
-            elif part.text:
+            elif part.text and part.part.outline:
                 total += sum(part.text.tokens_between(*each) for each in part.text.protected)
         return total
 
@@ -139,7 +139,7 @@ class Measurement:
 
     @cached_property
     def _loaded(self) -> list[MeasuredPart]:
-        return list(self.body.loaded())
+        return self.body.loaded()
 
 
 class Bundle:

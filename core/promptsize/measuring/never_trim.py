@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 DEFAULT_TITLES = (
     *("Identity", "Role", "Persona", "Safety", "Guardrails", "Boundaries", "Constraints"),
@@ -31,7 +31,6 @@ def title_key(title: str) -> str:
     return " ".join(_ORNAMENT.sub("", plain, count=1).rstrip(": ").split()) or title
 
 
-@lru_cache(maxsize=1 << 15)
 def _subject(title: str) -> str:
     subject = _SECOND_SUBJECT.split(_ASIDE.sub("", title_key(title)))[0].strip()
     return _QUALIFIERS.sub("", _ASIDE.sub("", subject).strip())
@@ -42,16 +41,23 @@ class ProtectedNames:
         freed = {title_key(name[1:]) for name in configured if name.startswith("!")}
         self._freed = freed
         self._whole = {title_key(name) for name in configured if not name.startswith("!")} - freed
-        self._loose = set(map(title_key, DEFAULT_TITLES)) - freed
-        self._fields = set(map(title_key, DEFAULT_FIELDS)) - freed
+        self.has_section = lru_cache(maxsize=1 << 15)(self._has_section)
 
-    def has_section(self, title: str) -> bool:
+    @cached_property
+    def _loose(self) -> set[str]:
+        return set(map(title_key, DEFAULT_TITLES)) - self._freed
+
+    @cached_property
+    def _fields(self) -> set[str]:
+        return set(map(title_key, DEFAULT_FIELDS)) - self._freed
+
+    def _has_section(self, title: str) -> bool:
         key = title_key(title)
         return key in self._whole or (_subject(title) in self._loose and key not in self._freed)
 
     def has_part(self, name: str, kind: str) -> bool:
-        key = title_key(name)
-        return key in self._whole or (kind == "field" and key in self._fields)
+        names = self._whole | self._fields if kind == "field" else self._whole
+        return bool(names) and title_key(name) in names
 
 
 @lru_cache(maxsize=64)

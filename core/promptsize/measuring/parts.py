@@ -62,7 +62,7 @@ class MeasuredPart:
 
     @cached_property
     def tokens(self) -> int:
-        return sum(part.own_tokens for part in self.loaded())
+        return sum([part.own_tokens for part in self.loaded()])
 
     @property
     def parts(self) -> Sequence["Measured"]:
@@ -71,12 +71,13 @@ class MeasuredPart:
             return self.children
         return [*MeasuredSection(self.text, self.text.outline.root).parts, *self.children]
 
-    def loaded(self) -> Iterator["MeasuredPart"]:
+    def loaded(self) -> list["MeasuredPart"]:
         """Itself and all below it that loads with it."""
-        yield self
+        found = [self]
         for child in self.children:
             if child.loads == "always":
-                yield from child.loaded()
+                found += child.loaded() if child.children else [child]
+        return found
 
     def descendants(self) -> Iterator["MeasuredPart"]:
         """Itself and all below it, however they load."""

@@ -1,8 +1,8 @@
 """One passage under one tokenizer: what any stretch of it costs, and which are protected."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from promptsize.markdown.markers import NEVER_TRIM, Markers
 from promptsize.markdown.outline import Outline, Section
 from promptsize.measuring.never_trim import ProtectedNames
 from promptsize.prompt import Part
@@ -11,6 +11,11 @@ from promptsize.text.passage import Passage
 from promptsize.text.ranges import Ranges
 from promptsize.text.source import Location
 from promptsize.tokenizers import Tally, Tokenizer
+
+if TYPE_CHECKING:
+    from promptsize.markdown.markers import Markers
+
+_NOTHING = Ranges()
 
 
 class MeasuredText:
@@ -41,7 +46,9 @@ class MeasuredText:
         return self.part.outline(text) if self.part.outline else Outline(text, [])
 
     @cached_property
-    def markers(self) -> Markers:
+    def markers(self) -> "Markers":
+        from promptsize.markdown.markers import Markers
+
         return Markers(self.outline if self.part.outline else Outline("", []))
 
     @cached_property
@@ -49,17 +56,17 @@ class MeasuredText:
         """Those protected in their own right, by title or by marker."""
         has_section = self._names.has_section
         named = {section for section in self.outline.sections if has_section(section.title)}
-        return named | self.markers.sections(NEVER_TRIM)
+        return named | self.markers.protecting
 
     @cached_property
     def protected(self) -> Ranges:
         if self._wholly_protected:
             return Ranges([(0, len(self.passage.text))])
         # A lorebook has hundreds of texts with nothing to look for.
-        if not self.outline.root.sections and "<!--" not in self.passage.text:
-            return Ranges()
+        if not self.part.outline:
+            return _NOTHING
         ranges = list(self.markers.regions)
-        marked = self.markers.sections(NEVER_TRIM)
+        marked = self.markers.protecting
         for section in self.protected_sections:
             if section is self.outline.title and section not in marked:
                 ranges += section.gaps()

@@ -69,6 +69,9 @@ class ChunkCache:
             self._trim_to(chunks, known)
         return list(map(known.__getitem__, chunks))
 
+    def weight(self, chunk: str) -> int:
+        return self._weights.get(chunk) or self.weights([chunk])[0]
+
     def ruler(self, chunk: str) -> Ruler:
         rulers = self._rulers
         if chunk not in rulers:

@@ -83,6 +83,8 @@ class Tally:
 
     def _weight_before(self, offset: int) -> int:
         chunks = self._split()
+        if len(chunks) == 1 and offset >= len(chunks[0]):
+            return self._cache.weight(chunks[0])
         if self._totals is None:
             starts = [0, *accumulate(map(len, chunks))]
             self._totals = starts, [0, *accumulate(self._cache.weights(chunks))]

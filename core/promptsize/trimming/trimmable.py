@@ -8,7 +8,6 @@ from functools import cached_property
 from itertools import permutations
 
 from promptsize.markdown.blocks import front_matter_end
-from promptsize.markdown.markers import TRIM_FIRST
 from promptsize.markdown.outline import Section, after_blank_lines
 from promptsize.measuring.text import MeasuredText
 from promptsize.text.edits import Edit
@@ -76,7 +75,7 @@ class Trimmable:
     @cached_property
     def offered(self) -> list[Section]:
         """The sections marked trim-first."""
-        marked = self.measured.markers.sections(TRIM_FIRST)
+        marked = self.measured.markers.offering
         return sorted(marked, key=lambda section: section.start)
 
     @cached_property

@@ -11,6 +11,8 @@ from promptsize_server.features.status import prompt_summary
 from promptsize_server.summary import card_context, notes, part_name, worth_showing
 from promptsize_server.view import View
 
+_SHARED_ROOM = "The greeting and examples are in the total, but come out of the room for chat."
+
 
 def breakdown(view: View, _params: object) -> list[dict[str, Any]]:
     return [
@@ -18,7 +20,7 @@ def breakdown(view: View, _params: object) -> list[dict[str, Any]]:
             **prompt_summary(view, prompt),
             **_bar(prompt),
             "rows": _rows(view, prompt.parts),
-            "notes": list(notes(view, prompt)),
+            "notes": [*[_SHARED_ROOM] * (prompt.format == "card"), *notes(view, prompt)],
         }
         for prompt in view.prompts
     ]
