@@ -13,7 +13,7 @@ def print_ratios(rows):
     print("| Work | promptsize | Against | Ratio | Target |\n|---|--:|---|--:|--:|")
     for work, ours, against, ratio, target in rows:
         verdict = f"{target}×{', missed' * (ratio < target)}" if target else ""
-        print(f"| {work} | {ours} | {against} | {ratio:.1f}× | {verdict} |", flush=True)
+        print(f"| {work} | {ours} | {against} | {ratio:.2f}× | {verdict} |", flush=True)
 
 
 def print_growth(rows):
