@@ -36,7 +36,7 @@ def many_prompts(folder):
         "check": [PROMPTSIZE, "check", "--no-cache"],
         "hook": [PROMPTSIZE, "check", "--changed", names[0]],
     }
-    costs = race(ours | peers.for_folder("prompts", names), folder, 7, edit_one)
+    costs = race(ours | peers.for_folder("prompts", names), folder, 15, edit_one)
     fastest = _fastest(costs, ours)
     yield _speed("`count` of 1,000 prompts (5 MB), no cache", costs, "cold", fastest, 2)
     yield _speed("The same after editing one file", costs, "warm", fastest, 6)

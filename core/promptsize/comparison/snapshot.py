@@ -56,7 +56,7 @@ class Snapshot:
         return self._content(self, path) == self._content(self._today, path)
 
     def moves(self, gone: Collection[Path], present: Collection[Path]) -> dict[Path, Path]:
-        """For each of the `present` files that used to be one of those `gone`, which one."""
+        """For each of the `present` files that was moved from one of those `gone`, which one."""
         if not gone:
             return {}
         renames, unclaimed = git.renames(self._top, self._commit), set(gone)
