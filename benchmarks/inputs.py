@@ -1,4 +1,4 @@
-"""Seeded inputs. The prose is Python's own documentation, which nothing here was tuned on."""
+"""Seeded inputs. The prose is Python's own documentation, which every machine has."""
 
 import json
 import random

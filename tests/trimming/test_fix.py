@@ -130,3 +130,11 @@ def test_text_that_is_protected_under_another_name_stays(workspace, protecting, 
     workspace.write({"promptsize.toml": budget, "a.md": EXAMPLES, "b.md": Path("a.md")})
     assert workspace.run("fix", "--lossy", named, "--max-input-tokens", 20).status == 1
     assert workspace.read("a.md") == EXAMPLES
+
+
+@pytest.mark.parametrize(("heading", "kept"), [("Safety", True), ("Steps", False)])
+def test_what_a_protected_section_of_a_template_includes_stays(workspace, heading, kept):
+    parts = {"prompts/outer.j2": "a \n{% include 'inner.j2' %}", "prompts/inner.j2": "b \nc"}
+    workspace.write({"prompts/main.j2": f"# {heading}\n{{% include 'outer.j2' %}}\n", **parts})
+    assert workspace.commit().run("fix").status == 0
+    assert [workspace.read(name) == text for name, text in parts.items()] == [kept, kept]
