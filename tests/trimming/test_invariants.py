@@ -64,13 +64,13 @@ def tokens(name):
     return prompt.tokens
 
 
-cases = given(file=PROMPTS | cards(), share=st.floats(0.4, 1), cursor=st.floats(0, 1))
+FILES, SHARES = PROMPTS | cards(), st.floats(0.4, 1)
 reusing_workspace = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
 @reusing_workspace
-@cases
-def test_fix_fits_or_refuses(workspace, file, share, cursor):
+@given(file=FILES, share=SHARES)
+def test_fix_fits_or_refuses(workspace, file, share):
     name, before = file
     workspace.write({name: before})
     budget = max(1, int(tokens(name) * share))
@@ -88,7 +88,7 @@ def test_fix_fits_or_refuses(workspace, file, share, cursor):
 
 
 @reusing_workspace
-@cases
+@given(file=FILES, share=SHARES, cursor=st.floats(0, 1))
 def test_a_quick_fix_does_what_its_title_says(workspace, file, share, cursor):
     name, before = file
     size = tokens(workspace.write({name: before}).folder / name)

@@ -22,7 +22,7 @@ def versions(marked):
         "<rules>\nbreak  \nlast«  »\n</rules>\n",
         "a\n\n«\n \n»b\n",
         "\ufeffa« »\r\n\r\n«\r\n»b\nc« »\r\n",
-        "| a «   »| b |\n|---«----»|--:|\n| `x  |` | «  »y |\n".replace("`x  |`", "`x  y`"),
+        "| a «   »| b |\n|---«----»|--:|\n| `x  y` | «  »y |\n",
         "a\n\n---«-----------»\n\nTitle\n===«=========»\n",
         "Split at ==========:\n\n==========\n",
         "```\ncode \n\n\n\n----------\n| a   |\n```\n\nSo:\n\n    code \n\n\n    more\n",

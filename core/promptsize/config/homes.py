@@ -8,6 +8,7 @@ from promptsize.config.shapes import KeyPath
 from promptsize.errors import Unreadable
 from promptsize.files import Files
 from promptsize.spelling import near_miss
+from promptsize.text.source import Source
 
 OWN = "promptsize.toml"
 AGENT = "agent.toml"
@@ -30,7 +31,6 @@ def is_budget_file(files: Files, path: Path) -> bool:
         if path.name == PYPROJECT and not _MENTION.search(data.replace(b"\0", b"")):
             return False
         from promptsize.config.toml_document import TomlDocument
-        from promptsize.text.source import Source
 
         values = TomlDocument(Source.decode(path, data)).values()
     except Unreadable:

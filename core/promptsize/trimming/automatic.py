@@ -16,26 +16,35 @@ from promptsize.trimming.trim import Trim
 _DOUBTS = ("invalid-config", "never-trim-marker", "never-trim-unmatched")
 
 
-def doubt(project: Project, report: Report, path: Path) -> Finding | None:
-    """A mistake that may have left text unprotected. Nothing is trimmed until it is mended."""
-    budget_file = project.budget_file(path)
-    places = (path, budget_file and budget_file.path)
-    doubts = (each for each in report.findings if each.rule in _DOUBTS and each.path in places)
-    return next(doubts, None)
+class Doubts:
+    """Mistakes that may have left text unprotected. Nothing is trimmed until they are mended."""
+
+    def __init__(self, project: Project, report: Report) -> None:
+        self._project = project
+        self._first = {each.path: each for each in report.findings[::-1] if each.rule in _DOUBTS}
+
+    def about(self, path: Path) -> Finding | None:
+        budget_file = self._project.budget_file(path)
+        return self._first.get(path) or (self._first.get(budget_file.path) if budget_file else None)
 
 
 def tidied(draft: Draft) -> Fitted:
     """With every safe trim that costs no token. One can make room for another, so it repeats."""
     made: list[Trim] = []
-    while True:
-        trims = safe_trims(draft.texts)
-        for attempt in [trims, *([trim] for trim in trims if len(trims) > 1)] if trims else []:
-            result = draft.after(attempt)
-            if result and result.tokens <= draft.tokens:
-                made, draft = [*made, *attempt], result
-                break
-        else:
-            return Fitted(made, draft)
+    while step := _tidier(draft):
+        made += step.trims
+        draft = step.draft
+    return Fitted(made, draft)
+
+
+def _tidier(draft: Draft) -> Fitted | None:
+    """All the kinds at once or, failing that, any one."""
+    trims = safe_trims(draft.texts)
+    for attempt in filter(None, [trims, *([trim] for trim in trims)]):
+        result = draft.after(attempt)
+        if result and result.tokens <= draft.tokens:
+            return Fitted(attempt, result)
+    return None
 
 
 def automatic_trims(draft: Draft) -> list[Trim]:

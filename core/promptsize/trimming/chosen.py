@@ -31,14 +31,10 @@ def removal(draft: Draft, part: Measured) -> Trim | None:
     title = f'Remove "{wording.title(part.name)}"'
     text = draft.trimmable(part.text)
     if isinstance(part, MeasuredSection):
-        # A prompt with nothing left in it is no trim.
-        is_all = (
-            text and not (text.text[: part.section.start] + text.text[part.section.end :]).strip()
-        )
-        if text and part.kind != "text" and not (is_all and part.text.part.kind == "file"):
-            edit = text.section_removal(part.section)
-            return text.trim(title, [edit]) if edit else None
-        return None
+        if not text or part.kind == "text" or _is_whole_file(part):
+            return None
+        edit = text.section_removal(part.section)
+        return text.trim(title, [edit]) if edit else None
     if draft.is_request or any(_must_stay(draft, each) for each in part.descendants()):
         return None
     if part.part.removal:
@@ -73,6 +69,14 @@ def move(draft: Draft, part: MeasuredSection) -> tuple[Trim, Path, str] | None:
     )
     trim = text.trim(f'Move "{wording.title(part.name)}" to {name}', [link])
     return trim, target, f"{text.text[section.start : section.body]}{body}\n"
+
+
+def _is_whole_file(part: MeasuredSection) -> bool:
+    """A prompt with nothing left in it is no trim."""
+    written, section = part.text.passage.text, part.section
+    if part.text.part.kind != "file" or section.end < len(written):
+        return False
+    return not written[: section.start].strip()
 
 
 def _must_stay(draft: Draft, part: MeasuredPart) -> bool:

@@ -12,7 +12,7 @@ from promptsize.project import Project
 from promptsize.text.edits import Edit
 from promptsize.text.source import Source
 from promptsize.trimming import chosen, remedies
-from promptsize.trimming.automatic import automatic_trims, doubt, fitted, pipeline_trims, tidied
+from promptsize.trimming.automatic import Doubts, automatic_trims, fitted, pipeline_trims, tidied
 from promptsize.trimming.draft import Draft
 from promptsize.trimming.lossy import Kind, lossy_trims
 from promptsize.trimming.safe import safe_trims
@@ -127,9 +127,8 @@ class _Offers:
     def describe(self, title: str, result: Draft, *, lossy: bool) -> QuickFix:
         saving = self.draft.tokens - result.tokens
         exact = all(prompt.exact for prompt in result.prompts)
-        facts = [f"−{counted(saving, 'token', exact)}"] * (saving > 0) + ["fits"] * self._fits(
-            result
-        )
+        facts = [f"−{counted(saving, 'token', exact)}"] * (saving > 0)
+        facts += ["fits"] * self._fits(result)
         changes = {self.draft.source: _composed(self.draft.source, result)}
         title += f" ({', '.join(facts)})" * bool(facts)
         return QuickFix(title, changes, "over-budget" if self._is_over else None, lossy)
@@ -157,7 +156,7 @@ class _Offers:
 
 def _offers_for(project: Project, report: Report, path: Path) -> _Offers | None:
     prompts = tuple(prompt for prompt in report.prompts if prompt.path == path)
-    if not prompts or doubt(project, report, path):
+    if not prompts or Doubts(project, report).about(path):
         return None
     return _offers(project, prompts, tuple(_holding(report, path)))
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from promptsize import scope
 from promptsize.errors import PromptsizeError
 from promptsize.files import Disk
-from promptsize.trimming.fixing import Change, Fixer, Refusal
+from promptsize.trimming.fixing import Change, Fixer
+from promptsize.trimming.refusals import Refusal
 from promptsize.wording import counted, figure
 from promptsize_linter.options import STANDARD_INPUT, add_common, open_project
 from promptsize_linter.reports import as_json, as_text
