@@ -17,6 +17,9 @@ RENDERED = [
     ("{{tags}} {{tags.length}} {{tags.[1]}} {{lookup user 'age'}}", "a,b 2 b 30"),
     ("a\n  {{> p x='y'}}\nb", "a\n  S&amp;m\n  y\nb"),
     ("{{#if 0}}x{{/if}}{{#if 0 includeZero=true}}y{{/if}}", "y"),
+    ("{{#with 0}}a{{#this}}b{{/this}}{{/with}}{{#with ''}}x{{else}}c{{/with}}", "abc"),
+    ("{{#each true}}x{{else}}y{{/each}}{{#with true}}{{name}}{{/with}}", "y"),
+    ("{{no~}}\n  {{! alone }}\nb", "falseb"),
     ("{{#> frame}}in{{/frame}}{{#> none}}else{{/none}}", "[in]else"),
     ('{{#*inline "i"}}<{{age}}>{{/inline}}{{> i user}}', "<30>"),
 ]
@@ -25,7 +28,13 @@ RENDERED = [
 @pytest.mark.parametrize(("text", "expected"), RENDERED)
 def test_with_samples(workspace, text, expected):
     [prompt] = measure(workspace, "a.hbs", text, SAMPLES, PARTIALS)
-    assert (sent(prompt), prompt.exact) == ([expected], True)
+    assert (sent(prompt), prompt.exact) == ([expected], "else if" not in text)
+
+
+@pytest.mark.parametrize(("sample", "exact"), [("a&b", True), ("it's", False)])
+def test_mustache_is_exact_where_its_engines_agree(workspace, sample, exact):
+    [prompt] = measure(workspace, "a.mustache", "{{x}}", f'variables = {{ x = "{sample}" }}')
+    assert prompt.exact is exact
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,7 @@ _ESCAPES = {
     "handlebars": str.maketrans(_ENTITIES | {"'": "&#x27;", "`": "&#x60;", "=": "&#x3D;"}),
     "mustache": str.maketrans(_ENTITIES),
 }
+_ESCAPED_BY_SOME = set("'/=`")
 _PARTIAL_NAMES = {
     "handlebars": ("{}.hbs", "{}.handlebars", "partials/{}.hbs", "{}.md", "{}"),
     "mustache": ("{}.mustache", "partials/{}.mustache", "{}.md", "{}"),
@@ -112,11 +113,16 @@ class Handlebars:
             return
         text = _printed(value)
         if not tag.sigil:
+            if self._dialect == "mustache" and not _ESCAPED_BY_SOME.isdisjoint(text):
+                run.estimates["escaping that differs between Mustache engines"] = None
             text = text.translate(_ESCAPES.get(self._dialect, {}))
         run.add(run.chunk(text, call.name * (call.name in run.variables.samples)))
 
     def _block(self, tag: Tag, scope: _Scope) -> None:
         call, body, inverse = tag.call, tag.body, tag.inverse
+        if inverse and inverse[0].sigil == "else":
+            # handlebars.js keeps or drops the line breaks of a chain by rules of its own.
+            self._run.estimates["the white space around else if"] = None
         if tag.sigil == "^":
             body, inverse = inverse, body
         first, second, *_ = *(self._value(each, scope) for each in call.arguments), None, None
@@ -128,14 +134,22 @@ class Handlebars:
             return
         value = first if name in ("each", "with") else self._value(call, scope)
         is_unknown = isinstance(value, Unknown)
-        if value is True or (is_unknown and name not in ("each", "with", "")):
+        if name not in ("each", "with") and (value is True or (is_unknown and name)):
             self._render(body if value else inverse, scope)
-        elif not _is_true(value) or (is_unknown and not name and _is_within(scope, value)):
+        elif not self._enters(name, value) or (
+            is_unknown and not name and _is_within(scope, value)
+        ):
             self._render(inverse, scope)
         elif name == "each" or (not name and isinstance(value, list)):
             self._each(value, tag, body, inverse, scope)
         else:
             self._render(body, scope.entering(value, dict.fromkeys(call.parameters[:1], value)))
+
+    def _enters(self, helper: str, value: Any) -> bool:
+        """Unlike `if` and Mustache, Handlebars enters 0, and in a bare section "" too."""
+        if self._dialect != "mustache" and type(value) in (int, float, str):
+            return not helper or (helper == "with" and value != "") or _is_true(value)
+        return _is_true(value)
 
     def _each(
         self, value: Any, tag: Tag, body: list[Tag], inverse: list[Tag], scope: _Scope

@@ -100,7 +100,10 @@ def _tags(text: str) -> Iterator[Tag]:
             before = ""
         tag, strips_before, strips_after = _tag(text, start, opening, closing)
         kept = before.rstrip(" \t")
-        margin = done + len(kept)
+        # A tag is alone on its line as written, whatever an earlier `~` has taken away.
+        margin = start
+        while margin and text[margin - 1] in " \t":
+            margin -= 1
         rest = _REST_OF_LINE.match(text, tag.end)
         after = tag.end
         if rest and tag.sigil not in ("", "&", "{") and (not margin or text[margin - 1] == "\n"):
