@@ -136,3 +136,7 @@ def is_inside(files: Files, path: Path, root: Path) -> bool:
 def require_inside(files: Files, path: Path, root: Path) -> None:
     if not is_inside(files, path, root):
         raise Unreadable("The file lies outside the project's root, so it is not read.")
+
+
+def folders_down_to(folder: Path, root: Path) -> list[Path]:
+    return [*(each for each in reversed(folder.parents) if each.is_relative_to(root)), folder]

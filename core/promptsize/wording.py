@@ -1,5 +1,6 @@
 """Numbers in words, the same in every message and interface."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -16,6 +17,11 @@ def figure(count: int, exact: bool = True) -> str:
 
 def counted(count: int, noun: str, exact: bool = True) -> str:
     return f"{figure(count, exact)} {noun}{'s' * (count != 1)}"
+
+
+def listed(names: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def title(name: str) -> str:

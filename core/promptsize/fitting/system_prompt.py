@@ -1,12 +1,10 @@
 """Adds text to a request's system prompt, in whichever form the request keeps one."""
 
-import json
-
 from promptsize.markdown.outline import outline
 from promptsize.requests.pieces import SYSTEM_ROLES
 from promptsize.requests.request import Request
 from promptsize.text.edits import Edit
-from promptsize.text.json_nodes import Node
+from promptsize.text.json_nodes import Node, dump_json
 
 
 def append_to_system(request: Request, text: str) -> Edit:
@@ -18,8 +16,8 @@ def append_to_system(request: Request, text: str) -> Edit:
     end = content.location.end - 1
     if isinstance(content.value, str):
         addition = "\n\n" * bool(content.value) + _section_break(content.value) + text
-        return Edit(end, end, _json(addition)[1:-1])
-    block = _json(
+        return Edit(end, end, dump_json(addition)[1:-1])
+    block = dump_json(
         {"type": "input_text" if request.dialect == "responses" else "text", "text": text}
     )
     if not content.value:
@@ -32,11 +30,14 @@ def _create(request: Request, text: str) -> Edit:
     conversation = request.conversation
     assert conversation
     if request.dialect != "anthropic":
-        beside, addition = next(conversation.children()), _json({"role": "system", "content": text})
+        beside, addition = (
+            next(conversation.children()),
+            dump_json({"role": "system", "content": text}),
+        )
     elif null := request.root.get("system"):
-        return Edit(*null.location[1:], _json(text))
+        return Edit(*null.location[1:], dump_json(text))
     else:
-        beside, addition = conversation, f'"system": {_json(text)}'
+        beside, addition = conversation, f'"system": {dump_json(text)}'
     return Edit(beside.member.start, beside.member.start, addition + _separator(beside))
 
 
@@ -50,7 +51,3 @@ def _separator(sibling: Node) -> str:
     """A comma, and the line break and indentation that the file puts before `sibling`."""
     before = sibling.source.text[: sibling.member.start]
     return "," + before[len(before.rstrip()) :]
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode()

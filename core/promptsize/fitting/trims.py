@@ -7,6 +7,7 @@ from promptsize.fitting.pipeline import run, shrink
 from promptsize.measuring.measurement import Measurement
 from promptsize.requests.request import Request
 from promptsize.trimming.trim import Trim
+from promptsize.wording import listed
 
 _DEEDS = {
     stages.tool_output_caps: "cap tool output",
@@ -37,4 +38,4 @@ def request_trims(
 
 def _title(draft: Draft) -> str:
     deeds = [deed for stage, deed in _DEEDS.items() if stage.__name__ in draft.stages]
-    return " and ".join(filter(None, [", ".join(deeds[:-1]), deeds[-1]])).capitalize()
+    return listed(deeds).capitalize()

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from promptsize.hosts.catalogue import HOSTS, file_name, folders_down_to
+from promptsize.files import folders_down_to
+from promptsize.hosts.catalogue import HOSTS, file_name
 from promptsize.hosts.chains import Share
 from promptsize.hosts.limits import LIMITS, HostLimit
 from promptsize.hosts.loading import HostFile

@@ -116,7 +116,3 @@ def kind_of(path: Path, named_hosts: Sequence[str] = ()) -> Kind | None:
 def file_name(path: Path) -> str:
     """As hosts spell it."""
     return path.stem + path.suffix.lower()
-
-
-def folders_down_to(folder: Path, root: Path) -> list[Path]:
-    return [*(each for each in reversed(folder.parents) if each.is_relative_to(root)), folder]

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from promptsize.errors import Unreadable
+from promptsize.files import folders_down_to
 from promptsize.formats.reading import Reading
-from promptsize.hosts.catalogue import CODEX_FILES, OPENCLAW_FILES, file_name, folders_down_to
+from promptsize.hosts.catalogue import CODEX_FILES, OPENCLAW_FILES, file_name
 from promptsize.hosts.limits import CODEX_CHAIN, OPENCLAW_FILE, OPENCLAW_TOTAL, utf16_size
 
 _CODEX_SETTING = "project_doc_max_bytes"

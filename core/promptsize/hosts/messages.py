@@ -133,7 +133,7 @@ def _quoted(section: Section) -> str:
 def _listed(names: Sequence[str]) -> str:
     if len(names) > _MOST_NAMES + 1:
         names = [*names[: _MOST_NAMES - 1], f"{len(names) - _MOST_NAMES:,} more", names[-1]]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return wording.listed(names)
 
 
 def _relative(path: Path, prompt: Measurement) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from promptsize.files import Files, is_inside
-from promptsize.hosts.catalogue import OPENCLAW_FILES, folders_down_to
+from promptsize.files import Files, folders_down_to, is_inside
+from promptsize.hosts.catalogue import OPENCLAW_FILES
 from promptsize.hosts.chains import codex_file
 from promptsize.project import Project
 

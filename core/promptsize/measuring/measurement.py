@@ -47,7 +47,7 @@ class Measurement:
         for part in self._loaded:
             if part.never_trim:
                 total += part.own_tokens
-            elif part.text and part.part.outline:
+            elif part.text:
                 total += sum(part.text.tokens_between(*each) for each in part.text.protected)
         return total
 

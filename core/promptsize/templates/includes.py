@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from promptsize.errors import Unreadable
+from promptsize.files import folders_down_to, is_inside
 from promptsize.findings import Problem
 from promptsize.formats.reading import Reading
 from promptsize.templates.run import Run
@@ -35,12 +36,11 @@ class Includes:
         self.problems[source.path, start] = Problem("missing-import", location, message)
 
     def _search(self, folder: Path, names: Sequence[str], run: Run) -> Passage | None:
-        reading, files = self._reading, self._reading.files
-        root = files.resolve(reading.root)
-        bases = [folder, *(each for each in folder.parents if each.is_relative_to(reading.root))]
+        reading = self._reading
+        bases = folders_down_to(folder, reading.root)[::-1]
         for name in (name for name in names if name.isprintable()):
             for path in (Path(os.path.normpath(base / name.lstrip("/"))) for base in bases):
-                if files.resolve(path).is_relative_to(root) and reading.exists(path):
+                if is_inside(reading.files, path, reading.root) and reading.exists(path):
                     try:
                         return Passage(reading.read(path).whole)
                     except Unreadable as error:

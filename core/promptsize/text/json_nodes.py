@@ -31,6 +31,13 @@ def parse_json(source: Source) -> "Node":
     return Node(source, value)
 
 
+def dump_json(value: object, **layout: Any) -> str:
+    """With its text readable. A lone surrogate can't be saved as UTF-8, so it stays an escape."""
+    return (
+        json.dumps(value, ensure_ascii=False, **layout).encode(errors="backslashreplace").decode()
+    )
+
+
 class Node:
     """A value in a file. Other syntaxes subclass it and say where their members stand."""
 
@@ -114,8 +121,7 @@ class JsonString(Passage):
         return [Edit(*match.span(), json.loads(f'"{match[0]}"')) for match in found]
 
     def escape(self, text: str) -> str:
-        # A lone surrogate can't be saved as UTF-8, so it stays an escape.
-        return json.dumps(text, ensure_ascii=False)[1:-1].encode(errors="backslashreplace").decode()
+        return dump_json(text)[1:-1]
 
 
 def _skip(text: str, offset: int) -> int:

@@ -11,8 +11,8 @@ from promptsize import formats
 from promptsize.analysis import Analysis
 from promptsize.discovery import Claim
 from promptsize.errors import Unreadable
-from promptsize.files import require_inside
-from promptsize.hosts.catalogue import folders_down_to, kind_of
+from promptsize.files import folders_down_to, require_inside
+from promptsize.hosts.catalogue import kind_of
 from promptsize.project import Project
 from promptsize.selection import select_below
 from promptsize.text.ranges import Range, Ranges

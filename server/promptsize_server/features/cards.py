@@ -4,7 +4,6 @@ Many cards repeat their fields at the top level for older front ends. The docume
 copies out, so that each field is edited once, and saving puts them back in step.
 """
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from promptsize.cards import containers
 from promptsize.errors import PromptsizeError
 from promptsize.files import Disk
 from promptsize.formats import card
-from promptsize.text.json_nodes import parse_json
+from promptsize.text.json_nodes import dump_json, parse_json
 from promptsize.text.source import Source
 from promptsize.text.writing import write_atomically
 from promptsize_server import uris
@@ -25,7 +24,7 @@ def read_card(_server: Server, params: Any) -> dict[str, str]:
     _, stored = _read(uris.card_path(params.uri))
     copies = _copied_keys(stored)
     shown = {key: value for key, value in stored.items() if key not in copies}
-    return {"text": _dumps(shown, indent=2) + "\n"}
+    return {"text": dump_json(shown, indent=2) + "\n"}
 
 
 def write_card(server: Server, params: Any) -> None:
@@ -39,7 +38,7 @@ def write_card(server: Server, params: Any) -> None:
     edited = {key: fields[key] for key in _copied_keys(stored) if key in fields} | edited
     if edited != stored:
         in_order = {key: edited[key] for key in (*stored, *edited) if key in edited}
-        write_atomically(path, card.embed(data, _dumps(in_order, separators=(",", ":"))))
+        write_atomically(path, card.embed(data, dump_json(in_order, separators=(",", ":"))))
         reload(server)
 
 
@@ -57,9 +56,3 @@ def _fields(whole: dict[str, Any]) -> dict[str, Any]:
 
 def _copied_keys(stored: dict[str, Any]) -> list[str]:
     return [key for key, value in _fields(stored).items() if key in stored and stored[key] == value]
-
-
-def _dumps(value: object, **layout: Any) -> str:
-    # A lone surrogate can't be saved as UTF-8, so it stays an escape.
-    text = json.dumps(value, ensure_ascii=False, **layout)
-    return text.encode(errors="backslashreplace").decode()
