@@ -4,9 +4,9 @@ import json
 import re
 from pathlib import Path
 
-from promptsize import rules
-from promptsize.config.schema import budget_file_shape, json_schema
-from promptsize.config.shapes import Choice, ListOf, Table
+from promptsize.checks import rules
+from promptsize.model.settings.shapes import Choice, ListOf, Table
+from promptsize.project.budgets.schema import budget_file_shape, json_schema
 
 DOCS = Path(__file__).parent.parent / "docs"
 _GENERATED = re.compile(r"(?<=<!-- reference:start -->\n).*(?=<!-- reference:end -->)", re.DOTALL)

@@ -1,7 +1,7 @@
 import pytest
 
 from promptsize import PromptsizeError, advise_compaction
-from promptsize.config.runtime import CompactionSettings
+from promptsize.model.settings.runtime import CompactionSettings
 
 
 def advise(tokens=500_000, **changes):

@@ -7,7 +7,7 @@ import tomllib
 
 import pytest
 
-from promptsize.config.schema import budget_file_shape
+from promptsize.project.budgets.schema import budget_file_shape
 from scripts import write_reference
 from tests.workspace import REPOSITORY
 

@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from promptsize.errors import PromptsizeError
+from promptsize.base.errors import PromptsizeError
 
 if TYPE_CHECKING:
-    from promptsize.checking import Report
-    from promptsize.costs.compaction import advise_compaction
-    from promptsize.fitting import BudgetExceeded, fit, fit_async
-    from promptsize.sillytavern.simulation import simulate
+    from promptsize.checks.checking import Report
+    from promptsize.fixes.requests.library import fit, fit_async
+    from promptsize.fixes.requests.pipeline import BudgetExceeded
+    from promptsize.reports.costs.compaction import advise_compaction
+    from promptsize.reports.simulation import simulate
 
 __version__ = "0.1.0"
 __all__ = [
@@ -25,8 +26,13 @@ __all__ = [
     "simulate",
 ]
 
-_HOMES = dict.fromkeys(("BudgetExceeded", "fit", "fit_async"), "fitting")
-_HOMES |= {"advise_compaction": "costs.compaction", "simulate": "sillytavern.simulation"}
+_HOMES = {
+    "BudgetExceeded": "fixes.requests.pipeline",
+    "advise_compaction": "reports.costs.compaction",
+    "fit": "fixes.requests.library",
+    "fit_async": "fixes.requests.library",
+    "simulate": "reports.simulation",
+}
 
 StrPath = str | os.PathLike[str]
 
@@ -34,7 +40,7 @@ StrPath = str | os.PathLike[str]
 def count(text: str, *, model: str | None = None, tokenizer: str | None = None) -> int:
     """The tokens in a text, with a BOM dropped and line ends as LF, as for a file."""
     from promptsize import tokenizers
-    from promptsize.text.source import normalise
+    from promptsize.base.text.source import normalise
 
     if model is not None and tokenizer is not None:
         raise PromptsizeError("Give a model or a tokenizer, not both.")
@@ -46,9 +52,9 @@ def count(text: str, *, model: str | None = None, tokenizer: str | None = None) 
 
 def check(paths: StrPath | Iterable[StrPath] = ".") -> "Report":
     """Judges files and folders as `promptsize check` does."""
-    from promptsize import scope
-    from promptsize.checking import judge
-    from promptsize.project import Project, absolute, places_of
+    from promptsize.checks.checking import judge
+    from promptsize.project import scope
+    from promptsize.project.project import Project, absolute, places_of
 
     named = list(map(absolute, [paths] if isinstance(paths, str | os.PathLike) else paths))
     project = Project(places=places_of(named))

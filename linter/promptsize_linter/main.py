@@ -13,7 +13,7 @@ from typing import NoReturn
 
 import promptsize
 from promptsize import tokenizers
-from promptsize.errors import PromptsizeError
+from promptsize.base.errors import PromptsizeError
 from promptsize_linter.terminal import printable
 
 COMMANDS = {

@@ -5,10 +5,10 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from promptsize.errors import PromptsizeError
-from promptsize.files import Disk, Files, Overlay
-from promptsize.input_limits import TEXT_BYTES
-from promptsize.project import Project, absolute, places_of
+from promptsize.base.errors import PromptsizeError
+from promptsize.base.files import Disk, Files, Overlay
+from promptsize.base.guards import TEXT_BYTES
+from promptsize.project.project import Project, absolute, places_of
 
 STANDARD_INPUT = "-"
 _LIMITS = {

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event, Lock, Thread
 
-from promptsize import progress
-from promptsize.progress import Step
+from promptsize.base import progress
+from promptsize.base.progress import Step
 
 _QUIET_SECONDS = 0.5
 _REDRAW_SECONDS = 0.1

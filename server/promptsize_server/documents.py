@@ -11,7 +11,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from promptsize.text.source import BOM, Source
+from promptsize.base.text.source import BOM, Source
 from promptsize_server.positions import Encoding, Positions
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")

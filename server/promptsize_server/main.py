@@ -6,7 +6,7 @@ import logging
 import sys
 
 import promptsize
-from promptsize.input_limits import NESTING
+from promptsize.base.guards import NESTING
 
 
 def main() -> int:

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from lsprotocol import types
 
-from promptsize.text.source import BOM, Source
+from promptsize.base.text.source import BOM, Source
 
 _BLOCK = 512
 

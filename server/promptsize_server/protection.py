@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from promptsize.measuring.text import MeasuredText
-from promptsize.text.ranges import Range, Ranges
+from promptsize.base.text.ranges import Range, Ranges
+from promptsize.model.measuring.text import MeasuredText
 from promptsize_server.view import View
 
 

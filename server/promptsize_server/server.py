@@ -11,7 +11,7 @@ from pygls.exceptions import FeatureRequestError, JsonRpcException, PyglsError
 from pygls.lsp.server import LanguageServer
 
 import promptsize
-from promptsize.errors import PromptsizeError
+from promptsize.base.errors import PromptsizeError
 from promptsize_server.publisher import Publisher
 from promptsize_server.workspace import Workspace
 

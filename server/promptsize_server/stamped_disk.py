@@ -6,8 +6,8 @@ Editors watch only their own folders, if anything, and a budget file may lie abo
 import os
 from pathlib import Path
 
-from promptsize.files import Disk
-from promptsize.input_limits import TEXT_BYTES
+from promptsize.base.files import Disk
+from promptsize.base.guards import TEXT_BYTES
 
 Stamp = tuple[int, int] | None
 

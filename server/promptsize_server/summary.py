@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from promptsize import wording
-from promptsize.costs.notes import cost_notes
-from promptsize.errors import Unreadable
-from promptsize.measuring.measurement import Budgeted, Measurement
-from promptsize.measuring.parts import Measured
-from promptsize.sillytavern.context import ContextBreakdown, context_breakdown
-from promptsize.wording import counted
+from promptsize.base.errors import Unreadable
+from promptsize.formats.sillytavern.assembly.context import ContextBreakdown, context_breakdown
+from promptsize.model import wording
+from promptsize.model.measuring.parts import Measured
+from promptsize.model.measuring.prompt import Budgeted, Measurement
+from promptsize.model.wording import counted
+from promptsize.reports.costs.notes import cost_notes
 from promptsize_server.view import View
 
 DOT = " · "

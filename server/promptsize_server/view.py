@@ -6,12 +6,12 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from promptsize import scope
-from promptsize.checking import Report, judge
-from promptsize.config.budget_file import BudgetFile
-from promptsize.measuring.measurement import Measurement
-from promptsize.project import Project
-from promptsize.text.source import Location, Source
+from promptsize.base.text.source import Location, Source
+from promptsize.checks.checking import Report, judge
+from promptsize.model.measuring.prompt import Measurement
+from promptsize.project import scope
+from promptsize.project.budgets.budget_file import BudgetFile
+from promptsize.project.project import Project
 from promptsize_server import uris
 from promptsize_server.client import Client
 from promptsize_server.documents import Document

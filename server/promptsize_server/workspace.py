@@ -6,9 +6,9 @@ from urllib.parse import quote
 
 from lsprotocol import types
 
-from promptsize.errors import PromptsizeError
-from promptsize.files import Overlay
-from promptsize.project import Project
+from promptsize.base.errors import PromptsizeError
+from promptsize.base.files import Overlay
+from promptsize.project.project import Project
 from promptsize_server import uris
 from promptsize_server.client import Client
 from promptsize_server.documents import Document, split_lines

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from promptsize.text.source import Location, Source
-from promptsize.trimming.trim import QuickFix
+from promptsize.base.text.source import Location, Source
+from promptsize.fixes.proposal import QuickFix
 from promptsize_server.view import View
 
 _LOSSY = "lossy"

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from promptsize.input_limits import INFLATED_CARD_BYTES
-from promptsize.project import Project, absolute
+from promptsize.base.guards import INFLATED_CARD_BYTES
+from promptsize.project.project import Project, absolute
 from tests.cards.samples import JPEG, archive, chunk, png, text_chunk, v2
 from tests.workspace import words
 

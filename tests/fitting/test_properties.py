@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from promptsize import BudgetExceeded, fit
-from promptsize.files import Disk, Overlay
-from promptsize.fitting.trims import request_trims
-from promptsize.project import Project
-from promptsize.text.edits import apply_edits
+from promptsize.base.files import Disk, Overlay
+from promptsize.base.text.edits import apply_edits
+from promptsize.fixes.requests.trims import request_trims
+from promptsize.project.project import Project
 from tests.requests import builders
 from tests.requests.builders import IMAGE, assistant, system, text, user
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from promptsize.discovery import Claim
-from promptsize.project import Project
+from promptsize.project.discovery import Claim
+from promptsize.project.project import Project
 
 BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(30))
 

@@ -1,7 +1,7 @@
 import pytest
 
 from promptsize import count
-from promptsize.project import Project
+from promptsize.project.project import Project
 from tests.formats.prompts import BOMB, measure, refusal, sent
 from tests.workspace import words
 

@@ -4,7 +4,7 @@ import tomllib
 
 import pytest
 
-from promptsize.text.edits import Edit, apply_edits
+from promptsize.base.text.edits import Edit, apply_edits
 from tests.formats.prompts import measure, refusal, sent
 from tests.workspace import words
 

@@ -6,10 +6,10 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from promptsize.errors import Unreadable
-from promptsize.text.edits import Edit, apply_edits
-from promptsize.text.source import Source
-from promptsize.text.yaml_nodes import parse_yaml
+from promptsize.base.errors import Unreadable
+from promptsize.base.text.edits import Edit, apply_edits
+from promptsize.base.text.source import Source
+from promptsize.syntax.yaml_nodes import parse_yaml
 from tests.formats.prompts import BOMB
 
 

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from promptsize.hosts.rescue import rescues
-from promptsize.project import Project
-from promptsize.text.edits import apply_edits
+from promptsize.base.text.edits import apply_edits
+from promptsize.fixes.above_the_cut import rescues
+from promptsize.project.project import Project
 
 LONG = "x" * 200 + "\n\n"
 MARKED = "<!-- never-trim:start -->\nKeep.\n<!-- never-trim:end -->"

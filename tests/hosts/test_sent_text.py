@@ -107,7 +107,7 @@ def test_a_hosts_own_file_takes_its_tokenizer(workspace, name, model):
 @pytest.mark.parametrize(
     ("files", "unwanted"),
     [
-        ({"system.md": "Hi"}, "promptsize.hosts.loading"),
+        ({"system.md": "Hi"}, "promptsize.formats.agents.loading"),
         ({"SKILL.md": SKILL.format('"Quoted"'), "a.mdc": FRONT}, "yaml"),
     ],
 )

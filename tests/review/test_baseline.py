@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from promptsize import scope
-from promptsize.baseline.ceilings import BASELINE
-from promptsize.checking import judge
-from promptsize.project import Project
+from promptsize.checks.checking import judge
+from promptsize.project import scope
+from promptsize.project.baseline import BASELINE
+from promptsize.project.project import Project
 from tests.workspace import words
 
 BUDGET = "[budget]\nmax_input_tokens = 100\n"

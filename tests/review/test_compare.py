@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from promptsize.comparison.snapshot import snapshot
-from promptsize.files import Disk
+from promptsize.base.files import Disk
+from promptsize.project.snapshot import snapshot
 from tests.workspace import Workspace, words
 
 A, B = "prompts/a.md", "prompts/b.md"

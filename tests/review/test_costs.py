@@ -4,8 +4,8 @@ import sys
 import genai_prices
 import pytest
 
-from promptsize.costs import pricing
-from promptsize.costs.notes import cliff_notes, dollars
+from promptsize.reports.costs import pricing
+from promptsize.reports.costs.notes import cliff_notes, dollars
 from tests.workspace import words
 
 A = "prompts/a.md"

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from promptsize.costs.ledger import Tokens, Usage, read_ledger
+from promptsize.reports.costs.usage_log import Tokens, Usage, read_ledger
 
 PRICES = "[prices.m]\nmiss = 2\nhit = 0.5\noutput = 10\n"
 ASSUMED = "[ledger]\nreductions = { full = 0.2, ultra = 0.45 }\n"

@@ -5,7 +5,7 @@ import sys
 import threading
 from pathlib import Path
 
-from promptsize import progress as core_progress
+from promptsize.base import progress as core_progress
 from promptsize_linter import progress
 
 

@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from promptsize import tokenizers
-from promptsize.errors import Unreadable
-from promptsize.sillytavern.macros import Macros
-from promptsize.text.edits import apply_edits
+from promptsize.base.errors import Unreadable
+from promptsize.base.text.edits import apply_edits
+from promptsize.formats.sillytavern.macros import Macros
 
 FIELDS = {"name": "Ann", "description": " {{char}} sails. {{description}}", "scenario": ""}
 

@@ -1,7 +1,7 @@
 import pytest
 
 from promptsize import check
-from promptsize.sillytavern.context import context_breakdown
+from promptsize.formats.sillytavern.assembly.context import context_breakdown
 from tests.cards.samples import book, v2
 from tests.workspace import words
 

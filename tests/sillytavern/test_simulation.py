@@ -7,8 +7,8 @@ import pytest
 import tomlkit
 
 from promptsize import simulate
-from promptsize.sillytavern.keys import _search
-from promptsize.sillytavern.ledger import Ledger
+from promptsize.formats.sillytavern.assembly.budget_trace import Ledger
+from promptsize.formats.sillytavern.assembly.keys import _search
 from tests.cards.samples import book, v2
 from tests.workspace import words
 

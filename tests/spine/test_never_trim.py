@@ -1,7 +1,7 @@
 import pytest
 
 import promptsize
-from promptsize.measuring.never_trim import ProtectedNames
+from promptsize.model.measuring.never_trim import ProtectedNames
 
 MARK, START, END = (f"<!-- never-trim{suffix} -->" for suffix in ("", ":start", ":end"))
 

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import promptsize
-from promptsize.text.edits import Edit, apply_edits
-from promptsize.text.json_nodes import JsonString, parse_json
-from promptsize.text.source import Source, normalise
-from promptsize.text.writing import edit_as_saved
+from promptsize.base.text.edits import Edit, apply_edits
+from promptsize.base.text.source import Source, normalise
+from promptsize.base.writing import edit_as_saved
+from promptsize.syntax.json_nodes import JsonString, parse_json
 
 TEXTS = st.text('a é😀"\\\n\r,:[}\u2028', max_size=12)
 VALUES = st.recursive(

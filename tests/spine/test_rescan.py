@@ -1,8 +1,8 @@
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from promptsize.markdown.blocks import scan
-from promptsize.markdown.rescan import rescan
+from promptsize.syntax.markdown.blocks import scan
+from promptsize.syntax.markdown.rescan import rescan
 
 PIECES = ["# a\n", "\n", "b\n", "a: b\n", "---\n", "===\n", "```\n", "> ```\n", "- ```\n", " ", ">"]
 TEXT = st.lists(st.sampled_from([*PIECES, "<!--", "-->", "<t>\n", "</t>\n"])).map("".join)

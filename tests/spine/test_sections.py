@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from promptsize.markdown.blocks import front_matter_end
-from promptsize.markdown.markers import Markers
-from promptsize.markdown.outline import outline
-from promptsize.text.source import normalise
+from promptsize.base.text.source import normalise
+from promptsize.syntax.markdown.blocks import front_matter_end
+from promptsize.syntax.markdown.markers import Markers
+from promptsize.syntax.markdown.outline import outline
 
 
 def shape(section):

@@ -1,6 +1,6 @@
 import pytest
 
-from promptsize.templates.handlebars import render
+from promptsize.formats.templates.handlebars import render
 from tests.formats.prompts import measure, refusal, sent
 
 SAMPLES = """variables = { name = "S&m", no = false, tags = ["a", "b"], user = { age = 30 } }"""

@@ -9,11 +9,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import promptsize
-from promptsize import scope
-from promptsize.checking import judge
-from promptsize.project import Project
-from promptsize.text.edits import apply_edits
-from promptsize.trimming.quick_fixes import quick_fixes
+from promptsize.base.text.edits import apply_edits
+from promptsize.checks.checking import judge
+from promptsize.fixes.quick_fixes import quick_fixes
+from promptsize.project import scope
+from promptsize.project.project import Project
 
 PROTECTED = "Keep  **this** <!-- as is --> é😀 \n\n\n\nexactly."
 BLOCKS = [

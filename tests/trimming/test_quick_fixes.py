@@ -1,10 +1,10 @@
 import pytest
 
-from promptsize import scope
-from promptsize.checking import judge
-from promptsize.project import Project
-from promptsize.text.edits import apply_edits
-from promptsize.trimming.quick_fixes import quick_fixes
+from promptsize.base.text.edits import apply_edits
+from promptsize.checks.checking import judge
+from promptsize.fixes.quick_fixes import quick_fixes
+from promptsize.project import scope
+from promptsize.project.project import Project
 from tests.workspace import words
 
 # "#", the title and each line break are one token, so a section is 4 more than its words.

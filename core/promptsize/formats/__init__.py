@@ -13,13 +13,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
-from promptsize.errors import Unreadable, Unrecognised
-from promptsize.hosts.catalogue import kind_of
-from promptsize.input_limits import CONTAINER_BYTES, TEXT_BYTES
+from promptsize.base.errors import Unreadable, Unrecognised
+from promptsize.base.guards import CONTAINER_BYTES, TEXT_BYTES
+from promptsize.model.hosts.catalogue import kind_of
 
 if TYPE_CHECKING:
-    from promptsize.formats.reading import Reading
-    from promptsize.prompt import Prompt
+    from promptsize.model.prompt import Prompt
+    from promptsize.model.reading import Reading
 
 _CONTAINERS = (".png", ".charx", ".byaf", ".jpg", ".jpeg", ".webp")
 _YAML = (".yaml", ".yml")
@@ -45,26 +45,38 @@ class Format(NamedTuple):
 
 
 FORMATS = (
-    Format("github-models", _YAML, module_name="github_models"),
-    Format("card", (".json", *_CONTAINERS, *_YAML), by_content=True),
-    Format("lorebook", (".json", ".lorebook"), by_content=True),
-    Format("preset", (".json",)),
-    Format("chat", (".jsonl",)),
-    Format("request", (".json",)),
-    Format("tools", (".json", ".snap")),
-    Format("prompty", (".prompty",)),
-    Format("dotprompt", (".prompt",)),
-    Format("modelfile", ("modelfile",)),
-    Format("jinja2", (".j2", ".jinja", ".jinja2", ".njk"), module_name="template"),
-    Format("handlebars", (".hbs", ".handlebars"), module_name="template"),
-    Format("mustache", (".mustache",), module_name="template"),
-    Format("template", ()),
-    Format("json", (".json",)),
-    Format("yaml", _YAML),
-    Format("toml", (".toml",)),
-    Format("python", (".py", ".pyw")),
-    Format("typescript", (".ts", ".tsx", ".mts", ".cts")),
-    Format("javascript", (".js", ".jsx", ".mjs", ".cjs"), module_name="typescript"),
+    Format("github-models", _YAML, module_name="templates.readers.github_models"),
+    Format(
+        "card",
+        (".json", *_CONTAINERS, *_YAML),
+        by_content=True,
+        module_name="sillytavern.readers.card",
+    ),
+    Format(
+        "lorebook",
+        (".json", ".lorebook"),
+        by_content=True,
+        module_name="sillytavern.readers.lorebook",
+    ),
+    Format("preset", (".json",), module_name="sillytavern.readers.preset"),
+    Format("chat", (".jsonl",), module_name="sillytavern.readers.saved_chat"),
+    Format("request", (".json",), module_name="chat.readers.request"),
+    Format("tools", (".json", ".snap"), module_name="chat.readers.tools"),
+    Format("prompty", (".prompty",), module_name="templates.readers.prompty"),
+    Format("dotprompt", (".prompt",), module_name="templates.readers.dotprompt"),
+    Format("modelfile", ("modelfile",), module_name="chat.readers.modelfile"),
+    Format(
+        "jinja2", (".j2", ".jinja", ".jinja2", ".njk"), module_name="templates.readers.template"
+    ),
+    Format("handlebars", (".hbs", ".handlebars"), module_name="templates.readers.template"),
+    Format("mustache", (".mustache",), module_name="templates.readers.template"),
+    Format("template", (), module_name="templates.readers.template"),
+    Format("json", (".json",), module_name="code.readers.json"),
+    Format("yaml", _YAML, module_name="code.readers.yaml"),
+    Format("toml", (".toml",), module_name="code.readers.toml"),
+    Format("python", (".py", ".pyw"), module_name="code.readers.python"),
+    Format("typescript", (".ts", ".tsx", ".mts", ".cts"), module_name="code.readers.typescript"),
+    Format("javascript", (".js", ".jsx", ".mjs", ".cjs"), module_name="code.readers.typescript"),
     Format("markdown", (".md", ".mdc", ".mdx", ".markdown")),
     Format("text", ()),
 )

@@ -1,8 +1,8 @@
 """Plain text. Prompts use headings and tags whatever their extension, so it reads as Markdown."""
 
 from promptsize.formats import markdown
-from promptsize.formats.reading import Reading
-from promptsize.prompt import Prompt
+from promptsize.model.prompt import Prompt
+from promptsize.model.reading import Reading
 
 
 def parse(reading: Reading) -> list[Prompt]:

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Callable, Collection
 from functools import cache, lru_cache, partial
 
-from promptsize.errors import PromptsizeError
-from promptsize.spelling import did_you_mean
+from promptsize.base.errors import PromptsizeError
+from promptsize.base.spelling import did_you_mean
 from promptsize.tokenizers.counting import Tokenizer
 from promptsize.tokenizers.engine import Engine
 

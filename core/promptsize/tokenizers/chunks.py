@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, filterfalse, pairwise
 
-from promptsize.text.edits import shared_ends
+from promptsize.base.text.edits import shared_ends
 from promptsize.tokenizers.engine import Engine, Ruler
 
 # No token crosses the end of one of these: a paragraph, a line, a clause. The slash is excepted

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-from promptsize.spelling import did_you_mean
+from promptsize.base.spelling import did_you_mean
 from promptsize.tokenizers.catalogue import UnknownTokenizer, by_name, names, stand_in
 from promptsize.tokenizers.counting import Tokenizer
 

@@ -6,10 +6,10 @@ Running it again only lowers or removes ceilings, unless --raise is given.
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from promptsize.baseline.ceilings import Ceilings, dump
-from promptsize.baseline.update import Update, update
-from promptsize.text.writing import write_atomically
-from promptsize.wording import counted
+from promptsize.base.writing import write_atomically
+from promptsize.model.wording import counted
+from promptsize.project.baseline import Ceilings, dump
+from promptsize.reports.baseline_update import Update, update
 from promptsize_linter.options import add_common, open_project
 from promptsize_linter.reports import as_json, as_text
 from promptsize_linter.terminal import printable, shown_path

@@ -5,9 +5,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from promptsize import scope
-from promptsize.checking import judge
-from promptsize.files import Disk
+from promptsize.base.files import Disk
+from promptsize.checks.checking import judge
+from promptsize.project import scope
 from promptsize_linter.options import add_common, open_project
 from promptsize_linter.reports import as_text
 from promptsize_linter.reports.as_github import annotation

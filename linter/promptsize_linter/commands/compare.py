@@ -4,12 +4,13 @@ the calls really cost. The work tree is left alone."""
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 
-from promptsize import git, scope
-from promptsize.checking import survey
-from promptsize.comparison.changes import Allowance
-from promptsize.comparison.pairing import Comparison, compare
-from promptsize.costs.savings import Savings
-from promptsize.project import absolute
+from promptsize.base import git
+from promptsize.checks.checking import survey
+from promptsize.project import scope
+from promptsize.project.project import absolute
+from promptsize.reports.comparison.changes import Allowance
+from promptsize.reports.comparison.pairing import Comparison, compare
+from promptsize.reports.costs.savings import Savings
 from promptsize_linter.options import add_common, open_project
 from promptsize_linter.reports import blocks, changes, ledger
 from promptsize_linter.reports.as_json import print_json

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from promptsize import scope
-from promptsize.checking import survey
+from promptsize.checks.checking import survey
+from promptsize.project import scope
 from promptsize_linter.options import add_common, open_project
 from promptsize_linter.reports import as_text
 

@@ -7,11 +7,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from promptsize import rules, scope
-from promptsize.checking import Report, judge
-from promptsize.errors import PromptsizeError
-from promptsize.hosts import startup as hosts
-from promptsize.project import Project
+from promptsize.base.errors import PromptsizeError
+from promptsize.checks import rules
+from promptsize.checks.checking import Report, judge
+from promptsize.project import scope
+from promptsize.project.project import Project
+from promptsize.reports import startup as hosts
 from promptsize_linter.options import add_common, open_project
 from promptsize_linter.reports import as_json, as_text, blocks, explanation, models, startup
 

@@ -11,18 +11,18 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from promptsize.checking import survey
-from promptsize.config.runtime import FitSettings, with_environment
-from promptsize.errors import PromptsizeError, Unreadable
-from promptsize.findings import Finding
-from promptsize.fitting.pipeline import BudgetExceeded, Fitted, fit_request
-from promptsize.fitting.stages import Options
-from promptsize.formats.reading import Reading
-from promptsize.formats.request import read
-from promptsize.project import Project, absolute
-from promptsize.scope import named
-from promptsize.text.source import Location
-from promptsize.wording import counted, figure
+from promptsize.base.errors import PromptsizeError, Unreadable
+from promptsize.base.text.source import Location
+from promptsize.checks.checking import survey
+from promptsize.fixes.requests.pipeline import BudgetExceeded, Fitted, fit_request
+from promptsize.fixes.requests.stages import Options
+from promptsize.formats.chat.readers.request import read
+from promptsize.model.findings import Finding
+from promptsize.model.reading import Reading
+from promptsize.model.settings.runtime import FitSettings, with_environment
+from promptsize.model.wording import counted, figure
+from promptsize.project.project import Project, absolute
+from promptsize.project.scope import named
 from promptsize_linter.options import add_common, open_project
 from promptsize_linter.reports import as_json, as_text
 from promptsize_linter.terminal import printable
@@ -79,7 +79,7 @@ def _cache_efficiency(options: Namespace) -> float | None:
     given: float | None = options.cache_efficiency
     if given is not None or not options.ledger:
         return given
-    from promptsize.costs.ledger import read_ledger
+    from promptsize.reports.costs.usage_log import read_ledger
     from promptsize_linter.reports.ledger import bad_line_notes
 
     ledger = read_ledger(absolute(options.ledger))

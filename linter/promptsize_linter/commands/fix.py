@@ -7,12 +7,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from promptsize import scope
-from promptsize.errors import PromptsizeError
-from promptsize.files import Disk
-from promptsize.trimming.fixing import Change, Fixer
-from promptsize.trimming.refusals import Refusal
-from promptsize.wording import counted, figure
+from promptsize.base.errors import PromptsizeError
+from promptsize.base.files import Disk
+from promptsize.fixes.fixing import Change, Fixer
+from promptsize.fixes.refusals import Refusal
+from promptsize.model.wording import counted, figure
+from promptsize.project import scope
 from promptsize_linter.options import STANDARD_INPUT, add_common, open_project
 from promptsize_linter.reports import as_json, as_text
 from promptsize_linter.terminal import paint, printable, shown_path

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from promptsize import git
-from promptsize.findings import Finding
+from promptsize.base import git
+from promptsize.model.findings import Finding
 from promptsize_linter.terminal import printable, shown_path
 
 _DATA = {"%": "%25", "\r": "%0D", "\n": "%0A"}

@@ -6,13 +6,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from promptsize import wording
-from promptsize.checking import Report
-from promptsize.costs.notes import cost_notes
-from promptsize.findings import Finding
-from promptsize.measuring.measurement import Budgeted, Bundle, Measurement
-from promptsize.measuring.parts import Measured, MeasuredSection
-from promptsize.project import Project
+from promptsize.checks.checking import Report
+from promptsize.model import wording
+from promptsize.model.findings import Finding
+from promptsize.model.measuring.parts import Measured, MeasuredSection
+from promptsize.model.measuring.prompt import Budgeted, Bundle, Measurement
+from promptsize.project.project import Project
+from promptsize.reports.costs.notes import cost_notes
 from promptsize_linter.reports import as_text
 from promptsize_linter.reports.tree import part_name
 from promptsize_linter.reports.treemap import Box, tiles

@@ -3,11 +3,11 @@
 import json
 from typing import Any
 
-from promptsize.checking import Report
-from promptsize.findings import Finding
-from promptsize.measuring.measurement import Bundle, Measurement
-from promptsize.measuring.parts import Measured
-from promptsize.text.source import Source
+from promptsize.base.text.source import Source
+from promptsize.checks.checking import Report
+from promptsize.model.findings import Finding
+from promptsize.model.measuring.parts import Measured
+from promptsize.model.measuring.prompt import Bundle, Measurement
 from promptsize_linter.terminal import shown_path
 
 Json = dict[str, Any]

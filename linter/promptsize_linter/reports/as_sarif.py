@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 import promptsize
-from promptsize import rules
-from promptsize.findings import Finding
+from promptsize.checks import rules
+from promptsize.model.findings import Finding
 from promptsize_linter.reports.as_github import repository_path
 from promptsize_linter.reports.as_json import Json
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from promptsize.checking import Report
-from promptsize.findings import Finding
-from promptsize.measuring.measurement import Budgeted, Bundle
-from promptsize.wording import counted, figure
+from promptsize.checks.checking import Report
+from promptsize.model.findings import Finding
+from promptsize.model.measuring.prompt import Budgeted, Bundle
+from promptsize.model.wording import counted, figure
 from promptsize_linter.terminal import paint, printable, shown_path
 
 SEVERITY_COLOURS = {"error": "red", "warning": "yellow"}

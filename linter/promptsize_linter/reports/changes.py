@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from promptsize.comparison.changes import Change
-from promptsize.comparison.pairing import Comparison
-from promptsize.costs import pricing
-from promptsize.costs.notes import dollars
-from promptsize.costs.pricing import CALLS, Cost
-from promptsize.wording import counted, figure, title
+from promptsize.model.wording import counted, figure, title
+from promptsize.reports.comparison.changes import Change
+from promptsize.reports.comparison.pairing import Comparison
+from promptsize.reports.costs import pricing
+from promptsize.reports.costs.notes import dollars
+from promptsize.reports.costs.pricing import CALLS, Cost
 from promptsize_linter.reports.as_json import Json, finding_json
 from promptsize_linter.reports.as_text import plain_label
 from promptsize_linter.reports.blocks import Block, Heading, Row, Table

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, cast
 
-from promptsize.config.runtime import CompactionSettings
-from promptsize.costs import pricing
-from promptsize.costs.compaction import Advice, advise_compaction
-from promptsize.costs.notes import dollars
-from promptsize.measuring.measurement import Measurement
-from promptsize.project import Project
+from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.settings.runtime import CompactionSettings
+from promptsize.project.project import Project
+from promptsize.reports.costs import pricing
+from promptsize.reports.costs.compaction import Advice, advise_compaction
+from promptsize.reports.costs.notes import dollars
 
 if TYPE_CHECKING:
-    from promptsize.requests.request import Request
+    from promptsize.formats.chat.request import Request
 
 
 def advice(prompt: Measurement, project: Project) -> Advice | None:

@@ -3,12 +3,12 @@
 import json
 from collections.abc import Iterator
 
-from promptsize import wording
-from promptsize.checking import Report
-from promptsize.costs import pricing
-from promptsize.costs.notes import cost_notes
-from promptsize.measuring.measurement import Budgeted, Bundle, Measurement
-from promptsize.project import Project
+from promptsize.checks.checking import Report
+from promptsize.model import wording
+from promptsize.model.measuring.prompt import Budgeted, Bundle, Measurement
+from promptsize.project.project import Project
+from promptsize.reports.costs import pricing
+from promptsize.reports.costs.notes import cost_notes
 from promptsize_linter.reports import as_json, as_text, compaction
 from promptsize_linter.reports.as_json import Json
 from promptsize_linter.reports.tree import tree

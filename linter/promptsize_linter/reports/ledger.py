@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from promptsize.costs.ledger import BASELINE, Ledger, Usage
-from promptsize.costs.notes import dollars
-from promptsize.costs.savings import CAUTION, Measured, Recommendation, Savings
-from promptsize.wording import counted
+from promptsize.model.wording import counted
+from promptsize.reports.costs.notes import dollars
+from promptsize.reports.costs.savings import CAUTION, Measured, Recommendation, Savings
+from promptsize.reports.costs.usage_log import BASELINE, Ledger, Usage
 from promptsize_linter.reports.as_json import Json
 from promptsize_linter.reports.blocks import Block, Heading, Row, Table
 from promptsize_linter.terminal import printable, shown_path

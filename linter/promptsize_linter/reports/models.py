@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from promptsize.checking import Report
-from promptsize.comparison.changes import numbered
-from promptsize.costs import pricing
-from promptsize.costs.notes import dollars
-from promptsize.measuring.measurement import Measurement
-from promptsize.measuring.parts import Measured
-from promptsize.project import Project
-from promptsize.wording import figure, title
+from promptsize.checks.checking import Report
+from promptsize.model.measuring.parts import Measured
+from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.wording import figure, title
+from promptsize.project.project import Project
+from promptsize.reports.comparison.changes import numbered
+from promptsize.reports.costs import pricing
+from promptsize.reports.costs.notes import dollars
 from promptsize_linter.reports.as_text import plain_label
 from promptsize_linter.reports.blocks import Block, Row, Table
 from promptsize_linter.reports.tree import part_name

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from promptsize.cards.preset import Preset
-from promptsize.sillytavern.history import CHAT_MESSAGE
-from promptsize.sillytavern.ledger import Row
-from promptsize.sillytavern.simulation import Outcome, Simulation
-from promptsize.wording import counted, figure
+from promptsize.formats.sillytavern.assembly.budget_trace import Row
+from promptsize.formats.sillytavern.assembly.history import CHAT_MESSAGE
+from promptsize.formats.sillytavern.stored.preset import Preset
+from promptsize.model.wording import counted, figure
+from promptsize.reports.simulation import Outcome, Simulation
 from promptsize_linter.reports.as_text import finding_line
 from promptsize_linter.terminal import fit, paint, printable, shown_path
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from promptsize.hosts.startup import Loaded, Startup
-from promptsize.wording import counted, figure
+from promptsize.model.wording import counted, figure
+from promptsize.reports.startup import Loaded, Startup
 from promptsize_linter.terminal import paint, printable, shown_path
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from promptsize.measuring.measurement import Measurement
-from promptsize.measuring.parts import Measured
-from promptsize.wording import figure
+from promptsize.model.measuring.parts import Measured
+from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.wording import figure
 from promptsize_linter.terminal import fit, paint, printable, width
 
 _BAR_CELLS = 20

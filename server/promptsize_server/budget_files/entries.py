@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from promptsize.checking import survey
-from promptsize.config.budget_file import BudgetFile
-from promptsize.config.layers import Layer
-from promptsize.discovery import Claim
-from promptsize.scope import Scope
-from promptsize.text.source import line_end
-from promptsize.wording import counted
+from promptsize.base.text.source import line_end
+from promptsize.checks.checking import survey
+from promptsize.model.wording import counted
+from promptsize.project.budgets.budget_file import BudgetFile
+from promptsize.project.budgets.layers import Layer
+from promptsize.project.discovery import Claim
+from promptsize.project.scope import Scope
 from promptsize_server.summary import DOT, headline
 from promptsize_server.view import View
 

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Iterator
 
-from promptsize import rules
-from promptsize.config.budget_file import BudgetFile
-from promptsize.config.layers import TOKENIZER_KEYS
-from promptsize.config.shapes import Key
-from promptsize.config.toml_ranges import TomlEntry
+from promptsize.checks import rules
+from promptsize.model.settings.shapes import Key
+from promptsize.project.budgets.budget_file import BudgetFile
+from promptsize.project.budgets.layers import TOKENIZER_KEYS
+from promptsize.syntax.toml_ranges import TomlEntry
 from promptsize_server.budget_files.entries import selection
 from promptsize_server.budget_files.keys import declared, own_path
 from promptsize_server.markup import Paragraph

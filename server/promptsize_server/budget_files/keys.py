@@ -1,8 +1,8 @@
 """Finds a key's declaration from its place in a budget file."""
 
-from promptsize.config.budget_file import BudgetFile
-from promptsize.config.schema import budget_file_shape
-from promptsize.config.shapes import Key, KeyPath, ListOf, Shape, Table
+from promptsize.model.settings.shapes import Key, KeyPath, ListOf, Shape, Table
+from promptsize.project.budgets.budget_file import BudgetFile
+from promptsize.project.budgets.schema import budget_file_shape
 
 
 def own_path(budget_file: BudgetFile, path: KeyPath) -> KeyPath | None:

@@ -5,8 +5,8 @@ from typing import Any
 
 from lsprotocol import types
 
-from promptsize.measuring.measurement import Measurement
-from promptsize.measuring.parts import Measured
+from promptsize.model.measuring.parts import Measured
+from promptsize.model.measuring.prompt import Measurement
 from promptsize_server.features.status import prompt_summary
 from promptsize_server.summary import card_context, notes, part_name, worth_showing
 from promptsize_server.view import View

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from promptsize import formats
-from promptsize.cards import containers
-from promptsize.errors import PromptsizeError
-from promptsize.files import Disk
-from promptsize.formats import card
-from promptsize.text.json_nodes import dump_json, parse_json
-from promptsize.text.source import Source
-from promptsize.text.writing import write_atomically
+from promptsize.base.errors import PromptsizeError
+from promptsize.base.files import Disk
+from promptsize.base.text.source import Source
+from promptsize.base.writing import write_atomically
+from promptsize.formats.sillytavern.readers import card
+from promptsize.formats.sillytavern.stored import containers
+from promptsize.syntax.json_nodes import dump_json, parse_json
 from promptsize_server import uris
 from promptsize_server.features.sync import reload
 from promptsize_server.server import Server

@@ -2,8 +2,8 @@
 
 from lsprotocol import types
 
-from promptsize.trimming.quick_fixes import quick_fixes, safe_fix
-from promptsize.trimming.trim import QuickFix
+from promptsize.fixes.proposal import QuickFix
+from promptsize.fixes.quick_fixes import quick_fixes, safe_fix
 from promptsize_server import uris
 from promptsize_server.features.diagnostics import diagnostic
 from promptsize_server.view import View

@@ -2,9 +2,9 @@
 
 from lsprotocol import types
 
-from promptsize.errors import PromptsizeError
-from promptsize.starter import starter
-from promptsize.trimming.quick_fixes import fit_fix
+from promptsize.base.errors import PromptsizeError
+from promptsize.fixes.quick_fixes import fit_fix
+from promptsize.reports.starter import starter
 from promptsize_server import uris
 from promptsize_server.features.sync import reload
 from promptsize_server.server import Server

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from promptsize.findings import Finding
-from promptsize.rules import grew, over_budget
+from promptsize.checks.rules import grew, over_budget
+from promptsize.model.findings import Finding
 from promptsize_server.view import View
 
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from promptsize import wording
-from promptsize.measuring.measurement import Measurement
+from promptsize.model import wording
+from promptsize.model.measuring.prompt import Measurement
 from promptsize_server import summary
 from promptsize_server.budget_files.explanations import explanation_at
 from promptsize_server.markup import Paragraph, hover_content

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from promptsize.measuring.measurement import Measurement
-from promptsize.rules import unreadable
+from promptsize.checks.rules import unreadable
+from promptsize.model.measuring.prompt import Measurement
 from promptsize_server.features.diagnostics import is_past_limit
 from promptsize_server.protection import protected_ranges
 from promptsize_server.summary import headline

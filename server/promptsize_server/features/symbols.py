@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
-from promptsize.measuring.measurement import Measurement
-from promptsize.measuring.parts import Measured
+from promptsize.model.measuring.parts import Measured
+from promptsize.model.measuring.prompt import Measurement
 from promptsize_server.summary import part_facts, part_name, worth_showing
 from promptsize_server.view import View
 

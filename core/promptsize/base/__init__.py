@@ -1,0 +1,1 @@
+"""Errors, input guards, files, git, and text with its offsets and edits."""

@@ -1,0 +1,113 @@
+"""The files of a git commit, as if they lay in the work tree. Nothing is checked out."""
+
+import os
+import re
+import subprocess
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from promptsize.base import git
+from promptsize.base.errors import PromptsizeError, Unreadable
+from promptsize.base.files import Disk
+from promptsize.base.guards import MIB, TEXT_BYTES, require_size
+
+_LINK_MODE = "120000"
+_MOST_LINKS_FOLLOWED = 40
+_LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:([0-9a-f]{64})\n")
+
+
+class GitFiles:
+    def __init__(self, top: Path, commit: str, batch: "subprocess.Popen[bytes]") -> None:
+        self.submodules: dict[Path, str] = {}
+        """The commit that is recorded for each."""
+        self._top = top
+        self._batch = batch
+        self._blobs: dict[str, str] = {}
+        self._links: set[str] = set()
+        self._folders = {""}
+        for entry in git.fields(git.run(top, "ls-tree", "-r", "-z", commit)):
+            details, _, name = entry.partition("\t")
+            mode, kind, blob = details.split()
+            if kind == "commit":
+                self.submodules[top / name] = blob
+            else:
+                self._blobs[name] = blob
+                if mode == _LINK_MODE:
+                    self._links.add(name)
+                while (name := name.rpartition("/")[0]) not in self._folders:
+                    self._folders.add(name)
+
+    def holds(self, path: Path) -> bool:
+        """By that very name, following no link."""
+        name = self._name(path)
+        return name in self._blobs or name in self._folders
+
+    def read(self, path: Path, limit: int = TEXT_BYTES) -> bytes:
+        if not self.is_file(path):
+            raise Unreadable("The commit has no such file.")
+        data = self._content(self._name(self.resolve(path)), limit)
+        if pointer := _LFS_POINTER.match(data):
+            digest = pointer[1].decode()
+            stored = self._lfs_objects / digest[:2] / digest[2:4] / digest
+            if not stored.is_file():
+                raise Unreadable("The file is in Git LFS. Fetch it with git lfs fetch origin REF.")
+            return Disk().read(stored, limit)
+        return data
+
+    def is_file(self, path: Path) -> bool:
+        name = self._name(self.resolve(path))
+        return name in self._blobs and name not in self._links
+
+    def is_folder(self, path: Path) -> bool:
+        return self._name(self.resolve(path)) in self._folders
+
+    def is_link(self, path: Path) -> bool:
+        return (
+            bool(self._links) and self._name(self.resolve(path.parent) / path.name) in self._links
+        )
+
+    def resolve(self, path: Path) -> Path:
+        if not self._links and ".." not in path.parts:
+            return path
+        done, waiting, followed = Path(path.anchor), list(path.parts[:0:-1]), 0
+        while waiting:
+            step = waiting.pop()
+            done = done.parent if step == ".." else done / step
+            if (name := self._name(done)) in self._links and followed < _MOST_LINKS_FOLLOWED:
+                waiting += Path(os.fsdecode(self._content(name, TEXT_BYTES))).parts[::-1]
+                done, followed = done.parent, followed + 1
+        return done
+
+    def below(self, folder: Path) -> list[str]:
+        prefix = "" if folder == self._top else f"{self._name(folder)}/"
+        return sorted(name.removeprefix(prefix) for name in self._blobs if name.startswith(prefix))
+
+    @cached_property
+    def _lfs_objects(self) -> Path:
+        folder = git.run(self._top, "rev-parse", "--git-common-dir").rstrip(b"\n")
+        return self._top / os.fsdecode(folder) / "lfs" / "objects"
+
+    def _name(self, path: Path) -> str:
+        """As git spells it. Outside the repository, a name that git never has."""
+        depth = len(self._top.parts)
+        return "/".join(path.parts[depth:]) if path.parts[:depth] == self._top.parts else ".."
+
+    def _content(self, name: str, limit: int) -> bytes:
+        requests, replies = self._batch.stdin, self._batch.stdout
+        assert requests and replies
+        with suppress(BrokenPipeError):
+            requests.write(f"{self._blobs[name]}\n".encode())
+            requests.flush()
+        header = replies.readline().split()
+        if len(header) != 3:
+            raise PromptsizeError(
+                f"git doesn't have that commit's {name}. In a partial clone, fetch it first: "
+                "git fetch --refetch --no-filter"
+            )
+        size = int(header[2])
+        if size > limit:
+            for skipped in range(0, size + 1, MIB):
+                replies.read(min(MIB, size + 1 - skipped))
+        require_size(size, limit)
+        return replies.read(size + 1)[:-1]

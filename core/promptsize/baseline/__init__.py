@@ -1,1 +1,0 @@
-"""Overshoots that are accepted for now, as ceilings that only go down."""

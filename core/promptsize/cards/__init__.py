@@ -1,1 +1,0 @@
-"""Reads character cards and lorebooks as their authors save them."""

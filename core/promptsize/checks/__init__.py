@@ -1,0 +1,1 @@
+"""Rules, and the verdicts that they come to."""

@@ -1,0 +1,140 @@
+"""The findings for a breach of a host's limit."""
+
+import os
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from promptsize.model import wording
+from promptsize.model.findings import Overshoot, Problem, Severity
+from promptsize.model.hosts.breaches import Breach, breaches, is_enforced
+from promptsize.model.hosts.catalogue import CODEX_FILES, HOSTS
+from promptsize.model.hosts.limits import CODEX_CHAIN
+from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.text import MeasuredText
+from promptsize.project.project import Project
+from promptsize.syntax.markdown.outline import Section
+
+_MOST_NAMES = 15
+_CONSEQUENCES = {
+    "tail-cut": " It drops everything from here on.",
+    "middle-cut": " It drops the middle, from here to line {line}.",
+    "skipped": " It skips the whole file.",
+}
+
+
+def limit_problems(prompt: Measurement, project: Project) -> Iterator[Problem]:
+    for breach in breaches(prompt):
+        if not breach.follows_cut:
+            message = (
+                f"{_size(breach, prompt)}, {_excess(breach)}.{_consequence(breach)}"
+                f"{_losses(breach, prompt, project)} {breach.limit.remedy}"
+            )
+            yield Problem("host-limit", breach.place, message, *_weight(breach, prompt, project))
+
+
+def protection_problems(prompt: Measurement, project: Project) -> Iterator[Problem]:
+    for breach in breaches(prompt):
+        weight = _weight(breach, prompt, project)
+        for start, end in breach.lost_protected():
+            assert breach.part and breach.part.text and breach.lost
+            text, (first, last) = breach.part.text, breach.lost
+            share = "all" if first <= start and end <= last else "part"
+            advice = "Move it above the cut, or shorten what comes before it."
+            if breach.follows_cut:
+                advice = f"{_earlier(breach, prompt)} already used up its limit."
+            message = (
+                f"{_host(breach)} drops {share} of {protected_name(text, start, end)}, "
+                f"which is never-trim. {advice}"
+            )
+            own = breach.part is prompt.body
+            place = text.passage.locate(start, end).first_line() if own else breach.place
+            yield Problem("never-trim-cut", place, message, *weight)
+
+
+def protected_name(text: MeasuredText, start: int, end: int) -> str:
+    names = [_quoted(s) for s in sections_in(text, start, end) if s in text.protected_sections]
+    return _listed(names) or f"the text marked on line {text.passage.locate(start, end).line}"
+
+
+def sections_in(text: MeasuredText, start: int, end: int) -> list[Section]:
+    """Those that start in a stretch."""
+    sections = text.outline.sections
+    first, last = (bisect_left(sections, at, key=lambda each: each.start) for at in (start, end))
+    return sections[first:last]
+
+
+def _weight(breach: Breach, prompt: Measurement, project: Project) -> tuple[Severity, Overshoot]:
+    limit, part = breach.limit, breach.part
+    name = f"{limit.id} {part.name}" if part and part is not prompt.body else limit.id
+    overshoot = Overshoot(breach.size, limit.unit.name, name)
+    return "error" if is_enforced(limit, prompt, project) else "warning", overshoot
+
+
+def _host(breach: Breach) -> str:
+    host = breach.limit.host
+    return HOSTS[host].title if host else "the Agent Skills specification"
+
+
+def _size(breach: Breach, prompt: Measurement) -> str:
+    limit, part = breach.limit, breach.part
+    size = wording.counted(breach.size, limit.unit.name, prompt.exact or not limit.unit.is_tokens)
+    if breach.share.earlier:
+        return f"{size} together with {_earlier(breach, prompt)}"
+    if part is None:
+        return f"{' and '.join(limit.keys)}: {size}"
+    return size if part is prompt.body else f"{wording.title(part.name)}: {size}"
+
+
+def _earlier(breach: Breach, prompt: Measurement) -> str:
+    return _listed([_relative(path, prompt) for path in breach.share.earlier])
+
+
+def _excess(breach: Breach) -> str:
+    limit, most = breach.limit, breach.share.most
+    over = f"{breach.size - most:,} over"
+    if limit.past_it == "advice":
+        return f"{over} the {most:,} that {_host(breach)} advises"
+    return f"{over} {_host(breach)}'s {'reported ' * limit.second_hand}limit of {most:,}"
+
+
+def _consequence(breach: Breach) -> str:
+    source, _, end = breach.place
+    return _CONSEQUENCES.get(breach.limit.past_it, "").format(line=source.position(end)[0])
+
+
+def _losses(breach: Breach, prompt: Measurement, project: Project) -> str:
+    if not (breach.lost and breach.part and breach.part.text):
+        return ""
+    names = list(_lost_sections(breach.part.text.outline.root.sections, *breach.lost))
+    losses = [_listed(names)]
+    if breach.limit is CODEX_CHAIN:
+        below = project.files.below(prompt.path.parent)
+        deeper = [name for name in below if "/" in name and name.rpartition("/")[2] in CODEX_FILES]
+        losses.append(f"all of {_listed(deeper)}" * bool(deeper))
+    return f" Lost: {'; '.join(filter(None, losses))}." if any(losses) else ""
+
+
+def _lost_sections(sections: Sequence[Section], first: int, last: int) -> Iterator[str]:
+    """The outermost that go whole, and the innermost that the cut runs through."""
+    for section in sections:
+        if first <= section.start and section.end <= last:
+            yield _quoted(section)
+        elif first < section.end and section.start < last:
+            if any(start < last and first < end for start, end in section.gaps()):
+                yield f"{_quoted(section)} (in part)"
+            yield from _lost_sections(section.sections, first, last)
+
+
+def _quoted(section: Section) -> str:
+    return f'"{wording.title(section.title)}"'
+
+
+def _listed(names: Sequence[str]) -> str:
+    if len(names) > _MOST_NAMES + 1:
+        names = [*names[: _MOST_NAMES - 1], f"{len(names) - _MOST_NAMES:,} more", names[-1]]
+    return wording.listed(names)
+
+
+def _relative(path: Path, prompt: Measurement) -> str:
+    return Path(os.path.relpath(path, prompt.path.parent)).as_posix()

@@ -1,0 +1,46 @@
+"""Protected text alone is past the token limit, so no trim can make the prompt fit.
+
+It comes with `over-budget`. Shorten the protected text by hand, protect less, or raise the budget.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from promptsize.base.text.source import Location
+from promptsize.checks.rules import Rule
+from promptsize.model import wording
+from promptsize.model.findings import Overshoot, Problem
+from promptsize.model.measuring.prompt import Budgeted, Bundle, Measurement
+from promptsize.model.measuring.units import TOKENS
+
+if TYPE_CHECKING:
+    from promptsize.project.project import Project
+
+
+def check(subject: Budgeted, project: Project) -> Iterator[Problem]:
+    budget = subject.budget
+    if budget and subject.tokens > budget and subject.never_trim_tokens > budget:
+        size = wording.counted(subject.never_trim_tokens, "token", subject.exact)
+        whose = f' in "{wording.title(subject.name)}"' if subject.name else ""
+        message = (
+            f"Never-trim text{whose} is {size}, {subject.never_trim_tokens - budget:,} over "
+            f"{wording.budget_of(subject, TOKENS, budget)}, so no trim can make it fit. "
+            "Shorten it, protect less or raise the budget."
+        )
+        members = subject.members if isinstance(subject, Bundle) else [subject]
+        most_protected = max(members, key=lambda member: member.never_trim_tokens)
+        location = _first_protected(most_protected).first_line()
+        overshoot = Overshoot(subject.never_trim_tokens, "token")
+        yield Problem(RULE.name, location, message, overshoot=overshoot)
+
+
+def _first_protected(prompt: Measurement) -> Location:
+    for part in prompt.body.loaded():
+        if part.text and part.text.protected and part.text.passage.location.source is prompt.source:
+            return part.text.passage.locate(*next(iter(part.text.protected)))
+    return prompt.body.location
+
+
+RULE = Rule("never-trim-over-budget", "error", __doc__, check_prompt=check, check_bundle=check)

@@ -1,0 +1,30 @@
+"""A name in `never_trim` matches no section in any of its entry's files.
+
+This is what a renamed heading looks like: the text is no longer protected.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from promptsize.checks.rules import Rule
+from promptsize.checks.titles import unmatched_titles
+from promptsize.model.findings import Problem
+
+if TYPE_CHECKING:
+    from promptsize.project.budgets.budget_file import BudgetFile
+    from promptsize.project.project import Project
+
+
+def check(budget_file: BudgetFile, project: Project) -> Iterator[Problem]:
+    for layer in (budget_file.budget, *budget_file.entries):
+        names = layer.values.get("never_trim", [])
+        protecting = [name for name in names if not name.startswith("!")]
+        for name, hint in unmatched_titles(protecting, layer, budget_file, project):
+            location = budget_file.locate((*layer.path, "never_trim", names.index(name)))
+            message = f'No section is titled "{name}", so it protects nothing.{hint}'
+            yield Problem(RULE.name, location, message)
+
+
+RULE = Rule("never-trim-unmatched", "error", __doc__, check_budget_file=check)

@@ -1,0 +1,49 @@
+"""A card's fixed content leaves no room for chat, or less than `min_history_tokens`.
+
+Fixed content is all that SillyTavern sends whatever the chat: the definition, main prompt, persona,
+depth prompt, always-on lore and pinned examples. The rule needs `max_context` or
+`min_history_tokens`; with only the second it assumes SillyTavern's default window.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from promptsize.base.errors import Unreadable
+from promptsize.checks.rules import Rule
+from promptsize.model import wording
+from promptsize.model.findings import Overshoot, Problem
+
+if TYPE_CHECKING:
+    from promptsize.model.measuring.prompt import Measurement
+    from promptsize.project.project import Project
+
+
+def check(prompt: Measurement, project: Project) -> Iterator[Problem]:
+    least = prompt.settings.min_history_tokens
+    if prompt.format != "card" or not (least or prompt.settings.max_context):
+        return
+    from promptsize.formats.sillytavern.assembly.context import context_breakdown
+
+    try:
+        context = context_breakdown(prompt)
+    except Unreadable as error:
+        yield Problem("unreadable", prompt.source.at(0), str(error))
+        return
+    if not context or context.room_for_chat >= max(1, least):
+        return
+    room = context.room_for_chat
+    left = wording.counted(room, "token", prompt.exact) if room else "no room"
+    short = f", {least - room:,} short of the minimum of {least:,}" if room else ""
+    lore = f", {context.lore:,} of it lore" if context.lore else ""
+    message = (
+        f"The card leaves {left} for chat{short} ({prompt.tokenizer}). Fixed content takes "
+        f"{context.fixed:,} of a {'default ' * context.assumed}context of {context.max_context:,}"
+        f"{lore}, and the reply {context.reply:,}. See promptsize simulate."
+    )
+    largest = max(prompt.body.children, key=lambda part: (part.part.permanent, part.tokens))
+    yield Problem(RULE.name, largest.location, message, overshoot=Overshoot(context.fixed, "token"))
+
+
+RULE = Rule("no-room-for-history", "error", __doc__, check_prompt=check)

@@ -1,0 +1,49 @@
+"""A section or card field is past its own limit in `sections`.
+
+A section counts with its heading and its subsections. Each section of that title is judged alone.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from promptsize.base.text.source import Location
+from promptsize.checks.rules import Rule
+from promptsize.model import wording
+from promptsize.model.findings import Overshoot, Problem
+from promptsize.model.measuring.never_trim import title_key
+from promptsize.model.measuring.parts import Measured, MeasuredSection, walk
+
+if TYPE_CHECKING:
+    from promptsize.model.measuring.prompt import Measurement
+    from promptsize.project.project import Project
+
+
+def check(prompt: Measurement, project: Project) -> Iterator[Problem]:
+    limits = {title_key(name): most for name, most in prompt.settings.sections.items()}
+    for part in walk(prompt.parts if limits else ()):
+        most = limits.get(title_key(part.name))
+        if most and part.tokens > most:
+            size = wording.counted(part.tokens, "token", prompt.exact)
+            message = (
+                f'"{wording.title(part.name)}": {size}, {part.tokens - most:,} over its own '
+                f"budget of {most:,} ({prompt.tokenizer})."
+            )
+            overshoot = Overshoot(part.tokens, "token", title_key(part.name))
+            yield Problem(RULE.name, _beyond(part, most), message, overshoot=overshoot)
+
+
+def _beyond(part: Measured, most: int) -> Location:
+    text = part.text
+    if text is None:
+        return part.location
+    start, end = 0, len(text.passage.text)
+    if isinstance(part, MeasuredSection):
+        start, end = part.section.start, part.section.end
+    index = (text.tokens_between(0, start) if start else 0) + max(0, most - part.overhead)
+    crossing = text.locate_from(text.tally.start_of(index))
+    return crossing._replace(end=max(crossing.start, text.passage.locate(start, end).end))
+
+
+RULE = Rule("section-over-budget", "error", __doc__, check_prompt=check)

@@ -1,0 +1,30 @@
+"""A name in `sections` matches no section or field in any of its entry's files.
+
+It is an error when a title is nearly the same, as after a typo. Otherwise it only warns, since
+deleting a section is a fair way to meet its limit.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from promptsize.checks.rules import Rule
+from promptsize.checks.titles import unmatched_titles
+from promptsize.model.findings import Problem
+
+if TYPE_CHECKING:
+    from promptsize.project.budgets.budget_file import BudgetFile
+    from promptsize.project.project import Project
+
+
+def check(budget_file: BudgetFile, project: Project) -> Iterator[Problem]:
+    for layer in (budget_file.budget, *budget_file.entries):
+        names = list(layer.values.get("sections", ()))
+        for name, hint in unmatched_titles(names, layer, budget_file, project):
+            location = budget_file.locate((*layer.path, "sections", name), key=True)
+            message = f'No section is titled "{name}", so its limit holds nothing.{hint}'
+            yield Problem(RULE.name, location, message, "error" if hint else None)
+
+
+RULE = Rule("section-unmatched", "warning", __doc__, check_budget_file=check)

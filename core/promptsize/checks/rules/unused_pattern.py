@@ -1,0 +1,46 @@
+"""A `files` or `select` pattern selects nothing, as after a rename.
+
+Files that git ignores, that `exclude` names or that a nearer budget file governs don't count.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from promptsize.base.spelling import closest
+from promptsize.checks.rules import Rule
+from promptsize.model.findings import Problem
+
+if TYPE_CHECKING:
+    from promptsize.project.budgets.budget_file import BudgetFile
+    from promptsize.project.project import Project
+
+_MOST_NAMES_TO_SUGGEST_FROM = 2000
+
+
+def check(budget_file: BudgetFile, project: Project) -> Iterator[Problem]:
+    if any("select" in layer.values for layer in (budget_file.budget, *budget_file.entries)):
+        from promptsize.checks.selections import unused_selections
+
+        yield from (Problem(RULE.name, *each) for each in unused_selections(budget_file, project))
+    for layer in (*budget_file.entries, *budget_file.bundles):
+        if "files" in budget_file.table(layer) and not layer.files.each():
+            location = budget_file.locate((*layer.path, "files"))
+            yield Problem(RULE.name, location, "This list selects no file.")
+        for index, pattern in layer.files.each():
+            if not project.selects_any(budget_file, layer, pattern):
+                location = budget_file.locate((*layer.path, "files", index))
+                line = pattern.lines[0]
+                hint = _hint(line, project.files.below(budget_file.folder))
+                yield Problem(RULE.name, location, f'"{line}" selects no file.{hint}')
+
+
+def _hint(line: str, names: list[str]) -> str:
+    meant = closest(line, names[:_MOST_NAMES_TO_SUGGEST_FROM], 0.8) if "*" not in line else None
+    if meant and meant != line:
+        return f' Did you mean "{meant}"?'
+    return " Patterns are relative to this file, and skip what is ignored or excluded."
+
+
+RULE = Rule("unused-pattern", "error", __doc__, check_budget_file=check)

@@ -1,0 +1,43 @@
+"""Looks for what a budget file selects in the files that it selects it from."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from promptsize.base.text.source import Location
+from promptsize.formats.code.strings import matcher, written_name
+from promptsize.model.measuring.parts import walk
+
+if TYPE_CHECKING:
+    from promptsize.project.budgets.budget_file import BudgetFile
+    from promptsize.project.project import Project
+
+_ADVICE = "It takes keys of YAML, JSON and TOML, and names in Python, TypeScript and JavaScript."
+
+
+def unused_selections(
+    budget_file: "BudgetFile", project: "Project"
+) -> Iterator[tuple[Location, str]]:
+    """Each `select` pattern must find a string, and each `files` pattern a file that has one."""
+    for layer in (budget_file.budget, *budget_file.entries):
+        if not (patterns := layer.values.get("select")):
+            continue
+        analyses = {
+            budget_file.relative(path) or "": project.analyse(path, claim)
+            for path, claim in project.governed(budget_file)
+            if project.configuration(path).origins.get("select") is layer
+        }
+        # With no files the `files` pattern is at fault, and a broken file has its own finding.
+        if not analyses or any(each.failure for each in analyses.values()):
+            continue
+        prompts = [each for file in analyses.values() for each in file.prompts if each.name]
+        names = {written_name(prompt.name or "") for prompt in prompts}
+        names |= {f"{each.name}.{part.name}" for each in prompts for part in walk(each.parts)}
+        unused = [at for at, each in enumerate(patterns) if not any(map(matcher(each), names))]
+        for index in unused:
+            message = f'"{patterns[index]}" selects no string in these files. {_ADVICE}'
+            yield budget_file.locate((*layer.path, "select", index)), message
+        for index, pattern in () if unused else layer.files.each():
+            files = [each for name, each in analyses.items() if name in pattern]
+            if files and not any(each.prompts for each in files):
+                message = f'select finds no string in "{pattern.lines[0]}".'
+                yield budget_file.locate((*layer.path, "files", index)), message

@@ -1,0 +1,38 @@
+"""Looks for the titles that a budget file names in the prompts that it names them for."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from promptsize.base.spelling import did_you_mean
+from promptsize.model.measuring.never_trim import title_key
+from promptsize.model.measuring.parts import walk
+
+if TYPE_CHECKING:
+    from promptsize.project.budgets.budget_file import BudgetFile
+    from promptsize.project.budgets.layers import Layer
+    from promptsize.project.project import Project
+
+
+def unmatched_titles(
+    names: Sequence[str], layer: "Layer", budget_file: "BudgetFile", project: "Project"
+) -> list[tuple[str, str]]:
+    """Each name that no prompt has, with a hint."""
+    missing = list(names)
+    titles: set[str] = set()
+    for path, claim in project.governed(budget_file) if missing else ():
+        if (
+            layer is not budget_file.budget
+            and (budget_file.relative(path) or "") not in layer.files
+        ):
+            continue
+        analysis = project.analyse(path, claim)
+        if analysis.failure:
+            # The title may be in there, and the file has a finding of its own.
+            return []
+        found = {part.name for prompt in analysis.prompts for part in walk(prompt.parts)}
+        keys = set(map(title_key, found))
+        if not (missing := [name for name in missing if title_key(name) not in keys]):
+            break
+        titles |= found or {""}
+    # With no prompts at all, the pattern is at fault and not the title.
+    return [(name, did_you_mean(name, sorted(titles))) for name in missing if titles]

@@ -1,1 +1,0 @@
-"""What prompts cost in money: prices, usage logs and when compaction pays."""

@@ -1,0 +1,1 @@
+"""Whatever proposes an edit, and the one verifier that every edit passes."""

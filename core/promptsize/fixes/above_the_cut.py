@@ -1,0 +1,77 @@
+"""Quick fixes that move protected text to where its host won't cut it."""
+
+from collections.abc import Sequence
+
+from promptsize.base.text.edits import Edit, apply_edits
+from promptsize.base.text.ranges import Range, Ranges
+from promptsize.checks.host_messages import protected_name, sections_in
+from promptsize.fixes.proposal import QuickFix
+from promptsize.model.hosts.breaches import breaches
+from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.text import MeasuredText
+from promptsize.project.project import Project
+from promptsize.syntax.markdown.blocks import front_matter_end
+from promptsize.syntax.markdown.outline import after_blank_lines
+
+_MOST_SINGLE_MOVES = 3
+_DEEPEST = 6
+
+
+def rescues(prompt: Measurement, project: Project) -> list[QuickFix]:
+    """All the cut text at once, then each stretch alone. Only moves that are seen to work."""
+    text, cut = prompt.body.text, _cut(prompt)
+    if not (text and cut):
+        return []
+    choices = [cut, *([each] for each in cut[:_MOST_SINGLE_MOVES] if len(cut) > 1)]
+    fixes: list[QuickFix] = []
+    for moved in choices:
+        edits = _move(text, moved)
+        staying = _words(prompt, sorted({*cut} - {*moved}))
+        edited = apply_edits(prompt.source.text, edits).encode()
+        after = project.analyse_as_if(prompt.path, edited).prompts
+        if edits and after and _words(after[0], _cut(after[0])) in staying:
+            name = protected_name(text, *moved[0]) if len(moved) == 1 else "all never-trim text"
+            title = f"Move {name} above the cut"
+            changes = {prompt.source: edits}
+            fixes.append(QuickFix(title, changes, "never-trim-cut", preferred=not fixes))
+    return fixes
+
+
+def _cut(prompt: Measurement) -> list[Range]:
+    own = (each for each in breaches(prompt) if each.part is prompt.body)
+    return list(Ranges(stretch for each in own for stretch in each.lost_protected()))
+
+
+def _words(prompt: Measurement, stretches: Sequence[Range]) -> str:
+    return "".join("".join(prompt.source.text[start:end].split()) for start, end in stretches)
+
+
+def _move(text: MeasuredText, moved: Sequence[Range]) -> list[Edit]:
+    written = text.passage.text
+    levels = [_level(text, *each) for each in moved]
+    destination = _destination(text, min(levels))
+    if destination >= moved[0][0]:
+        return []
+    # Text with no heading goes first, and deep headings next, so that none joins another's section.
+    order = sorted(zip(levels, moved, strict=True), key=lambda each: -each[0])
+    pieces = [written[start:end] for _, (start, end) in order]
+    block = "".join(piece.ljust(len(piece.rstrip("\n")) + 2, "\n") for piece in pieces)
+    return [Edit(destination, destination, block), *(Edit(*each) for each in moved)]
+
+
+def _level(text: MeasuredText, start: int, end: int) -> int:
+    """Of its highest heading. Tags and marked regions close themselves, so they fit anywhere."""
+    levels = [each.level for each in sections_in(text, start, end)]
+    return min(filter(None, levels)) if levels and levels[0] else _DEEPEST + 1
+
+
+def _destination(text: MeasuredText, level: int) -> int:
+    """Before the first unprotected heading that would end a section of this level."""
+    outline = text.outline
+    siblings = outline.title.sections if outline.title else outline.root.sections
+    for section in siblings:
+        ends_it = level > _DEEPEST or 0 < section.level <= level
+        is_free = not text.protected.covers(section.start, section.body)
+        if ends_it and is_free and section.kind != "front-matter":
+            return section.start
+    return after_blank_lines(outline.text, front_matter_end(outline.text))

@@ -1,0 +1,1 @@
+"""Fits a chat request to a budget, or refuses."""

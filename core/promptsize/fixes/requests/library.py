@@ -1,0 +1,100 @@
+"""`promptsize.fit`: the pipeline for a request held in memory. It reads no budget file."""
+
+import json
+from collections.abc import Awaitable, Mapping
+from pathlib import Path
+from typing import Any
+
+from promptsize.base.errors import PromptsizeError, Unreadable
+from promptsize.base.files import Disk
+from promptsize.fixes.requests.pipeline import Fitted, fit_request
+from promptsize.fixes.requests.stages import Options
+from promptsize.fixes.requests.summary import Summarizer, awaited
+from promptsize.formats.chat.readers.request import read
+from promptsize.model.reading import Reading
+from promptsize.model.settings.prompt import SETTINGS, Settings
+from promptsize.model.settings.runtime import FitSettings, with_environment
+from promptsize.model.settings.shapes import Mistake, Table, keys_of
+from promptsize.project.budgets.layers import choose_tokenizer, window_conflict
+
+_FIT_KEYS = keys_of(FitSettings)
+
+
+def fit(
+    request: Any,
+    *,
+    max_input_tokens: int,
+    model: str | None = None,
+    tokenizer: str | None = None,
+    max_context: int = 0,
+    max_response_tokens: int = 0,
+    cost_pressure: bool = False,
+    summarizer: Summarizer | None = None,
+    summary_instructions: str | None = None,
+    tool_output_caps: dict[str, int] | bool | None = None,
+    retrieval_handles: Mapping[str, str] | None = None,
+    cache_efficiency: float | None = None,
+    cache_guard_min_eff: float | None = None,
+    cache_guard_max_overshoot: float | None = None,
+) -> Fitted:
+    """Fits a request body, or a list of messages, without changing the one given.
+
+    Raises `BudgetExceeded` if it can't, and `PromptsizeError` for a bad request or argument.
+    """
+    values = _checked(
+        max_input_tokens=max_input_tokens,
+        model=model,
+        tokenizer=tokenizer,
+        max_context=max_context,
+        max_response_tokens=max_response_tokens,
+        summary_instructions=summary_instructions,
+        tool_output_caps=tool_output_caps,
+        cache_efficiency=cache_efficiency,
+        cache_guard_min_eff=cache_guard_min_eff,
+        cache_guard_max_overshoot=cache_guard_max_overshoot,
+    )
+    own = {key: values.pop(key) for key in _FIT_KEYS if key in values}
+    fit_settings = with_environment(FitSettings())._replace(**own)
+    options = Options(fit_settings, cost_pressure, summarizer, retrieval_handles or {})
+    settings, counter = Settings(**values), choose_tokenizer(values)
+    reading = Reading(Path("request"), _as_file(request), settings, counter, Disk(), Path())
+    fitted = fit_request(read(reading), settings, options)
+    return fitted if fitted.compressed else fitted._replace(request=request)
+
+
+async def fit_async(
+    request: Any, *, summarizer: Summarizer | None = None, **options: Any
+) -> Fitted:
+    """`fit` in a thread. An async summariser runs on the caller's loop, where its client lives."""
+    import asyncio
+
+    loop = asyncio.get_running_loop()
+
+    def summarize(text: str) -> str:
+        answer = summarizer(text) if summarizer else ""
+        if isinstance(answer, Awaitable):
+            return asyncio.run_coroutine_threadsafe(awaited(answer), loop).result()
+        return answer
+
+    return await asyncio.to_thread(fit, request, summarizer=summarizer and summarize, **options)
+
+
+def _checked(**arguments: Any) -> dict[str, Any]:
+    given = {name: value for name, value in arguments.items() if value is not None}
+    mistakes: list[Mistake] = []
+    values: dict[str, Any] = Table(SETTINGS | _FIT_KEYS).read(given, (), mistakes)
+    if mistakes:
+        raise PromptsizeError(mistakes[0].message)
+    if "model" in values and "tokenizer" in values:
+        raise PromptsizeError("model and tokenizer are one setting. Give one of them.")
+    if conflict := window_conflict(values):
+        raise PromptsizeError(conflict)
+    return values
+
+
+def _as_file(request: Any) -> bytes:
+    """Fitting edits JSON text, so that a file and a value in memory go the same way."""
+    try:
+        return json.dumps(request).encode()
+    except (TypeError, ValueError, RecursionError) as error:
+        raise Unreadable(f"The request must be plain JSON data. {error}.") from None

@@ -1,0 +1,130 @@
+"""Runs the stages in order, and decides between fitting, holding for the cache and refusing."""
+
+import logging
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from promptsize.base.errors import PromptsizeError
+from promptsize.fixes.requests.draft import Draft
+from promptsize.fixes.requests.history import history
+from promptsize.fixes.requests.stages import SHRINKING, Options, tool_output_caps
+from promptsize.formats.chat.request import Request
+from promptsize.model.settings.prompt import Settings
+from promptsize.model.wording import counted
+
+_log = logging.getLogger("promptsize")
+_log.addHandler(logging.NullHandler())
+
+
+class Fitted(NamedTuple):
+    request: Any
+    tokens: int
+    fits: bool
+    """False only when `held_for_cache`."""
+    held_for_cache: bool
+    compression_stages: list[str]
+    original_tokens: int
+    budget: int | None
+    tokenizer: str
+    exact: bool
+    unknowns: list[str]
+    """What the count leaves out, such as "2 images"."""
+    text: str
+    """`request` as JSON, laid out as the original was."""
+
+    @property
+    def compressed(self) -> bool:
+        return bool(self.compression_stages)
+
+
+class BudgetExceeded(PromptsizeError):
+    def __init__(
+        self, message: str, tokens: int, budget: int, stages: list[str], protected_tokens: int
+    ) -> None:
+        # With every argument in `args`, it can be pickled across a process pool.
+        super().__init__(message, tokens, budget, stages, protected_tokens)
+        self.tokens = tokens
+        """After the stages that were tried."""
+        self.budget = budget
+        self.stages = stages
+        self.protected_tokens = protected_tokens
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+def fit_request(request: Request, settings: Settings, options: Options) -> Fitted:
+    draft = Draft(request, settings.budget)
+    original_tokens = draft.tokens
+    run(tool_output_caps, draft, options)
+    held = not draft.fits and _is_worth_holding(draft.tokens, settings)
+    if not held and not draft.fits:
+        tried = shrink(draft, options)
+        if not draft.fits:
+            raise _refusal(draft, tried)
+    result = draft.after(draft.edits())
+    return Fitted(
+        result.root.value,
+        draft.tokens,
+        draft.fits,
+        held,
+        draft.stages,
+        original_tokens,
+        draft.budget,
+        request.tokenizer.name,
+        _is_exact(result),
+        result.body.unknowns(),
+        result.root.source.text,
+    )
+
+
+def shrink(draft: Draft, options: Options) -> list[str]:
+    """Returns the stages tried: none of its own, if what they can't touch is already too much."""
+    tried = list(draft.stages)
+    if draft.budget is not None and _protected_tokens(draft) <= draft.budget:
+        for stage in SHRINKING:
+            if not draft.fits:
+                tried.append(stage.__name__)
+                run(stage, draft, options)
+    return tried
+
+
+def run(stage: Callable[[Draft, Options], None], draft: Draft, options: Options) -> None:
+    before = draft.tokens
+    stage(draft, options)
+    if draft.tokens < before:
+        draft.stages.append(stage.__name__)
+
+
+def _is_worth_holding(tokens: int, settings: Settings) -> bool:
+    """Rewriting history empties the provider's cache, which can cost more than a small excess."""
+    budget, window = settings.budget or tokens, settings._replace(max_input_tokens=0).budget
+    return (
+        0 < settings.cache_guard_min_eff < (settings.cache_efficiency or 0)
+        and (tokens - budget) / budget < settings.cache_guard_max_overshoot
+        and tokens <= (window or tokens)
+    )
+
+
+def _protected_tokens(draft: Draft) -> int:
+    turns = draft.request.turns
+    return draft.tokens - sum(draft.cost(turns[index]) for index in history(turns))
+
+
+def _is_exact(request: Request) -> bool:
+    return request.tokenizer.exact and not (request.body.unknowns() or request.body.estimates())
+
+
+def _refusal(draft: Draft, tried: list[str]) -> BudgetExceeded:
+    budget, protected, exact = draft.budget or 0, _protected_tokens(draft), _is_exact(draft.request)
+    tokenizer = draft.request.tokenizer.name
+    message = (
+        f"{counted(draft.tokens, 'token', exact)}{' after ' * bool(tried)}{', '.join(tried)}, "
+        f"{draft.tokens - budget:,} over the budget of {budget:,} ({tokenizer}). "
+        f"The system text, tools and last user message are protected and take {protected:,}. "
+        + ("Shorten those" if protected > budget else "Send less history")
+        + " or raise the budget."
+    )
+    facts = {"tokens": draft.tokens, "budget": budget, "protected_tokens": protected}
+    _log.warning("budget_exceeded: %s", message, extra={"event": "budget_exceeded", **facts})
+    return BudgetExceeded(message, draft.tokens, budget, tried, protected)

@@ -1,0 +1,41 @@
+"""The pipeline's stages as trims of a request file. The cache guard has no say in an editor."""
+
+from promptsize.fixes.proposal import Trim
+from promptsize.fixes.requests import stages
+from promptsize.fixes.requests.draft import Draft
+from promptsize.fixes.requests.pipeline import run, shrink
+from promptsize.formats.chat.request import Request
+from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.settings.runtime import FitSettings
+from promptsize.model.wording import listed
+
+_DEEDS = {
+    stages.tool_output_caps: "cap tool output",
+    stages.turn_trim: "shorten long turns",
+    stages.drop_oldest_tool_echoes: "drop old tool results",
+    stages.bisect_and_summarize: "summarise the older turns",
+}
+
+
+def request_trims(
+    measurement: Measurement, settings: FitSettings | None = None, budget: int | None = None
+) -> list[Trim]:
+    """Alternatives. The first is what `fit` would do, if that fits; then each stage on its own."""
+    request, budget = measurement.prompt.content, budget or measurement.budget
+    if not isinstance(request, Request) or budget is None or measurement.tokens <= budget:
+        return []
+    options = stages.Options(settings or FitSettings())
+    whole = Draft(request, budget)
+    run(stages.tool_output_caps, whole, options)
+    shrink(whole, options)
+    drafts = [whole] if whole.fits else []
+    for stage in _DEEDS:
+        drafts.append(Draft(request, budget))
+        run(stage, drafts[-1], options)
+    trims = {_title(draft): draft.edits() for draft in drafts if draft.stages}
+    return [Trim(*each) for each in trims.items()]
+
+
+def _title(draft: Draft) -> str:
+    deeds = [deed for stage, deed in _DEEDS.items() if stage.__name__ in draft.stages]
+    return listed(deeds).capitalize()

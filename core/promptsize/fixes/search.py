@@ -1,0 +1,72 @@
+"""The least lossy set of trims that makes a file fit."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from promptsize.checks.rules import section_over_budget
+from promptsize.fixes.draft import Draft
+from promptsize.fixes.proposal import Trim
+from promptsize.model.measuring.prompt import Bundle
+
+# Pruning may recount this much text, so that its time grows no faster than the file.
+_RECOUNTED_CHARACTERS = 8_000_000
+_CHARACTERS_PER_TRIM = 50
+_FEWEST_RECOUNTS = 24
+
+
+class Goal(NamedTuple):
+    """A file's own limits, and those of some bundles that hold it."""
+
+    bundles: Sequence[Bundle] = ()
+
+    def is_met(self, draft: Draft | None) -> bool:
+        return (
+            draft is not None
+            and not overshoots(draft)
+            and all(draft.in_bundle(bundle).fits for bundle in self.bundles)
+        )
+
+
+class Fitted(NamedTuple):
+    trims: Sequence[Trim]
+    draft: Draft
+
+
+def overshoots(draft: Draft) -> bool:
+    budget_file = draft.project.budget_file(draft.source.path)
+    severities = budget_file.severities if budget_file else {}
+    if severities.get("over-budget") != "off":
+        sizes = (
+            prompt.size(unit) - most for prompt in draft.prompts for unit, most in prompt.limits
+        )
+        if any(over > 0 for over in sizes):
+            return True
+    return severities.get("section-over-budget") != "off" and any(
+        any(section_over_budget.check(prompt, draft.project)) for prompt in draft.prompts
+    )
+
+
+def least_lossy(draft: Draft, trims: Sequence[Trim], goal: Goal) -> Fitted | None:
+    """`trims` come least lossy first. None in the answer could be left out."""
+    if not trims or not goal.is_met(draft.after(trims)):
+        return None
+    enough = bisect_left(
+        range(len(trims)), True, lo=1, key=lambda count: goal.is_met(draft.after(trims[:count]))
+    )
+    chosen = dict(enumerate(trims[:enough]))
+    work = len(draft.source.text) + _CHARACTERS_PER_TRIM * enough
+    recounts = max(_FEWEST_RECOUNTS, _RECOUNTED_CHARACTERS // work)
+    # The last one was needed. Of the others, whole runs are tried before their halves.
+    waiting = [range(enough - 1)]
+    while waiting and recounts:
+        if not (run := waiting.pop()):
+            continue
+        recounts -= 1
+        rest = {index: trim for index, trim in chosen.items() if index not in run}
+        if goal.is_met(draft.after(rest.values())):
+            chosen = rest
+        elif len(run) > 1:
+            waiting += run[: len(run) // 2], run[len(run) // 2 :]
+    result = draft.after(chosen.values())
+    return Fitted(list(chosen.values()), result) if result else None

@@ -1,0 +1,1 @@
+"""Finds the edits that would make a text smaller."""

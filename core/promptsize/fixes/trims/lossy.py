@@ -1,0 +1,196 @@
+"""Trims that lose something, but little enough to be made without asking which."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from promptsize.base.text.edits import Edit
+from promptsize.base.text.ranges import Ranges
+from promptsize.base.text.source import line_end, line_start
+from promptsize.fixes.proposal import Trim
+from promptsize.fixes.trims.examples import example_sections, examples
+from promptsize.fixes.trims.live_text import COMMENT
+from promptsize.fixes.trims.trimmable import Trimmable
+from promptsize.model import wording
+from promptsize.model.measuring.never_trim import title_key
+from promptsize.syntax.markdown.prose import Element
+
+_SHORTEST_PROSE = 40
+_LONGEST_REPEAT = 4000
+_NARROWEST_WRAP = 40
+_CASE = re.compile(r"(?:if|when|unless|otherwise|else|for|case|while)\b")
+_OWN_LINE = re.compile(r"[^\w\s(\[\"'`*_]|[*_]*[A-Z][\w ]{0,24}[*_]*:|\w{1,3}[.)] ")
+_BLOCK_START = re.compile(r"[-+#>/*]|\d+[.)]")
+_JSON_SPACE = re.compile(r'"(?:[^"\\]|\\.)*+"|(\s+)')
+
+
+class Kind(NamedTuple):
+    """Trims of one kind, in the order in which to make them."""
+
+    trims: list[Trim]
+    several: str = ""
+    """The title of more than one, with a place for their number."""
+
+    def title(self, count: int) -> str:
+        return self.several.format(count) if count > 1 else self.trims[0].title
+
+
+def lossy_trims(texts: Sequence[Trimmable]) -> list[Kind]:
+    """Least lossy first."""
+    found: defaultdict[str, list[Trim]] = defaultdict(list)
+    for text in texts:
+        sections = list(example_sections(text))
+        shown = Ranges((section.start, section.end) for section in sections)
+        for section in sections:
+            for name, start, end in examples(text, section):
+                kind = "card example" if section.kind == "example" else "example"
+                title = f'Remove the example "{wording.title(name)}"'
+                if section.kind == "example":
+                    title = f"Remove {name}"
+                if edit := text.section_removal((start, end)):
+                    found[kind].append(text.trim(title, [edit]))
+        for section in text.offered:
+            if edit := text.section_removal(section):
+                found["offered"].append(
+                    text.trim(f'Remove "{wording.title(section.title)}"', [edit])
+                )
+        found["repeat"] += _repeats(text, shown)
+        found["comment"] += _comments(text)
+        found["json"] += _pretty_json(text)
+        found["wrap"] += [text.trim("", edits)] if (edits := _wrapped_lines(text, shown)) else []
+        found["bold"] += [text.trim("", edits)] if (edits := _bold(text, shown)) else []
+    kinds = [
+        Kind(found["card example"][::-1], "Remove the last {} examples"),
+        Kind(found["offered"][::-1], "Remove {} trim-first sections"),
+        Kind(found["repeat"], "Remove {} repeats"),
+        Kind(found["comment"], "Remove {} comments"),
+        # Half a document rewrapped or unbolded would look like a mistake.
+        Kind(_as_one("Join wrapped lines", found["wrap"])),
+        Kind(_as_one("Remove bold markers", found["bold"])),
+        Kind(found["json"], "Put {} JSON blocks on one line each"),
+        Kind(found["example"][::-1], "Remove the last {} examples"),
+    ]
+    return [kind for kind in kinds if kind.trims]
+
+
+def _as_one(title: str, trims: Sequence[Trim]) -> list[Trim]:
+    edits = {passage: each for trim in trims for passage, each in trim.text_edits.items()}
+    return [Trim(title, text_edits=edits)] if edits else []
+
+
+def _repeats(text: Trimmable, shown: Ranges) -> Iterator[Trim]:
+    # The copy that stays must not be in something else that may go.
+    may_go = Ranges([*shown, *((section.start, section.end) for section in text.offered)])
+    # What holds "if the user is an admin" must be said again for an owner.
+    cases = Ranges(
+        (s.start, s.end) for s in text.outline.sections if _CASE.match(title_key(s.title))
+    )
+    bodies = {text.removal(s.body, s.end)[:2] for s in text.outline.sections if s.body < s.end}
+    seen = set()
+    paragraphs = (each for each in text.elements["Paragraph"] if each.parent is None)
+    for block in sorted([*paragraphs, *text.elements["Item"]], key=lambda each: each.start):
+        if block.end - block.start > _LONGEST_REPEAT:
+            continue
+        words = " ".join(text.text[block.start : block.end].split())
+        if block.kind == "Item":
+            can_repeat = words[0] in "-*+"
+        else:
+            leads_in = words.rstrip("*_").endswith(":")
+            can_repeat = len(words) >= _SHORTEST_PROSE and not leads_in and block.start not in cases
+        if not can_repeat or block.start in may_go:
+            continue
+        if (block.parent, words) in seen:
+            edit = text.removal(*block.range)
+            # A section whose only paragraph went would seem to say nothing.
+            if text.allows(edit.start, edit.end) and edit[:2] not in bodies:
+                yield text.trim(f'Remove the repeat of "{wording.title(words)}"', [edit])
+        seen.add((block.parent, words))
+
+
+def _comments(text: Trimmable) -> Iterator[Trim]:
+    unsent = Ranges((start, end) for start, end, _ in text.measured.part.rewrites)
+    markers = {marker.start for marker in text.measured.markers.found}
+    for comment in COMMENT.finditer(text.text):
+        if comment.start() not in markers and not unsent.overlaps(*comment.span()):
+            edit = text.removal(*comment.span())
+            if comment.start() not in text.code and text.allows(edit.start, edit.end):
+                words = wording.title(" ".join(comment[0][4:-3].split()))
+                yield text.trim(f'Remove the comment "{words}"', [edit])
+
+
+def _wrapped_lines(text: Trimmable, shown: Ranges) -> list[Edit]:
+    by_block: defaultdict[Element | None, list[Element]] = defaultdict(list)
+    for each in text.elements["SoftBreak"]:
+        if each.start not in shown and not each.inside("BlockQuote", "Heading"):
+            by_block[each.inside("Paragraph", "Item")].append(each)
+    edits = []
+    for breaks in by_block.values():
+        pairs = [_lines_around(text.text, each) for each in breaks]
+        width = max(len(above) for above, _ in pairs)
+        # Lines that each say one thing are a list without bullets, and stay apart.
+        mid_sentence = any(
+            re.search(r"[\w,]$", above) and below[:1].islower() for above, below in pairs
+        )
+        if not mid_sentence or width < _NARROWEST_WRAP:
+            continue
+        for each, (above, below) in zip(breaks, pairs, strict=True):
+            start = line_start(text.text, each.start) + len(above)
+            end = line_end(text.text, each.end) - len(below)
+            was_full = len(above) + len(below.partition(" ")[0]) >= 0.8 * width
+            is_free = text.allows(start - 1, end + 1) and not above.endswith(("\\", ">"))
+            if was_full and is_free and not _OWN_LINE.match(below):
+                edits.append(Edit(start, end, " "))
+    return sorted(edits)
+
+
+def _lines_around(text: str, line_break: Element) -> tuple[str, str]:
+    above = text[line_start(text, line_break.start) : line_break.start]
+    return above.rstrip(), text[line_break.end : line_end(text, line_break.end)].lstrip()
+
+
+def _bold(text: Trimmable, shown: Ranges) -> list[Edit]:
+    edits = []
+    for strong in text.elements["Strong"]:
+        start, end = strong.range
+        pair = [Edit(start, start + 2), Edit(end - 2, end)]
+        # `__init__` and `**/*.py` only look bold, and `**1. Step**` would become a list.
+        is_bold = text.text.startswith("**", start) and not _BLOCK_START.match(text.text, start + 2)
+        is_power = re.match(r"[A-Za-z0-9]", text.text[start - 1 : start])
+        shows_bold = "bold" in text.text[start:end].lower()
+        if (
+            is_bold
+            and not (is_power or shows_bold)
+            and start not in shown
+            and text.in_prose(pair) == pair
+        ):
+            edits += pair
+    return sorted(edits)
+
+
+def _pretty_json(text: Trimmable) -> Iterator[Trim]:
+    for block in text.blocks:
+        start, end = block.range
+        if block.kind == "CodeBlock" and re.match(
+            r"(?:```+|~~~+) *(?:json)?\s*\n", text.text[start:end]
+        ):
+            start, end = line_end(text.text, start), line_start(text.text, end - 1)
+        elif block.kind != "Paragraph":
+            continue
+        written = text.text[start:end]
+        start, written = start + len(written) - len(written.lstrip()), written.strip()
+        if "\n" in written and written[0] in "{[" and _is_json(written):
+            spaces = _JSON_SPACE.finditer(text.text, start, start + len(written))
+            edits = [Edit(*match.span()) for match in spaces if match[1]]
+            if all(text.allows(edit.start, edit.end) for edit in edits):
+                line = text.passage.locate(start, start).line
+                yield text.trim(f"Put the JSON at line {line} on one line", edits)
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return False
+    return True

@@ -1,0 +1,175 @@
+"""A passage seen with a view to trimming it: its structure, and what must stay."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import permutations
+
+from promptsize.base.text.edits import Edit
+from promptsize.base.text.ranges import Range, Ranges
+from promptsize.base.text.source import line_end, line_start
+from promptsize.fixes.proposal import Trim
+from promptsize.fixes.trims.live_text import live_text
+from promptsize.model.measuring.text import MeasuredText
+from promptsize.syntax.markdown.blocks import front_matter_end
+from promptsize.syntax.markdown.outline import Section, after_blank_lines
+from promptsize.syntax.markdown.prose import Element, elements
+
+_LINE_TAIL = re.compile(r"[ \t\r]*(?:\n|\Z)")
+_TAG = re.compile(r"<(?P<slash>/?)(?P<name>[^\W\d][\w:.-]*+)(?:\s[^<>]*)?(?<!/)>")
+_FENCE = re.compile(r"^[ \t>*+\d.)-]*+(```++|~~~++)(.*)", re.MULTILINE)
+_PREFORMATTED = re.compile(r"(?is)<(pre|code|textarea)\b.*?(?:</\1>|\Z)")
+
+
+class Trimmable:
+    def __init__(self, measured: MeasuredText, shielded: Ranges) -> None:
+        """`shielded` is protected by other prompts, and is in offsets of the file."""
+        self.measured = measured
+        self.passage = measured.passage
+        self.text = measured.passage.text
+        self.outline = measured.outline
+        self._shielded = shielded
+
+    @cached_property
+    def elements(self) -> defaultdict[str, list[Element]]:
+        return elements(self.text)
+
+    @cached_property
+    def blocks(self) -> list[Element]:
+        """Those at the top level, in the order of the text."""
+        top = (each for kind in self.elements.values() for each in kind if each.parent is None)
+        return sorted(top, key=_start)
+
+    @cached_property
+    def items(self) -> defaultdict[Element | None, list[Element]]:
+        """By their list."""
+        items = defaultdict(list)
+        for item in self.elements["Item"]:
+            items[item.parent].append(item)
+        return items
+
+    def blocks_between(self, start: int, end: int) -> list[Element]:
+        first, last = (bisect_left(self.blocks, edge, key=_start) for edge in (start, end))
+        return self.blocks[first:last]
+
+    @cached_property
+    def code(self) -> Ranges:
+        """By any reading, since a wrong guess here would change a program."""
+        parsed = (each.range for kind in ("CodeBlock", "Code") for each in self.elements[kind])
+        code = Ranges([*self.outline.code, *parsed])
+        tags = _PREFORMATTED.finditer(self.text)
+        return Ranges([*code, *(tag.span() for tag in tags if tag.start() not in code)])
+
+    @cached_property
+    def protected(self) -> Ranges:
+        own = self.measured.protected
+        if not self._shielded:
+            return own
+        _, first, last = self.passage.location
+        offset_of = self.passage.offset_of
+        inside = (each for each in self._shielded if each[0] < last and first < each[1])
+        return Ranges([*own, *((offset_of(start), offset_of(end)) for start, end in inside)])
+
+    @cached_property
+    def offered(self) -> list[Section]:
+        """The sections marked trim-first."""
+        marked = self.measured.markers.offering
+        return sorted(marked, key=lambda section: section.start)
+
+    @cached_property
+    def kept(self) -> Ranges:
+        front_matter = [(0, end)] if (end := front_matter_end(self.text)) else []
+        live = live_text(self.measured, self.code)
+        return Ranges(
+            [
+                *self.protected,
+                *live,
+                *front_matter,
+                *self._past_a_broken_fence(),
+                *self._second_h1(),
+            ]
+        )
+
+    def allows(self, start: int, end: int) -> bool:
+        return not self.kept.overlaps(start, end)
+
+    def in_prose(self, edits: Iterable[Edit]) -> list[Edit]:
+        """Those that touch neither code nor what must stay."""
+        return [e for e in edits if self.allows(*e[:2]) and not self.code.overlaps(*e[:2])]
+
+    def trim(self, title: str, edits: Sequence[Edit]) -> Trim:
+        return Trim(title, text_edits={self.passage: edits})
+
+    def removal(self, start: int, end: int) -> Edit:
+        """Takes out a block with its lines, and leaves no gap twice as wide as before."""
+        text = self.text
+        first = line_start(text, start)
+        end = start + len(text[start:end].rstrip())
+        tail = _LINE_TAIL.match(text, end)
+        if text[first:start].strip():
+            return Edit(first + len(text[first:start].rstrip(" \t")) if tail else start, end)
+        if not tail:
+            return Edit(start, end + text.startswith(" ", end))
+        above = text[line_start(text, max(0, first - 1)) : first]
+        if above.strip():
+            return Edit(first, tail.end())
+        return Edit(first, after_blank_lines(text, tail.end()))
+
+    def with_clean_end(self, edits: list[Edit]) -> list[Edit]:
+        """When the last block goes, so does the blank line that set it apart."""
+        start, end, replacement = edits[-1]
+        floor = edits[-2].end if len(edits) > 1 else 0
+        last_line = len(self.text[:start].rstrip())
+        line = self.text[last_line : line_end(self.text, last_line) + 1]
+        gap = last_line + len(line if self.text.endswith("\n") else line.rstrip("\r\n"))
+        is_tail = end == len(self.text) and not replacement and floor <= last_line <= gap < start
+        return [*edits[:-1], Edit(gap, end)] if is_tail and self.allows(gap, start) else edits
+
+    def section_removal(self, section: Section | Range) -> Edit | None:
+        start, end = (section.start, section.end) if isinstance(section, Section) else section
+        first = bisect_left(self._tags, (start,))
+        for at, partner in self._tags[first : bisect_left(self._tags, (end,))]:
+            if partner < start:
+                # It closes something that began further up, so the section really ends here.
+                end = at
+                break
+            if partner >= end:
+                return None
+        edit = self.removal(start, end)
+        return edit if self.allows(edit.start, edit.end) else None
+
+    @cached_property
+    def _tags(self) -> list[tuple[int, int]]:
+        """Where each paired tag starts, on a line of its own or not, and where its partner does."""
+        pairs = []
+        waiting = defaultdict(list)
+        for tag in _TAG.finditer(self.text):
+            if tag.start() in self.code:
+                continue
+            if not tag["slash"]:
+                waiting[tag["name"]].append(tag.start())
+            elif waiting[tag["name"]]:
+                pairs.append((waiting[tag["name"]].pop(), tag.start()))
+        return sorted([*pairs, *((closing, opening) for opening, closing in pairs)])
+
+    def _past_a_broken_fence(self) -> Iterator[Range]:
+        """After a fence that is unclosed or holds another, code and prose may be swapped."""
+        for start, end in self.outline.fences:
+            opening, *others = _FENCE.finditer(self.text, start, end)
+            alike = [each for each in others if each[1].startswith(opening[1])]
+            if not alike or any(each[2].strip() for each in alike):
+                yield start, len(self.text)
+                return
+
+    def _second_h1(self) -> Iterator[Range]:
+        """Without it the other would be the only H1, whose title protects no subsections."""
+        top = [section for section in self.outline.sections if section.level == 1]
+        for one, other in permutations(top) if len(top) == 2 else ():
+            if one.sections and one in self.measured.protected_sections:
+                yield other.start, other.body
+
+
+def _start(element: Element) -> int:
+    return element.start

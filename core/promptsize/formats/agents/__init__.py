@@ -1,0 +1,1 @@
+"""What the programs that load agent instruction files do to them on the way."""

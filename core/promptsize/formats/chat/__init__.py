@@ -1,0 +1,1 @@
+"""Requests to a chat model: messages, tools and their framing."""

@@ -1,0 +1,102 @@
+"""The priced pieces of a request. Measurement and fitting both count these, and nothing else."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from promptsize.base.errors import Unreadable
+from promptsize.base.text.passage import Generated
+from promptsize.model.prompt import Part
+from promptsize.syntax.json_nodes import Node
+from promptsize.syntax.markdown.outline import outline
+
+SYSTEM_ROLES = ("system", "developer")
+
+
+class Piece(NamedTuple):
+    """Costs its text, its overhead and its pieces."""
+
+    kind: str
+    """Only "text" is ever shortened: not a "label", "call", "thinking" or "attachment"."""
+    name: str
+    node: Node
+    text: str = ""
+    overhead: int = 0
+    pieces: Sequence["Piece"] = ()
+    call_id: str = ""
+    """Pairs a "call" with its "result"."""
+    unknown: str = ""
+    """What it holds that can't be counted, such as "image"."""
+    estimate: str = ""
+    """What it is, if no published rule prices it."""
+
+    def walk(self) -> Iterator["Piece"]:
+        yield self
+        for piece in self.pieces:
+            yield from piece.walk()
+
+    def all(self, kind: str) -> list["Piece"]:
+        return [piece for piece in self.walk() if piece.kind == kind]
+
+    def cost(self, count: Callable[[str], int]) -> int:
+        return sum(p.overhead + (count(p.text) if p.text else 0) for p in self.walk())
+
+    def unknowns(self) -> list[str]:
+        found = Counter(piece.unknown for piece in self.walk() if piece.unknown)
+        return [f"{number:,} {name}{'s' * (number > 1)}" for name, number in found.items()]
+
+    def estimates(self) -> list[str]:
+        return list(dict.fromkeys(piece.estimate for piece in self.walk() if piece.estimate))
+
+    def part(self, *, trusted: bool = False) -> Part:
+        """Headings and markers count in system text alone, or anyone chatting could pin text."""
+        trusted = trusted or (self.kind == "message" and self.name in SYSTEM_ROLES)
+        location = self.node.member
+        if self.kind == "framing":
+            location = location._replace(end=location.start)
+        parts = [piece.part(trusted=trusted) for piece in self.pieces]
+        part = Part(self.name, self.kind, location, overhead=self.overhead, parts=parts)
+        if self.text:
+            literal = self.text == self.node.value
+            passage = self.node.passage() if literal else Generated(location, self.text)
+            sectioned = trusted and self.kind == "text"
+            return part._replace(passage=passage, outline=outline if sectioned else None)
+        if len(parts) == 1 and parts[0].kind == "text":
+            return part._replace(passage=parts[0].passage, outline=parts[0].outline, parts=())
+        return part
+
+
+def as_json(value: object) -> str:
+    """The same whatever the file's indentation."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def string_at(node: Node, *keys: str) -> str:
+    """The first of these members that is a string."""
+    values = (node.value.get(key) for key in keys) if isinstance(node.value, dict) else ()
+    return next((value for value in values if isinstance(value, str)), "")
+
+
+def present(node: Node, *keys: str) -> Node | None:
+    """The first of these members that isn't null, which SDKs write for an absent one."""
+    members = filter(None, map(node.get, keys))
+    return next((member for member in members if member.value is not None), None)
+
+
+def objects(node: Node | None) -> Iterator[Node]:
+    """The items of a list that must hold objects."""
+    if node and not isinstance(node.value, list):
+        raise malformed(node, "a list")
+    for child in node.children() if node else ():
+        if not isinstance(child.value, dict):
+            raise malformed(child, "an object")
+        yield child
+
+
+def malformed(node: Node, expected: str) -> Unreadable:
+    path, step = "", node
+    while step.parent:
+        path = (f"[{step.key}]" if isinstance(step.key, int) else f".{step.key}") + path
+        step = step.parent
+    return Unreadable(f"{path.removeprefix('.')} must be {expected}.", node.location.first_line())

@@ -1,0 +1,105 @@
+"""What tool definitions cost.
+
+OpenAI's cookbook prices functions with flat, described parameters. Its rule is extended here to
+nested schemas, and other models are charged for the definition's JSON. Both are estimates.
+"""
+
+import re
+from collections.abc import Iterator
+
+from promptsize.formats.chat.pieces import Piece, as_json, malformed, objects, present, string_at
+from promptsize.syntax.json_nodes import Node
+from promptsize.tokenizers import Tokenizer
+
+SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema", "arguments", "format")
+
+_PER_FUNCTION = {"o200k_base": 7, "cl100k_base": 10}
+_PER_ITEM = 3
+_END_OF_LIST = 12
+_UNSENT_KEYWORDS = ("type", "required", "$schema", "additionalProperties")
+_NESTED = "nested or undescribed tool schemas"
+
+# Anthropic's pricing page, August 2026: tokens with a free choice of tool, and with a forced one.
+_CLAUDE_TOOL_PROMPTS = {
+    r"opus-4[-.]7": (675, 804),
+    r"opus-4[-.]8": (290, 410),
+    r"opus-5": (286, 406),
+    r"sonnet-5": (354, 474),
+    r"-4[-.]5": (496, 588),
+    r"(opus|sonnet)-4(?![-.][6-9]\b)": (313, 315),
+    r"3[-.]5-haiku": (264, 355),
+}
+_CLAUDE_4_6_TOOL_PROMPT = (497, 589)
+
+
+def read_tool(node: Node, tokenizer: Tokenizer) -> Piece:
+    """A definition in OpenAI's, Anthropic's or MCP's layout."""
+    tool = present(node, "function", "custom") or node
+    name, kind = string_at(tool, "name"), string_at(node, "type")
+    if kind == "namespace":
+        members = [read_tool(each, tokenizer) for each in objects(present(node, "tools"))]
+        text = _summary(name, string_at(tool, "description"))
+        return Piece("tool", name, node, text, pieces=members, estimate=_NESTED)
+    if kind not in ("", "function", "custom"):
+        return Piece("tool", name or kind, node, unknown="built-in tool")
+    if not name:
+        raise malformed(node, "a tool with a name")
+    description, schema = string_at(tool, "description"), present(tool, *SCHEMA_KEYS)
+    if tokenizer.name not in _PER_FUNCTION:
+        sent = {"name": name, "description": description, "parameters": schema and schema.value}
+        text = as_json({key: value for key, value in sent.items() if value})
+        return Piece("tool", name, node, text, estimate="tool definitions")
+    parameters = list(_members(schema)) if schema else []
+    overhead = _PER_FUNCTION[tokenizer.name] + _PER_ITEM * bool(parameters)
+    estimate = "" if description else _NESTED
+    return Piece(
+        "tool", name, node, _summary(name, description), overhead, parameters, estimate=estimate
+    )
+
+
+def list_overhead(tokenizer: Tokenizer, model: str, *, forced: bool) -> int:
+    """What having any tools adds to a request."""
+    if "claude" in model or tokenizer.name.startswith("claude"):
+        known = (sizes for name, sizes in _CLAUDE_TOOL_PROMPTS.items() if re.search(name, model))
+        return next(known, _CLAUDE_4_6_TOOL_PROMPT)[forced]
+    return _END_OF_LIST
+
+
+def _members(schema: Node, *priced: str) -> Iterator[Piece]:
+    """Everything in a schema but the `priced` keywords, so that nothing goes uncounted."""
+    if isinstance(schema.value, list):
+        # Docker's MCP registry lists arguments instead of giving a schema.
+        for argument in schema.children():
+            yield _parameter(string_at(argument, "name"), argument, "name", "optional")
+        return
+    for member in schema.children():
+        key, value = str(member.key), member.value
+        if key in priced or (key in _UNSENT_KEYWORDS and not isinstance(value, dict)):
+            continue
+        if key == "properties" and isinstance(value, dict):
+            yield from (_parameter(str(each.key), each) for each in member.children())
+        elif key == "enum" and isinstance(value, list):
+            for index, each in enumerate(member.children()):
+                text = each.value if isinstance(each.value, str) else as_json(each.value)
+                yield Piece("value", text, each, text, _PER_ITEM * bool(index))
+        elif key == "items" and isinstance(value, dict):
+            yield from _members(member)
+        else:
+            yield Piece("value", key, member, f"{key}:{as_json(value)}", estimate=_NESTED)
+
+
+def _parameter(name: str, schema: Node, *priced: str) -> Piece:
+    kind, description = present(schema, "type"), string_at(schema, "description", "desc")
+    label = string_at(schema, "type") or (as_json(kind.value) if kind else "")
+    if items := schema.get("items"):
+        label = f"{string_at(items, 'type')}[]"
+    members = list(_members(schema, "description", "desc", *priced))
+    is_flat = description and label in ("string", "number", "integer", "boolean")
+    text = _summary(f"{name}:{label}", description)
+    return Piece(
+        "parameter", name, schema, text, _PER_ITEM, members, estimate="" if is_flat else _NESTED
+    )
+
+
+def _summary(head: str, description: str) -> str:
+    return f"{head}:{description.removesuffix('.')}"

@@ -1,0 +1,233 @@
+"""Works out the text of a Python or TypeScript expression, without running anything."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from promptsize.base.text.spans import Chunk, strip_end, strip_start, text_of
+from promptsize.formats.templates.holes import Hole, Text
+from promptsize.syntax.quoting import Quoted, Quoting, decoded, dedented
+
+WRAPPERS = (
+    *("parenthesized_expression", "as_expression", "satisfies_expression"),
+    "non_null_expression",
+)
+LISTS = ("list", "tuple", "array")
+CALLS = ("call", "call_expression", "new_expression")
+
+_HEX = r"x[\da-fA-F]{2}|u[\da-fA-F]{4}"
+_PYTHON_ESCAPE = rf"\\(?:{_HEX}|U[\da-fA-F]{{8}}|N\{{[^{{}}]*\}}|[0-7]{{1,3}}|[\n\\'\"abfnrtv])"
+_SCRIPT_ESCAPE = re.compile(
+    rf"\\(?:u(?i:d[89ab]..)\\u(?i:d[c-f]..)|{_HEX}|u\{{[\da-fA-F]+\}}|[^ae])"
+)
+_SUMS = ("binary_operator", "binary_expression")
+_CONDITIONALS = ("conditional_expression", "ternary_expression")
+_FALLBACKS = ("or", "||", "??")
+_STRIPS = {
+    **dict.fromkeys(("strip", "trim"), (strip_start, strip_end)),
+    **dict.fromkeys(("lstrip", "trimStart"), (strip_start,)),
+    **dict.fromkeys(("rstrip", "trimEnd"), (strip_end,)),
+}
+_DEDENTS = ("dedent", "cleandoc", "outdent", "stripIndent")
+_TEMPLATE_MAKERS = ("from_template", "fromTemplate", "PromptTemplate")
+_HOLDERS = ("str", "Template", "SystemMessage", "HumanMessage", "AIMessage")
+
+
+class Value(NamedTuple):
+    chunks: Sequence[Chunk]
+    """A chunk with a variable is an interpolation."""
+    strings: Sequence[Quoted] = ()
+    """Those that its text stands in. With none, it can't be edited."""
+    language: str | None = None
+
+
+class Expressions:
+    def __init__(self, text: str, *, is_python: bool) -> None:
+        self._text = text
+        self._is_python = is_python
+        self.constants: dict[str, Text] = {}
+        self.scope = ""
+        """The dotted names of the classes and functions around, ending in a dot."""
+        self._options: dict[int, Sequence[Text]] = {}
+
+    def text(self, node: Node | None) -> str:
+        return self._text[node.start_byte : node.end_byte] if node else ""
+
+    def callee(self, call: Node) -> tuple[Node | None, str]:
+        """The owner of a method, if it is one, and its name."""
+        function = field(call, "function", "constructor")
+        if function and (member := field(function, "attribute", "property")):
+            return field(function, "object"), self.text(member)
+        return None, self.text(function)[:100]
+
+    def with_holes(self, value: Value) -> Text:
+        holes, offset = [], 0
+        for text, start, _, _, expression, *_ in value.chunks:
+            if expression:
+                options = self._options.get(start, ())
+                holes.append(Hole(offset, offset + len(text), expression, options))
+            offset += len(text)
+        return Text(text_of(value.chunks), holes)
+
+    def value(self, node: Node | None) -> Value | None:
+        """None unless some of it is known to be text."""
+        if node is None:
+            return None
+        if node.type in ("string", "template_string"):
+            return self._string(node)
+        if node.type in WRAPPERS:
+            return self.value(next(iter(operands(node)), None))
+        if node.type == "concatenated_string":
+            return self._joined(operands(node))
+        if node.type in _SUMS and self.text(field(node, "operator")) == "+":
+            return self._joined(self._terms(node))
+        if node.type in _SUMS and self.text(field(node, "operator")) == "%":
+            return self._altered(field(node, "left"), "% ", field(node, "right"))
+        if node.type in CALLS:
+            return self._call(node)
+        if node.type in _CONDITIONALS and len(parts := operands(node)) == 3:
+            return self._choice(node, parts.pop(self._is_python), parts)
+        if self.text(field(node, "operator")) in _FALLBACKS and len(parts := operands(node)) == 2:
+            return self._choice(node, parts[0], parts)
+        constant = self._constant(self.text(node)) if node.type == "identifier" else None
+        return constant and Value([self._hole(node, self.text(node), [constant])])
+
+    def _constant(self, name: str) -> Text | None:
+        steps = self.scope.split(".")
+        names = (".".join([*steps[:depth], name]) for depth in reversed(range(len(steps))))
+        return next(filter(None, map(self.constants.get, names)), None)
+
+    def _string(self, node: Node, *, raw: bool = False) -> Value | None:
+        first, last = node.children[0], node.children[-1]
+        quote = self.text(first).lstrip("bBfFrRtTuU")
+        prefix = self.text(first).removesuffix(quote).lower()
+        if "b" in prefix or not quote:
+            return None
+        raw = raw or "r" in prefix
+        interpolates = "f" in prefix or "t" in prefix or quote == "`"
+        escapes = None if raw else _SCRIPT_ESCAPE
+        if self._is_python:
+            patterns = [_PYTHON_ESCAPE] * (not raw) + [r"\{\{|\}\}"] * interpolates
+            escapes = re.compile("|".join(patterns)) if patterns else None
+        chunks: list[Chunk] = []
+        done = first.end_byte
+        for child in node.named_children:
+            if child.type in ("interpolation", "template_substitution"):
+                chunks += decoded(self._text, done, child.start_byte, escapes)
+                chunks.append(self._interpolation(child))
+                done = child.end_byte
+        chunks += decoded(self._text, done, last.start_byte, escapes)
+        places = first.start_byte, first.end_byte, last.start_byte, last.end_byte
+        return Value(chunks, [Quoted(Quoting(quote, raw, interpolates), *places)])
+
+    def _interpolation(self, node: Node) -> Chunk:
+        inner = next(iter(operands(node)), None)
+        value = self.value(inner)
+        return self._hole(node, self.text(inner), [self.with_holes(value)] if value else [])
+
+    def _hole(self, node: Node, expression: str, options: Sequence[Text] = ()) -> Chunk:
+        expression = " ".join(expression[:200].split()) or "?"
+        expression = expression if len(expression) <= 60 else f"{expression[:59]}…"
+        self._options[node.start_byte] = options
+        return Chunk(f"{{{expression}}}", node.start_byte, node.end_byte, variable=expression)
+
+    def _terms(self, node: Node) -> list[Node]:
+        """A long sum is a deep tree."""
+        terms = []
+        while node.type in _SUMS and self.text(field(node, "operator")) == "+":
+            node, *_, right = operands(node)
+            terms.append(right)
+        return [node, *reversed(terms)]
+
+    def _joined(self, nodes: Sequence[Node], separator: str = "") -> Value | None:
+        values = list(map(self.value, nodes))
+        chunks: list[Chunk] = []
+        for node, value in zip(nodes, values, strict=True):
+            own = value.chunks if value else [self._hole(node, self.text(node))]
+            if separator and chunks and own:
+                chunks.append(Chunk(separator, chunks[-1].end, own[0].start))
+            chunks += own
+        known = [value for value in values if value]
+        strings = [string for value in known for string in value.strings]
+        language = next((value.language for value in known if value.language), None)
+        return Value(chunks, strings, language) if known else None
+
+    def _choice(self, node: Node, condition: Node, parts: Sequence[Node]) -> Value | None:
+        values = list(map(self.value, parts))
+        if not any(values):
+            return None
+        options = [
+            self.with_holes(value or Value([self._hole(part, self.text(part))]))
+            for part, value in zip(parts, values, strict=True)
+        ]
+        return Value([self._hole(node, self.text(condition), options)])
+
+    def _call(self, node: Node) -> Value | None:
+        owner, name = self.callee(node)
+        listed = field(node, "arguments")
+        if listed and listed.type == "template_string":
+            value = self._string(listed, raw=name == "raw")
+            return self._dedented(value, name) if name in _DEDENTS else value
+        first, second, *_ = *self._arguments(listed), None, None
+        if name in ("get", "getenv") and listed and (default := self.value(second)):
+            key = self.text(first).strip("\"'")
+            options = [Text("", [Hole(0, 0, key)]), self.with_holes(default)]
+            return Value([self._hole(node, key, options)])
+        if name in _DEDENTS:
+            return self._dedented(self.value(first), name)
+        if name == "join":
+            return self._join(first, owner) if self._is_python else self._join(owner, first)
+        if name in _HOLDERS:
+            return self.value(first)
+        if name in ("format", *_TEMPLATE_MAKERS):
+            value = self.value(owner if name == "format" else first)
+            return value and value._replace(language="format")
+        if name in ("replace", "replaceAll"):
+            return self._altered(owner, name, listed)
+        if name in _STRIPS and (value := self.value(owner)):
+            argument = self.value(first)
+            for strip in _STRIPS[name]:
+                characters = text_of(argument.chunks) if argument else None
+                value = value._replace(chunks=strip(value.chunks, characters))
+            return value
+        return None
+
+    def _altered(self, text: Node | None, operation: str, values: Node | None) -> Value | None:
+        """The text as it stands, and an unknown for what the operation puts into it."""
+        if not values or not (value := self.value(text)):
+            return None
+        hole = self._hole(values, operation + self.text(values))
+        return value._replace(chunks=[*value.chunks, hole])
+
+    def _arguments(self, listed: Node | None) -> Iterator[Node | None]:
+        for each in operands(listed) if listed else ():
+            if each.type != "keyword_argument":
+                yield each
+            elif self.text(field(each, "name")) in ("template", "content", "text"):
+                yield field(each, "value")
+
+    def _dedented(self, value: Value | None, name: str) -> Value | None:
+        if not value or not value.strings:
+            return value
+        is_textwrap = name == "dedent" and self._is_python
+        chunks, indent = dedented(value.chunks, skip_first=not is_textwrap)
+        if not is_textwrap:
+            chunks = strip_end(strip_start(chunks, "\n"), "\n")
+        strings = [s._replace(quoting=s.quoting._replace(indent=indent)) for s in value.strings]
+        return value._replace(chunks=chunks, strings=strings)
+
+    def _join(self, items: Node | None, separator: Node | None) -> Value | None:
+        between = self.value(separator)
+        if not items or items.type not in LISTS or not between or not between.strings:
+            return None
+        return self._joined(operands(items), text_of(between.chunks))
+
+
+def field(node: Node, *names: str) -> Node | None:
+    return next(filter(None, map(node.child_by_field_name, names)), None)
+
+
+def operands(node: Node) -> list[Node]:
+    return [each for each in node.named_children if not each.is_extra]

@@ -1,0 +1,9 @@
+"""The strings of a YAML file that `select` names."""
+
+from promptsize.formats.code.strings import selected_prompts, strings_in
+from promptsize.model.prompt import Prompt
+from promptsize.model.reading import Reading
+
+
+def parse(reading: Reading) -> list[Prompt]:
+    return selected_prompts("yaml", reading, strings_in(reading.yaml))

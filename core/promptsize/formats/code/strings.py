@@ -1,0 +1,114 @@
+"""Turns the strings that `select` names into prompts."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fnmatch import translate
+from functools import cache, partial
+from typing import NamedTuple
+
+from promptsize.base.errors import Unreadable, Unrecognised
+from promptsize.base.text.passage import Passage
+from promptsize.base.text.source import Location
+from promptsize.formats.code.advice import advice
+from promptsize.formats.templates.filling import Filler, filled_part, language_of
+from promptsize.formats.templates.holes import Hole
+from promptsize.model.prompt import Part, Prompt
+from promptsize.model.reading import Reading
+from promptsize.model.settings.shapes import KeyPath
+from promptsize.syntax.json_nodes import Node
+
+_MOST_REPEATS = 10_000
+
+
+class String(NamedTuple):
+    location: Location
+    """With its key or its name."""
+    passage: Passage
+    holes: Sequence[Hole] = ()
+    language: str | None = None
+    """What the code around it takes it for, as with `.format`."""
+
+
+class Found(NamedTuple):
+    path: tuple[str, ...]
+    """Its keys. A pattern that matches the first few makes one prompt of all below them."""
+    read: Callable[[], String]
+    appends: bool = False
+
+
+@cache
+def matcher(*patterns: str) -> Callable[[str], object]:
+    """A pattern matches a dotted name or its last steps or, after `$.`, the whole name."""
+    expressions: list[str] = []
+    for pattern in patterns:
+        dotted = re.sub(r"\[(\d+|\*)\]", r".\1", pattern).removeprefix("**.").lstrip(".")
+        anchored = dotted.removeprefix("$.")
+        expressions += map(translate, [anchored] + [f"*.{dotted}"] * (anchored == dotted))
+    return re.compile("|".join(expressions)).match
+
+
+def selected_prompts(format: str, reading: Reading, found: Iterable[Found]) -> list[Prompt]:
+    """Possibly none: `unused-pattern` speaks up if no other file has any either."""
+    if not reading.settings.select:
+        raise Unrecognised(advice({each.path: each.read().passage.text for each in found}))
+    matches = cache(matcher(*reading.settings.select))
+    groups: dict[str, dict[str, String]] = {}
+    repeats: Counter[str] = Counter()
+    for path, read, appends in found:
+        names = (".".join(path[:depth]) for depth in range(1, len(path) + 1))
+        if (name := next(filter(matches, names), None)) is None:
+            continue
+        key = ".".join(path)[len(name) + 1 :]
+        group = groups.get(_numbered(name, repeats[name]))
+        if group is None or (key in group and not appends):
+            repeats[name] += 1
+            group = groups[_numbered(name, repeats[name])] = {}
+        group[_numbered(key or name, len(group) + 1) if key in group else key] = read()
+    filler = Filler(reading)
+    return [_prompt(format, name, group, filler, reading) for name, group in groups.items()]
+
+
+def walk_strings(root: Node) -> Iterator[tuple[KeyPath, Node]]:
+    waiting: list[tuple[KeyPath, Node]] = [((), root)]
+    left = len(root.source.text) + _MOST_REPEATS
+    while waiting:
+        if (left := left - 1) < 0:
+            raise Unreadable(f"Aliases repeat more than the limit of {_MOST_REPEATS:,} values.")
+        path, node = waiting.pop()
+        if isinstance(node.value, str):
+            yield path, node
+        waiting += reversed([((*path, child.key), child) for child in node.children()])
+
+
+def strings_in(root: Node) -> Iterator[Found]:
+    for path, node in walk_strings(root):
+        yield Found(tuple(map(str, path)), partial(_string, node))
+
+
+def _string(node: Node) -> String:
+    return String(node.member, node.passage())
+
+
+def written_name(name: str) -> str:
+    return re.sub(r" #\d+$", "", name)
+
+
+def _numbered(name: str, number: int) -> str:
+    return f"{name} #{number}" if number > 1 else name
+
+
+def _prompt(
+    format: str, name: str, strings: dict[str, String], filler: Filler, reading: Reading
+) -> Prompt:
+    parts = []
+    for key, (location, passage, holes, language) in strings.items():
+        # Where a string interpolates, that is what `variables` is for.
+        configured = reading.settings.template if holes else language_of(passage.text, reading)
+        chunks = filler.fill(passage, language or configured, holes)
+        parts.append(filled_part(key or name, "string", location, passage, chunks))
+    if list(strings) == [""]:
+        return filler.prompt(format, parts[0], name=name)
+    start, end = min(part.location.start for part in parts), max(p.location.end for p in parts)
+    body = Part(name, "strings", Location(reading.source, start, end), parts=parts)
+    return filler.prompt(format, body, name=name)

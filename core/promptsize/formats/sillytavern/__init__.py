@@ -1,0 +1,1 @@
+"""Character cards, lorebooks, presets and saved chats, as SillyTavern treats them."""

@@ -1,0 +1,223 @@
+"""Activates lore within its own budget. Whatever is left to chance takes its costliest outcome."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from promptsize.formats.sillytavern.assembly.scene import Scene
+from promptsize.formats.sillytavern.assembly.triggers import Triggers
+from promptsize.formats.sillytavern.stored.lore import Entry
+
+OVER_BUDGET = "past the lore budget"
+_NO_ROOM = "no room beside the others"
+
+
+class Lore(NamedTuple):
+    entry: Entry
+    content: str
+    """With its macros expanded."""
+    dropped: str = ""
+    """Why it is not sent."""
+
+
+class WorldInfo(NamedTuple):
+    budget: int
+    considered: Sequence[Lore]
+    """Every entry that was called for, in the order of activation."""
+    slow_keys: Sequence[tuple[Entry, str]] = ()
+
+    @property
+    def active(self) -> list[Lore]:
+        return [lore for lore in self.considered if not lore.dropped]
+
+    @property
+    def overflowed(self) -> bool:
+        return any(lore.dropped == OVER_BUDGET for lore in self.considered)
+
+    def at(self, position: int) -> list[Lore]:
+        """What is placed there: the highest priority comes last."""
+        placed = (lore for lore in self.active if lore.entry.position == position and lore.content)
+        return sorted(placed, key=lambda lore: -lore.entry.order)[::-1]
+
+    def text_at(self, position: int) -> str:
+        return "\n".join(lore.content for lore in self.at(position))
+
+
+def always_on(scene: Scene, budget: int | None = None) -> WorldInfo:
+    """The least lore that a chat can have."""
+    activation = _Activation(scene, budget or scene.lore_budget)
+    activation.run_pass([entry for entry in _by_priority(scene) if entry.always_on])
+    return WorldInfo(activation.budget, activation.considered)
+
+
+def filled(scene: Scene) -> WorldInfo:
+    """As if a chat had triggered, in order of priority, each entry that there is room for."""
+    activation = _Activation(scene, scene.lore_budget)
+    entries = [entry for entry in _by_priority(scene) if entry.always_on or entry.keys]
+    activation.run_pass(entries, filling=True)
+    return WorldInfo(activation.budget, activation.considered)
+
+
+def scan(scene: Scene) -> WorldInfo:
+    settings, triggers = scene.settings, Triggers(scene)
+    activation = _Activation(scene, scene.lore_budget, triggers)
+    waiting = _by_priority(scene)
+    levels = sorted({entry.delay_until_recursion for entry in waiting} - {0}) or [0]
+    deepest = min(len(scene.turns), settings.world_info_min_activations_depth_max or 1 << 30)
+    passes, recursing, text, last_state = 0, False, "", None
+    while True:
+        level = levels[0] if recursing else 0
+        state = recursing, level, triggers.depth
+        candidates = triggers.touched_by(text, waiting) if state == last_state else waiting
+        last_state = state
+        called = [
+            entry
+            for entry in candidates
+            if entry.delay_until_recursion <= level
+            and not (recursing and entry.exclude_recursion)
+            and triggers.calls_for(entry)
+        ]
+        taken = set(map(id, called))
+        waiting = [entry for entry in waiting if id(entry) not in taken]
+        recalled = [
+            lore for lore in activation.run_pass(called) if not lore.entry.prevent_recursion
+        ]
+        passes += 1
+        if activation.overflowed or passes == settings.world_info_max_recursion_steps:
+            break
+        too_few = activation.admitted < settings.world_info_min_activations
+        if recalled and settings.world_info_recursive:
+            recursing = True
+        elif too_few and triggers.depth < deepest:
+            triggers.depth += 1
+            recursing = False
+        elif levels[1:]:
+            del levels[0]
+            recursing = True
+        else:
+            break
+        if text := "\n".join(lore.content for lore in recalled):
+            activation.earlier = f"{text}\n{activation.earlier}"
+            if settings.world_info_recursive:
+                triggers.recall(text)
+    return WorldInfo(activation.budget, activation.considered, [*triggers.slow_keys.values()])
+
+
+class _Activation:
+    def __init__(self, scene: Scene, budget: int, triggers: Triggers | None = None) -> None:
+        self.budget = budget
+        self.considered: list[Lore] = []
+        self.earlier = ""
+        self.overflowed = False
+        self.admitted = 0
+        self._scene = scene
+        self._triggers = triggers
+        self._taken_groups: set[str] = set()
+
+    def run_pass(self, entries: Sequence[Entry], *, filling: bool = False) -> list[Lore]:
+        """Returns those that it admits."""
+        called = [Lore(entry, self._scene.macros.expand(entry.content)) for entry in entries]
+        losers = self._group_losers(called)
+        reasons = {at: f'another entry of the group "{name}" won' for at, name in losers.items()}
+        for at, (entry, _, _) in enumerate(called):
+            if _has_no_chance(entry):
+                reasons.setdefault(at, "its probability is 0")
+        if filling:
+            rivals = {at: lore for at, lore in enumerate(called) if at not in reasons}
+            reasons |= dict.fromkeys(self._surplus(rivals), _NO_ROOM)
+        rest = [at for at in range(len(called)) if at not in reasons]
+        for at in rest[self._first_misfit([called[at] for at in rest]) :]:
+            if not called[at].entry.ignore_budget:
+                reasons[at], self.overflowed = OVER_BUDGET, True
+        self.considered += (
+            lore._replace(dropped=reasons.get(at, "")) for at, lore in enumerate(called)
+        )
+        admitted = [lore for at, lore in enumerate(called) if at not in reasons]
+        self.admitted += len(admitted)
+        self._taken_groups.update(name for lore in admitted for name in _groups(lore.entry))
+        return admitted
+
+    def _surplus(self, called: Mapping[int, Lore]) -> Iterator[int]:
+        """The keyed entries that would end the pass early, with budget still unused."""
+        counter = self._scene.counter
+        room = self.budget - counter.overhead
+        for at, (entry, content, _) in called.items():
+            tokens = counter.tokenizer.count(f"{content}\n")
+            if tokens < room or entry.always_on or entry.ignore_budget:
+                room -= tokens
+            else:
+                yield at
+
+    def _first_misfit(self, called: Sequence[Lore]) -> int:
+        """SillyTavern recounts the text after each entry. It only grows, so we can bisect."""
+        count, lines = self._scene.counter.count, [f"{lore.content}\n" for lore in called]
+        room = self.budget - count(self.earlier) if called else 1
+        if count("".join(lines)) < room:
+            return len(called)
+        return bisect_left(range(len(lines)), room, key=lambda at: count("".join(lines[: at + 1])))
+
+    def _group_losers(self, called: Sequence[Lore]) -> dict[int, str]:
+        groups = defaultdict(list)
+        for at, lore in enumerate(called):
+            for name in _groups(lore.entry):
+                groups[name].append(at)
+        losers: dict[int, str] = {}
+        for name, members in groups.items():
+            rivals = self._best_scoring({at: called[at] for at in members if at not in losers})
+            winner = None
+            if name not in self._taken_groups:
+                winner = max(rivals, key=lambda at: self._rank(called[at]), default=None)
+            losers |= {at: name for at in members if at != winner and at not in losers}
+        return losers
+
+    def _best_scoring(self, rivals: dict[int, Lore]) -> list[int]:
+        if not self._triggers:
+            return list(rivals)
+        usual = self._scene.settings.world_info_use_group_scoring
+        scores = {at: self._triggers.score(lore.entry) for at, lore in rivals.items()}
+        best = max(scores.values(), default=0)
+        return [
+            at
+            for at, (entry, _, _) in rivals.items()
+            if scores[at] == best
+            or not (usual if entry.use_group_scoring is None else entry.use_group_scoring)
+        ]
+
+    def _rank(self, lore: Lore) -> tuple[int, float]:
+        entry = lore.entry
+        if entry.group_override:
+            return 2, entry.order
+        tokens = 0 if _has_no_chance(entry) else self._scene.counter.count(lore.content)
+        return entry.group_weight > 0, tokens
+
+
+def _has_no_chance(entry: Entry) -> bool:
+    return entry.use_probability and entry.probability <= 0
+
+
+def _groups(entry: Entry) -> list[str]:
+    return [name for written in entry.group.split(",") if (name := written.strip())]
+
+
+def _by_priority(scene: Scene) -> list[Entry]:
+    def ordered(entries: Iterable[Entry]) -> list[Entry]:
+        fitting = (e for e in entries if e.usable and _applies(e, scene))
+        return sorted(fitting, key=lambda entry: -entry.order)
+
+    own, shared = ordered(scene.card_lore), ordered(scene.global_lore)
+    match scene.settings.world_info_character_strategy:
+        case 0:
+            return ordered(shared + own)
+        case 2:
+            return shared + own
+    return own + shared
+
+
+def _applies(entry: Entry, scene: Scene) -> bool:
+    if entry.triggers and scene.trigger not in entry.triggers:
+        return False
+    names = entry.character_filter.get("names")
+    if not (names and isinstance(names, list) and scene.macros.char):
+        return True
+    return (scene.macros.char in names) != bool(entry.character_filter.get("isExclude"))

@@ -1,0 +1,207 @@
+"""Expands macros. What depends on chance or the clock takes its costliest form."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+
+from promptsize.base.guards import EXPANDED_BYTES, require_nesting, require_size
+from promptsize.base.text.edits import Edit
+from promptsize.formats.sillytavern.macro_syntax import Macro, find_macros
+from promptsize.tokenizers import Tokenizer
+
+_CONSTANTS = {
+    "noop": "",
+    "newline": "\n",
+    "space": " ",
+    "time": "10:00 PM",
+    "date": "September 30, 2026",
+    "weekday": "Wednesday",
+    "isotime": "22:00",
+    "isodate": "2026-09-30",
+    "idle_duration": "a few seconds",
+}
+_FIELDS = {
+    "description": "description",
+    "personality": "personality",
+    "scenario": "scenario",
+    "persona": "persona",
+    "charprompt": "system_prompt",
+    "charjailbreak": "post_history_instructions",
+    "charinstruction": "post_history_instructions",
+    "chardepthprompt": "depth_prompt",
+    "mesexamples": "mes_example",
+    "mesexamplesraw": "mes_example",
+}
+_FALSE = ("", "false", "0", "off", "no")
+_DICE = re.compile(r"(?:(\d{0,9})d)?(\d{1,9})([+-]\d{1,9})?", re.IGNORECASE)
+_LINE_ENDS = re.compile(r"[\r\n]*")
+# Stands for `{{trim}}` until the text around it is known.
+_TRIM = "\0trim\0"
+
+
+class Macros:
+    """Holds the variables, so one instance serves one prompt, in the order of its texts."""
+
+    def __init__(self, tokenizer: Tokenizer, user: str, fields: Mapping[str, str] = {}) -> None:
+        self.tokenizer = tokenizer
+        self.user = user
+        self.char = fields.get("name", "")
+        self._fields = fields
+        self._values = {
+            **_CONSTANTS,
+            # Without a card the name is unknown, and the macro stands in for it.
+            **dict.fromkeys(("char", "group", "charifnotgroup") if fields else (), self.char),
+            "user": user,
+        }
+        self._expanded: dict[str, str] = {}
+        self._variables: dict[str, str] = {}
+        self._originals: list[str] | None = None
+        self._depth = 0
+        self._produced = 0
+
+    def expand(self, text: str, original: str | None = None) -> str:
+        """`original` is the prompt that `text` overrides."""
+        self._originals = None if original is None else [original]
+        expanded = _trimmed(self._span(text, 0, len(text), find_macros(text)))
+        self._originals = None
+        return expanded
+
+    def field(self, name: str) -> str:
+        """A card's field as a prompt takes it: trimmed, expanded and without carriage returns."""
+        if name not in self._expanded:
+            # A field that refers to itself finds nothing.
+            self._expanded[name] = ""
+            text = self._fields.get(name, "").strip()
+            expanded = self._span(text, 0, len(text), find_macros(text))
+            self._expanded[name] = _trimmed(expanded).replace("\r", "")
+        return self._expanded[name]
+
+    def rewrites(self, text: str, start: int = 0) -> list[Edit]:
+        """The edits that expand `text` from `start` on and take out its carriage returns."""
+        macros = find_macros(text, start) if "{{" in text or "<" in text else []
+        edits: list[Edit] = []
+        done, trimming = start, False
+        for macro in macros:
+            value = _TRIM * (trimming and macro.start == done) + self._evaluate(text, macro)
+            edits += _carriage_returns(text, done, macro.start)
+            first, done = macro.start, macro.end
+            if value.lstrip("\r\n").startswith(_TRIM):
+                first = _take_line_ends_before(text, start, first, edits)
+            trimming = value.rstrip("\r\n").endswith(_TRIM)
+            if trimming and (line_ends := _LINE_ENDS.match(text, done)):
+                done = line_ends.end()
+            edits.append(Edit(first, done, _trimmed(value).replace("\r", "")))
+        return [*edits, *_carriage_returns(text, done, len(text))]
+
+    def _span(self, text: str, start: int, end: int, macros: Sequence[Macro]) -> str:
+        self._depth += 1
+        require_nesting(self._depth)
+        pieces: list[str] = []
+        for macro in macros:
+            if start <= macro.start < end:
+                pieces += text[start : macro.start], self._evaluate(text, macro)
+                start = macro.end
+        self._depth -= 1
+        return "".join([*pieces, text[start:end]])
+
+    def _evaluate(self, text: str, macro: Macro) -> str:
+        if macro.name == "//":
+            return ""
+        start, end = macro.arguments
+        written = self._span(text, start, end, macro.inner) if macro.inner else text[start:end]
+        value = self._call(text, macro, written)
+        if value is None:
+            value = text[macro.start : start] + written + text[end : macro.end]
+        self._produced += len(value)
+        require_size(self._produced, EXPANDED_BYTES, "With its macros expanded, the text")
+        return value
+
+    def _call(self, text: str, macro: Macro, written: str) -> str | None:
+        """None leaves the macro as it is written."""
+        if not written.strip():
+            return (
+                self._branch(text, macro, "", []) if macro.name == "if" else self._named(macro.name)
+            )
+        listed = written.strip().removeprefix(":").removeprefix(":")
+        arguments = [each.strip() for each in listed.split("::")]
+        match macro.name.replace("globalvar", "var"), arguments:
+            case "if", [condition, *inline]:
+                return self._branch(text, macro, condition, inline)
+            case "random" | "pick", _:
+                if len(arguments) == 1 and not written.lstrip().startswith("::"):
+                    choices = re.split(r"(?<!\\),", listed)
+                    arguments = [each.strip().replace("\\,", ",") for each in choices]
+                return max(arguments, key=self.tokenizer.count)
+            case "roll", [formula]:
+                dice = _DICE.fullmatch(formula)
+                return str(int(dice[1] or 1) * int(dice[2]) + int(dice[3] or 0)) if dice else ""
+            case "setvar" | "addvar" as action, [name, *values]:
+                if macro.body:
+                    values = [self._span(text, *macro.body).strip()]
+                key, value = macro.name[3:] + name, "::".join(values)
+                if action == "addvar":
+                    value = _sum(self._variables.get(key, ""), value)
+                self._produced += len(value)
+                self._variables[key] = value
+                return ""
+            case "getvar", [name]:
+                return self._variables.get(macro.name[3:] + name, "")
+        return None
+
+    def _named(self, name: str) -> str | None:
+        if name == "trim":
+            return _TRIM
+        if name == "original" and self._originals is not None:
+            return self._originals.pop() if self._originals else ""
+        return self.field(_FIELDS[name]) if name in _FIELDS else self._values.get(name)
+
+    def _branch(self, text: str, macro: Macro, condition: str, inline: list[str]) -> str | None:
+        subject = condition.removeprefix("!").strip()
+        value = self._named(subject.lower())
+        if subject.startswith((".", "$")):
+            scope = "var" if subject[0] == "." else "globalvar"
+            value = self._variables.get(scope + subject[1:], "")
+        is_false = (subject if value is None else value).lower() in _FALSE
+        holds = is_false == condition.startswith("!")
+        if not macro.body:
+            return "::".join(inline) * holds if inline else None
+        start, end, inner = macro.body
+        otherwise = next(((m.start, m.end) for m in inner if m.name == "else"), (end, end))
+        first, _, second = pairwise((start, *otherwise, end))
+        return self._span(text, *(first if holds else second), inner).strip()
+
+
+def _trimmed(text: str) -> str:
+    if _TRIM not in text:
+        return text
+    first, *middle, last = text.split(_TRIM)
+    return "".join([first.rstrip("\r\n"), *(m.strip("\r\n") for m in middle), last.lstrip("\r\n")])
+
+
+def _take_line_ends_before(text: str, start: int, at: int, edits: list[Edit]) -> int:
+    """Where the run of line ends before `at` starts. Those that `edits` make are taken out."""
+    while at > start:
+        if edits and edits[-1].end == at:
+            previous = edits.pop()
+            if kept := previous.text.rstrip("\n"):
+                edits.append(previous._replace(text=kept))
+                break
+            at = previous.start
+        elif text[at - 1] in "\r\n":
+            at -= 1
+        else:
+            break
+    return at
+
+
+def _carriage_returns(text: str, start: int, end: int) -> Iterator[Edit]:
+    while (at := text.find("\r", start, end)) >= 0:
+        start = at + 1
+        yield Edit(at, start)
+
+
+def _sum(held: str, added: str) -> str:
+    try:
+        return f"{float(held or 0) + float(added):g}"
+    except ValueError:
+        return held + added

@@ -1,0 +1,116 @@
+"""Cards and lore as parts, counted as SillyTavern's editor counts them."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from promptsize.base.text.edits import Edit, apply_edits
+from promptsize.base.text.passage import Passage
+from promptsize.base.text.source import Location, Source
+from promptsize.formats.sillytavern.counting import Counter, Message
+from promptsize.formats.sillytavern.macros import Macros
+from promptsize.formats.sillytavern.stored.card import EXAMPLE_START, PERMANENT, Card
+from promptsize.formats.sillytavern.stored.lore import Entry
+from promptsize.formats.sillytavern.stored.typed_fields import Members
+from promptsize.model.prompt import Part, Prompt
+from promptsize.syntax.json_nodes import Node
+from promptsize.syntax.markdown.outline import Outline, Section, outline
+from promptsize.tokenizers import Tokenizer
+
+
+def file_prompt(
+    format: str,
+    source: Source,
+    tokenizer: Tokenizer,
+    parts: Sequence[Part],
+    members: Members,
+    content: object,
+) -> Prompt:
+    body = Part(source.path.name, "file", source.whole, parts=parts)
+    return Prompt(format, tokenizer, body, problems=members.problems, content=content)
+
+
+def card_parts(card: Card, macros: Macros, overhead: int) -> list[Part]:
+    fields = [
+        _text_part(name, "field", nodes, macros, overhead)._replace(permanent=name in PERMANENT)
+        for name, nodes in card.fields.items()
+    ]
+    greetings = [
+        _text_part(f"greeting {number}", "greeting", [node], macros, overhead)._replace(
+            loads="alternative", removal=node.removal
+        )
+        for number, node in enumerate(card.greetings, 1)
+    ]
+    lore = [lore_part(entry, macros) for entry in card.entries]
+    parts = [*fields, *group("alternate_greetings", greetings), *group("character_book", lore)]
+    return sorted(parts, key=lambda part: part.location.start)
+
+
+def lore_part(entry: Entry, macros: Macros) -> Part:
+    passage = _passage([entry.text]) if entry.text else None
+    skipped = len(entry.decorators)
+    rewrites = macros.rewrites(passage.text, skipped) if passage else []
+    return Part(
+        entry.title,
+        "lore",
+        entry.node.member,
+        passage,
+        [Edit(0, skipped), *rewrites] if skipped else rewrites,
+        _unsectioned if passage and "<!--" in passage.text else None,
+        loads="on-demand",
+        removal=entry.node.removal,
+    )
+
+
+def message_part(name: str, role: str, text: Node, macros: Macros, is_sent: bool) -> Part:
+    """Costs what the Chat Completion budget is charged for it."""
+    part = _text_part(name, "message", [text], macros, 0)
+    sent = apply_edits(text.value, part.rewrites)
+    overhead = Counter(macros.tokenizer, "chat").framing(Message(role, sent))
+    return part._replace(overhead=overhead, loads="always" if is_sent else "on-demand")
+
+
+def group(name: str, parts: Sequence[Part]) -> list[Part]:
+    """One part that holds `parts`, or nothing if there are none."""
+    if not parts:
+        return []
+    parts = sorted(parts, key=lambda part: part.location.start)
+    source, start, _ = parts[0].location
+    return [Part(name, "group", Location(source, start, parts[-1].location.end), parts=parts)]
+
+
+def example_outline(text: str) -> Outline:
+    """Text before the first `<START>` is a block too."""
+    bodies = {match.start(): match.end() for match in EXAMPLE_START.finditer(text)}
+    blocks = [
+        (start, bodies.get(start, start), end)
+        for start, end in pairwise(sorted({0, *bodies, len(text)}))
+        if text[bodies.get(start, start) : end].strip()
+    ]
+    return Outline(
+        text, [Section(f"example {n}", "example", *block) for n, block in enumerate(blocks, 1)]
+    )
+
+
+def _unsectioned(text: str) -> Outline:
+    """An entry is sent whole or not at all, so its headings tell nothing. Its markers do."""
+    return Outline(text, [], outline(text).fences)
+
+
+def _text_part(name: str, kind: str, nodes: Sequence[Node], macros: Macros, overhead: int) -> Part:
+    passage = _passage(nodes)
+    rewrites = macros.rewrites(passage.text)
+    return Part(
+        name,
+        kind,
+        nodes[0].member,
+        passage,
+        rewrites,
+        example_outline if name == "mes_example" else outline,
+        overhead if apply_edits(passage.text, rewrites) else 0,
+    )
+
+
+def _passage(nodes: Sequence[Node]) -> Passage:
+    passage, *copies = (node.passage() for node in nodes)
+    passage.copies = copies
+    return passage

@@ -1,0 +1,1 @@
+"""What SillyTavern's files hold, in each of the layouts that they are saved in."""

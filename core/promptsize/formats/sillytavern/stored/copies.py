@@ -1,0 +1,62 @@
+"""Carries a change to a card into its other copies. What already differed is left as it is."""
+
+import json
+from difflib import SequenceMatcher
+from typing import Any
+
+from promptsize.base.text.edits import Edit, apply_edits
+from promptsize.syntax.json_nodes import Node
+
+
+def with_v1_copies(old: Any, new: Node) -> str:
+    """The text of `new`, in which top-level copies follow the fields that changed in `data`."""
+    before, after = _definition(old), _definition(new.value)
+    edits = []
+    for node in new.children():
+        text = after.get(node.key)
+        if isinstance(text, str) and text != node.value == before.get(node.key):
+            edits.append(Edit(*node.location[1:], f'"{node.passage().escape(text)}"'))
+    return apply_edits(new.source.text, edits)
+
+
+def carry_into(other: Any, old: Any, new: Any) -> str | None:
+    """The JSON of a whole other copy with the change made, or None where nothing changes."""
+    before, after = _definition(old), _definition(new)
+    carried = _carry(other, before, after)
+    if isinstance(other, dict) and "data" in other:
+        # Its top level holds only the copies that it always held.
+        carried = {key: value for key, value in carried.items() if key in other}
+        carried = carried | {"data": _carry(other["data"], before, after)}
+    return None if carried == other else json.dumps(carried, separators=(",", ":"))
+
+
+def _definition(card: Any) -> dict[Any, Any]:
+    if not isinstance(card, dict):
+        return {}
+    return card["data"] if isinstance(card.get("data"), dict) else card
+
+
+def _carry(other: Any, old: Any, new: Any) -> Any:
+    if old == new:
+        return other
+    if other == old:
+        return new
+    if all(isinstance(each, dict) for each in (other, old, new)):
+        return {
+            key: _carry(value, old[key], new[key]) if key in old and key in new else value
+            for key, value in other.items()
+            if key in new or key not in old
+        } | {key: value for key, value in new.items() if key not in old}
+    if all(isinstance(each, list) for each in (other, old, new)) and len(other) == len(old):
+        return _carry_items(other, old, new)
+    return other
+
+
+def _carry_items(other: list[Any], old: list[Any], new: list[Any]) -> list[Any]:
+    matcher = SequenceMatcher(None, [*map(json.dumps, old)], [*map(json.dumps, new)])
+    carried: list[Any] = []
+    for _, start, end, new_start, new_end in matcher.get_opcodes():
+        items = new[new_start:new_end]
+        paired = len(items) == end - start
+        carried += map(_carry, other[start:end], old[start:end], items) if paired else items
+    return carried

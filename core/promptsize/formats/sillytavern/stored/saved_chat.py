@@ -1,0 +1,79 @@
+"""A saved chat: a header line, then one message a line."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from promptsize.base.errors import Unreadable, Unrecognised
+from promptsize.base.text.source import Source, line_end
+from promptsize.formats.sillytavern.stored.typed_fields import Members
+from promptsize.syntax.json_nodes import Node, parse_json
+
+_HEADER_KEYS = {"chat_metadata", "user_name", "character_name"}
+_METADATA_TYPES: dict[str, type] = {
+    **dict.fromkeys(("scenario", "mes_example", "system_prompt", "note_prompt"), str),
+    **dict.fromkeys(("note_depth", "note_role"), int),
+}
+
+
+class Turn(NamedTuple):
+    name: str
+    role: str
+    text: str
+    hidden: bool = False
+    node: Node | None = None
+
+
+class Chat(NamedTuple):
+    turns: Sequence[Turn]
+    metadata: Mapping[str, Any] = {}
+
+
+class _Lines(Node):
+    """The root is the list of a file's lines."""
+
+    @cached_property
+    def _ranges(self) -> dict[str | int, tuple[int, int, int]]:
+        if self.parent:
+            return super()._ranges
+        return {at: (start, start, end) for at, (start, end) in enumerate(_lines(self.source))}
+
+
+def read_chat(source: Source, members: Members) -> Chat:
+    values = (_parse_line(source, *line) for line in _lines(source))
+    first = next(values, None)
+    if not (isinstance(first, dict) and first.keys() & {"mes", *_HEADER_KEYS}):
+        raise Unrecognised("This is not a SillyTavern chat: its first line is not a chat's header.")
+    lines = members.items(_Lines(source, [first, *values]), dict)
+    header = None if "mes" in first else lines.pop(0)
+    metadata = members.values(members.get(header, "chat_metadata", dict), _METADATA_TYPES)
+    return Chat([turn for line in lines if (turn := _turn(line, members))], metadata)
+
+
+def _lines(source: Source) -> list[tuple[int, int]]:
+    text, lines = source.text, []
+    for start in source.line_starts:
+        line = text[start : line_end(text, start)]
+        if line.strip():
+            lines.append((start + len(line) - len(line.lstrip()), start + len(line.rstrip())))
+    return lines
+
+
+def _parse_line(source: Source, start: int, end: int) -> Any:
+    try:
+        return parse_json(Source(source.path, source.text[start:end])).value
+    except Unreadable as error:
+        offset = error.location.start if error.location else 0
+        raise Unreadable(str(error), source.at(start + offset)) from None
+
+
+def _turn(line: Node, members: Members) -> Turn | None:
+    if not line.get("mes"):
+        members.warn(line, "This message has no mes, so it is left out.")
+    if not (text := members.get(line, "mes", str)):
+        return None
+    value, extra = line.value, line.value.get("extra")
+    role = "user" if value.get("is_user") else "assistant"
+    if isinstance(extra, dict) and extra.get("type") == "narrator":
+        role = "system"
+    return Turn(str(value.get("name") or ""), role, text.value, bool(value.get("is_system")), text)

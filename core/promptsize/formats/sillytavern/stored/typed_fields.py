@@ -1,0 +1,63 @@
+"""Reads members of the expected type. One that has another costs itself and a warning."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from promptsize.model.findings import Problem
+from promptsize.syntax.json_nodes import Node
+
+_KINDS = {
+    str: "a string",
+    int: "a number",
+    float: "a number",
+    bool: "true or false",
+    list: "a list",
+    dict: "an object",
+    type(None): "null",
+}
+
+
+def as_number(value: Any) -> float | None:
+    """Forms save numbers as text, too."""
+    try:
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return number if math.isfinite(number) else None
+
+
+class Members:
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+
+    def get(self, parent: Node | None, key: str, *kinds: type) -> Node | None:
+        node = parent and parent.get(key)
+        return node if node and self.expect(node, *kinds) else None
+
+    def items(self, parent: Node | None, *kinds: type) -> list[Node]:
+        return [node for node in parent.children() if self.expect(node, *kinds)] if parent else []
+
+    def values(self, parent: Node | None, kinds: Mapping[str, type]) -> dict[str, Any]:
+        """Of the options that are set. Null is how SillyTavern leaves one unset."""
+        found = {}
+        for key, kind in kinds.items():
+            if parent and (node := parent.get(key)) and node.value is not None:
+                if kind is int and (number := as_number(node.value)) is not None:
+                    found[key] = int(number)
+                elif self.expect(node, kind):
+                    found[key] = node.value
+        return found
+
+    def expect(self, node: Node, *kinds: type) -> bool:
+        if type(node.value) in kinds:
+            return True
+        name, expected = node.key, _KINDS[kinds[0]]
+        if node.parent and isinstance(name, int):
+            name = f"Item {name + 1} of {node.parent.key or 'the file'}"
+        found = _KINDS.get(type(node.value), "something else")
+        self.warn(node, f"{name} should be {expected} but is {found}, so it is left out.")
+        return False
+
+    def warn(self, node: Node, message: str) -> None:
+        self.problems.append(Problem("invalid-field", node.member.first_line(), message))

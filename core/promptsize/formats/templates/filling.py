@@ -1,0 +1,125 @@
+"""From the passages of a file that holds templates to its parts and prompts."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from promptsize.base.text.passage import Passage
+from promptsize.base.text.source import Location
+from promptsize.base.text.spans import Chunk, align
+from promptsize.formats.templates import placeholders
+from promptsize.formats.templates.branches import costliest
+from promptsize.formats.templates.caching import Filled
+from promptsize.formats.templates.holes import Hole, RunWithHoles, masked
+from promptsize.formats.templates.includes import Includes
+from promptsize.formats.templates.run import Run, Work, stopping_recursion
+from promptsize.formats.templates.variables import Variables
+from promptsize.model.prompt import Part, Prompt
+from promptsize.model.reading import Reading
+from promptsize.syntax.markdown.outline import outline
+
+_HANDLEBARS_TAG = re.compile(r"\{\{~?[#/^>!{&]")
+
+
+class Filler:
+    def __init__(
+        self, reading: Reading, *models: str | None, defaults: Mapping[str, Any] = {}
+    ) -> None:
+        """`models` and `defaults` are what the file itself names."""
+        self.tokenizer = reading.tokenizer(*models)
+        self._model = reading.settings.model or reading.model
+        self._variables = Variables(reading.settings.variables, defaults)
+        self._includes = Includes(reading)
+        self._work = Work(len(reading.data))
+        self._runs: list[Run] = []
+
+    def fill(
+        self, passage: Passage, language: str | None, holes: Sequence[Hole] = ()
+    ) -> list[Chunk]:
+        engine = self._engine(passage, masked(passage.text, holes), language)
+
+        def render(answers: Mapping[str, bool]) -> Run:
+            run = RunWithHoles(passage, self._variables, self._work, answers, holes)
+            with stopping_recursion(run):
+                engine(run)
+            return run
+
+        self._runs.append(costliest(render, self.tokenizer))
+        return self._runs[-1].chunks
+
+    def prompt(
+        self,
+        format: str,
+        body: Part,
+        *,
+        name: str | None = None,
+        unknowns: Iterable[str] = (),
+        estimates: Iterable[str] = (),
+    ) -> Prompt:
+        """Of all that was filled since the last prompt."""
+        runs, self._runs = self._runs, []
+        problems = list(self._includes.problems.values())
+        self._includes.problems.clear()
+        unknowns = [*(each for run in runs for each in run.unknowns), *unknowns]
+        estimates = [*(each for run in runs for each in run.estimates), *estimates]
+        return Prompt(
+            format,
+            self.tokenizer,
+            body,
+            name,
+            unknowns=list(dict.fromkeys(unknowns)),
+            estimates=list(dict.fromkeys(estimates)),
+            problems=problems,
+            content=Filled(self._model, runs),
+        )
+
+    def _engine(self, passage: Passage, text: str, language: str | None) -> Callable[[Run], None]:
+        if language is None:
+            return lambda run: run.copy(passage, 0, len(text))
+        if language == "jinja2":
+            from promptsize.formats.templates.jinja import Jinja
+
+            return Jinja(passage, text, self._includes)
+        if language in ("format", "placeholders"):
+            pattern = placeholders.SINGLE if language == "format" else placeholders.DOUBLE
+            return placeholders.substitution(passage, text, pattern)
+        from promptsize.formats.templates.handlebars import Handlebars
+
+        return Handlebars(passage, text, language, self._includes)
+
+
+def language_of(text: str, reading: Reading) -> str | None:
+    """The configured language or, where only `variables` is set, the one that the text shows."""
+    settings = reading.settings
+    if settings.template or not settings.variables:
+        return settings.template
+    if "{%" in text:
+        return "jinja2"
+    if _HANDLEBARS_TAG.search(text):
+        return "handlebars"
+    single = {match[1] for match in re.finditer(r"(?<!\{)\{([^\W\d][\w-]*+)[.\[!:}]", text)}
+    if "{{" in text and not single & settings.variables.keys():
+        return "jinja2"
+    return "format" if single else None
+
+
+def filled_part(
+    name: str,
+    kind: str,
+    location: Location,
+    passage: Passage,
+    chunks: Sequence[Chunk],
+    origin: Passage | None = None,
+) -> Part:
+    """The chunks' offsets are in `origin`, where the passage is only a stretch of that."""
+    start = passage.location.start - origin.location.start if origin else 0
+    allowances: Counter[tuple[str, int, int]] = Counter()
+    for chunk in (chunk for chunk in chunks if chunk.allowance):
+        allowances[chunk.variable, chunk.start, chunk.end] += chunk.allowance
+    parts = [
+        Part(variable, "variable", (origin or passage).locate(*span), overhead=tokens)
+        for (variable, *span), tokens in allowances.items()
+    ]
+    rewrites = align(chunks, start, start + len(passage.text))
+    return Part(name, kind, location, passage, rewrites, outline, parts=parts)

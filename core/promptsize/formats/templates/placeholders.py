@@ -1,0 +1,56 @@
+"""Templates that only substitute: `{name}`, or `{{name}}` with no logic."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from promptsize.base.text.passage import Passage
+from promptsize.formats.templates.run import Run
+from promptsize.formats.templates.unknown import Unknown
+
+SINGLE = re.compile(
+    r"\{\{|\}\}|\{(?P<path>[^\W\d][\w-]*+(?:\.\w+|\[\w+\])*+|\d*+)(?:![rsa])?(?::[^{}\s\"']*+)?\}"
+    r"(?<!\{\})"
+)
+"""As `str.format`, except that other braces are text, as in a JSON example."""
+DOUBLE = re.compile(r"\{\{ *+(?P<path>[\w.-]++) *+\}\}")
+
+
+def substitution(passage: Passage, text: str, pattern: re.Pattern[str]) -> Callable[[Run], None]:
+    def render(run: Run) -> None:
+        done = 0
+        for match in pattern.finditer(text):
+            run.copy(passage, done, match.start())
+            run.visit(passage, *match.span())
+            if match["path"] is None:
+                run.add(run.chunk(match[0][0]))
+            else:
+                write_variable(run, match["path"] or "0")
+            done = match.end()
+        run.copy(passage, done, len(text))
+
+    return render
+
+
+def write_variable(run: Run, path: str) -> None:
+    """`path` is a name with its members, or any other expression, which is then one name."""
+    is_path = path not in run.variables.samples and re.fullmatch(r"[\w.\[\]-]+", path)
+    steps = re.findall(r"[\w-]+", path) if is_path else []
+    name, *keys = steps or [path]
+    value = run.value(name)
+    for key in keys:
+        value = member(value, key)
+    if value is None:
+        run.stand_in(path)
+    else:
+        run.add(run.chunk(str(value), name))
+
+
+def member(value: Any, key: str) -> Any:
+    if isinstance(value, Unknown):
+        return value.member(key)
+    if isinstance(value, list | str):
+        positions = {"length": len(value)}
+        in_range = key.isdecimal() and len(key) < 10 and int(key) < len(value)
+        return value[int(key)] if in_range else positions.get(key)
+    return value.get(key) if isinstance(value, dict) else None

@@ -1,0 +1,50 @@
+"""GitHub Models' `.prompt.yml`: the messages, filled from the costliest row of test data."""
+
+from collections import Counter
+from typing import Any
+
+from promptsize.base.errors import Unrecognised
+from promptsize.base.text.passage import Generated
+from promptsize.formats.chat.pieces import malformed, objects, string_at
+from promptsize.formats.templates import roles as messages
+from promptsize.formats.templates.filling import Filler, filled_part
+from promptsize.formats.templates.placeholders import DOUBLE
+from promptsize.model.prompt import Part, Prompt
+from promptsize.model.reading import Reading
+from promptsize.syntax.json_nodes import Node
+from promptsize.tokenizers import Tokenizer
+
+
+def parse(reading: Reading) -> list[Prompt]:
+    root = reading.yaml
+    listed = root.get("messages")
+    if not listed or not any(each.get("role") for each in listed.children()):
+        raise Unrecognised("This is not a GitHub Models prompt: it has no list of messages.")
+    contents = [(node, node.get("content")) for node in objects(listed)]
+    model = string_at(root, "model") or None
+    used = [name for node, _ in contents for name in DOUBLE.findall(string_at(node, "content"))]
+    row = _costliest_row(root.get("testData"), used, reading.tokenizer(model))
+    filler = Filler(reading, model, defaults=row)
+    parts = []
+    for node, content in contents:
+        if not content or not isinstance(content.value, str):
+            raise malformed(node, "a message whose content is a string")
+        passage = content.passage()
+        chunks = filler.fill(passage, reading.settings.template or "placeholders")
+        parts.append(filled_part(string_at(node, "role"), "message", node.member, passage, chunks))
+    schema = root.get("jsonSchema")
+    if schema and isinstance(schema.value, str):
+        text = Generated(schema.location, " ".join(schema.value.split()))
+        parts.append(Part("output schema", "schema", schema.member, text))
+    estimates = ["the output schema"] * bool(schema)
+    return [messages.chat_prompt("github-models", reading, filler, parts, estimates=estimates)]
+
+
+def _costliest_row(rows: Node | None, used: list[str], tokenizer: Tokenizer) -> dict[str, Any]:
+    uses = Counter(used)
+
+    def cost(row: dict[str, Any]) -> int:
+        return sum(uses[key] * tokenizer.count(str(row[key])) for key in row.keys() & uses)
+
+    values = (row.value for row in rows.children()) if rows else ()
+    return max((row for row in values if isinstance(row, dict)), key=cost, default={})

@@ -1,0 +1,86 @@
+"""Prompty: front matter, then a template in which a line such as `user:` starts a message."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from promptsize.base.text.passage import Passage
+from promptsize.base.text.source import Location
+from promptsize.base.text.spans import Chunk, Cutter, strip_end, strip_start
+from promptsize.formats.chat.pieces import Piece, objects, present, string_at
+from promptsize.formats.chat.tools import list_overhead, read_tool
+from promptsize.formats.templates import roles as messages
+from promptsize.formats.templates.filling import Filler
+from promptsize.formats.templates.front_matter import front_matter, node_at, text_at, value_at
+from promptsize.model.prompt import Prompt
+from promptsize.model.reading import Reading
+from promptsize.syntax.json_nodes import Node
+
+_ROLE_LINE = re.compile(
+    r"^[ \t]*+#?[ \t]*+(system|developer|user|assistant|tool|function)(?:\[.*\])?[ \t]*:[ \t]*$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_MODELS = ("model", "model.id", "model.configuration.name", "model.configuration.azure_deployment")
+_LANGUAGES = ("template", "template.format", "template.format.kind", "template.type")
+_IF_INVALID = "The model, inputs and tools in the front matter are left out."
+_REFERENCE = re.compile(r"\$\{(?:env|file):.*\}")
+
+
+def parse(reading: Reading) -> list[Prompt]:
+    source = reading.source
+    header, start, problems = front_matter(source, _IF_INVALID)
+    model = text_at(header, *_MODELS)
+    samples = {name: v for name, v in _defaults(header) if not _REFERENCE.fullmatch(str(v))}
+    filler = Filler(reading, model, defaults=samples)
+    passage = Passage(Location(source, start, len(source.text)))
+    own = "mustache" if text_at(header, *_LANGUAGES) == "mustache" else "jinja2"
+    chunks = filler.fill(passage, reading.settings.template or own)
+    parts = list(messages.parts(passage, list(_split(chunks))))
+    listed = present(header, "tools") or node_at(header, "model.parameters.tools")
+    is_chat = text_at(header, "model.apiType", "model.api") in (None, "chat")
+    unknowns = ["the front matter"] * bool(problems)
+    estimates = [] if is_chat else ["message framing"]
+    if listed and listed.value:
+        tools = _tools(listed, filler, model or "")
+        unknowns, estimates = tools.unknowns(), estimates + tools.estimates()
+        parts.insert(0, tools.part())
+    prompt = messages.chat_prompt("prompty", reading, filler, parts, unknowns, estimates)
+    return [prompt._replace(problems=[*problems, *prompt.problems])]
+
+
+def _defaults(header: Node) -> Iterator[tuple[str, Any]]:
+    inputs = header.get("inputs")
+    for each in inputs.children() if inputs else ():
+        value = present(each, "default", "example", "sample")
+        if not isinstance(each.value, dict) and isinstance(each.key, str):
+            value = each
+        if value and value.value is not None:
+            yield each.key if isinstance(each.key, str) else string_at(each, "name"), value.value
+    if isinstance(sample := value_at(header, "sample"), dict):
+        yield from sample.items()
+
+
+def _split(chunks: Sequence[Chunk]) -> Iterator[messages.Message]:
+    """After filling, since a loop may write the role lines."""
+    cutter = Cutter(chunks)
+    mark, done = Chunk("", 0, 0, role="system"), 0
+    for line in [*_ROLE_LINE.finditer(cutter.text), None]:
+        body = cutter.cut(done, line.start() if line else len(cutter.text))
+        yield messages.Message(mark, strip_end(strip_start(body, "\n"), "\n"))
+        if line:
+            written = cutter.cut(*line.span())
+            start, end = min(each.start for each in written), max(each.end for each in written)
+            mark, done = Chunk("", start, end, role=line[1].lower()), line.end()
+
+
+def _tools(listed: Node, filler: Filler, model: str) -> Piece:
+    if isinstance(listed.value, str):
+        return Piece("tools", "tools", listed, unknown="file of tools")
+    tools = [
+        read_tool(node, filler.tokenizer)
+        if string_at(node, "kind") in ("", "function")
+        else Piece("tool", string_at(node, "name", "kind"), node, unknown="remote tool")
+        for node in objects(listed)
+    ]
+    overhead = list_overhead(filler.tokenizer, model, forced=False)
+    return Piece("tools", "tools", listed, "", overhead, tools, estimate="tool definitions")

@@ -1,0 +1,152 @@
+"""One rendering of a template, whatever its language: what it writes, asks and spends."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from copy import deepcopy
+from typing import Any
+
+from promptsize.base.errors import Unreadable
+from promptsize.base.guards import EXPANDED_BYTES, MIB
+from promptsize.base.text.passage import Passage
+from promptsize.base.text.source import Location
+from promptsize.base.text.spans import Chunk
+from promptsize.formats.templates.unknown import Unknown
+from promptsize.formats.templates.variables import Variables
+
+STEPS = 250_000
+CHARACTERS_PER_STEP = 256
+
+
+class Work:
+    """Counted in steps and not in seconds, so that every machine reaches the same verdict."""
+
+    def __init__(self, file_size: int = 0) -> None:
+        self.limit = STEPS + file_size
+        self.spent = 0
+
+
+class Run:
+    def __init__(
+        self, passage: Passage, variables: Variables, work: Work, answers: Mapping[str, bool] = {}
+    ) -> None:
+        self.passage = passage
+        self.variables = variables
+        self.work = work
+        self.answers = answers
+        """To questions about unknown values. Any other is answered with yes."""
+        self.asked: Counter[str] = Counter()
+        self.chunks: list[Chunk] = []
+        self.unknowns: dict[str, None] = {}
+        self.estimates: dict[str, None] = {}
+        self.has_just_stood_in = False
+        """Whether the current tag has printed an unknown value."""
+        self._equals: dict[str, str] = {}
+        self._copies: dict[str, Any] = {}
+        self._allowed: set[str] = set()
+        self._size = 0
+        self._tag = 0, 0
+        self._place = passage, 0, 0
+
+    @property
+    def location(self) -> Location:
+        """Of the tag that is being worked on, in whichever file."""
+        passage, start, end = self._place
+        return passage.locate(start, end).first_line()
+
+    def visit(self, passage: Passage, start: int, end: int) -> None:
+        self._place = passage, start, end
+        self.has_just_stood_in = False
+        if passage is self.passage:
+            self._tag = start, end
+        self.spend(1)
+
+    def spend(self, steps: int) -> None:
+        self.work.spent += steps
+        if self.work.spent > self.work.limit:
+            message = (
+                f"The template is still running after the limit of {STEPS:,} steps. "
+                "Look for a loop that doesn't end, or a value that keeps growing."
+            )
+            raise Unreadable(message, self.location)
+
+    def require_room(self, size: int) -> None:
+        if size > EXPANDED_BYTES:
+            message = f"The template expands past the limit of {EXPANDED_BYTES // MIB} MiB."
+            raise Unreadable(message, self.location)
+
+    def copy(self, passage: Passage, start: int, end: int) -> None:
+        """Writes a stretch of a template as it stands."""
+        text = passage.text[start:end]
+        self.add(Chunk(text, start, end, True) if passage is self.passage else self.chunk(text))
+
+    def chunk(self, text: str, variable: str = "") -> Chunk:
+        return Chunk(text, *self._tag, variable=variable)
+
+    def add(self, chunk: Chunk) -> None:
+        self._size += len(chunk.text)
+        self.require_room(self._size)
+        self.spend(1 + len(chunk.text) // CHARACTERS_PER_STEP)
+        self.chunks.append(chunk)
+
+    def indent_from(self, first: int, indent: str) -> None:
+        """Indents each line written since there were `first` chunks."""
+        chunks = self.chunks[first:]
+        del self.chunks[first:]
+        self.spend(len(chunks))
+        at_margin = True
+        for chunk in chunks:
+            self._size -= len(chunk.text)
+            self.require_room(chunk.text.count("\n") * len(indent))
+            text = indent * (at_margin and bool(chunk.text)) + chunk.text
+            at_margin = text.endswith("\n") if text else at_margin
+            text = text[:-1].replace("\n", f"\n{indent}") + text[-1:]
+            self.add(chunk._replace(text=text, literal=False))
+
+    def value(self, name: str) -> Any:
+        if name not in self.variables.samples:
+            return self.unknown(name)
+        if name not in self._copies:
+            # A template can change a list, which the next run must not see.
+            self._copies[name] = deepcopy(self.variables.samples[name])
+        return self._copies[name]
+
+    def unknown(self, name: str) -> Unknown | None:
+        return Unknown(self, name)
+
+    def stand_in(self, name: str, *, in_part: bool = False) -> None:
+        """Marks the place of a value that isn't known, with its allowance if it has one."""
+        allowance = self.variables.allowances.get(name)
+        if allowance is None:
+            self.unknowns[name] = None
+        else:
+            self.estimates[f"{name} by its allowance"] = None
+        self.has_just_stood_in = True
+        covered = in_part and name in self._allowed
+        if in_part:
+            self._allowed.add(name)
+        self.add(self.chunk("", name)._replace(allowance=0 if covered else allowance or 0))
+
+    def decide(self, value: Unknown, question: str = "") -> bool:
+        question = value.expression + question
+        self.spend(1 + len(question) // CHARACTERS_PER_STEP)
+        self.asked[question] += 1
+        if value.name not in self.variables.allowances:
+            self.unknowns[value.name] = None
+        self.estimates["the costliest branch"] = None
+        return self.answers.get(question, True)
+
+    def decide_equal(self, value: Unknown, other: str) -> bool:
+        """Once it equals one thing it equals no other."""
+        if value.expression not in self._equals and self.decide(value, f" == {other}"):
+            self._equals[value.expression] = other
+        return self._equals.get(value.expression) == other
+
+
+@contextmanager
+def stopping_recursion(run: Run) -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        message = "The template nests too deep. Look for an include or a macro that repeats itself."
+        raise Unreadable(message, run.location) from None

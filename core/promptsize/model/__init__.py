@@ -1,0 +1,1 @@
+"""Prompts and their parts, settings, findings and measuring. It knows no format."""

@@ -1,0 +1,137 @@
+"""Which of its hosts' limits a file is past, and what text that loses."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from promptsize.base.files import folders_down_to
+from promptsize.base.text.ranges import Range
+from promptsize.base.text.source import Location
+from promptsize.formats.agents.chains import Share
+from promptsize.formats.agents.loading import HostFile
+from promptsize.model.hosts.catalogue import HOSTS, file_name
+from promptsize.model.hosts.limits import LIMITS, HostLimit
+from promptsize.model.measuring.parts import MeasuredPart
+from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.text import MeasuredText
+from promptsize.project.project import Project
+
+_OPENCLAW_MARKER = 78
+"""The length of its note of a cut, without the two names and three numbers in that."""
+
+
+class Breach(NamedTuple):
+    limit: HostLimit
+    share: Share
+    size: int
+    """With what the files before it take."""
+    place: Location
+    """From where the limit is crossed, in the prompt's own file."""
+    part: MeasuredPart | None = None
+    """The file or import that is measured, unless front matter is."""
+    lost: Range | None = None
+    """In that part's text."""
+
+    @property
+    def follows_cut(self) -> bool:
+        """An earlier file of its chain is cut already, and has the finding."""
+        return self.share.used > self.share.most
+
+    def lost_protected(self) -> list[Range]:
+        """The protected stretches that lose more than white space, each whole."""
+        if not (self.lost and self.part and (text := self.part.text)):
+            return []
+        (first, last), written = self.lost, text.passage.text
+        return [
+            (start, end)
+            for start, end in text.protected
+            if written[max(start, first) : min(end, last)].strip()
+        ]
+
+
+def breaches(prompt: Measurement) -> list[Breach]:
+    file = prompt.prompt.content
+    if not isinstance(file, HostFile):
+        return []
+    found = [
+        breach
+        for limit in LIMITS
+        if file.kind.name in limit.kinds
+        and (limit.host != "openclaw" or "openclaw" in prompt.settings.hosts)
+        and (share := file.shares.get(limit.id, Share(limit.most)))
+        for breach in (_of_keys(file, limit) if limit.keys else _of_text(prompt, limit, share))
+    ]
+    return [each for each in found if not any(_cuts_first(other, each) for other in found)]
+
+
+def is_enforced(limit: HostLimit, prompt: Measurement, project: Project) -> bool:
+    """For certain, by a host that is known to be in use."""
+    if limit.past_it == "advice" or limit.second_hand:
+        return False
+    file = prompt.prompt.content
+    assert isinstance(file, HostFile)
+    # A specification binds nobody until some host is there to load the file.
+    return any(
+        host in (file.kind.host, *prompt.settings.hosts)
+        or has_folder(host, prompt.path.parent, project)
+        for host in ([limit.host] if limit.host else HOSTS)
+    )
+
+
+def has_folder(host: str, folder: Path, project: Project) -> bool:
+    """Whether the host keeps its own folder here or above."""
+    folders = folders_down_to(folder, project.lookup.root(folder))
+    return any(project.files.is_folder(f / name) for f in folders for name in HOSTS[host].folders)
+
+
+def _of_keys(file: HostFile, limit: HostLimit) -> Iterator[Breach]:
+    passages = list(filter(None, map(file.front_matter.passage, limit.keys)))
+    lengths = [len(passage.text.rstrip()) for passage in passages]
+    room = limit.most
+    for passage, length in zip(passages, lengths, strict=True):
+        if length > room:
+            yield Breach(limit, Share(limit.most), sum(lengths), passage.locate(room, length))
+            return
+        room -= length
+
+
+def _of_text(prompt: Measurement, limit: HostLimit, share: Share) -> Iterator[Breach]:
+    place, room = prompt.body.location, max(0, share.most - share.used)
+    for part in prompt.body.loaded() if limit.each_import else [prompt.body]:
+        if part.location.source is prompt.source:
+            place = part.location
+        text = part.text
+        if text and (size := limit.unit.size(text)) > room and text.sent.strip():
+            span = _span(text, limit, room, size)
+            crossing = text.passage.locate(*span) if part is prompt.body else place
+            lost = None if limit.past_it in ("advice", "invalid") else span
+            yield Breach(limit, share, share.used + size, crossing, part, lost)
+
+
+def _span(text: MeasuredText, limit: HostLimit, room: int, size: int) -> Range:
+    def written_offset(index: int) -> int:
+        return text.locate_from(limit.unit.start_of(text, index)).start
+
+    if limit.past_it == "skipped":
+        return 0, len(text.passage.text)
+    if limit.past_it == "middle-cut":
+        head, tail = _kept_ends(file_name(text.passage.location.source.path), room, size)
+        return written_offset(head), written_offset(size - tail)
+    return written_offset(room), len(text.passage.text)
+
+
+def _kept_ends(name: str, room: int, size: int) -> tuple[int, int]:
+    """How much of a file's head and tail OpenClaw keeps."""
+    if name == "AGENTS.md":
+        return room * 45 // 100, room * 15 // 100
+    numbers = f"{room * 3 // 4}{room // 4}{size}"
+    room = max(0, room - _OPENCLAW_MARKER - 2 * len(name) - len(numbers))
+    return room * 3 // 4, room // 4
+
+
+def _cuts_first(one: Breach, other: Breach) -> bool:
+    """A host with two limits on a text cuts it once. A rumour doesn't hide a known cut."""
+    if not (one.lost and other.lost) or one.limit.second_hand:
+        return False
+    is_same_cut = one.limit.host == other.limit.host and one.part is other.part
+    return is_same_cut and (one.lost[0], one.limit.id) < (other.lost[0], other.limit.id)

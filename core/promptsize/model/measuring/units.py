@@ -1,0 +1,66 @@
+"""The units that a budget is set in, and the limits that settings amount to."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from promptsize.model.measuring.text import MeasuredText
+from promptsize.model.settings.prompt import Settings
+
+
+class Unit(NamedTuple):
+    name: str
+    size: Callable[[MeasuredText], int]
+    start_of: Callable[[MeasuredText, int], int]
+    """Where the unit with this index starts in the text as sent."""
+    is_tokens: bool = False
+
+
+class Limit(NamedTuple):
+    unit: Unit
+    most: int
+
+
+def _utf8(text: MeasuredText) -> bytes:
+    # A lone surrogate, which JSON can hold, is sent as U+FFFD: three bytes either way.
+    return text.sent.encode(errors="surrogatepass")
+
+
+def _byte_start(text: MeasuredText, index: int) -> int:
+    started = _utf8(text)[: index + 1].translate(None, bytes(range(0x80, 0xC0)))
+    return len(started) - 1
+
+
+def _line_count(text: MeasuredText) -> int:
+    return text.sent.count("\n") + (text.sent[-1:] not in ("", "\n"))
+
+
+def _line_start(text: MeasuredText, index: int) -> int:
+    return len(text.sent) - len(text.sent.split("\n", index)[-1])
+
+
+TOKENS = Unit(
+    "token",
+    lambda text: text.tally.total,
+    lambda text, n: text.tally.start_of(n),
+    True,
+)
+PERMANENT_TOKENS = TOKENS._replace(name="permanent token")
+BYTES = Unit("byte", lambda text: len(_utf8(text)), _byte_start)
+CHARACTERS = Unit("character", lambda text: len(text.sent), lambda _, index: index)
+LINES = Unit("line", _line_count, _line_start)
+
+
+SETTING_OF = {
+    TOKENS: "max_input_tokens",
+    PERMANENT_TOKENS: "max_permanent_tokens",
+    BYTES: "max_bytes",
+    CHARACTERS: "max_chars",
+    LINES: "max_lines",
+}
+
+
+def limits_of(settings: Settings) -> list[Limit]:
+    values = {unit: getattr(settings, key) for unit, key in SETTING_OF.items()}
+    return [
+        Limit(unit, most) for unit, most in (values | {TOKENS: settings.budget}).items() if most
+    ]

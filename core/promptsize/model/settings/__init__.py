@@ -1,0 +1,1 @@
+"""Every setting, declared once for validation, completion, the schema and the docs."""

@@ -1,0 +1,134 @@
+"""The settings of one prompt, declared once for validation, completion, the schema and the docs."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Annotated, Any, NamedTuple
+
+from promptsize import formats, tokenizers
+from promptsize.model.hosts import HOSTS
+from promptsize.model.settings.shapes import (
+    AMOUNT,
+    SHARE,
+    TEXTS,
+    WHOLE,
+    Choice,
+    KeyPath,
+    ListOf,
+    Mistake,
+    Schema,
+    Shape,
+    Table,
+    Text,
+    keys_of,
+    map_of,
+)
+from promptsize.model.settings.sillytavern import SillyTavernSettings
+
+SIZE_LIMITS = ("max_input_tokens", "max_context", "max_bytes", "max_chars", "max_lines")
+TEMPLATES = ("jinja2", "handlebars", "mustache", "format")
+_ENGINE_SPELLINGS = {"jinja": "jinja2", "j2": "jinja2", "nunjucks": "jinja2", "hbs": "handlebars"}
+_TEMPLATE_SPELLINGS = _ENGINE_SPELLINGS | dict.fromkeys(
+    ("f-string", "fstring", "str.format", "python", "braces", "{name}"), "format"
+)
+_FORMAT_SPELLINGS = {
+    **_ENGINE_SPELLINGS,
+    "md": "markdown",
+    "txt": "text",
+    "plain": "text",
+    "yml": "yaml",
+    "py": "python",
+    "ts": "typescript",
+    "js": "javascript",
+    "ollama": "modelfile",
+    "mcp": "tools",
+    "prompt": "dotprompt",
+    "prompt.yml": "github-models",
+    "gh-models": "github-models",
+}
+
+
+class _Name(Choice):
+    """Also takes other usual spellings, in any case."""
+
+    def __init__(self, names: Callable[[], Collection[str]], others: Mapping[str, str]) -> None:
+        super().__init__(names)
+        self._others = others
+
+    def read(self, value: Any, path: KeyPath, mistakes: list[Mistake]) -> Any:
+        plain = str(value).lower().replace("_", "-").lstrip(".")
+        name = self._others.get(plain, plain)
+        return super().read(name if name in self.suggestions() else value, path, mistakes)
+
+    def schema(self) -> Schema:
+        return {"enum": [*self.suggestions(), *self._others]}
+
+
+class Settings(NamedTuple):
+    """A limit of 0 is no limit."""
+
+    model: Annotated[
+        str | None, Text(tokenizers.known_models), "The model whose tokenizer does the counting."
+    ] = None
+    tokenizer: Annotated[
+        str | None, Text(tokenizers.names), "A tokenizer's name, or the path of a tokenizer.json."
+    ] = None
+    max_input_tokens: Annotated[int, WHOLE, "The most tokens allowed."] = 0
+    max_context: Annotated[
+        int, WHOLE, "The context window. Less max_response_tokens, it is a token limit too."
+    ] = 0
+    max_response_tokens: Annotated[int, WHOLE, "The part of max_context kept for the reply."] = 0
+    max_permanent_tokens: Annotated[int, WHOLE, "The most permanent tokens in a card."] = 0
+    min_history_tokens: Annotated[int, WHOLE, "The least room that a card must leave for chat."] = 0
+    max_bytes: Annotated[int, WHOLE, "The most UTF-8 bytes allowed."] = 0
+    max_chars: Annotated[int, WHOLE, "The most characters (code points) allowed."] = 0
+    max_lines: Annotated[int, WHOLE, "The most lines allowed."] = 0
+    warn_at: Annotated[float, SHARE, "The share of a limit at which near-budget warns."] = 0.9
+    never_trim: Annotated[
+        Sequence[str], TEXTS, 'Titles to protect besides the defaults. "!Title" frees a default.'
+    ] = ()
+    sections: Annotated[
+        Mapping[str, int], map_of(WHOLE), "Token limits for sections and card fields, by title."
+    ] = {}
+    parse_as: Annotated[
+        str | None,
+        _Name(formats.names, _FORMAT_SPELLINGS),
+        "The format, where the file's name misleads.",
+    ] = None
+    select: Annotated[
+        Sequence[str], TEXTS, "The keys or constants that hold prompts in a data or source file."
+    ] = ()
+    template: Annotated[
+        str | None,
+        _Name(lambda: TEMPLATES, _TEMPLATE_SPELLINGS),
+        "The template language that the text is written in.",
+    ] = None
+    variables: Annotated[
+        Mapping[str, Any],
+        map_of(Shape()),
+        "For each template variable, a sample value or, as a whole number, a token allowance.",
+    ] = {}
+    hosts: Annotated[
+        Sequence[str],
+        ListOf(Choice(lambda: HOSTS)),
+        "Agent hosts known to be in use, whose enforced limits are errors.",
+    ] = ()
+    cache_efficiency: Annotated[
+        float | None, SHARE, "The recent share of input tokens read from the provider's cache."
+    ] = None
+    cache_guard_min_eff: Annotated[
+        float, SHARE, "Above this cache efficiency, fit tolerates a small overshoot. 0 never does."
+    ] = 0.5
+    cache_guard_max_overshoot: Annotated[
+        float, AMOUNT, "The overshoot, as a share of the budget, below which the guard holds."
+    ] = 0.15
+    sillytavern: Annotated[
+        SillyTavernSettings, Table(keys_of(SillyTavernSettings)), "The front end's own settings."
+    ] = SillyTavernSettings()
+
+    @property
+    def budget(self) -> int | None:
+        """The smallest token limit."""
+        window = self.max_context and self.max_context - self.max_response_tokens
+        return min(filter(None, (self.max_input_tokens, window)), default=None)
+
+
+SETTINGS = keys_of(Settings)

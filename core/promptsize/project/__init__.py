@@ -1,0 +1,1 @@
+"""Budget files, baselines, which files are prompts, and the analysis of each."""

@@ -1,0 +1,1 @@
+"""Finds, reads and combines budget files."""

@@ -1,0 +1,46 @@
+"""Gitignore-style patterns."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from promptsize.model.settings.shapes import Text
+
+
+class Patterns:
+    def __init__(self, lines: Sequence[str]) -> None:
+        self.lines = lines
+        self._spec = None
+        if lines:
+            from pathspec import GitIgnoreSpec
+
+            # git has no "./", but people mean "/" by it.
+            anchored = [line[1:] if line.startswith("./") else line for line in lines]
+            self._spec = GitIgnoreSpec.from_lines(anchored, backend="simple")
+
+    def __contains__(self, relative_path: str) -> bool:
+        return self._spec is not None and self._spec.match_file(relative_path)
+
+    def each(self) -> list[tuple[int, "Patterns"]]:
+        """Every line that selects, as opposed to excepting, with its index."""
+        lines = enumerate(self.lines)
+        return [(index, Patterns([line])) for index, line in lines if not line.startswith("!")]
+
+
+class Pattern(Text):
+    expected = "a gitignore-style pattern"
+
+    def accepts(self, value: Any) -> bool:
+        try:
+            return super().accepts(value) and bool(Patterns([value]))
+        except (ValueError, re.error):
+            return False
+
+
+def escaped(name: str) -> str:
+    return re.sub(r"[\\*?\[\]]|^[!#]| $", r"\\\g<0>", name)
+
+
+def exact_pattern(relative_path: str) -> str:
+    """A pattern for this file and no other. One with no slash would match in every folder."""
+    return "/" * ("/" not in relative_path) + escaped(relative_path)

@@ -1,0 +1,1 @@
+"""Answers that go beyond a verdict: start-up context, comparison, costs, simulation."""

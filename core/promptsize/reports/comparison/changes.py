@@ -1,0 +1,125 @@
+"""How one prompt changed, and whether that is more growth than is allowed."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from promptsize.model.measuring.parts import Measured
+from promptsize.model.measuring.prompt import Measurement
+from promptsize.project.project import Project
+from promptsize.reports.costs import pricing
+from promptsize.reports.costs.notes import cliff_notes
+from promptsize.reports.costs.pricing import Cost, Pricing
+
+_Item = TypeVar("_Item")
+
+
+class SectionChange(NamedTuple):
+    titles: tuple[str, ...]
+    """Its own last, after those of the sections around it."""
+    before: int | None
+    after: int | None
+
+
+class Change:
+    def __init__(self, old: Measurement | None, new: Measurement | None, project: Project) -> None:
+        latest = new or old
+        assert latest
+        self.latest = latest
+        self.old = old
+        self.new = new
+        self.before = old.tokens if old else None
+        self.after = new.tokens if new else None
+        self.growth = (self.after or 0) - (self.before or 0)
+        self.exact = all(each.exact for each in (old, new) if each)
+        self.moved_from = old.path if old and old.path != latest.path else None
+        self._project = project
+
+    @property
+    def status(self) -> str:
+        if not (self.old and self.new):
+            return "new" if self.new else "deleted"
+        if self.moved_from:
+            return "renamed"
+        return "changed" if self.growth or self.sections else "unchanged"
+
+    @cached_property
+    def sections(self) -> list[SectionChange]:
+        """Those that came, went, or changed in their own text as opposed to a subsection's."""
+        if not (self.old and self.new) or self.old is self.new:
+            return []
+        return list(_section_changes(self.old.parts, self.new.parts, ()))
+
+    @cached_property
+    def prices(self) -> Pricing | None:
+        return pricing.of_prompt(self.latest, self._project)
+
+    @property
+    def cliffs(self) -> list[str]:
+        if not (self.growth and self.after and self.prices):
+            return []
+        return cliff_notes(self.prices, self.before or 0, self.after)
+
+    @property
+    def cost(self) -> Cost | None:
+        """What it adds to the cost of 1,000 calls, if it has a model."""
+        if (prices := self.prices) is None:
+            return None
+        if not self.growth:
+            return Cost(0.0, 0.0)
+        pairs = zip(prices.cost(self.before or 0), prices.cost(self.after or 0), strict=True)
+        return Cost(*(pricing.total_of([now, was and -was]) for was, now in pairs))
+
+
+class Allowance(NamedTuple):
+    amount: Fraction
+    is_percent: bool
+
+    @classmethod
+    def parse(cls, text: str) -> "Allowance | None":
+        if not re.fullmatch(r"[0-9]{1,15}(?:(?:\.[0-9]{1,15})?%)?", text):
+            return None
+        return cls(Fraction(text.removesuffix("%")), text.endswith("%"))
+
+    def __str__(self) -> str:
+        return f"{float(self.amount):g}%" if self.is_percent else f"{int(self.amount):,} tokens"
+
+    def is_exceeded(self, before: int | None, after: int | None) -> bool:
+        """What is new has no earlier size to take a percentage of."""
+        if self.is_percent and before is None:
+            return False
+        most = self.amount * (before or 0) / 100 if self.is_percent else self.amount
+        return (after or 0) - (before or 0) > most
+
+
+def numbered(named: Iterable[tuple[str | None, _Item]]) -> dict[tuple[str, int], _Item]:
+    """Tells apart namesakes by their order."""
+    seen: Counter[str | None] = Counter()
+    items = {}
+    for name, item in named:
+        items[name or "", seen[name]] = item
+        seen[name] += 1
+    return items
+
+
+def _section_changes(
+    old: Sequence[Measured], new: Sequence[Measured], above: tuple[str, ...]
+) -> Iterator[SectionChange]:
+    was, now = (numbered((part.name, part) for part in side) for side in (old, new))
+    for key in now | was:
+        before, after, titles = was.get(key), now.get(key), (*above, key[0])
+        if not (before and after) or _own_tokens(before) != _own_tokens(after):
+            yield SectionChange(
+                titles, *(each.tokens if each else None for each in (before, after))
+            )
+        if before and after:
+            # A title over the whole prompt says nothing about where a section is.
+            path = above if len(now) == 1 and not above else titles
+            yield from _section_changes(before.parts, after.parts, path)
+
+
+def _own_tokens(part: Measured) -> int:
+    return part.tokens - sum(each.tokens for each in part.parts if each.loads == "always")

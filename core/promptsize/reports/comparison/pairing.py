@@ -1,0 +1,130 @@
+"""Today's prompts set against those of a git commit."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from promptsize.base import git
+from promptsize.base.errors import PromptsizeError
+from promptsize.base.progress import track
+from promptsize.base.text.source import Location
+from promptsize.checks.checking import count_together, survey
+from promptsize.model.findings import Finding
+from promptsize.project import scope
+from promptsize.project.analysis import Analysis, analyse
+from promptsize.project.discovery import Claim
+from promptsize.project.project import Project
+from promptsize.project.selector import is_present, select_below
+from promptsize.project.snapshot import Snapshot, snapshot
+from promptsize.reports.comparison.changes import Change, numbered
+
+
+class Comparison(NamedTuple):
+    ref: str
+    changes: Sequence[Change]
+    """One for every prompt on either side, changed or not."""
+    findings: Sequence[Finding]
+
+    @property
+    def before(self) -> int:
+        return sum(change.before or 0 for change in self.changes)
+
+    @property
+    def after(self) -> int:
+        return sum(change.after or 0 for change in self.changes)
+
+    @property
+    def exact(self) -> bool:
+        return all(change.exact for change in self.changes)
+
+
+def compare(project: Project, folder: Path, ref: str) -> Comparison:
+    top = git.top_level(folder)
+    if top is None:
+        raise git.Failure(f"{folder} is not in a git repository, so there is nothing to compare.")
+    commit = git.commit_of(top, ref)
+    selected = scope.named(project, [folder])
+    findings = [each for each in survey(project, selected).findings if each.severity == "error"]
+    changes: list[Change] = []
+    with snapshot(top, commit, project.files) as files:
+        past = _Past(project, files, top)
+        gone = past.gone(folder, selected.links)
+        moved = files.moves(gone, selected.files)
+        pairs: list[tuple[Analysis | None, Analysis | None]] = []
+        for path, claim in track(selected.files.items(), "Comparing"):
+            now = project.analyse(path, claim)
+            old_path = moved.get(path, path)
+            gone.pop(old_path, None)
+            if not now.failure:
+                pairs.append((past.earlier(now, old_path, claim), now))
+        pairs += ((past.deleted(path, claim), None) for path, claim in gone.items())
+    count_together([each for old, new in pairs if old and old is not new for each in old.prompts])
+    for submodule in files.unfetched():
+        message = (
+            f"git doesn't have this submodule as it was at {ref}, so its files count as unchanged. "
+            "Check it out and fetch its history."
+        )
+        findings.append(Finding("unreadable", "warning", Location.of_file(submodule), message))
+    for old, new in pairs:
+        if old and old.failure:
+            message = f"At {ref}, so it counts as absent there: {old.failure.message}"
+            findings.append(Finding("unreadable", "warning", Location.of_file(old.path), message))
+        changes += _paired(old, new, project)
+    return Comparison(ref, sorted(changes, key=lambda change: change.latest.path), findings)
+
+
+class _Past:
+    """Reads a commit's prompts as today's are read, so that only a change of text shows."""
+
+    def __init__(self, today: Project, files: Snapshot, top: Path) -> None:
+        self._today = today
+        self._then = today.with_files(files)
+        self._files = files
+        self._top = top
+
+    def gone(self, folder: Path, links: Collection[Path]) -> dict[Path, Claim]:
+        """A deleted prompt's entry in the budget file may have gone with it, or be new.
+
+        A file that has become one of today's `links` is gone too: its target is counted instead.
+        """
+        selected = dict(select_below(self._today.lookup, self._files, folder))
+        if self._files.is_folder(folder):
+            selected |= scope.named(self._then, [folder]).files
+        present = self._today.files
+        return {
+            path: claim
+            for path, claim in selected.items()
+            if (path in links or not is_present(present, path))
+            and not self._is_alias(path, selected)
+        }
+
+    def earlier(self, now: Analysis, path: Path, claim: Claim) -> Analysis | None:
+        if not is_present(self._files, path):
+            return None
+        if path == now.path and all(map(self._files.is_unchanged, now.consulted)):
+            return now
+        configuration = self._today.configuration(now.path)
+        if now.prompts:
+            configuration = configuration._replace(tokenizer=now.prompts[0].prompt.tokenizer)
+        found = analyse(path, claim, configuration, self._files, self._top)
+        # Today's `select` or `parse_as` may not suit the file as it was.
+        if found.failure:
+            with suppress(PromptsizeError):
+                return self._then.analyse(path, claim, configuration.tokenizer)
+        return found
+
+    def deleted(self, path: Path, claim: Claim) -> Analysis:
+        return self._then.analyse(path, claim, self._today.configuration(path).tokenizer)
+
+    def _is_alias(self, path: Path, selected: Collection[Path]) -> bool:
+        return self._files.is_link(path) and self._files.resolve(path) in selected
+
+
+def _paired(old: Analysis | None, new: Analysis | None, project: Project) -> Iterator[Change]:
+    before, after = (each.prompts if each else () for each in (old, new))
+    if len(before) == len(after) == 1:
+        yield Change(before[0], after[0], project)
+        return
+    was, now = (numbered((each.name, each) for each in side) for side in (before, after))
+    yield from (Change(was.get(key), now.get(key), project) for key in now | was)

@@ -1,0 +1,1 @@
+"""What tokens cost, and what a usage log says was spent."""

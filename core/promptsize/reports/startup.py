@@ -1,0 +1,112 @@
+"""What each host loads when it is started in a folder."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from promptsize import tokenizers
+from promptsize.formats.agents.loading import HostFile
+from promptsize.formats.agents.search_paths import found_by
+from promptsize.model.hosts.breaches import breaches, has_folder
+from promptsize.model.hosts.catalogue import HOSTS
+from promptsize.model.measuring.parts import MeasuredPart
+from promptsize.model.measuring.prompt import Measurement
+from promptsize.project.discovery import Claim
+from promptsize.project.project import Project
+
+
+class Loaded(NamedTuple):
+    path: Path
+    tokens: int
+    how: str
+    """"file", "import", or "listing" where only its name and description load."""
+    cut_tokens: int = 0
+    """What the host drops, which `tokens` leaves out."""
+    depth: int = 0
+    """Of an import."""
+
+
+class Startup(NamedTuple):
+    host: str
+    loaded: list[Loaded]
+    tokenizers: list[str]
+    exact: bool
+    unknowns: list[str]
+
+    @property
+    def title(self) -> str:
+        return HOSTS[self.host].title
+
+    @property
+    def tokens(self) -> int:
+        return sum(each.tokens for each in self.loaded)
+
+
+def startup(project: Project, folder: Path) -> list[Startup]:
+    """For the hosts that load something there and that the project shows signs of."""
+    found = (_startup(project, folder, host) for host in HOSTS)
+    return [each for each in found if each]
+
+
+def _startup(project: Project, folder: Path, host: str) -> Startup | None:
+    model = HOSTS[host].model
+    default = tokenizers.for_model(model) if model else tokenizers.by_name(tokenizers.DEFAULT)
+    # Many hosts read AGENTS.md, so it speaks only for the one that it comes from.
+    in_use = host == "codex" or has_folder(host, folder, project)
+    prompts: list[Measurement] = []
+    unknowns: list[str] = []
+    for path in found_by(host, folder, project):
+        configuration = project.configuration(path)
+        analysis = project.analyse(path, Claim.PROMPT, configuration.tokenizer or default)
+        prompts += analysis.prompts
+        unknowns += [path.name] * bool(analysis.failure)
+        in_use |= host in configuration.settings.hosts or any(
+            file.kind.host == host for each in analysis.prompts if (file := _host_file(each))
+        )
+    if not in_use:
+        return None
+    seen: set[Path] = set()
+    loading = {each: list(_loaded(each, host, project, seen)) for each in prompts}
+    prompts = [prompt for prompt in prompts if loading[prompt]]
+    unknowns += (unknown for prompt in prompts for unknown in prompt.prompt.unknowns)
+    if not (prompts or unknowns):
+        return None
+    loaded = [each for prompt in prompts for each in loading[prompt]]
+    names = list(dict.fromkeys(prompt.tokenizer for prompt in prompts))
+    exact = not unknowns and all(prompt.exact for prompt in prompts)
+    return Startup(host, loaded, names, exact, unknowns)
+
+
+def _host_file(prompt: Measurement) -> HostFile | None:
+    content = prompt.prompt.content
+    return content if isinstance(content, HostFile) else None
+
+
+def _loaded(prompt: Measurement, host: str, project: Project, seen: set[Path]) -> Iterator[Loaded]:
+    file = _host_file(prompt)
+    if file and not file.loads_at_start:
+        # One skill is often linked into several of the folders that a host reads.
+        real_path = project.files.resolve(prompt.path)
+        listing = sum(part.tokens for part in prompt.body.children)
+        if listing and real_path not in seen:
+            seen.add(real_path)
+            yield Loaded(prompt.path, listing, "listing")
+        return
+    lost = {
+        each.part: each.lost for each in breaches(prompt) if each.limit.host == host and each.lost
+    }
+
+    def walk(part: MeasuredPart, depth: int) -> Iterator[Loaded]:
+        if not part.text:
+            return
+        path = part.text.passage.location.source.path
+        real_path = project.files.resolve(path)
+        if host == "claude-code" and real_path in seen:
+            return
+        seen.add(real_path)
+        cut = part.text.tokens_between(*lost[part]) if part in lost else 0
+        yield Loaded(path, part.own_tokens - cut, "import" if depth else "file", cut, depth)
+        for child in part.children:
+            yield from walk(child, depth + 1)
+
+    yield from walk(prompt.body, 0)

@@ -1,8 +1,0 @@
-"""An imported file is absent or outside the root, so the count is a floor.
-
-It also marks an import that the host doesn't follow: one that closes a cycle, or lies too deep.
-"""
-
-from promptsize.rules import Rule
-
-RULE = Rule("missing-import", "warning", __doc__)

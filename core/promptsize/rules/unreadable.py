@@ -1,8 +1,0 @@
-"""A selected file can't be decoded or parsed, or is past an input limit.
-
-It never counts as zero tokens, and the other files are still checked.
-"""
-
-from promptsize.rules import Rule
-
-RULE = Rule("unreadable", "error", __doc__, fixed=True)

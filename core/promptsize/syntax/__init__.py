@@ -1,0 +1,1 @@
+"""Markdown, JSON, YAML, TOML, front matter and quoting, with positions."""

@@ -1,0 +1,1 @@
+"""The structure of Markdown: sections, code, markers and prose."""

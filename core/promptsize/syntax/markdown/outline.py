@@ -1,0 +1,121 @@
+"""The sections of a text: Markdown headings, and XML-style tags on lines of their own."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from promptsize.base.guards import NESTING, require_nesting
+from promptsize.base.text.ranges import Range, Ranges
+
+if TYPE_CHECKING:
+    from promptsize.syntax.markdown.blocks import Block
+
+_BLANK_LINES = re.compile(r"(?:[ \t\r]*+\n)*+")
+
+
+class Section:
+    __slots__ = ("body", "end", "kind", "level", "sections", "start", "title")
+
+    def __init__(
+        self, title: str, kind: str, start: int, body: int, end: int, level: int = 0
+    ) -> None:
+        self.title = title
+        self.kind = kind
+        self.start = start
+        self.body = body
+        """Where the text below the heading or opening tag starts."""
+        self.end = end
+        self.level = level
+        self.sections: list[Section] = []
+
+    def descendants(self) -> list["Section"]:
+        found = []
+        for section in self.sections:
+            found.append(section)
+            if section.sections:
+                found += section.descendants()
+        return found
+
+    def gaps(self) -> Iterator[Range]:
+        """Its own text, as opposed to its subsections'."""
+        done = self.start
+        for start, end in [*((each.start, each.end) for each in self.sections), (self.end,) * 2]:
+            if done < start:
+                yield done, start
+            done = end
+
+
+class Outline:
+    def __init__(self, text: str, sections: list[Section], fences: Sequence[Range] = ()) -> None:
+        self.text = text
+        self.root = Section("", "text", 0, 0, len(text))
+        self.root.sections = sections
+        self.fences = fences
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        """At every depth, in the order of the text."""
+        return self.root.descendants()
+
+    @cached_property
+    def code(self) -> Ranges:
+        from promptsize.syntax.markdown.code import code_in
+
+        return code_in(self.text, self.fences)
+
+    @cached_property
+    def title(self) -> Section | None:
+        """The only H1, which names the document more than it opens a section."""
+        top = [section for section in self.sections if section.level == 1]
+        return top[0] if len(top) == 1 else None
+
+
+def outline(text: str) -> Outline:
+    # A prompt that fits needs no outline, nor the time that compiling the scanner takes.
+    from promptsize.syntax.markdown.rescan import blocks_of
+
+    blocks = blocks_of(text)
+    paired = _paired_tags(blocks)
+    stack = [Section("", "text", 0, 0, len(text))]
+    for kind, start, end, title, level in blocks:
+        if kind == "front-matter":
+            stack[0].sections.append(Section(title, kind, start, end, end))
+        elif kind == "heading" or (kind == "open" and start in paired):
+            while 0 < level <= stack[-1].level:
+                stack.pop().end = start
+            section = Section(title, "heading" if level else "tag", start, end, len(text), level)
+            stack[-1].sections.append(section)
+            stack.append(section)
+            if len(stack) > NESTING:
+                require_nesting(len(stack) - 1)
+        elif kind == "close" and start in paired:
+            while stack[-1].level:
+                stack.pop().end = start
+            stack.pop().end = after_blank_lines(text, end)
+    fences = [(block.start, block.end) for block in blocks if block.kind == "fence"]
+    return Outline(text, stack[0].sections, fences)
+
+
+def after_blank_lines(text: str, offset: int) -> int:
+    match = _BLANK_LINES.match(text, offset)
+    assert match
+    return match.end()
+
+
+def _paired_tags(blocks: Iterable["Block"]) -> set[int]:
+    """The starts of the tags that nest properly. The others, such as `<br>`, are text."""
+    paired = set()
+    waiting: list[Block] = []
+    open_count: Counter[str] = Counter()
+    for block in blocks:
+        if block.kind == "open":
+            waiting.append(block)
+            open_count[block.title] += 1
+        elif block.kind == "close" and open_count[block.title]:
+            while (opening := waiting.pop()).title != block.title:
+                open_count[opening.title] -= 1
+            open_count[block.title] -= 1
+            paired |= {opening.start, block.start}
+    return paired

@@ -1,1 +1,0 @@
-"""Documents, places in them and edits to them. Nothing here knows what a prompt is."""
