@@ -4,7 +4,7 @@ import pickle
 import pytest
 
 from promptsize import BudgetExceeded, PromptsizeError, fit, fit_async
-from tests.requests.builders import (
+from tests.formats.chat.builders import (
     IMAGE,
     assistant,
     chat,

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import promptsize
-from tests.requests.builders import (
+from tests.formats.chat.builders import (
     IMAGE,
     assistant,
     chat,

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from promptsize.base.guards import INFLATED_CARD_BYTES
 from promptsize.project.project import Project, absolute
-from tests.cards.samples import JPEG, archive, chunk, png, text_chunk, v2
+from tests.formats.sillytavern.samples import JPEG, archive, chunk, png, text_chunk, v2
 from tests.workspace import words
 
 CARD = v2(description=words(10), first_mes=words(4))

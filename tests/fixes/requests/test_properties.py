@@ -12,8 +12,8 @@ from promptsize.base.files import Disk, Overlay
 from promptsize.base.text.edits import apply_edits
 from promptsize.fixes.requests.trims import request_trims
 from promptsize.project.project import Project
-from tests.requests import builders
-from tests.requests.builders import IMAGE, assistant, system, text, user
+from tests.formats.chat import builders
+from tests.formats.chat.builders import IMAGE, assistant, system, text, user
 
 PHRASES = [
     "word ",

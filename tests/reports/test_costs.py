@@ -120,7 +120,7 @@ def test_check_never_loads_the_prices(workspace):
     workspace.write({"promptsize.toml": priced(), A: "a"}).run("baseline", "--all")
     script = "import sys, promptsize_linter.main as m; m.run(['check']); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert "promptsize.checking" in loaded
+    assert "promptsize.checks.checking" in loaded
     assert not {"genai_prices", "pydantic", "promptsize.pricing"} & set(loaded)
 
 

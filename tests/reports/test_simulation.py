@@ -9,7 +9,7 @@ import tomlkit
 from promptsize import simulate
 from promptsize.formats.sillytavern.assembly.budget_trace import Ledger
 from promptsize.formats.sillytavern.assembly.keys import _search
-from tests.cards.samples import book, v2
+from tests.formats.sillytavern.samples import book, v2
 from tests.workspace import words
 
 EXAMPLES = "<START>\n{{user}}: one\n<START>\n{{char}}: two"

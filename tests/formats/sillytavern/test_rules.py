@@ -2,7 +2,7 @@ import pytest
 
 from promptsize import check
 from promptsize.formats.sillytavern.assembly.context import context_breakdown
-from tests.cards.samples import book, v2
+from tests.formats.sillytavern.samples import book, v2
 from tests.workspace import words
 
 LORE = [

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.cards.samples import book
+from tests.formats.sillytavern.samples import book
 from tests.workspace import words
 
 ON, KEYED, OFF = words(3), words(5), words(7)

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.requests.builders import IMAGE, assistant, chat, chat_exchange, system, user
+from tests.formats.chat.builders import IMAGE, assistant, chat, chat_exchange, system, user
 from tests.workspace import BIN, words
 
 # 4 + 400, 4 + 1 and 3 for the reply.

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from promptsize.formats.sillytavern.readers.card import embed
-from tests.cards.samples import JPEG, archive, chunk, png, text_chunk, v2
+from tests.formats.sillytavern.samples import JPEG, archive, chunk, png, text_chunk, v2
 
 COMMENT = chunk(b"tEXt", b"Comment\0Drawn by Ann")
 
