@@ -54,10 +54,10 @@ def check(paths: StrPath | Iterable[StrPath] = ".") -> "Report":
     """Judges files and folders as `promptsize check` does."""
     from promptsize.checks.checking import judge
     from promptsize.project import scope
-    from promptsize.project.project import Project, absolute, places_of
+    from promptsize.project.project import Project, absolute, fallback_roots
 
     named = list(map(absolute, [paths] if isinstance(paths, str | os.PathLike) else paths))
-    project = Project(places=places_of(named))
+    project = Project(fallback_roots=fallback_roots(named))
     return judge(project, scope.named(project, named))
 
 

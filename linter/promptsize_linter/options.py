@@ -8,7 +8,7 @@ from pathlib import Path
 from promptsize.base.errors import PromptsizeError
 from promptsize.base.files import Disk, Files, Overlay
 from promptsize.base.guards import TEXT_BYTES
-from promptsize.project.project import Project, absolute, places_of
+from promptsize.project.project import Project, absolute, fallback_roots
 
 STANDARD_INPUT = "-"
 _LIMITS = {
@@ -66,4 +66,4 @@ def open_project(
         raise PromptsizeError(f"No such budget file: {options.config}")
     given = {key: getattr(options, key) for key in ("model", "tokenizer", *_LIMITS)}
     flags = {key: value for key, value in given.items() if value is not None}
-    return Project(files, places=places_of(paths), flags=flags, config=config), paths
+    return Project(files, fallback_roots=fallback_roots(paths), flags=flags, config=config), paths

@@ -7,7 +7,7 @@ from promptsize.base.errors import Unreadable
 from promptsize.formats.sillytavern.assembly.context import ContextBreakdown, context_breakdown
 from promptsize.model import wording
 from promptsize.model.measuring.parts import Measured
-from promptsize.model.measuring.prompt import Budgeted, Measurement
+from promptsize.model.measuring.prompt import Budgeted, MeasuredPrompt
 from promptsize.model.wording import counted
 from promptsize.reports.costs.notes import cost_notes
 from promptsize_server.view import View
@@ -28,8 +28,8 @@ def worth_showing(parts: Sequence[Measured]) -> Iterator[Measured]:
             yield from worth_showing(part.parts)
 
 
-def part_facts(part: Measured, prompt: Measurement) -> str:
-    facts = [counted(part.tokens, "token", prompt.prompt.tokenizer.exact)]
+def part_facts(part: Measured, prompt: MeasuredPrompt) -> str:
+    facts = [counted(part.tokens, "token", prompt.parsed.tokenizer.exact)]
     facts += ["never-trim"] * part.never_trim
     facts += [part.loads.replace("-", " ")] * (part.loads != "always")
     return DOT.join(facts)
@@ -40,16 +40,16 @@ def part_name(part: Measured) -> str:
     return f"<{name}>" if part.kind == "tag" else wording.title(name) or "(untitled)"
 
 
-def card_context(prompt: Measurement) -> ContextBreakdown | None:
+def card_context(prompt: MeasuredPrompt) -> ContextBreakdown | None:
     """A card that can't be assembled still has a count to show."""
     with suppress(Unreadable):
         return context_breakdown(prompt)
     return None
 
 
-def notes(view: View, prompt: Measurement) -> Iterator[str]:
+def notes(view: View, prompt: MeasuredPrompt) -> Iterator[str]:
     for owner, layer in view.scope.bundles:
         bundle = view.project.bundle(owner, layer)
         yield f'Bundle "{wording.title(bundle.name)}": {headline(bundle)}'
     yield from cost_notes(prompt, view.project)
-    yield from wording.caveats(prompt.prompt)
+    yield from wording.caveats(prompt.parsed)

@@ -8,7 +8,7 @@ from lsprotocol import types
 
 from promptsize.base.text.source import Location, Source
 from promptsize.checks.checking import Report, judge
-from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.project import scope
 from promptsize.project.budgets.budget_file import BudgetFile
 from promptsize.project.project import Project
@@ -47,7 +47,7 @@ class View:
         return judge(self.project, self.scope)
 
     @cached_property
-    def prompts(self) -> Sequence[Measurement]:
+    def prompts(self) -> Sequence[MeasuredPrompt]:
         """Without running the rules, which a hover shouldn't wait for."""
         claim = self.scope.files.get(self.path)
         return self.project.analyse(self.path, claim).prompts if claim else []
@@ -68,7 +68,7 @@ class View:
 
     def range(self, location: Location) -> types.Range:
         source, start, end = location
-        if source.embedded:
+        if source.contained:
             # No editor shows this text, since its card is not open.
             start = end = 0
         if document := self.unsaved.get(source.path):

@@ -33,7 +33,7 @@ class Workspace:
         # The innermost folder that holds a file is its root.
         places = sorted(self.folders, key=lambda folder: -len(folder.parts))
         self._disk = StampedDisk()
-        self.project = Project(Overlay(self._disk, _Contents(self._unsaved)), places=places)
+        self.project = Project(Overlay(self._disk, _Contents(self._unsaved)), fallback_roots=places)
         self._views.clear()
 
     def catch_up(self) -> None:

@@ -22,7 +22,7 @@ def workspace_edit(view: View, fix: QuickFix) -> types.WorkspaceEdit | None:
     supports = view.client.capability("workspace.workspace_edit")
     supports = supports or types.WorkspaceEditClientCapabilities()
     creates = supports.document_changes and "create" in (supports.resource_operations or ())
-    if any(source.embedded for source in fix.changes) or (fix.new_files and not creates):
+    if any(source.contained for source in fix.changes) or (fix.new_files and not creates):
         return None
     if not supports.document_changes:
         changes = {view.uri(each.path): list(_edits(view, fix, each)) for each in fix.changes}

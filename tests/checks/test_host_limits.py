@@ -8,7 +8,7 @@ OPENCLAW = {"promptsize.toml": '[budget]\nhosts = ["openclaw"]\n[[prompt]]\nfile
 CODEX = {".codex/config.toml": ""}
 
 
-def filler(size):
+def renderer(size):
     """In lines of 100 bytes, so offset N is on line N // 100 + 1, at column N % 100 + 1."""
     return (("x" * 99 + "\n") * (size // 100 + 1))[:size]
 
@@ -23,59 +23,62 @@ def findings(workspace, *arguments):
 
 
 CASES = {
-    "codex, at the limit": ({"AGENTS.md": filler(32_768)}, []),
+    "codex, at the limit": ({"AGENTS.md": renderer(32_768)}, []),
     "codex, perhaps not in use": (
-        {"AGENTS.md": filler(32_769)},
+        {"AGENTS.md": renderer(32_769)},
         ["AGENTS.md:328:69 host-limit warning"],
     ),
     "codex, by its folder": (
-        {"AGENTS.md": filler(32_769), **CODEX},
+        {"AGENTS.md": renderer(32_769), **CODEX},
         ["AGENTS.md:328:69 host-limit error"],
     ),
     "codex, by name": (
-        {"AGENTS.md": filler(32_769), "promptsize.toml": '[budget]\nhosts = ["codex"]'},
+        {"AGENTS.md": renderer(32_769), "promptsize.toml": '[budget]\nhosts = ["codex"]'},
         ["AGENTS.md:328:69 host-limit error"],
     ),
     "codex, in the middle of a character": (
         {"AGENTS.md": "語" * 11_000},
         [f"AGENTS.md:1:{32_768 // 3 + 1} host-limit warning"],
     ),
-    "codex, with CRLF": ({"AGENTS.md": filler(32_768).replace("\n", "\r\n")}, []),
+    "codex, with CRLF": ({"AGENTS.md": renderer(32_768).replace("\n", "\r\n")}, []),
     "codex, with its limit raised": (
-        {"AGENTS.md": filler(40_001), ".codex/config.toml": "project_doc_max_bytes = 40000"},
+        {"AGENTS.md": renderer(40_001), ".codex/config.toml": "project_doc_max_bytes = 40000"},
         ["AGENTS.md:401:1 host-limit error"],
     ),
     "codex, with a broken configuration": (
-        {"AGENTS.md": filler(32_769), ".codex/config.toml": "project_doc_max_bytes = "},
+        {"AGENTS.md": renderer(32_769), ".codex/config.toml": "project_doc_max_bytes = "},
         ["AGENTS.md:328:69 host-limit error"],
     ),
     "a chain is reported where it is cut": (
-        {"AGENTS.md": filler(30_000), "a/b/AGENTS.md": filler(3_000), "a/b/c/AGENTS.md": "C"},
+        {"AGENTS.md": renderer(30_000), "a/b/AGENTS.md": renderer(3_000), "a/b/c/AGENTS.md": "C"},
         ["a/b/AGENTS.md:28:69 host-limit warning"],
     ),
     "a chain that is exactly full": (
-        {"AGENTS.md": filler(32_768), "a/AGENTS.md": "A", "a/b/AGENTS.md": "B"},
+        {"AGENTS.md": renderer(32_768), "a/AGENTS.md": "A", "a/b/AGENTS.md": "B"},
         ["a/AGENTS.md:1:1 host-limit warning"],
     ),
-    "siblings don't add up": ({"a/AGENTS.md": filler(20_000), "b/AGENTS.md": filler(20_000)}, []),
+    "siblings don't add up": (
+        {"a/AGENTS.md": renderer(20_000), "b/AGENTS.md": renderer(20_000)},
+        [],
+    ),
     "an override replaces its neighbour": (
-        {"AGENTS.md": filler(40_000), "AGENTS.override.md": "A", "a/AGENTS.md": filler(30_000)},
+        {"AGENTS.md": renderer(40_000), "AGENTS.override.md": "A", "a/AGENTS.md": renderer(30_000)},
         [],
     ),
     "an override is codex's own": (
-        {"AGENTS.override.md": filler(32_769)},
+        {"AGENTS.override.md": renderer(32_769)},
         ["AGENTS.override.md:328:69 host-limit error"],
     ),
     "protected text below the cut": (
-        {"AGENTS.md": f"{filler(33_000)}## Safety\nBe safe.\n", **CODEX},
+        {"AGENTS.md": f"{renderer(33_000)}## Safety\nBe safe.\n", **CODEX},
         ["AGENTS.md:328:69 host-limit error", "AGENTS.md:331:1 never-trim-cut error"],
     ),
     "protected text above the cut": (
-        {"AGENTS.md": f"## Safety\n{filler(80)}\n## Other\n{filler(33_000)}"},
+        {"AGENTS.md": f"## Safety\n{renderer(80)}\n## Other\n{renderer(33_000)}"},
         ["AGENTS.md:330:69 host-limit warning"],
     ),
     "protected text in a file that is never reached": (
-        {"AGENTS.md": filler(32_769), "a/AGENTS.md": "## Safety\nBe safe.\n"},
+        {"AGENTS.md": renderer(32_769), "a/AGENTS.md": "## Safety\nBe safe.\n"},
         ["AGENTS.md:328:69 host-limit warning", "a/AGENTS.md:1:1 never-trim-cut warning"],
     ),
     "advice is never an error": (
@@ -83,7 +86,7 @@ CASES = {
         ["CLAUDE.md:202:1 host-limit warning"],
     ),
     "a large import": (
-        {"CLAUDE.md": "\n@a.md", "a.md": filler(40_001)},
+        {"CLAUDE.md": "\n@a.md", "a.md": renderer(40_001)},
         ["CLAUDE.md:2:1 host-limit warning"],
     ),
     "a skill in a collection": (
@@ -103,7 +106,7 @@ CASES = {
         ["SKILL.md:4:25000 host-limit warning"],
     ),
     "a copilot agent": (
-        {"a.agent.md": skill(name="a") + filler(30_001)},
+        {"a.agent.md": skill(name="a") + renderer(30_001)},
         ["a.agent.md:304:1 host-limit error"],
     ),
     "a cursor rule": (
@@ -111,14 +114,14 @@ CASES = {
         [".cursor/rules/a.mdc:504:1 host-limit warning"],
     ),
     "a second-hand figure": (
-        {".windsurf/rules/a.md": filler(12_001)},
+        {".windsurf/rules/a.md": renderer(12_001)},
         [".windsurf/rules/a.md:121:1 host-limit warning"],
     ),
-    "openclaw, not named": ({"SOUL.md": filler(30_000)}, []),
-    "openclaw, at the limit": ({"SOUL.md": filler(19_999) + "x\n\n", **OPENCLAW}, []),
+    "openclaw, not named": ({"SOUL.md": renderer(30_000)}, []),
+    "openclaw, at the limit": ({"SOUL.md": renderer(19_999) + "x\n\n", **OPENCLAW}, []),
     # Its marker takes 106 of the 20,000, and three quarters of the rest is 14,920.
     "openclaw keeps the head and the tail": (
-        {"SOUL.md": f"{filler(16_000)}# Role\n# B\n{filler(9_000)}# Safety\nSafe.", **OPENCLAW},
+        {"SOUL.md": f"{renderer(16_000)}# Role\n# B\n{renderer(9_000)}# Safety\nSafe.", **OPENCLAW},
         ["SOUL.md:150:21 host-limit error", "SOUL.md:161:1 never-trim-cut error"],
     ),
     "openclaw counts in UTF-16": (
@@ -143,7 +146,7 @@ def test_findings(workspace, files, expected):
     ("text", "place"),
     [
         (skill(name="m") + "<!-- a -->\n" + "A\n" * 201, "205:1"),
-        (filler(100) * 300, "201:1"),
+        (renderer(100) * 300, "201:1"),
         ("x" * 25_001 + "\n" * 300, "1:25001"),
     ],
     ids=["lines", "lines first", "bytes first"],
@@ -154,8 +157,8 @@ def test_memory_is_cut_once(workspace, text, place):
 
 
 def test_the_message_names_what_is_lost(workspace):
-    text = f"# Guide\n## Kept\n## Long\n{filler(3_000)}### Deep\n## Last\n### Inside\n"
-    workspace.write({"AGENTS.md": filler(30_000), "a/AGENTS.md": text, "a/b/AGENTS.md": "B"})
+    text = f"# Guide\n## Kept\n## Long\n{renderer(3_000)}### Deep\n## Last\n### Inside\n"
+    workspace.write({"AGENTS.md": renderer(30_000), "a/AGENTS.md": text, "a/b/AGENTS.md": "B"})
     (finding,) = workspace.json("check")["findings"]
     assert finding["message"].startswith(
         "33,052 bytes together with ../AGENTS.md, 284 over Codex's limit of 32,768. It drops "
@@ -165,12 +168,12 @@ def test_the_message_names_what_is_lost(workspace):
 
 @pytest.mark.parametrize("changed", ["AGENTS.md", "AGENTS.override.md", ".codex/config.toml"])
 def test_the_hook_judges_the_file_where_a_chain_is_cut(workspace, changed):
-    workspace.write({"AGENTS.md": filler(30_000), "a/AGENTS.md": filler(3_000)}).commit()
+    workspace.write({"AGENTS.md": renderer(30_000), "a/AGENTS.md": renderer(3_000)}).commit()
     assert workspace.findings("--changed", changed) == ["a/AGENTS.md:28:69 host-limit"]
 
 
 def test_a_baseline_holds_a_cut_until_it_grows(workspace):
-    text = f"{filler(33_000)}## Safety\nBe safe.\n"
+    text = f"{renderer(33_000)}## Safety\nBe safe.\n"
     workspace.write({"AGENTS.md": text, **CODEX}).commit().run("baseline")
     assert workspace.findings() == []
     assert "grew" in workspace.write({"AGENTS.md": f"{text}More.\n"}).run("check").out
@@ -178,7 +181,7 @@ def test_a_baseline_holds_a_cut_until_it_grows(workspace):
 
 @pytest.mark.parametrize(("real", "link"), [("AGENTS.md", "CLAUDE.md"), ("CLAUDE.md", "AGENTS.md")])
 def test_a_linked_file_is_counted_once_and_judged_for_both_hosts(workspace, real, link):
-    workspace.write({real: filler(33_000), link: Path(real)}).commit()
+    workspace.write({real: renderer(33_000), link: Path(real)}).commit()
     assert [each["path"] for each in workspace.json("count")["prompts"]] == [real]
     expected = ["AGENTS.md:328:69 host-limit", "CLAUDE.md:201:1 host-limit"]
     assert workspace.findings() == workspace.findings("--changed", real) == expected

@@ -3,7 +3,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from promptsize.base.text.edits import apply_edits
-from promptsize.fixes.above_the_cut import rescues
+from promptsize.fixes.above_the_cut import moves_above_the_cut
 from promptsize.project.project import Project
 
 LONG = "x" * 200 + "\n\n"
@@ -15,7 +15,7 @@ def rescued(workspace, text):
     workspace.write({"AGENTS.md": text, ".codex/config.toml": "project_doc_max_bytes = 150"})
     project = Project()
     (prompt,) = project.analyse(workspace.folder / "AGENTS.md").prompts
-    fixes = rescues(prompt, project)
+    fixes = moves_above_the_cut(prompt, project)
     return {fix.title: apply_edits(text, fix.changes[prompt.source]) for fix in fixes}
 
 

@@ -7,7 +7,7 @@ import pytest
 import tomlkit
 
 from promptsize import simulate
-from promptsize.formats.sillytavern.assembly.budget_trace import Ledger
+from promptsize.formats.sillytavern.assembly.budget_trace import BudgetTrace
 from promptsize.formats.sillytavern.assembly.keys import _search
 from tests.formats.sillytavern.samples import book, v2
 from tests.workspace import words
@@ -49,15 +49,15 @@ def contents(result):
 
 
 def test_a_worked_context_budget():
-    ledger = Ledger(8192 - 300)
+    trace = BudgetTrace(8192 - 300)
     for tokens in 3, 130, 9, 15, 200:
-        ledger.reserve("reservation", tokens)
-    assert ledger.remaining == 7535
-    assert all(ledger.add("fixed", tokens) for tokens in (150, 800, 200, 100, 80, 50, 800, 100))
-    assert ledger.remaining == 5255
-    ledger.free("reservation", 130)
-    assert ledger.add("its text", 130)
-    assert ledger.remaining == 5255
+        trace.reserve("reservation", tokens)
+    assert trace.remaining == 7535
+    assert all(trace.add("fixed", tokens) for tokens in (150, 800, 200, 100, 80, 50, 800, 100))
+    assert trace.remaining == 5255
+    trace.free("reservation", 130)
+    assert trace.add("its text", 130)
+    assert trace.remaining == 5255
 
 
 def test_a_worked_lore_budget(play):

@@ -9,16 +9,16 @@ from promptsize.checks.rules import grew
 from promptsize.model.findings import Overshoot, Problem
 from promptsize.model.measuring.prompt import Budgeted, Bundle
 from promptsize.model.measuring.units import TOKENS
-from promptsize.project.baseline import Baseline, Baselines, Ceiling, Gauge
+from promptsize.project.baseline import Baseline, Baselines, Ceiling, CeilingKey
 from promptsize.project.project import Project
 
-Sized = tuple[Gauge, Ceiling]
+Sized = tuple[CeilingKey, Ceiling]
 
 
 class Verdicts:
     def __init__(self, project: Project) -> None:
         self.baselines = Baselines(project.files, project.lookup)
-        self.excused: set[Gauge] = set()
+        self.excused: set[CeilingKey] = set()
         self._files = project.files
         self._lost_files: dict[Path, Path | None] = {}
         self._reported: set[tuple[Path, str, str, int]] = set()
@@ -77,7 +77,7 @@ def size_of(subject: Budgeted, rule: str, path: Path, overshoot: Overshoot) -> S
     size, unit, limit = overshoot
     home = subject.path if isinstance(subject, Bundle) else path
     tokenizer = subject.tokenizer if unit.endswith(TOKENS.name) else ""
-    return Gauge(home, subject.name or "", rule, limit, unit), Ceiling(size, tokenizer)
+    return CeilingKey(home, subject.name or "", rule, limit, unit), Ceiling(size, tokenizer)
 
 
 def whole_size(subject: Budgeted) -> Sized:

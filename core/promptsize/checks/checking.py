@@ -9,10 +9,10 @@ from promptsize.checks import rules
 from promptsize.checks.ceilings import Verdicts, size_of
 from promptsize.checks.rules import Rule
 from promptsize.model.findings import Finding, Problem
-from promptsize.model.measuring.prompt import Budgeted, Bundle, Measurement
+from promptsize.model.measuring.prompt import Budgeted, Bundle, MeasuredPrompt
 from promptsize.project.analysis import Analysis
-from promptsize.project.baseline import Ceiling, Ceilings, Gauge
-from promptsize.project.discovery import Claim
+from promptsize.project.baseline import Ceiling, CeilingKey, Ceilings
+from promptsize.project.discovery import Certainty
 from promptsize.project.project import Project
 from promptsize.project.scope import Scope
 from promptsize.tokenizers import Tally, Tokenizer
@@ -26,7 +26,7 @@ _SMALLEST_SAMPLE = 40
 
 
 class Report(NamedTuple):
-    prompts: Sequence[Measurement]
+    prompts: Sequence[MeasuredPrompt]
     bundles: Sequence[Bundle]
     findings: Sequence[Finding]
     overshoots: Ceilings
@@ -43,9 +43,9 @@ def judge(project: Project, scope: Scope, *, baseline: bool = True) -> Report:
     return _report(project, scope, rules.ALL, Verdicts(project) if baseline else None)
 
 
-def survey(project: Project, scope: Scope) -> Report:
+def count_only(project: Project, scope: Scope) -> Report:
     """Counts without judging: the only findings are those that make a count wrong or missing."""
-    return _report(project, scope, [rule for rule in rules.ALL if rule.fixed], None)
+    return _report(project, scope, [rule for rule in rules.ALL if rule.always_error], None)
 
 
 def _report(
@@ -57,7 +57,9 @@ def _report(
     count_together([*prompts, *(member for bundle in bundles for member in bundle.members)])
     # A bundle's sum is wrong without a member, whether or not that member was asked for.
     members = (path for each in scope.bundles for path in project.members(*each))
-    analyses += (project.analyse(path, Claim.PROMPT) for path in members if path not in scope.files)
+    analyses += (
+        project.analyse(path, Certainty.PROMPT) for path in members if path not in scope.files
+    )
 
     docket = _Docket(verdicts)
     docket.add([each.failure for each in analyses if each.failure], None)
@@ -65,7 +67,7 @@ def _report(
     for prompt in track(prompts, "Checking"):
         found = [each for check in checks for each in check(prompt, project)]
         docket.add_about(
-            prompt, [*prompt.prompt.problems, *found], project.budget_file(prompt.path)
+            prompt, [*prompt.parsed.problems, *found], project.budget_file(prompt.path)
         )
     for prompt in (one for each in scope.links.items() for one in project.analyse(*each).prompts):
         by_host = (rule.check_prompt for rule in applied if rule.name in _HOST_RULES)
@@ -91,12 +93,12 @@ def _report(
 def _read(project: Project, scope: Scope) -> list[Analysis]:
     analyses: list[Analysis] = []
     sample = max(_SMALLEST_SAMPLE, len(scope.files) // 20)
-    for path, claim in track(scope.files.items(), "Reading"):
+    for path, certainty in track(scope.files.items(), "Reading"):
         if len(analyses) == sample:
             so_far = [prompt for analysis in analyses for prompt in analysis.prompts]
             for tokenizer, tallies in _tallies(so_far).items():
                 tokenizer.warm_up(tallies)
-        analyses.append(project.analyse(path, claim))
+        analyses.append(project.analyse(path, certainty))
     return analyses
 
 
@@ -105,7 +107,7 @@ class _Docket:
 
     def __init__(self, verdicts: Verdicts | None) -> None:
         self.findings: list[Finding] = []
-        self.overshoots: dict[Gauge, Ceiling] = {}
+        self.overshoots: dict[CeilingKey, Ceiling] = {}
         self._verdicts = verdicts
 
     def add(self, problems: Iterable[Problem], owner: "BudgetFile | None") -> None:
@@ -138,14 +140,14 @@ class _Docket:
             yield from verdicts.on_whole(subject)
 
 
-def count_together(prompts: Sequence[Measurement]) -> None:
+def count_together(prompts: Sequence[MeasuredPrompt]) -> None:
     """A tokenizer is much faster when it knows all that is coming."""
     for tokenizer, tallies in track(_tallies(prompts).items(), "Counting"):
         tokenizer.prepare_tallies(tallies)
 
 
-def _tallies(prompts: Sequence[Measurement]) -> dict[Tokenizer, list[Tally]]:
+def _tallies(prompts: Sequence[MeasuredPrompt]) -> dict[Tokenizer, list[Tally]]:
     tallies: defaultdict[Tokenizer, list[Tally]] = defaultdict(list)
     for prompt in prompts:
-        tallies[prompt.prompt.tokenizer] += [text.tally for text in prompt.texts()]
+        tallies[prompt.parsed.tokenizer] += [text.tally for text in prompt.texts()]
     return tallies

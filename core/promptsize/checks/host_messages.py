@@ -10,7 +10,7 @@ from promptsize.model.findings import Overshoot, Problem, Severity
 from promptsize.model.hosts.breaches import Breach, breaches, is_enforced
 from promptsize.model.hosts.catalogue import CODEX_FILES, HOSTS
 from promptsize.model.hosts.limits import CODEX_CHAIN
-from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.measuring.text import MeasuredText
 from promptsize.project.project import Project
 from promptsize.syntax.markdown.outline import Section
@@ -23,7 +23,7 @@ _CONSEQUENCES = {
 }
 
 
-def limit_problems(prompt: Measurement, project: Project) -> Iterator[Problem]:
+def limit_problems(prompt: MeasuredPrompt, project: Project) -> Iterator[Problem]:
     for breach in breaches(prompt):
         if not breach.follows_cut:
             message = (
@@ -33,7 +33,7 @@ def limit_problems(prompt: Measurement, project: Project) -> Iterator[Problem]:
             yield Problem("host-limit", breach.place, message, *_weight(breach, prompt, project))
 
 
-def protection_problems(prompt: Measurement, project: Project) -> Iterator[Problem]:
+def protection_problems(prompt: MeasuredPrompt, project: Project) -> Iterator[Problem]:
     for breach in breaches(prompt):
         weight = _weight(breach, prompt, project)
         for start, end in breach.lost_protected():
@@ -64,7 +64,7 @@ def sections_in(text: MeasuredText, start: int, end: int) -> list[Section]:
     return sections[first:last]
 
 
-def _weight(breach: Breach, prompt: Measurement, project: Project) -> tuple[Severity, Overshoot]:
+def _weight(breach: Breach, prompt: MeasuredPrompt, project: Project) -> tuple[Severity, Overshoot]:
     limit, part = breach.limit, breach.part
     name = f"{limit.id} {part.name}" if part and part is not prompt.body else limit.id
     overshoot = Overshoot(breach.size, limit.unit.name, name)
@@ -76,7 +76,7 @@ def _host(breach: Breach) -> str:
     return HOSTS[host].title if host else "the Agent Skills specification"
 
 
-def _size(breach: Breach, prompt: Measurement) -> str:
+def _size(breach: Breach, prompt: MeasuredPrompt) -> str:
     limit, part = breach.limit, breach.part
     size = wording.counted(breach.size, limit.unit.name, prompt.exact or not limit.unit.is_tokens)
     if breach.share.earlier:
@@ -86,7 +86,7 @@ def _size(breach: Breach, prompt: Measurement) -> str:
     return size if part is prompt.body else f"{wording.title(part.name)}: {size}"
 
 
-def _earlier(breach: Breach, prompt: Measurement) -> str:
+def _earlier(breach: Breach, prompt: MeasuredPrompt) -> str:
     return _listed([_relative(path, prompt) for path in breach.share.earlier])
 
 
@@ -103,7 +103,7 @@ def _consequence(breach: Breach) -> str:
     return _CONSEQUENCES.get(breach.limit.past_it, "").format(line=source.position(end)[0])
 
 
-def _losses(breach: Breach, prompt: Measurement, project: Project) -> str:
+def _losses(breach: Breach, prompt: MeasuredPrompt, project: Project) -> str:
     if not (breach.lost and breach.part and breach.part.text):
         return ""
     names = list(_lost_sections(breach.part.text.outline.root.sections, *breach.lost))
@@ -136,5 +136,5 @@ def _listed(names: Sequence[str]) -> str:
     return wording.listed(names)
 
 
-def _relative(path: Path, prompt: Measurement) -> str:
+def _relative(path: Path, prompt: MeasuredPrompt) -> str:
     return Path(os.path.relpath(path, prompt.path.parent)).as_posix()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from promptsize.model import wording
 from promptsize.model.findings import Overshoot, Problem
-from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.measuring.units import TOKENS
 
 
@@ -15,8 +15,8 @@ class ContextWindow(NamedTuple):
     tokens: int
 
 
-def window_problems(prompt: Measurement) -> Iterator[Problem]:
-    window = prompt.prompt.content
+def window_problems(prompt: MeasuredPrompt) -> Iterator[Problem]:
+    window = prompt.parsed.content
     if isinstance(window, ContextWindow) and prompt.tokens > window.tokens:
         message = (
             f"{wording.size_of(prompt, TOKENS)}, {prompt.tokens - window.tokens:,} over Ollama's "

@@ -22,8 +22,8 @@ def unused_selections(
         if not (patterns := layer.values.get("select")):
             continue
         analyses = {
-            budget_file.relative(path) or "": project.analyse(path, claim)
-            for path, claim in project.governed(budget_file)
+            budget_file.relative(path) or "": project.analyse(path, certainty)
+            for path, certainty in project.governed(budget_file)
             if project.configuration(path).origins.get("select") is layer
         }
         # With no files the `files` pattern is at fault, and a broken file has its own finding.

@@ -19,13 +19,13 @@ def unmatched_titles(
     """Each name that no prompt has, with a hint."""
     missing = list(names)
     titles: set[str] = set()
-    for path, claim in project.governed(budget_file) if missing else ():
+    for path, certainty in project.governed(budget_file) if missing else ():
         if (
             layer is not budget_file.budget
             and (budget_file.relative(path) or "") not in layer.files
         ):
             continue
-        analysis = project.analyse(path, claim)
+        analysis = project.analyse(path, certainty)
         if analysis.failure:
             # The title may be in there, and the file has a finding of its own.
             return []

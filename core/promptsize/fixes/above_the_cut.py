@@ -7,7 +7,7 @@ from promptsize.base.text.ranges import Range, Ranges
 from promptsize.checks.host_messages import protected_name, sections_in
 from promptsize.fixes.proposal import QuickFix
 from promptsize.model.hosts.breaches import breaches
-from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.measuring.text import MeasuredText
 from promptsize.project.project import Project
 from promptsize.syntax.markdown.blocks import front_matter_end
@@ -17,7 +17,7 @@ _MOST_SINGLE_MOVES = 3
 _DEEPEST = 6
 
 
-def rescues(prompt: Measurement, project: Project) -> list[QuickFix]:
+def moves_above_the_cut(prompt: MeasuredPrompt, project: Project) -> list[QuickFix]:
     """All the cut text at once, then each stretch alone. Only moves that are seen to work."""
     text, cut = prompt.body.text, _cut(prompt)
     if not (text and cut):
@@ -37,12 +37,12 @@ def rescues(prompt: Measurement, project: Project) -> list[QuickFix]:
     return fixes
 
 
-def _cut(prompt: Measurement) -> list[Range]:
+def _cut(prompt: MeasuredPrompt) -> list[Range]:
     own = (each for each in breaches(prompt) if each.part is prompt.body)
     return list(Ranges(stretch for each in own for stretch in each.lost_protected()))
 
 
-def _words(prompt: Measurement, stretches: Sequence[Range]) -> str:
+def _words(prompt: MeasuredPrompt, stretches: Sequence[Range]) -> str:
     return "".join("".join(prompt.source.text[start:end].split()) for start, end in stretches)
 
 

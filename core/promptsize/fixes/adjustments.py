@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 from promptsize.base.text.edits import Edit, apply_edits
 from promptsize.base.text.ranges import Ranges
 from promptsize.base.text.source import Location
-from promptsize.fixes import budget_edits as editing
+from promptsize.fixes import budget_edits
 from promptsize.fixes.proposal import QuickFix
 from promptsize.fixes.trims.trimmable import Trimmable
 from promptsize.model import wording
 from promptsize.model.measuring.never_trim import title_key
 from promptsize.model.measuring.parts import MeasuredSection, walk
-from promptsize.model.measuring.prompt import Budgeted, Bundle, Measurement
+from promptsize.model.measuring.prompt import Budgeted, Bundle, MeasuredPrompt
 from promptsize.model.measuring.units import SETTING_OF
 from promptsize.project.project import Project
 from promptsize.reports.starter import room_for
@@ -32,7 +32,7 @@ def corrected_keys(budget_file: "BudgetFile", start: int, end: int) -> Iterator[
             yield QuickFix(title, {place.source: [edit]}, "invalid-config", preferred=True)
 
 
-def corrected_markers(prompt: Measurement, start: int, end: int) -> Iterator[QuickFix]:
+def corrected_markers(prompt: MeasuredPrompt, start: int, end: int) -> Iterator[QuickFix]:
     for text in prompt.texts():
         for first, last, _, correction in text.markers.faults:
             place = text.passage.locate(first, last)
@@ -45,7 +45,7 @@ def corrected_markers(prompt: Measurement, start: int, end: int) -> Iterator[Qui
                 )
 
 
-def raised_budget(project: Project, prompt: Measurement) -> QuickFix | None:
+def raised_budget(project: Project, prompt: MeasuredPrompt) -> QuickFix | None:
     values = _roomier_limits(prompt)
     if values is None:
         return None
@@ -65,14 +65,14 @@ def raised_bundle_budget(project: Project, bundle: Bundle) -> QuickFix | None:
     budget_file = project.lookup.load(bundle.path)
     values = _roomier_limits(bundle)
     layers = (each for each in budget_file.bundles if budget_file.bundle_name(each) == bundle.name)
-    if not values or not (edit := editing.set_in(budget_file, next(layers), values)):
+    if not values or not (edit := budget_edits.set_in(budget_file, next(layers), values)):
         return None
     title = f'Raise the budget of "{wording.title(bundle.name)}"{_to(*values.values())}'
     return QuickFix(title, {budget_file.document.source: [edit]}, "over-budget")
 
 
 def toggled_protection(
-    project: Project, prompt: Measurement, part: MeasuredSection
+    project: Project, prompt: MeasuredPrompt, part: MeasuredSection
 ) -> QuickFix | None:
     text, section, name = part.text, part.section, wording.title(part.name)
     if part.kind not in ("heading", "tag") or not text.passage.editable:
@@ -119,10 +119,10 @@ def _setting_fix(
     if not budget_file or budget_file.failure:
         return None
     source = budget_file.document.source
-    edits = [editing.set_for_prompt(budget_file, path, values)]
+    edits = [budget_edits.set_for_prompt(budget_file, path, values)]
     # Some layouts can't take another entry. Where this is the only prompt, it needs none.
     if all(other == path for other, _ in project.governed(budget_file)):
-        edits.append(editing.set_in(budget_file, budget_file.budget, values))
+        edits.append(budget_edits.set_in(budget_file, budget_file.budget, values))
     for edit in filter(None, edits):
         edited = project.with_contents({source.path: apply_edits(source.text, [edit]).encode()})
         is_sound = (result := edited.budget_file(path)) and not result.failure

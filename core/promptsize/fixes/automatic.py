@@ -6,7 +6,7 @@ from pathlib import Path
 from promptsize.checks.checking import Report
 from promptsize.fixes.draft import Draft
 from promptsize.fixes.proposal import Trim
-from promptsize.fixes.search import Fitted, Goal, least_lossy
+from promptsize.fixes.search import Goal, Trimmed, least_lossy
 from promptsize.fixes.trims.lossy import lossy_trims
 from promptsize.fixes.trims.safe import safe_trims
 from promptsize.model.findings import Finding
@@ -28,22 +28,22 @@ class Doubts:
         return self._first.get(path) or (self._first.get(budget_file.path) if budget_file else None)
 
 
-def tidied(draft: Draft) -> Fitted:
+def tidied(draft: Draft) -> Trimmed:
     """With every safe trim that costs no token. One can make room for another, so it repeats."""
     made: list[Trim] = []
     while step := _tidier(draft):
         made += step.trims
         draft = step.draft
-    return Fitted(made, draft)
+    return Trimmed(made, draft)
 
 
-def _tidier(draft: Draft) -> Fitted | None:
+def _tidier(draft: Draft) -> Trimmed | None:
     """All the kinds at once or, failing that, any one."""
     trims = safe_trims(draft.texts)
     for attempt in filter(None, [trims, *([trim] for trim in trims)]):
         result = draft.after(attempt)
         if result and result.tokens <= draft.tokens:
-            return Fitted(attempt, result)
+            return Trimmed(attempt, result)
     return None
 
 
@@ -53,13 +53,13 @@ def automatic_trims(draft: Draft) -> list[Trim]:
     return [*safe_trims(texts), *(trim for kind in lossy_trims(texts) for trim in kind.trims)]
 
 
-def fitted(draft: Draft, goal: Goal, trims: Sequence[Trim]) -> Fitted | None:
+def fitted(draft: Draft, goal: Goal, trims: Sequence[Trim]) -> Trimmed | None:
     """A request is fitted by its own pipeline, and anything else from `trims`."""
     if not draft.is_request:
         return least_lossy(draft, trims, goal)
     for trim in pipeline_trims(draft, goal):
         if (result := draft.after([trim])) and goal.is_met(result):
-            return Fitted([trim], result)
+            return Trimmed([trim], result)
     return None
 
 

@@ -12,7 +12,7 @@ from promptsize.base.text.ranges import Ranges
 from promptsize.base.writing import edit_as_saved
 from promptsize.fixes.proposal import Trim
 from promptsize.fixes.trims.trimmable import Trimmable
-from promptsize.model.measuring.prompt import Bundle, Measurement
+from promptsize.model.measuring.prompt import Bundle, MeasuredPrompt
 from promptsize.model.measuring.text import MeasuredText
 from promptsize.project.project import Project
 
@@ -23,7 +23,7 @@ class Draft:
     def __init__(
         self,
         project: Project,
-        prompts: Sequence[Measurement],
+        prompts: Sequence[MeasuredPrompt],
         shielded: Ranges,
         steps: Sequence[Sequence[Edit]] = (),
     ) -> None:
@@ -101,14 +101,14 @@ class Draft:
         """A bundle that holds the file, with this in its place."""
         path, prompts = self.source.path, self.prompts
         others = [member for member in bundle.members if member.path != path]
-        tokenizer = next(each.prompt.tokenizer for each in bundle.members if each.path == path)
-        if any(prompt.prompt.tokenizer is not tokenizer for prompt in prompts):
+        tokenizer = next(each.parsed.tokenizer for each in bundle.members if each.path == path)
+        if any(prompt.parsed.tokenizer is not tokenizer for prompt in prompts):
             prompts = self.project.analyse_as_if(path, self.source.text.encode(), tokenizer).prompts
         return Bundle(bundle.name, bundle.settings, [*others, *prompts], bundle.path)
 
-    def saved(self, data: bytes, *, embedded: bool) -> bytes:
+    def saved(self, data: bytes, *, contained: bool) -> bytes:
         """The bytes to write over the original `data`."""
-        if embedded:
+        if contained:
             [container] = formats.candidates(self.source.path, self.prompts[0].format)
             packed: bytes = container.module.embed(data, self.source.text)
             return packed
@@ -117,13 +117,13 @@ class Draft:
         return data
 
 
-def _protected_length(prompts: Iterable[Measurement]) -> int:
+def _protected_length(prompts: Iterable[MeasuredPrompt]) -> int:
     texts = (text for prompt in prompts for text in prompt.texts())
     return sum(end - start for text in texts for start, end in text.protected)
 
 
 def _with_dangling_comma(text: str, edit: Edit) -> Edit:
-    """Members that go together at the end of a list leave a comma that none of them owned."""
+    """FieldReader that go together at the end of a list leave a comma that none of them owned."""
     start, end, replacement = edit
     if replacement or not _CLOSING_BRACKET.match(text, end):
         return edit

@@ -24,7 +24,7 @@ from promptsize.fixes.trims.chosen import choices
 from promptsize.fixes.trims.safe import safe_trims
 from promptsize.model.findings import Finding
 from promptsize.model.measuring.never_trim import title_key
-from promptsize.model.measuring.prompt import Bundle, Measurement
+from promptsize.model.measuring.prompt import Bundle, MeasuredPrompt
 from promptsize.project import scope
 from promptsize.project.project import Project
 from promptsize.reports.costs import pricing
@@ -59,10 +59,10 @@ class Fixer:
     def fix(self, selected: scope.Scope) -> list[Finding]:
         """Returns the findings that kept files from being read or trimmed."""
         report = judge(self._project, selected)
-        by_file: defaultdict[Source, list[Measurement]] = defaultdict(list)
+        by_file: defaultdict[Source, list[MeasuredPrompt]] = defaultdict(list)
         for prompt in report.prompts:
             by_file[prompt.source].append(prompt)
-        obstacles = dict.fromkeys(f for f in report.findings if rules.BY_NAME[f.rule].fixed)
+        obstacles = dict.fromkeys(f for f in report.findings if rules.BY_NAME[f.rule].always_error)
         doubts = Doubts(self._project, report)
         real_files = set()
         for source, prompts in progress.track(list(by_file.items()), "Trimming"):
@@ -86,7 +86,7 @@ class Fixer:
             now = self._project.analyse_as_if(path, data).prompts
             if not now or now[0].source.text != original.source.text:
                 raise PromptsizeError(f"{path} changed while it was being fixed. Run fix again.")
-            contents[path] = result.saved(data, embedded=original.source.embedded)
+            contents[path] = result.saved(data, contained=original.source.contained)
         for path, data in contents.items():
             write_atomically(path, data)
 

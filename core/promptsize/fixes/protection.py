@@ -13,7 +13,7 @@ from promptsize.base.files import folders_down_to, require_inside
 from promptsize.base.text.ranges import Range, Ranges
 from promptsize.model.hosts.catalogue import kind_of
 from promptsize.project.analysis import Analysis
-from promptsize.project.discovery import Claim
+from promptsize.project.discovery import Certainty
 from promptsize.project.project import Project
 from promptsize.project.selector import select_below
 
@@ -36,16 +36,18 @@ class Shield:
         is_project = project.lookup.top_level(root) or project.budget_file(path)
         index = self._below(root) if is_project else self._index(_above(project, path))
         ranges = [each for protector, each in index.get(real, ()) if protector != path]
-        if project.files.is_link(path) and (claim := project.claim(real)):
-            ranges += (each for at, each in _protected(project.analyse(real, claim)) if at == real)
+        if project.files.is_link(path) and (certainty := project.certainty(real)):
+            ranges += (
+                each for at, each in _protected(project.analyse(real, certainty)) if at == real
+            )
         return Ranges(ranges)
 
-    def _index(self, prompts: Iterable[tuple[Path, Claim]]) -> _ByFile:
+    def _index(self, prompts: Iterable[tuple[Path, Certainty]]) -> _ByFile:
         resolve = cache(self._project.files.resolve)
         index = defaultdict(list)
-        for path, claim in prompts:
+        for path, certainty in prompts:
             if self._may_take_in_others(path):
-                analysis = self._project.analyse(path, claim)
+                analysis = self._project.analyse(path, certainty)
                 for file, each in (*_protected(analysis), *self._protected_includes(analysis)):
                     index[resolve(file)].append((path, each))
         return index
@@ -68,7 +70,7 @@ class Shield:
             text.passage.text[start:end]
             for prompt in analysis.prompts
             for text in prompt.texts()
-            for start, end, _ in text.part.rewrites
+            for start, end, _ in text.parsed.rewrites
             if text.protected.overlaps(start, end)
         ]
         others = set(analysis.consulted) - {analysis.path}
@@ -89,9 +91,9 @@ def _protected(analysis: Analysis) -> Iterator[tuple[Path, Range]]:
             yield source.path, (start, end)
 
 
-def _above(project: Project, path: Path) -> Iterator[tuple[Path, Claim]]:
+def _above(project: Project, path: Path) -> Iterator[tuple[Path, Certainty]]:
     """Where nothing marks a project the root may be a home folder, which is too much to search."""
     for folder in folders_down_to(path.parent, project.root(path)):
         for name in ("CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"):
             if project.files.is_file(folder / name):
-                yield folder / name, Claim.PROMPT
+                yield folder / name, Certainty.PROMPT

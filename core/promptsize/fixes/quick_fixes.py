@@ -8,17 +8,17 @@ from pathlib import Path
 from promptsize.base.text.edits import Edit
 from promptsize.base.text.source import Source
 from promptsize.checks.checking import Report
-from promptsize.fixes import adjustments as remedies
+from promptsize.fixes import adjustments
 from promptsize.fixes.automatic import Doubts, automatic_trims, fitted, pipeline_trims, tidied
 from promptsize.fixes.draft import Draft
 from promptsize.fixes.proposal import QuickFix, Trim
 from promptsize.fixes.protection import Shield
 from promptsize.fixes.search import Goal, overshoots
 from promptsize.fixes.trims import chosen
-from promptsize.fixes.trims.lossy import Kind, lossy_trims
+from promptsize.fixes.trims.lossy import TrimGroup, lossy_trims
 from promptsize.fixes.trims.safe import safe_trims
 from promptsize.model.measuring.parts import Measured, MeasuredPart, MeasuredSection
-from promptsize.model.measuring.prompt import Bundle, Measurement
+from promptsize.model.measuring.prompt import Bundle, MeasuredPrompt
 from promptsize.model.wording import counted
 from promptsize.project.project import Project
 
@@ -36,7 +36,7 @@ def quick_fixes(
 ) -> list[QuickFix]:
     """For a range of the file's text."""
     if project.lookup.is_budget_file(path):
-        return list(remedies.corrected_keys(project.lookup.load(path), start, end))
+        return list(adjustments.corrected_keys(project.lookup.load(path), start, end))
     prompts = [prompt for prompt in report.prompts if prompt.path == path]
     around = [(prompt, part) for prompt in prompts for part in prompt.parts_at(start)]
     rules = {finding.rule for finding in report.findings if finding.path == path}
@@ -44,21 +44,23 @@ def quick_fixes(
 
     fixes: list[QuickFix | None] = []
     for prompt in prompts:
-        fixes += remedies.corrected_markers(prompt, start, end)
+        fixes += adjustments.corrected_markers(prompt, start, end)
         if "never-trim-cut" in rules:
-            from promptsize.fixes.above_the_cut import rescues
+            from promptsize.fixes.above_the_cut import moves_above_the_cut
 
-            fixes += rescues(prompt, project)
+            fixes += moves_above_the_cut(prompt, project)
     if is_over and (offers := _offers_for(project, report, path)):
         at_cursor = offers.at_cursor([part for _, part in around], start)
         fixes += offers.to_fit, *at_cursor, *offers.singles
     if is_over:
-        fixes += (remedies.raised_budget(project, prompt) for prompt in prompts)
-        fixes += (remedies.raised_bundle_budget(project, each) for each in _holding(report, path))
+        fixes += (adjustments.raised_budget(project, prompt) for prompt in prompts)
+        fixes += (
+            adjustments.raised_bundle_budget(project, each) for each in _holding(report, path)
+        )
     for prompt, part in around[-1:]:
         # On every line of every prompt, a light bulb would only be noise.
         if isinstance(part, MeasuredSection) and (is_over or _is_on_heading(part, start)):
-            fixes.append(remedies.toggled_protection(project, prompt, part))
+            fixes.append(adjustments.toggled_protection(project, prompt, part))
     return list({fix.title: fix for fix in fixes if fix}.values())
 
 
@@ -77,7 +79,7 @@ def safe_fix(project: Project, report: Report, path: Path) -> QuickFix | None:
 
 class _Offers:
     def __init__(
-        self, project: Project, prompts: Sequence[Measurement], bundles: Sequence[Bundle]
+        self, project: Project, prompts: Sequence[MeasuredPrompt], bundles: Sequence[Bundle]
     ) -> None:
         self.draft = Draft(project, prompts, Shield(project).of(prompts[0].path))
         self.goal = Goal(bundles)
@@ -142,7 +144,7 @@ class _Offers:
             title = f"{trim.title} (−{counted(part.tokens, 'token')} when it loads)"
             yield self.describe("", result, lossy=True)._replace(title=title)
 
-    def _enough_of(self, kind: Kind) -> tuple[str, Sequence[Trim], bool]:
+    def _enough_of(self, kind: TrimGroup) -> tuple[str, Sequence[Trim], bool]:
         """As many as it takes to fit, or else all."""
         count = len(kind.trims)
         if self._is_over:

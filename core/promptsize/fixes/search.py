@@ -28,7 +28,7 @@ class Goal(NamedTuple):
         )
 
 
-class Fitted(NamedTuple):
+class Trimmed(NamedTuple):
     trims: Sequence[Trim]
     draft: Draft
 
@@ -47,7 +47,7 @@ def overshoots(draft: Draft) -> bool:
     )
 
 
-def least_lossy(draft: Draft, trims: Sequence[Trim], goal: Goal) -> Fitted | None:
+def least_lossy(draft: Draft, trims: Sequence[Trim], goal: Goal) -> Trimmed | None:
     """`trims` come least lossy first. None in the answer could be left out."""
     if not trims or not goal.is_met(draft.after(trims)):
         return None
@@ -69,4 +69,4 @@ def least_lossy(draft: Draft, trims: Sequence[Trim], goal: Goal) -> Fitted | Non
         elif len(run) > 1:
             waiting += run[: len(run) // 2], run[len(run) // 2 :]
     result = draft.after(chosen.values())
-    return Fitted(list(chosen.values()), result) if result else None
+    return Trimmed(list(chosen.values()), result) if result else None

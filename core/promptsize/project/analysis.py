@@ -9,15 +9,15 @@ from promptsize.base.errors import Unreadable
 from promptsize.base.files import Files, require_inside
 from promptsize.base.text.source import Location
 from promptsize.model.findings import Problem
-from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.reading import Reading
 from promptsize.project.budgets.layers import Configuration
-from promptsize.project.discovery import Claim
+from promptsize.project.discovery import Certainty
 
 
 class Analysis(NamedTuple):
     path: Path
-    prompts: Sequence[Measurement]
+    prompts: Sequence[MeasuredPrompt]
     """None of them, and no failure, when a guess turned out wrong."""
     failure: Problem | None
     consulted: Collection[Path]
@@ -25,20 +25,20 @@ class Analysis(NamedTuple):
 
 
 def analyse(
-    path: Path, claim: Claim, configuration: Configuration, files: Files, root: Path
+    path: Path, certainty: Certainty, configuration: Configuration, files: Files, root: Path
 ) -> Analysis:
-    settings, guessing = configuration.settings, claim is Claim.CONTENT
+    settings, guessing = configuration.settings, certainty is Certainty.CONTENT
     consulted = {path}
     reading = None
     try:
         if files.is_link(path):
             consulted.add(files.resolve(path))
-            if claim is not Claim.NAMED:
+            if certainty is not Certainty.NAMED:
                 require_inside(files, path, root)
         data = files.read(path, formats.size_limit(path))
         reading = Reading(path, data, settings, configuration.tokenizer, files, root)
-        parsed = formats.parse(reading, guessing=guessing, named=claim is Claim.NAMED)
-        prompts = [Measurement(each, settings, reading.model) for each in parsed]
+        parsed = formats.parse(reading, guessing=guessing, named=certainty is Certainty.NAMED)
+        prompts = [MeasuredPrompt(each, settings, reading.model) for each in parsed]
         for prompt in prompts:
             prompt.require_readable()
         failure = None

@@ -18,7 +18,7 @@ _HEADER = "# Written by `promptsize baseline`. A size listed here passes until i
 _REMEDY = "Correct it, or write it afresh with promptsize baseline --raise."
 
 
-class Gauge(NamedTuple):
+class CeilingKey(NamedTuple):
     """What a ceiling is a ceiling on."""
 
     path: Path
@@ -35,7 +35,7 @@ class Ceiling(NamedTuple):
     """Empty unless the size is in tokens."""
 
 
-Ceilings = Mapping[Gauge, Ceiling]
+Ceilings = Mapping[CeilingKey, Ceiling]
 
 
 class Baseline(NamedTuple):
@@ -62,7 +62,7 @@ class Baselines:
                 self.found[folder] = None if is_last else self.governing(folder.parent)
         return self.found[folder]
 
-    def ceiling(self, gauge: Gauge) -> Ceiling | None:
+    def ceiling(self, gauge: CeilingKey) -> Ceiling | None:
         baseline = self.governing(gauge.path.parent)
         return baseline.ceilings.get(gauge) if baseline else None
 
@@ -107,13 +107,15 @@ def _parse(path: Path, data: bytes) -> Baseline:
         message = f"This promptsize reads only baselines with version = {VERSION}."
         raise Unreadable(message, document.locate(("version",)))
     required = ("path", "rule", "unit", "size")
-    keys = {name: Key(TEXT) for name in (*Gauge._fields, "tokenizer")} | {"size": Key(WHOLE)}
+    keys = {name: Key(TEXT) for name in (*CeilingKey._fields, "tokenizer")} | {"size": Key(WHOLE)}
     shape = Table({"version": Key(WHOLE), "ceilings": Key(ListOf(Table(keys, required=required)))})
     mistakes: list[Mistake] = []
-    ceilings: dict[Gauge, Ceiling] = {}
+    ceilings: dict[CeilingKey, Ceiling] = {}
     for row in shape.read(values, (), mistakes).get("ceilings", ()):
         if row.keys() >= set(required):
-            gauge = Gauge(path.parent / row["path"], *(row.get(k, "") for k in Gauge._fields[1:]))
+            gauge = CeilingKey(
+                path.parent / row["path"], *(row.get(k, "") for k in CeilingKey._fields[1:])
+            )
             ceiling = Ceiling(row["size"], row.get("tokenizer", ""))
             # A merge can leave two lines for one thing.
             ceilings[gauge] = min(ceiling, ceilings.get(gauge, ceiling))

@@ -4,7 +4,7 @@ import re
 from enum import IntEnum
 
 
-class Claim(IntEnum):
+class Certainty(IntEnum):
     """How strongly a file is held to be a prompt."""
 
     NONE = 0
@@ -51,15 +51,15 @@ class Folder:
         self._holds_prompts = bool(_PROMPT_FOLDER.search(from_root))
         self._holds_cards = bool(_CARD_FOLDER.search(from_root))
 
-    def guess(self, name: str, *, cards_anywhere: bool = False) -> Claim:
+    def guess(self, name: str, *, cards_anywhere: bool = False) -> Certainty:
         lower = name.lower()
         if self._skipped and not cards_anywhere:
-            return Claim.NONE
+            return Certainty.NONE
         if not self._skipped and self._is_prompt(name, lower):
-            return Claim.PROMPT
+            return Certainty.PROMPT
         in_place = cards_anywhere or self._holds_cards
         is_card = lower.endswith(".charx") or (in_place and lower.endswith(_CARD_FILE))
-        return Claim.CONTENT if is_card else Claim.NONE
+        return Certainty.CONTENT if is_card else Certainty.NONE
 
     def _is_prompt(self, name: str, lower: str) -> bool:
         if _SHOUTED.fullmatch(name) or _WELL_KNOWN.fullmatch(lower):

@@ -11,7 +11,7 @@ from promptsize.model.measuring.prompt import Bundle
 from promptsize.model.settings.prompt import SIZE_LIMITS
 from promptsize.project.analysis import Analysis, analyse
 from promptsize.project.baseline import BASELINE
-from promptsize.project.budgets import names as homes
+from promptsize.project.budgets import file_names
 from promptsize.project.budgets.layers import (
     WINDOW_KEYS,
     Configuration,
@@ -21,7 +21,7 @@ from promptsize.project.budgets.layers import (
 )
 from promptsize.project.budgets.lookup import Lookup
 from promptsize.project.budgets.patterns import Patterns
-from promptsize.project.discovery import Claim
+from promptsize.project.discovery import Certainty
 from promptsize.project.selector import FolderSelector, is_present, select_below
 from promptsize.tokenizers import Tokenizer
 
@@ -36,23 +36,23 @@ class Project:
         self,
         files: Files | None = None,
         *,
-        places: Sequence[Path] = (),
+        fallback_roots: Sequence[Path] = (),
         flags: Mapping[str, Any] | None = None,
         config: Path | None = None,
     ) -> None:
-        """`places` are the folders that serve as roots outside git; `flags` beat every file."""
+        """`fallback_roots` serve outside git; `flags` beat every file."""
         self.files = files or Disk()
-        self._places = places or [Path.cwd()]
+        self._fallbacks = fallback_roots or [Path.cwd()]
         self.flags = dict(flags or {})
         self._flags = Layer(self.flags, tokenizer=choose_tokenizer(self.flags))
         self._config = config
-        self._analyses: dict[tuple[Path, Claim, Tokenizer | None], Analysis] = {}
+        self._analyses: dict[tuple[Path, Certainty, Tokenizer | None], Analysis] = {}
         if conflict := combine([self._flags]).conflict:
             raise PromptsizeError(conflict)
         self._start_afresh()
 
     def with_files(self, files: Files) -> "Project":
-        return Project(files, places=self._places, flags=self.flags, config=self._config)
+        return Project(files, fallback_roots=self._fallbacks, flags=self.flags, config=self._config)
 
     def with_contents(self, contents: Mapping[Path, bytes]) -> "Project":
         return self.with_files(Overlay(self.files, contents))
@@ -60,7 +60,9 @@ class Project:
     def forget(self, path: Path) -> None:
         """Drops what depended on a file's content, or on whether it exists."""
         loaded = self.lookup.loaded.values()
-        if path.name in homes.NAMES or any(path in budget_file.consulted for budget_file in loaded):
+        if path.name in file_names.NAMES or any(
+            path in budget_file.consulted for budget_file in loaded
+        ):
             self._start_afresh()
         kept = self._analyses.items()
         self._analyses = {key: each for key, each in kept if path not in each.consulted}
@@ -72,8 +74,8 @@ class Project:
         """The one that governs a file."""
         return self._selector(path).budget_file
 
-    def claim(self, path: Path, *, cards_anywhere: bool = False) -> Claim:
-        return self._selector(path).claim(path.name, cards_anywhere=cards_anywhere)
+    def certainty(self, path: Path, *, cards_anywhere: bool = False) -> Certainty:
+        return self._selector(path).certainty(path.name, cards_anywhere=cards_anywhere)
 
     def configuration(self, path: Path) -> Configuration:
         budget_file = self.budget_file(path)
@@ -85,11 +87,11 @@ class Project:
         return self._configurations[key]
 
     def analyse(
-        self, path: Path, claim: Claim = Claim.NAMED, tokenizer: Tokenizer | None = None
+        self, path: Path, certainty: Certainty = Certainty.NAMED, tokenizer: Tokenizer | None = None
     ) -> Analysis:
-        key = path, claim, tokenizer
+        key = path, certainty, tokenizer
         if key not in self._analyses:
-            self._analyses[key] = self._analyse(path, claim, tokenizer, self.files)
+            self._analyses[key] = self._analyse(path, certainty, tokenizer, self.files)
         return self._analyses[key]
 
     def analyse_as_if(
@@ -97,16 +99,20 @@ class Project:
     ) -> Analysis:
         """What a file would come to if it held `data`."""
         files = Overlay(self.files, {path: data, self.files.resolve(path): data})
-        return self._analyse(path, Claim.NAMED, tokenizer, files)
+        return self._analyse(path, Certainty.NAMED, tokenizer, files)
 
-    def governed(self, budget_file: "BudgetFile") -> Iterator[tuple[Path, Claim]]:
+    def governed(self, budget_file: "BudgetFile") -> Iterator[tuple[Path, Certainty]]:
         """Its prompts. Those already read come first, which may spare listing the folder."""
-        read = {path: self.claim(path) for path, _, _ in self._analyses}
-        read = {path: claim for path, claim in read.items() if claim and self.files.is_file(path)}
+        read = {path: self.certainty(path) for path, _, _ in self._analyses}
+        read = {
+            path: certainty
+            for path, certainty in read.items()
+            if certainty and self.files.is_file(path)
+        }
         yield from (each for each in read.items() if self.budget_file(each[0]) is budget_file)
-        for path, claim in select_below(self.lookup, self.files, budget_file.folder):
+        for path, certainty in select_below(self.lookup, self.files, budget_file.folder):
             if path not in read and self.budget_file(path) is budget_file:
-                yield path, claim
+                yield path, certainty
 
     def matching(
         self, budget_file: "BudgetFile", layer: Layer, pattern: Patterns
@@ -134,7 +140,7 @@ class Project:
         members = [
             prompt
             for path in self.members(budget_file, layer)
-            for prompt in self.analyse(path, Claim.PROMPT, tokenizer).prompts
+            for prompt in self.analyse(path, Certainty.PROMPT, tokenizer).prompts
         ]
         return Bundle(
             budget_file.bundle_name(layer), configuration.settings, members, budget_file.path
@@ -151,7 +157,7 @@ class Project:
         return self._combine([budget_file.budget._replace(values=defaults), layer])
 
     def _start_afresh(self) -> None:
-        self.lookup = Lookup(self.files, self._places, self._config)
+        self.lookup = Lookup(self.files, self._fallbacks, self._config)
         self._selectors: dict[str, FolderSelector] = {}
         self._configurations: dict[object, Configuration] = {}
         self._analyses = {}
@@ -165,12 +171,12 @@ class Project:
         return self._selectors[folder]
 
     def _analyse(
-        self, path: Path, claim: Claim, tokenizer: Tokenizer | None, files: Files
+        self, path: Path, certainty: Certainty, tokenizer: Tokenizer | None, files: Files
     ) -> Analysis:
         configuration = self.configuration(path)
         if tokenizer:
             configuration = configuration._replace(tokenizer=tokenizer)
-        return analyse(path, claim, configuration, files, self.root(path))
+        return analyse(path, certainty, configuration, files, self.root(path))
 
     def _combine(self, layers: Sequence[Layer]) -> Configuration:
         configuration = combine([*layers, self._flags])
@@ -197,6 +203,6 @@ def absolute(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.abspath(path))
 
 
-def places_of(named: Sequence[Path]) -> list[Path]:
+def fallback_roots(named: Sequence[Path]) -> list[Path]:
     """The working folder, then the folders that the user named."""
     return [Path.cwd(), *filter(os.path.isdir, named)]

@@ -9,9 +9,9 @@ from promptsize.base.errors import PromptsizeError
 from promptsize.base.files import Overlay
 from promptsize.model.hosts.catalogue import kind_of
 from promptsize.project.baseline import BASELINE
-from promptsize.project.budgets import names as homes
+from promptsize.project.budgets import file_names
 from promptsize.project.budgets.layers import Layer
-from promptsize.project.discovery import Claim
+from promptsize.project.discovery import Certainty
 from promptsize.project.project import Project
 from promptsize.project.selector import is_present, select_below
 
@@ -20,16 +20,16 @@ if TYPE_CHECKING:
 
 
 class Scope(NamedTuple):
-    files: dict[Path, Claim]
+    files: dict[Path, Certainty]
     budget_files: "list[BudgetFile]"
     bundles: "list[tuple[BudgetFile, Layer]]"
-    links: Mapping[Path, Claim] = {}
+    links: Mapping[Path, Certainty] = {}
     """Counted under another name, but loaded by another host, whose limits hold too."""
 
 
 def named(project: Project, paths: Iterable[Path], *, cards_anywhere: bool = False) -> Scope:
-    files: dict[Path, Claim] = {}
-    links: dict[Path, Claim] = {}
+    files: dict[Path, Certainty] = {}
+    links: dict[Path, Certainty] = {}
     budget_files: list[BudgetFile | None] = []
     lookup = project.lookup
     for path in paths:
@@ -43,7 +43,7 @@ def named(project: Project, paths: Iterable[Path], *, cards_anywhere: bool = Fal
         elif lookup.is_budget_file(path):
             budget_files.append(lookup.load(path))
         elif is_present(project.files, path) or path.exists():
-            files[path] = Claim.NAMED
+            files[path] = Certainty.NAMED
         else:
             raise PromptsizeError(f"No such file or folder: {path}")
     return _complete(project, files, budget_files, files)._replace(links=links)
@@ -53,9 +53,9 @@ def opened(project: Project, path: Path, *, forced: bool = False) -> Scope:
     """For an editor, which opens every kind of file. `forced` makes it a prompt."""
     if project.lookup.is_budget_file(path):
         return named(project, [path])
-    claim = Claim.NAMED if forced else project.claim(path, cards_anywhere=True)
-    if claim and (claim > Claim.CONTENT or _holds_prompts(project, path, claim)):
-        return _complete(project, {path: claim}, [], [path])
+    certainty = Certainty.NAMED if forced else project.certainty(path, cards_anywhere=True)
+    if certainty and (certainty > Certainty.CONTENT or _holds_prompts(project, path, certainty)):
+        return _complete(project, {path: certainty}, [], [path])
     return Scope({}, [], [])
 
 
@@ -66,9 +66,9 @@ def changed(project: Project, paths: Iterable[Path], folder: Path) -> Scope:
     touched = {*paths, *deleted}
     selected = dict(select_below(project.lookup, project.files, root))
     selected |= {
-        path: claim
+        path: certainty
         for path in sorted(touched - selected.keys() - set(deleted))
-        if is_present(project.files, path) and (claim := project.claim(path))
+        if is_present(project.files, path) and (certainty := project.certainty(path))
     }
     for path in sorted(filter(project.lookup.is_budget_file, touched)):
         project.lookup.load(path)
@@ -81,22 +81,22 @@ def changed(project: Project, paths: Iterable[Path], folder: Path) -> Scope:
     whole_folders = rebased | {path.parent for path in touched if _lost_budget(project, path)}
     files, links = (
         {
-            path: claim
-            for path, claim in candidates.items()
+            path: certainty
+            for path, certainty in candidates.items()
             if project.budget_file(path) in changed_budgets
             or (whole_folders and not whole_folders.isdisjoint(path.parents))
-            or not touched.isdisjoint(project.analyse(path, claim).consulted)
+            or not touched.isdisjoint(project.analyse(path, certainty).consulted)
         }
         for candidates in _split_aliases(project, selected)
     )
-    emptied = [project.budget_file(path) for path in deleted if project.claim(path)]
+    emptied = [project.budget_file(path) for path in deleted if project.certainty(path)]
     scope = _complete(project, files, changed_budgets, [*files, *deleted])
     return scope._replace(budget_files=_distinct([*scope.budget_files, *emptied]), links=links)
 
 
 def _lost_budget(project: Project, path: Path) -> bool:
     """Whether a budget file was deleted or lost our table, which hands its prompts to another."""
-    if path.name not in homes.NAMES or project.lookup.is_budget_file(path):
+    if path.name not in file_names.NAMES or project.lookup.is_budget_file(path):
         return False
     if (top := project.lookup.top_level(path.parent)) is None:
         return False
@@ -104,12 +104,12 @@ def _lost_budget(project: Project, path: Path) -> bool:
         committed = git.run(top, "cat-file", "blob", f"HEAD:{path.relative_to(top).as_posix()}")
     except PromptsizeError:
         return False
-    return homes.is_budget_file(Overlay(project.files, {path: committed}), path)
+    return file_names.is_budget_file(Overlay(project.files, {path: committed}), path)
 
 
 def _complete(
     project: Project,
-    files: dict[Path, Claim],
+    files: dict[Path, Certainty],
     budget_files: "Iterable[BudgetFile | None]",
     possible_members: Iterable[Path],
 ) -> Scope:
@@ -131,13 +131,13 @@ def _complete(
 
 def _budget_files_below(project: Project, folder: Path) -> "Iterator[BudgetFile | None]":
     if not project.lookup.forced:
-        names = (name for name in project.files.below(folder) if name.endswith(homes.NAMES))
+        names = (name for name in project.files.below(folder) if name.endswith(file_names.NAMES))
         yield from (project.budget_file(folder / name) for name in names)
 
 
 def _split_aliases(
-    project: Project, files: dict[Path, Claim]
-) -> tuple[dict[Path, Claim], dict[Path, Claim]]:
+    project: Project, files: dict[Path, Certainty]
+) -> tuple[dict[Path, Certainty], dict[Path, Certainty]]:
     """The prompts to count, each real file once; and the other names that hosts load them by."""
     targets = {path: project.files.resolve(path) for path in files if project.files.is_link(path)}
     names = {target.name for target in targets.values()}
@@ -155,11 +155,11 @@ def _split_aliases(
     return distinct, links
 
 
-def _is_alias(project: Project, link: Path, original: Path, claim: Claim) -> bool:
+def _is_alias(project: Project, link: Path, original: Path, certainty: Certainty) -> bool:
     """A link is a prompt of its own if it has other settings, or its host follows imports in it."""
     if project.configuration(link).settings != project.configuration(original).settings:
         return False
-    prompts = project.analyse(link, claim).prompts
+    prompts = project.analyse(link, certainty).prompts
     imports = any(part.kind == "import" for each in prompts for part in each.body.children)
     return not imports or _kind_name(link) == _kind_name(original)
 
@@ -169,8 +169,8 @@ def _kind_name(path: Path) -> str | None:
     return kind and kind.name
 
 
-def _holds_prompts(project: Project, path: Path, claim: Claim) -> bool:
-    analysis = project.analyse(path, claim)
+def _holds_prompts(project: Project, path: Path, certainty: Certainty) -> bool:
+    analysis = project.analyse(path, certainty)
     return bool(analysis.prompts or analysis.failure)
 
 

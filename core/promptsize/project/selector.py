@@ -6,9 +6,9 @@ from pathlib import Path
 from promptsize.base.files import Files
 from promptsize.project import discovery
 from promptsize.project.baseline import BASELINE
-from promptsize.project.budgets import names as homes
+from promptsize.project.budgets import file_names
 from promptsize.project.budgets.lookup import Lookup
-from promptsize.project.discovery import Claim
+from promptsize.project.discovery import Certainty
 
 
 class FolderSelector:
@@ -27,34 +27,36 @@ class FolderSelector:
         above = root if lookup.top_level(folder) else root.parent
         self._guesses = discovery.Folder(_prefix(folder, above), _prefix(folder, start))
 
-    def claim(self, name: str, *, cards_anywhere: bool = False) -> Claim:
+    def certainty(self, name: str, *, cards_anywhere: bool = False) -> Certainty:
         if name == BASELINE:
-            return Claim.NONE
-        if name in homes.NAMES and self._lookup.is_budget_file(self.folder / name):
-            return Claim.NONE
-        claim = self._guesses.guess(name, cards_anywhere=cards_anywhere)
+            return Certainty.NONE
+        if name in file_names.NAMES and self._lookup.is_budget_file(self.folder / name):
+            return Certainty.NONE
+        certainty = self._guesses.guess(name, cards_anywhere=cards_anywhere)
         if self.budget_file is None or self._prefix is None:
-            return claim
+            return certainty
         relative = self._prefix + name
         layers = (*self.budget_file.entries, *self.budget_file.bundles)
-        if claim < Claim.PROMPT and any(relative in layer.files for layer in layers):
-            claim = Claim.NONE if self.folder / name == self.budget_file.path else Claim.PROMPT
-        return Claim.NONE if claim and relative in self.budget_file.exclude else claim
+        if certainty < Certainty.PROMPT and any(relative in layer.files for layer in layers):
+            certainty = (
+                Certainty.NONE if self.folder / name == self.budget_file.path else Certainty.PROMPT
+            )
+        return Certainty.NONE if certainty and relative in self.budget_file.exclude else certainty
 
 
 def select_below(
     lookup: Lookup, files: Files, start: Path, *, cards_anywhere: bool = False
-) -> Iterator[tuple[Path, Claim]]:
+) -> Iterator[tuple[Path, Certainty]]:
     selectors: dict[str, FolderSelector] = {}
     for relative in files.below(start):
         folder, _, name = relative.rpartition("/")
         if folder not in selectors:
             selectors[folder] = FolderSelector(lookup, start / folder, start)
         selector = selectors[folder]
-        if claim := selector.claim(name, cards_anywhere=cards_anywhere):
+        if certainty := selector.certainty(name, cards_anywhere=cards_anywhere):
             path = selector.folder / name
             if is_present(files, path):
-                yield path, claim
+                yield path, certainty
 
 
 def is_present(files: Files, path: Path) -> bool:

@@ -12,7 +12,7 @@ from promptsize.checks.rules import grew
 from promptsize.model.findings import Finding
 from promptsize.model.measuring.prompt import Budgeted
 from promptsize.project import scope
-from promptsize.project.baseline import BASELINE, Baseline, Baselines, Ceiling, Ceilings, Gauge
+from promptsize.project.baseline import BASELINE, Baseline, Baselines, Ceiling, CeilingKey, Ceilings
 from promptsize.project.project import Project
 from promptsize.project.snapshot import snapshot
 
@@ -35,7 +35,7 @@ def update(project: Project, start: Path, *, everything: bool, may_raise: bool) 
     path = existing.path if existing else _home(project, start) / BASELINE
     old = existing.ceilings if existing else {}
     report = judge(project, scope.named(project, [path.parent]), baseline=False)
-    obstacles = [each for each in report.findings if rules.BY_NAME[each.rule].fixed]
+    obstacles = [each for each in report.findings if rules.BY_NAME[each.rule].always_error]
     if existing and not may_raise:
         obstacles += (Finding(p.rule, "error", p.location, p.message) for p in existing.problems)
 
@@ -47,8 +47,8 @@ def update(project: Project, start: Path, *, everything: bool, may_raise: bool) 
 
     moved = _moved(project, path, old, today)
     old = {g._replace(path=moved.get(g.path, g.path)): ceiling for g, ceiling in old.items()}
-    ceilings: dict[Gauge, Ceiling] = {}
-    refused: dict[Gauge, Ceiling] = {}
+    ceilings: dict[CeilingKey, Ceiling] = {}
+    refused: dict[CeilingKey, Ceiling] = {}
     for gauge, size in today.items():
         nearest = baselines.governing(gauge.path.parent)
         if path.parent not in gauge.path.parents or (nearest and nearest.path != path):
@@ -73,7 +73,7 @@ def _moved(project: Project, baseline: Path, old: Ceilings, today: Ceilings) -> 
         return {old: new for new, old in files.moves(gone, sorted(now - was)).items()}
 
 
-def _is_tighter(gauge: Gauge, size: Ceiling, old: Ceiling | None) -> bool:
+def _is_tighter(gauge: CeilingKey, size: Ceiling, old: Ceiling | None) -> bool:
     if old is None:
         # A ceiling on a whole prompt excuses nothing. One on a new overshoot would.
         return gauge.rule == grew.RULE.name

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from promptsize import StrPath
 from promptsize.base.errors import PromptsizeError, Unreadable
 from promptsize.base.text.source import Location, Source
-from promptsize.checks.checking import survey
+from promptsize.checks.checking import count_only
 from promptsize.formats.sillytavern.assembly import world_info
 from promptsize.formats.sillytavern.assembly.context import assemble
 from promptsize.formats.sillytavern.assembly.result import Assembly
@@ -18,9 +18,9 @@ from promptsize.formats.sillytavern.stored.card import PERMANENT, Card
 from promptsize.formats.sillytavern.stored.lore import STATES, read_book
 from promptsize.formats.sillytavern.stored.preset import Preset, read_preset
 from promptsize.formats.sillytavern.stored.saved_chat import Chat, Turn, read_chat
-from promptsize.formats.sillytavern.stored.typed_fields import Members
+from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
 from promptsize.model.findings import Finding
-from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.project import scope
 from promptsize.project.project import Project, absolute
 from promptsize.syntax.json_nodes import parse_json
@@ -73,7 +73,7 @@ class Outcome(NamedTuple):
 
 
 class Simulation(NamedTuple):
-    card: Measurement
+    card: MeasuredPrompt
     outcome: Outcome
     """With no chat given, this has the greeting and the always-on lore."""
     lore_full: Outcome | None
@@ -116,25 +116,25 @@ def simulate(
     """Takes the model, the window and SillyTavern's settings from the card's budget file."""
     project = project or Project()
     prompt, content = _measured_card(project, absolute(card))
-    members = Members()
+    reader = FieldReader()
 
-    def read(name: StrPath, reader: Callable[[Source], _Read]) -> _Read:
+    def read(name: StrPath, parse: Callable[[Source], _Read]) -> _Read:
         path = absolute(name)
         if not project.files.is_file(path):
             raise PromptsizeError(f"No such file: {path}")
         try:
-            return reader(Source.decode(path, project.files.read(path)))
+            return parse(Source.decode(path, project.files.read(path)))
         except Unreadable as error:
             raise _unreadable(error.location or Location.of_file(path), str(error)) from None
 
-    books = [read(path, lambda s: read_book(parse_json(s), members)) for path in lorebooks]
-    chosen = read(preset, lambda s: read_preset(parse_json(s), members)) if preset else Preset()
-    turns = read(chat, lambda s: read_chat(s, members)) if chat else _new_chat(content)
+    books = [read(path, lambda s: read_book(parse_json(s), reader)) for path in lorebooks]
+    chosen = read(preset, lambda s: read_preset(parse_json(s), reader)) if preset else Preset()
+    turns = read(chat, lambda s: read_chat(s, reader)) if chat else _new_chat(content)
 
     def play(activate: Callable[[Scene], WorldInfo]) -> Outcome:
         scene = Scene(
             content,
-            prompt.prompt.tokenizer,
+            prompt.parsed.tokenizer,
             prompt.settings,
             chat=turns,
             lore=[entry for book in books for entry in book.entries],
@@ -154,24 +154,24 @@ def simulate(
     if full and len(full.lore.considered) == len(outcome.lore.considered):
         full = None
     for entry, key in outcome.lore.slow_keys:
-        members.warn(
+        reader.warn(
             entry.node, f"The key {key} takes too long, so it is taken to let its entry in."
         )
-    problems = [*prompt.prompt.problems, *members.problems]
+    problems = [*prompt.parsed.problems, *reader.problems]
     warnings = [Finding(each.rule, "warning", each.location, each.message) for each in problems]
     return Simulation(prompt, outcome, full, lore_sizes, warnings)
 
 
-def _measured_card(project: Project, path: Path) -> tuple[Measurement, Card]:
+def _measured_card(project: Project, path: Path) -> tuple[MeasuredPrompt, Card]:
     if project.files.is_folder(path):
         raise PromptsizeError(f"Name one card, not a folder: {path}")
-    report = survey(project, scope.named(project, [path]))
+    report = count_only(project, scope.named(project, [path]))
     fatal = [each for each in report.findings if each.rule in ("invalid-config", "unreadable")]
     if fatal:
         raise BadInput(fatal)
     for prompt in report.prompts:
-        if isinstance(prompt.prompt.content, Card):
-            return prompt, prompt.prompt.content
+        if isinstance(prompt.parsed.content, Card):
+            return prompt, prompt.parsed.content
     raise _unreadable(Location.of_file(path), "This is not a character card.")
 
 

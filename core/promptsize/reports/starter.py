@@ -10,11 +10,11 @@ from typing import NamedTuple
 import tomlkit
 
 from promptsize.base.errors import PromptsizeError
-from promptsize.checks.checking import Report, judge, survey
-from promptsize.model.measuring.prompt import Measurement
+from promptsize.checks.checking import Report, count_only, judge
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.wording import counted
 from promptsize.project import scope
-from promptsize.project.budgets import names as homes
+from promptsize.project.budgets import file_names
 from promptsize.project.budgets.patterns import Patterns, escaped, exact_pattern
 from promptsize.project.project import Project
 
@@ -49,14 +49,14 @@ def starter(project: Project, folder: Path) -> Starter:
     existing = project.lookup.governing(folder)
     if existing and existing.folder == folder:
         raise PromptsizeError(f"{existing.path} already holds a budget. Edit it, or delete it.")
-    path = folder / homes.OWN
+    path = folder / file_names.OWN
     defaults = tomlkit.dumps({"budget": project.flags}) if project.flags else ""
     project = project.with_contents({path: defaults.encode()})
-    report = survey(project, scope.named(project, [folder], cards_anywhere=True))
+    report = count_only(project, scope.named(project, [folder], cards_anywhere=True))
     ours = project.budget_file(path)
     prompts = [prompt for prompt in report.prompts if project.budget_file(prompt.path) is ours]
 
-    kinds: defaultdict[str, list[Measurement]] = defaultdict(list)
+    kinds: defaultdict[str, list[MeasuredPrompt]] = defaultdict(list)
     for prompt in prompts:
         kinds[_kind(prompt)].append(prompt)
     listed = project.files.below(folder)
@@ -76,7 +76,7 @@ def room_for(tokens: int) -> int:
     return math.ceil(wanted / step) * step
 
 
-def _kind(prompt: Measurement) -> str:
+def _kind(prompt: MeasuredPrompt) -> str:
     if prompt.format not in ("markdown", "text"):
         return f"{prompt.format} files"
     well_known = re.search(
@@ -87,7 +87,11 @@ def _kind(prompt: Measurement) -> str:
 
 
 def _entry(
-    kind: str, prompts: Sequence[Measurement], folder: Path, listed: Sequence[str], has_limit: bool
+    kind: str,
+    prompts: Sequence[MeasuredPrompt],
+    folder: Path,
+    listed: Sequence[str],
+    has_limit: bool,
 ) -> str:
     largest = max(prompts, key=lambda prompt: prompt.tokens)
     names = sorted({prompt.path.relative_to(folder).as_posix() for prompt in prompts})

@@ -10,8 +10,8 @@ from promptsize.formats.agents.search_paths import found_by
 from promptsize.model.hosts.breaches import breaches, has_folder
 from promptsize.model.hosts.catalogue import HOSTS
 from promptsize.model.measuring.parts import MeasuredPart
-from promptsize.model.measuring.prompt import Measurement
-from promptsize.project.discovery import Claim
+from promptsize.model.measuring.prompt import MeasuredPrompt
+from promptsize.project.discovery import Certainty
 from promptsize.project.project import Project
 
 
@@ -53,11 +53,11 @@ def _startup(project: Project, folder: Path, host: str) -> Startup | None:
     default = tokenizers.for_model(model) if model else tokenizers.by_name(tokenizers.DEFAULT)
     # Many hosts read AGENTS.md, so it speaks only for the one that it comes from.
     in_use = host == "codex" or has_folder(host, folder, project)
-    prompts: list[Measurement] = []
+    prompts: list[MeasuredPrompt] = []
     unknowns: list[str] = []
     for path in found_by(host, folder, project):
         configuration = project.configuration(path)
-        analysis = project.analyse(path, Claim.PROMPT, configuration.tokenizer or default)
+        analysis = project.analyse(path, Certainty.PROMPT, configuration.tokenizer or default)
         prompts += analysis.prompts
         unknowns += [path.name] * bool(analysis.failure)
         in_use |= host in configuration.settings.hosts or any(
@@ -68,7 +68,7 @@ def _startup(project: Project, folder: Path, host: str) -> Startup | None:
     seen: set[Path] = set()
     loading = {each: list(_loaded(each, host, project, seen)) for each in prompts}
     prompts = [prompt for prompt in prompts if loading[prompt]]
-    unknowns += (unknown for prompt in prompts for unknown in prompt.prompt.unknowns)
+    unknowns += (unknown for prompt in prompts for unknown in prompt.parsed.unknowns)
     if not (prompts or unknowns):
         return None
     loaded = [each for prompt in prompts for each in loading[prompt]]
@@ -77,12 +77,14 @@ def _startup(project: Project, folder: Path, host: str) -> Startup | None:
     return Startup(host, loaded, names, exact, unknowns)
 
 
-def _host_file(prompt: Measurement) -> HostFile | None:
-    content = prompt.prompt.content
+def _host_file(prompt: MeasuredPrompt) -> HostFile | None:
+    content = prompt.parsed.content
     return content if isinstance(content, HostFile) else None
 
 
-def _loaded(prompt: Measurement, host: str, project: Project, seen: set[Path]) -> Iterator[Loaded]:
+def _loaded(
+    prompt: MeasuredPrompt, host: str, project: Project, seen: set[Path]
+) -> Iterator[Loaded]:
     file = _host_file(prompt)
     if file and not file.loads_at_start:
         # One skill is often linked into several of the folders that a host reads.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from promptsize.base.text.edits import Edit
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location, Source
-from promptsize.base.text.spans import Chunk, Cutter, align, text_of
+from promptsize.base.text.spans import Cutter, Span, align, text_of
 
 _LETTERS = dict(zip("abefnrtv", "\a\b\x1b\f\n\r\t\v", strict=True))
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
@@ -49,11 +49,11 @@ class Quoted(NamedTuple):
 class Literal(Passage):
     """One string, or several that an expression joins."""
 
-    def __init__(self, source: Source, chunks: Sequence[Chunk], strings: Sequence[Quoted]) -> None:
-        self.location = Location(source, chunks[0].start, chunks[-1].end)
-        self.text = text_of(chunks)
+    def __init__(self, source: Source, spans: Sequence[Span], strings: Sequence[Quoted]) -> None:
+        self.location = Location(source, spans[0].start, spans[-1].end)
+        self.text = text_of(spans)
         self.editable = bool(strings)
-        self._chunks = chunks
+        self._chunks = spans
         self._strings = strings
 
     def escapes(self) -> Sequence[Edit]:
@@ -87,17 +87,17 @@ class Literal(Passage):
         return max(0, bisect_right(self._strings, offset, key=lambda each: each.start) - 1)
 
 
-def decoded(text: str, start: int, end: int, escapes: re.Pattern[str] | None) -> Iterator[Chunk]:
+def decoded(text: str, start: int, end: int, escapes: re.Pattern[str] | None) -> Iterator[Span]:
     for match in escapes.finditer(text, start, end) if escapes else ():
-        yield Chunk(text[start : match.start()], start, match.start(), literal=True)
-        yield Chunk(_meaning(match[0]), *match.span())
+        yield Span(text[start : match.start()], start, match.start(), literal=True)
+        yield Span(_meaning(match[0]), *match.span())
         start = match.end()
-    yield Chunk(text[start:end], start, end, literal=True)
+    yield Span(text[start:end], start, end, literal=True)
 
 
-def dedented(chunks: Sequence[Chunk], *, skip_first: bool) -> tuple[list[Chunk], str]:
+def dedented(spans: Sequence[Span], *, skip_first: bool) -> tuple[list[Span], str]:
     """Without the indentation that all lines share, which is returned too."""
-    cutter = Cutter(chunks)
+    cutter = Cutter(spans)
     margins = list(re.finditer(r"(?m)^[ \t]*+(?=(.)?)", cutter.text))
     width = min((len(each[0]) for each in margins[skip_first:] if each[1]), default=0)
     kept, done, indent = [], 0, ""

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 
 from promptsize.base import git
-from promptsize.checks.checking import survey
+from promptsize.checks.checking import count_only
 from promptsize.project import scope
 from promptsize.project.project import absolute
 from promptsize.reports.comparison.changes import Allowance
@@ -47,7 +47,7 @@ def run(options: Namespace) -> int:
             raise
         budget_file = project.lookup.governing(folder)
         prices_only = scope.Scope({}, [budget_file] if budget_file else [], [])
-        comparison = Comparison("HEAD", [], survey(project, prices_only).findings)
+        comparison = Comparison("HEAD", [], count_only(project, prices_only).findings)
     excesses = list(_excesses(comparison, options.max_growth)) if options.max_growth else []
     fields = changes.as_json(comparison) if options.format == "json" else {}
     if options.ledger:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from promptsize.checks.checking import survey
+from promptsize.checks.checking import count_only
 from promptsize.project import scope
 from promptsize_linter.options import add_common, open_project
 from promptsize_linter.reports import as_text
@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project, paths = open_project(options, options.paths)
-    report = survey(project, scope.named(project, paths))
+    report = count_only(project, scope.named(project, paths))
     if options.format == "json":
         from promptsize_linter.reports.as_json import print_json, report_json
 

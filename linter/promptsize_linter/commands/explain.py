@@ -40,7 +40,7 @@ def run(options: Namespace) -> int:
         _print_one(*runs[model], path, options.format)
     # Explaining an overshoot is a success. Being unable to count is not.
     findings = (finding for _, report in runs.values() for finding in report.findings)
-    return int(any(rules.BY_NAME[finding.rule].fixed for finding in findings))
+    return int(any(rules.BY_NAME[finding.rule].always_error for finding in findings))
 
 
 def _print_one(project: Project, report: Report, path: Path, form: str | None) -> None:

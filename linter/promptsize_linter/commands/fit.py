@@ -13,7 +13,7 @@ from pathlib import Path
 
 from promptsize.base.errors import PromptsizeError, Unreadable
 from promptsize.base.text.source import Location
-from promptsize.checks.checking import survey
+from promptsize.checks.checking import count_only
 from promptsize.fixes.requests.pipeline import BudgetExceeded, Fitted, fit_request
 from promptsize.fixes.requests.stages import Options
 from promptsize.formats.chat.readers.request import read
@@ -42,7 +42,7 @@ def run(options: Namespace) -> int:
     project, [path] = open_project(options, [options.request])
     if project.files.is_folder(path):
         raise PromptsizeError(f"{options.request} is a folder. Name one request.")
-    findings = survey(project, named(project, [path])._replace(files={}, bundles=[])).findings
+    findings = count_only(project, named(project, [path])._replace(files={}, bundles=[])).findings
     if findings:
         return _report_findings(options, *findings)
     try:

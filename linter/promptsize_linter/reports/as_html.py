@@ -10,7 +10,7 @@ from promptsize.checks.checking import Report
 from promptsize.model import wording
 from promptsize.model.findings import Finding
 from promptsize.model.measuring.parts import Measured, MeasuredSection
-from promptsize.model.measuring.prompt import Budgeted, Bundle, Measurement
+from promptsize.model.measuring.prompt import Budgeted, Bundle, MeasuredPrompt
 from promptsize.project.project import Project
 from promptsize.reports.costs.notes import cost_notes
 from promptsize_linter.reports import as_text
@@ -66,7 +66,7 @@ def _entry(project: Project, subject: Budgeted, largest: int, *, is_open: bool) 
         top = [_Tile(as_text.plain_label(each), each.tokens) for each in subject.members]
     else:
         top = _tiles_of(subject.parts)
-        notes += (*wording.caveats(subject.prompt), *cost_notes(subject, project))
+        notes += (*wording.caveats(subject.parsed), *cost_notes(subject, project))
         notes += _left_out(subject)
     return f"""<details{" open" * is_open} class="{as_text.standing(subject) or "free"}">
 <summary><b>{_text(as_text.plain_label(subject))}</b>
@@ -91,7 +91,7 @@ def _bar(subject: Budgeted, largest: int) -> str:
     return f'<span class="bar">{"".join(spans)}</span>'
 
 
-def _left_out(prompt: Measurement) -> Iterator[str]:
+def _left_out(prompt: MeasuredPrompt) -> Iterator[str]:
     for loads in ("on-demand", "alternative"):
         parts = [part for part in prompt.body.descendants() if part.loads == loads]
         if tokens := sum(part.tokens for part in parts):

@@ -7,7 +7,7 @@ from promptsize.base.text.source import Source
 from promptsize.checks.checking import Report
 from promptsize.model.findings import Finding
 from promptsize.model.measuring.parts import Measured
-from promptsize.model.measuring.prompt import Bundle, Measurement
+from promptsize.model.measuring.prompt import Bundle, MeasuredPrompt
 from promptsize_linter.terminal import shown_path
 
 Json = dict[str, Any]
@@ -25,13 +25,13 @@ def report_json(report: Report) -> Json:
     }
 
 
-def prompt_json(prompt: Measurement) -> Json:
+def prompt_json(prompt: MeasuredPrompt) -> Json:
     keys = ("name", "format", "tokenizer", "exact", "tokens", "budget")
     return {
         "path": shown_path(prompt.path),
         **_fields(prompt, *keys, "never_trim_tokens", "permanent_tokens"),
-        "unknowns": list(prompt.prompt.unknowns),
-        "estimates": list(prompt.prompt.estimates),
+        "unknowns": list(prompt.parsed.unknowns),
+        "estimates": list(prompt.parsed.estimates),
         "parts": [_part(part, prompt.source) for part in prompt.parts],
     }
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, cast
 
-from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.settings.runtime import CompactionSettings
 from promptsize.project.project import Project
 from promptsize.reports.costs import pricing
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from promptsize.formats.chat.request import Request
 
 
-def advice(prompt: Measurement, project: Project) -> Advice | None:
+def advice(prompt: MeasuredPrompt, project: Project) -> Advice | None:
     if prompt.format != "request":
         return None
     budget_file, prices = project.budget_file(prompt.path), pricing.of_prompt(prompt, project)
@@ -22,7 +22,7 @@ def advice(prompt: Measurement, project: Project) -> Advice | None:
     table = budget_file.tables.get("compaction", {}) if budget_file else {}
     return advise_compaction(
         prompt.tokens,
-        turns=len(cast("Request", prompt.prompt.content).turns),
+        turns=len(cast("Request", prompt.parsed.content).turns),
         miss=rates.miss,
         hit=rates.hit,
         context_window=prompt.settings.max_context or (prices.context_window if prices else None),
@@ -30,7 +30,7 @@ def advice(prompt: Measurement, project: Project) -> Advice | None:
     )
 
 
-def notes(prompt: Measurement, project: Project) -> Iterator[str]:
+def notes(prompt: MeasuredPrompt, project: Project) -> Iterator[str]:
     if (found := advice(prompt, project)) is None:
         return
     verdict = "compact now" if found.compact else "don't compact"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from promptsize.checks.checking import Report
 from promptsize.model import wording
-from promptsize.model.measuring.prompt import Budgeted, Bundle, Measurement
+from promptsize.model.measuring.prompt import Budgeted, Bundle, MeasuredPrompt
 from promptsize.project.project import Project
 from promptsize.reports.costs import pricing
 from promptsize.reports.costs.notes import cost_notes
@@ -15,8 +15,8 @@ from promptsize_linter.reports.tree import tree
 from promptsize_linter.terminal import paint, printable, shown_path
 
 
-def prompt_paragraphs(project: Project, prompt: Measurement) -> Iterator[str]:
-    caveats = map(printable, wording.caveats(prompt.prompt))
+def prompt_paragraphs(project: Project, prompt: MeasuredPrompt) -> Iterator[str]:
+    caveats = map(printable, wording.caveats(prompt.parsed))
     yield "\n".join([paint(as_text.label(prompt), "bold"), _headline(prompt), *caveats])
     if prompt.parts:
         yield "\n".join(tree(prompt))
@@ -45,7 +45,7 @@ def _headline(subject: Budgeted) -> str:
     return " · ".join([*sizes, *wording.fixed_facts(subject), printable(subject.tokenizer)])
 
 
-def _cost_json(project: Project, prompt: Measurement) -> Json | None:
+def _cost_json(project: Project, prompt: MeasuredPrompt) -> Json | None:
     prices = pricing.of_prompt(prompt, project)
     return prices and {
         "model": prices.model,
@@ -56,7 +56,7 @@ def _cost_json(project: Project, prompt: Measurement) -> Json | None:
     }
 
 
-def _settings(project: Project, prompt: Measurement) -> dict[str, Json]:
+def _settings(project: Project, prompt: MeasuredPrompt) -> dict[str, Json]:
     budget_file = project.budget_file(prompt.path)
     settings = {}
     for key, layer in project.configuration(prompt.path).origins.items():

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from promptsize.model.wording import counted
 from promptsize.reports.costs.notes import dollars
-from promptsize.reports.costs.savings import CAUTION, Measured, Recommendation, Savings
-from promptsize.reports.costs.usage_log import BASELINE, Ledger, Usage
+from promptsize.reports.costs.savings import CAUTION, MeasuredSaving, Recommendation, Savings
+from promptsize.reports.costs.usage_log import NORMAL_VARIANT, Usage, UsageLog
 from promptsize_linter.reports.as_json import Json
 from promptsize_linter.reports.blocks import Block, Heading, Row, Table
 from promptsize_linter.terminal import printable, shown_path
 
 
-def bad_line_notes(ledger: Ledger) -> Iterator[str]:
+def bad_line_notes(ledger: UsageLog) -> Iterator[str]:
     name = printable(shown_path(ledger.path))
     yield from (f"Skipped {name}:{number}: {reason}" for number, reason in ledger.bad_lines)
     if more := ledger.skipped - len(ledger.bad_lines):
@@ -21,14 +21,20 @@ def bad_line_notes(ledger: Ledger) -> Iterator[str]:
 def blocks(savings: Savings) -> Iterator[Block]:
     ledger = savings.ledger
     yield Heading(f"Usage in {shown_path(ledger.path)}")
-    variants = sorted(ledger.variants.items(), key=lambda each: (each[0] != BASELINE, each[0]))
+    variants = sorted(
+        ledger.variants.items(), key=lambda each: (each[0] != NORMAL_VARIANT, each[0])
+    )
     rows = [Row(name, _usage_cells(usage, savings.spend(name))) for name, usage in variants]
     rows.append(Row("All calls", _usage_cells(ledger.total, savings.spend()), is_total=True))
     yield Table(("Variant", "Calls", "Input", "Cache efficiency", "Output", "Spend"), rows)
     if savings.unpriced:
         yield f"No price is known for {', '.join(sorted(savings.unpriced))}. Set it in [prices]."
     if savings.measured:
-        header = ("Variant", "Estimated saving (assumed)", "Measured saving (median output)")
+        header = (
+            "Variant",
+            "Estimated saving (assumed)",
+            "Measured saving (median output)",
+        )
         yield Table(header, [Row(name, _saving_cells(savings, name)) for name in savings.measured])
     if any(each.reduction is not None for each in savings.measured.values()):
         yield CAUTION
@@ -81,12 +87,16 @@ def _saving_cells(savings: Savings, variant: str) -> list[str]:
     return [estimate, _measurement(savings.measured[variant], variant)]
 
 
-def _measurement(measured: Measured, variant: str) -> str:
+def _measurement(measured: MeasuredSaving, variant: str) -> str:
     if measured.reduction is not None:
         return f"{measured.reduction:.0%}"
-    sides = {variant: measured.calls_needed, BASELINE: measured.baseline_calls_needed}
+    sides = {variant: measured.calls_needed, NORMAL_VARIANT: measured.baseline_calls_needed}
     needs = [f"{counted(count, 'more call')} of {name}" for name, count in sides.items() if count]
-    return f"needs {' and '.join(needs)}" if needs else f"{BASELINE} has no output to compare with"
+    return (
+        f"needs {' and '.join(needs)}"
+        if needs
+        else f"{NORMAL_VARIANT} has no output to compare with"
+    )
 
 
 def _advice(advice: Recommendation, hysteresis: float) -> str:

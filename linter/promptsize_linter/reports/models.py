@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from promptsize.checks.checking import Report
 from promptsize.model.measuring.parts import Measured
-from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.wording import figure, title
 from promptsize.project.project import Project
 from promptsize.reports.comparison.changes import numbered
@@ -17,7 +17,7 @@ from promptsize_linter.reports.tree import part_name
 
 
 def blocks(runs: Mapping[str, tuple[Project, Report]]) -> Iterator[Block]:
-    columns: defaultdict[tuple[str, int], dict[str, Measurement]] = defaultdict(dict)
+    columns: defaultdict[tuple[str, int], dict[str, MeasuredPrompt]] = defaultdict(dict)
     for model, (_, report) in runs.items():
         for key, prompt in numbered((plain_label(each), each) for each in report.prompts).items():
             columns[key][model] = prompt

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from promptsize.model.measuring.parts import Measured
-from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.wording import figure
 from promptsize_linter.terminal import fit, paint, printable, width
 
@@ -12,7 +12,7 @@ _MOST_NAME_CELLS = 44
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
-def tree(prompt: Measurement) -> Iterator[str]:
+def tree(prompt: MeasuredPrompt) -> Iterator[str]:
     rows = list(_rows(prompt.parts, None, True))
     name_cells = min(_MOST_NAME_CELLS, max((width(name) for name, _, _ in rows), default=0))
     figure_cells = max((len(figure(part.tokens)) for _, part, _ in rows), default=0)

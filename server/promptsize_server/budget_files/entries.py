@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from promptsize.base.text.source import line_end
-from promptsize.checks.checking import survey
+from promptsize.checks.checking import count_only
 from promptsize.model.wording import counted
 from promptsize.project.budgets.budget_file import BudgetFile
 from promptsize.project.budgets.layers import Layer
-from promptsize.project.discovery import Claim
+from promptsize.project.discovery import Certainty
 from promptsize.project.scope import Scope
 from promptsize_server.summary import DOT, headline
 from promptsize_server.view import View
@@ -29,7 +29,9 @@ def selection(view: View, budget_file: BudgetFile, layer: Layer) -> str:
     if layer in budget_file.bundles:
         facts.append(headline(view.project.bundle(budget_file, layer)))
     elif len(paths) <= _MOST_FILES_TO_MEASURE:
-        prompts = survey(view.project, Scope(dict.fromkeys(paths, Claim.PROMPT), [], [])).prompts
+        prompts = count_only(
+            view.project, Scope(dict.fromkeys(paths, Certainty.PROMPT), [], [])
+        ).prompts
         if largest := max(prompts, key=lambda prompt: prompt.tokens, default=None):
             size = counted(largest.tokens, "token", largest.exact)
             facts.append(f"{'largest: ' * (len(prompts) > 1)}{largest.path.name}, {size}")

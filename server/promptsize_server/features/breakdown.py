@@ -6,7 +6,7 @@ from typing import Any
 from lsprotocol import types
 
 from promptsize.model.measuring.parts import Measured
-from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize_server.features.status import prompt_summary
 from promptsize_server.summary import card_context, notes, part_name, worth_showing
 from promptsize_server.view import View
@@ -26,7 +26,7 @@ def breakdown(view: View, _params: object) -> list[dict[str, Any]]:
     ]
 
 
-def _bar(prompt: Measurement) -> dict[str, Any]:
+def _bar(prompt: MeasuredPrompt) -> dict[str, Any]:
     settings, limit = prompt.settings, prompt.budget
     if context := card_context(prompt):
         segments = [

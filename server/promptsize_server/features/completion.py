@@ -47,6 +47,6 @@ def _markers(view: View, offset: int) -> list[types.CompletionItem] | None:
 
 
 def _takes_markers(view: View, offset: int) -> bool:
-    texts = (text for prompt in view.prompts for text in prompt.texts() if text.part.outline)
+    texts = (text for prompt in view.prompts for text in prompt.texts() if text.parsed.outline)
     places = (text.passage.location for text in texts)
     return any(view.holds(each) and each.start <= offset <= each.end for each in places)

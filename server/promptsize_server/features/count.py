@@ -8,7 +8,7 @@ from promptsize_server.view import View
 
 def count(view: View, params: Any) -> dict[str, Any]:
     chosen = view.project.configuration(view.path).tokenizer
-    own = view.prompts[0].prompt.tokenizer if view.prompts else None
+    own = view.prompts[0].parsed.tokenizer if view.prompts else None
     tokenizer = own or chosen or tokenizers.by_name(tokenizers.DEFAULT)
     text = view.document.positions.source.text
     tokens = sum(tokenizer.count(text[slice(*view.offsets(each))]) for each in params.ranges)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from promptsize.model import wording
-from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize_server import summary
 from promptsize_server.budget_files.explanations import explanation_at
 from promptsize_server.markup import Paragraph, hover_content
@@ -23,7 +23,7 @@ def hover(view: View, params: types.HoverParams) -> types.Hover | None:
     return types.Hover(hover_content(view.client, paragraphs)) if paragraphs else None
 
 
-def _about_part(prompt: Measurement, offset: int) -> Iterator[Paragraph]:
+def _about_part(prompt: MeasuredPrompt, offset: int) -> Iterator[Paragraph]:
     around = prompt.parts_at(offset)
     if not around or around[-1].kind in ("text", "group"):
         return
@@ -36,7 +36,7 @@ def _about_part(prompt: Measurement, offset: int) -> Iterator[Paragraph]:
     yield Paragraph(summary.DOT.join(facts), " › ".join(map(summary.part_name, around[-2:])))
 
 
-def _about_prompt(view: View, prompt: Measurement) -> Iterator[Paragraph]:
+def _about_prompt(view: View, prompt: MeasuredPrompt) -> Iterator[Paragraph]:
     facts = [summary.headline(prompt), *["no budget"] * (not prompt.limits), prompt.tokenizer]
     yield Paragraph(summary.DOT.join(facts), wording.title(prompt.name or "Total"))
     if context := summary.card_context(prompt):

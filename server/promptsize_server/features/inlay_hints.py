@@ -7,7 +7,7 @@ from lsprotocol import types
 
 from promptsize.base.text.source import line_end
 from promptsize.model.measuring.parts import Measured, MeasuredPart, MeasuredSection
-from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize_server.budget_files.entries import selections
 from promptsize_server.summary import part_facts
 from promptsize_server.view import View
@@ -39,7 +39,7 @@ def inlay_hints(view: View, params: types.InlayHintParams) -> list[types.InlayHi
 
 
 def _labels(
-    view: View, prompt: Measurement, parts: Sequence[Measured], start: int, end: int
+    view: View, prompt: MeasuredPrompt, parts: Sequence[Measured], start: int, end: int
 ) -> Iterator[tuple[int, str]]:
     for part in parts:
         location = part.location

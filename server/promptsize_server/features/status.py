@@ -3,7 +3,7 @@
 from typing import Any
 
 from promptsize.checks.rules import unreadable
-from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize_server.features.diagnostics import is_past_limit
 from promptsize_server.protection import protected_ranges
 from promptsize_server.summary import headline
@@ -28,7 +28,7 @@ def uncounted(view: View, reason: str | None) -> dict[str, Any]:
     return document | {"prompts": [], "unreadable": reason, "neverTrim": [], "cut": None}
 
 
-def prompt_summary(view: View, prompt: Measurement) -> dict[str, Any]:
+def prompt_summary(view: View, prompt: MeasuredPrompt) -> dict[str, Any]:
     return {
         "name": prompt.name,
         "range": view.range(prompt.body.location),
@@ -43,7 +43,7 @@ def prompt_summary(view: View, prompt: Measurement) -> dict[str, Any]:
     }
 
 
-def _state(prompt: Measurement) -> str:
+def _state(prompt: MeasuredPrompt) -> str:
     share = max((prompt.size(unit) / most for unit, most in prompt.limits), default=None)
     if share is None:
         return "none"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from lsprotocol import types
 
 from promptsize.model.measuring.parts import Measured
-from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize_server.summary import part_facts, part_name, worth_showing
 from promptsize_server.view import View
 
@@ -37,7 +37,7 @@ def _flattened(
 
 
 def _symbols(
-    view: View, prompt: Measurement, parts: Sequence[Measured]
+    view: View, prompt: MeasuredPrompt, parts: Sequence[Measured]
 ) -> list[types.DocumentSymbol]:
     return [
         _symbol(view, prompt, part, _symbols(view, prompt, part.parts))
@@ -47,7 +47,7 @@ def _symbols(
 
 
 def _symbol(
-    view: View, prompt: Measurement, part: Measured, children: list[types.DocumentSymbol]
+    view: View, prompt: MeasuredPrompt, part: Measured, children: list[types.DocumentSymbol]
 ) -> types.DocumentSymbol:
     where = view.range(part.location)
     return types.DocumentSymbol(

@@ -16,19 +16,19 @@ BOM = "\ufeff"
 
 
 class Source:
-    """The text of a file or, when `embedded`, of a document inside a PNG or an archive."""
+    """The text of a file or, when `contained`, of a document inside a PNG or an archive."""
 
-    def __init__(self, path: Path, text: str, *, embedded: bool = False) -> None:
+    def __init__(self, path: Path, text: str, *, contained: bool = False) -> None:
         self.path = path
         self.text = normalise(text)
-        self.embedded = embedded
+        self.contained = contained
 
     @classmethod
-    def decode(cls, path: Path, data: bytes, *, embedded: bool = False) -> "Source":
+    def decode(cls, path: Path, data: bytes, *, contained: bool = False) -> "Source":
         try:
-            return cls(path, data.decode(), embedded=embedded)
+            return cls(path, data.decode(), contained=contained)
         except UnicodeDecodeError as error:
-            before = cls(path, data[: error.start].decode(), embedded=embedded)
+            before = cls(path, data[: error.start].decode(), contained=contained)
             raise Unreadable(
                 f"The byte at offset {error.start} is not UTF-8. Save the file as UTF-8.",
                 before.at(len(before.text)),

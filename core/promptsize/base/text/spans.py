@@ -8,7 +8,7 @@ from typing import NamedTuple
 from promptsize.base.text.edits import Edit
 
 
-class Chunk(NamedTuple):
+class Span(NamedTuple):
     text: str
     start: int
     end: int
@@ -22,14 +22,14 @@ class Chunk(NamedTuple):
     """A message with this role starts here."""
 
 
-def text_of(chunks: Iterable[Chunk]) -> str:
-    return "".join(chunk.text for chunk in chunks)
+def text_of(spans: Iterable[Span]) -> str:
+    return "".join(span.text for span in spans)
 
 
-def align(chunks: Iterable[Chunk], start: int, end: int) -> list[Edit]:
-    """The edits that turn a stretch into the chunks' text, with offsets from its start.
+def align(spans: Iterable[Span], start: int, end: int) -> list[Edit]:
+    """The edits that turn a stretch into the spans' text, with offsets from its start.
 
-    A chunk that is out of order, as in a loop's second round, joins the edit before it.
+    A span that is out of order, as in a loop's second round, joins the edit before it.
     """
     edits: list[Edit] = []
     strays: list[str] = []
@@ -43,58 +43,58 @@ def align(chunks: Iterable[Chunk], start: int, end: int) -> list[Edit]:
             edits.append(Edit(first - start, offset - start))
         strays.clear()
 
-    for chunk in chunks:
-        if chunk.text and done <= chunk.start and chunk.end <= end:
-            catch_up(chunk.start)
-            if not chunk.literal:
-                edits.append(Edit(chunk.start - start, chunk.end - start, chunk.text))
-            done = chunk.end
+    for span in spans:
+        if span.text and done <= span.start and span.end <= end:
+            catch_up(span.start)
+            if not span.literal:
+                edits.append(Edit(span.start - start, span.end - start, span.text))
+            done = span.end
         else:
-            strays.append(chunk.text)
+            strays.append(span.text)
     catch_up(end)
     return edits
 
 
 class Cutter:
-    """Cuts chunks by offsets in their joined text."""
+    """Cuts spans by offsets in their joined text."""
 
-    def __init__(self, chunks: Sequence[Chunk]) -> None:
-        self._chunks = chunks
-        self._offsets = list(accumulate((len(chunk.text) for chunk in chunks), initial=0))
-        self.text = text_of(chunks)
+    def __init__(self, spans: Sequence[Span]) -> None:
+        self._chunks = spans
+        self._offsets = list(accumulate((len(span.text) for span in spans), initial=0))
+        self.text = text_of(spans)
 
-    def cut(self, start: int, end: int) -> list[Chunk]:
-        """An empty chunk goes with the text after it or, if there is none, before it."""
+    def cut(self, start: int, end: int) -> list[Span]:
+        """An empty span goes with the text after it or, if there is none, before it."""
         index = max(0, bisect_right(self._offsets, start - 1) - 1)
         found = []
         while index < len(self._chunks) and (base := self._offsets[index]) <= end:
-            chunk = self._chunks[index]
-            first, last = max(start - base, 0), min(end - base, len(chunk.text))
-            if first < last and chunk.literal:
+            span = self._chunks[index]
+            first, last = max(start - base, 0), min(end - base, len(span.text))
+            if first < last and span.literal:
                 found.append(
-                    Chunk(chunk.text[first:last], chunk.start + first, chunk.start + last, True)
+                    Span(span.text[first:last], span.start + first, span.start + last, True)
                 )
             elif first < last:
-                found.append(chunk._replace(text=chunk.text[first:last]))
-            elif not chunk.text and start <= base and (base < end or end == len(self.text)):
-                found.append(chunk)
+                found.append(span._replace(text=span.text[first:last]))
+            elif not span.text and start <= base and (base < end or end == len(self.text)):
+                found.append(span)
             index += 1
         return found
 
 
-def strip_start(chunks: Sequence[Chunk], characters: str | None = None) -> list[Chunk]:
+def strip_start(spans: Sequence[Span], characters: str | None = None) -> list[Span]:
     """As `str.lstrip`. A variable ends the stripping, since its value may be missing."""
-    for index, chunk in enumerate(chunks):
-        if (text := chunk.text.lstrip(characters)) or chunk.variable:
-            start = chunk.end - len(text) if chunk.literal else chunk.start
-            return [chunk._replace(text=text, start=start), *chunks[index + 1 :]]
+    for index, span in enumerate(spans):
+        if (text := span.text.lstrip(characters)) or span.variable:
+            start = span.end - len(text) if span.literal else span.start
+            return [span._replace(text=text, start=start), *spans[index + 1 :]]
     return []
 
 
-def strip_end(chunks: Sequence[Chunk], characters: str | None = None) -> list[Chunk]:
-    for index in reversed(range(len(chunks))):
-        chunk = chunks[index]
-        if (text := chunk.text.rstrip(characters)) or chunk.variable:
-            end = chunk.start + len(text) if chunk.literal else chunk.end
-            return [*chunks[:index], chunk._replace(text=text, end=end)]
+def strip_end(spans: Sequence[Span], characters: str | None = None) -> list[Span]:
+    for index in reversed(range(len(spans))):
+        span = spans[index]
+        if (text := span.text.rstrip(characters)) or span.variable:
+            end = span.start + len(text) if span.literal else span.end
+            return [*spans[:index], span._replace(text=text, end=end)]
     return []

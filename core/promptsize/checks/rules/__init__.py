@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from promptsize.model.findings import Problem, Severity
 
 if TYPE_CHECKING:
-    from promptsize.model.measuring.prompt import Bundle, Measurement
+    from promptsize.model.measuring.prompt import Bundle, MeasuredPrompt
     from promptsize.project.budgets.budget_file import BudgetFile
     from promptsize.project.project import Project
 
@@ -23,10 +23,10 @@ class Rule(NamedTuple):
     name: str
     severity: Severity
     doc: str
-    check_prompt: "Callable[[Measurement, Project], Iterable[Problem]] | None" = None
+    check_prompt: "Callable[[MeasuredPrompt, Project], Iterable[Problem]] | None" = None
     check_bundle: "Callable[[Bundle, Project], Iterable[Problem]] | None" = None
     check_budget_file: "Callable[[BudgetFile, Project], Iterable[Problem]] | None" = None
-    fixed: bool = False
+    always_error: bool = False
     """Its severity can't be lowered."""
 
     @property

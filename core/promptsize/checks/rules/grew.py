@@ -6,13 +6,13 @@ new size with `promptsize baseline --raise`.
 
 from promptsize.checks.rules import Rule
 from promptsize.model import wording
-from promptsize.project.baseline import Gauge
+from promptsize.project.baseline import CeilingKey
 
 RULE = Rule("grew", "error", __doc__)
 _ACCEPT = "promptsize baseline --raise"
 
 
-def growth(gauge: Gauge, size: int, exact: bool, ceiling: int) -> str:
+def growth(gauge: CeilingKey, size: int, exact: bool, ceiling: int) -> str:
     is_plain = gauge.rule in ("over-budget", RULE.name)
     which = "" if is_plain else f" for {gauge.rule}" + f' "{gauge.limit}"' * bool(gauge.limit)
     return (
@@ -21,19 +21,19 @@ def growth(gauge: Gauge, size: int, exact: bool, ceiling: int) -> str:
     )
 
 
-def other_tokenizer(gauge: Gauge, then: str, now: str) -> str:
+def other_tokenizer(gauge: CeilingKey, then: str, now: str) -> str:
     return (
         f"{_name(gauge)}Its baseline ceiling was counted with {then}, and says nothing about a "
         f"count with {now}. Record it again with {_ACCEPT}."
     )
 
 
-def maybe_renamed(gauge: Gauge, lost: str) -> str:
+def maybe_renamed(gauge: CeilingKey, lost: str) -> str:
     return (
         f"{_name(gauge)}It has no baseline ceiling, and {lost}, which has one, is gone. "
         "Run promptsize baseline, which follows a rename."
     )
 
 
-def _name(gauge: Gauge) -> str:
+def _name(gauge: CeilingKey) -> str:
     return gauge.name and f'"{wording.title(gauge.name)}": '

@@ -15,16 +15,16 @@ from promptsize.model.findings import Problem
 from promptsize.model.hosts import has_host
 
 if TYPE_CHECKING:
-    from promptsize.model.measuring.prompt import Measurement
+    from promptsize.model.measuring.prompt import MeasuredPrompt
     from promptsize.project.project import Project
 
 
-def check(prompt: Measurement, project: Project) -> Iterable[Problem]:
+def check(prompt: MeasuredPrompt, project: Project) -> Iterable[Problem]:
     if prompt.format == "modelfile":
         from promptsize.checks.ollama import window_problems
 
         return window_problems(prompt)
-    if not has_host(prompt.prompt):
+    if not has_host(prompt.parsed):
         return ()
     from promptsize.checks.host_messages import limit_problems
 

@@ -43,4 +43,4 @@ def _conflicts_between_tables(budget_file: BudgetFile, project: Project) -> Iter
             yield Problem(RULE.name, budget_file.locate(culprit), conflict)
 
 
-RULE = Rule("invalid-config", "error", __doc__, check_budget_file=check, fixed=True)
+RULE = Rule("invalid-config", "error", __doc__, check_budget_file=check, always_error=True)

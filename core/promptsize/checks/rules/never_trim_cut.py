@@ -13,12 +13,12 @@ from promptsize.model.findings import Problem
 from promptsize.model.hosts import has_host
 
 if TYPE_CHECKING:
-    from promptsize.model.measuring.prompt import Measurement
+    from promptsize.model.measuring.prompt import MeasuredPrompt
     from promptsize.project.project import Project
 
 
-def check(prompt: Measurement, project: Project) -> Iterable[Problem]:
-    if not has_host(prompt.prompt):
+def check(prompt: MeasuredPrompt, project: Project) -> Iterable[Problem]:
+    if not has_host(prompt.parsed):
         return ()
     from promptsize.checks.host_messages import protection_problems
 

@@ -12,11 +12,11 @@ from promptsize.checks.rules import Rule
 from promptsize.model.findings import Problem
 
 if TYPE_CHECKING:
-    from promptsize.model.measuring.prompt import Measurement
+    from promptsize.model.measuring.prompt import MeasuredPrompt
     from promptsize.project.project import Project
 
 
-def check(prompt: Measurement, project: Project) -> Iterator[Problem]:
+def check(prompt: MeasuredPrompt, project: Project) -> Iterator[Problem]:
     for text in prompt.texts():
         if "<!--" in text.passage.text:
             for start, end, message, _ in text.markers.faults:

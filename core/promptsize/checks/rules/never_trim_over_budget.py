@@ -12,7 +12,7 @@ from promptsize.base.text.source import Location
 from promptsize.checks.rules import Rule
 from promptsize.model import wording
 from promptsize.model.findings import Overshoot, Problem
-from promptsize.model.measuring.prompt import Budgeted, Bundle, Measurement
+from promptsize.model.measuring.prompt import Budgeted, Bundle, MeasuredPrompt
 from promptsize.model.measuring.units import TOKENS
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def check(subject: Budgeted, project: Project) -> Iterator[Problem]:
         yield Problem(RULE.name, location, message, overshoot=overshoot)
 
 
-def _first_protected(prompt: Measurement) -> Location:
+def _first_protected(prompt: MeasuredPrompt) -> Location:
     for part in prompt.body.loaded():
         if part.text and part.text.protected and part.text.passage.location.source is prompt.source:
             return part.text.passage.locate(*next(iter(part.text.protected)))

@@ -16,11 +16,11 @@ from promptsize.model import wording
 from promptsize.model.findings import Overshoot, Problem
 
 if TYPE_CHECKING:
-    from promptsize.model.measuring.prompt import Measurement
+    from promptsize.model.measuring.prompt import MeasuredPrompt
     from promptsize.project.project import Project
 
 
-def check(prompt: Measurement, project: Project) -> Iterator[Problem]:
+def check(prompt: MeasuredPrompt, project: Project) -> Iterator[Problem]:
     least = prompt.settings.min_history_tokens
     if prompt.format != "card" or not (least or prompt.settings.max_context):
         return
@@ -42,7 +42,7 @@ def check(prompt: Measurement, project: Project) -> Iterator[Problem]:
         f"{context.fixed:,} of a {'default ' * context.assumed}context of {context.max_context:,}"
         f"{lore}, and the reply {context.reply:,}. See promptsize simulate."
     )
-    largest = max(prompt.body.children, key=lambda part: (part.part.permanent, part.tokens))
+    largest = max(prompt.body.children, key=lambda part: (part.parsed.permanent, part.tokens))
     yield Problem(RULE.name, largest.location, message, overshoot=Overshoot(context.fixed, "token"))
 
 

@@ -16,11 +16,11 @@ from promptsize.model.measuring.never_trim import title_key
 from promptsize.model.measuring.parts import Measured, MeasuredSection, walk
 
 if TYPE_CHECKING:
-    from promptsize.model.measuring.prompt import Measurement
+    from promptsize.model.measuring.prompt import MeasuredPrompt
     from promptsize.project.project import Project
 
 
-def check(prompt: Measurement, project: Project) -> Iterator[Problem]:
+def check(prompt: MeasuredPrompt, project: Project) -> Iterator[Problem]:
     limits = {title_key(name): most for name, most in prompt.settings.sections.items()}
     for part in walk(prompt.parts if limits else ()):
         most = limits.get(title_key(part.name))

@@ -16,14 +16,14 @@ from promptsize.checks.rules import Rule
 from promptsize.model.findings import Problem
 
 if TYPE_CHECKING:
-    from promptsize.model.measuring.prompt import Measurement
+    from promptsize.model.measuring.prompt import MeasuredPrompt
     from promptsize.project.project import Project
 
 
-def check(prompt: Measurement, project: Project) -> Iterator[Problem]:
+def check(prompt: MeasuredPrompt, project: Project) -> Iterator[Problem]:
     # Asking the content spares other prompts from loading the template code.
-    find_stranded = getattr(prompt.prompt.content, "stranded", None)
-    if stranded := find_stranded and find_stranded(prompt.prompt.tokenizer):
+    find_stranded = getattr(prompt.parsed.content, "stranded", None)
+    if stranded := find_stranded and find_stranded(prompt.parsed.tokenizer):
         other_way = "" if stranded.surely else ", or give it a sample if it seldom changes"
         message = (
             f"{stranded.variable} changes between requests, so the {stranded.behind:,} static "

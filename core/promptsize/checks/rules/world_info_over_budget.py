@@ -16,11 +16,11 @@ from promptsize.model import wording
 from promptsize.model.findings import Overshoot, Problem
 
 if TYPE_CHECKING:
-    from promptsize.model.measuring.prompt import Measurement
+    from promptsize.model.measuring.prompt import MeasuredPrompt
     from promptsize.project.project import Project
 
 
-def check(prompt: Measurement, project: Project) -> Iterator[Problem]:
+def check(prompt: MeasuredPrompt, project: Project) -> Iterator[Problem]:
     window, cap = prompt.settings.max_context, prompt.settings.sillytavern.world_info_budget_cap
     if prompt.format not in ("card", "lorebook") or not (window or cap):
         return

@@ -10,7 +10,7 @@ from promptsize.formats.chat.request import Request
 from promptsize.syntax.json_nodes import JsonString, Node, parse_json
 
 
-class Draft:
+class RequestDraft:
     def __init__(self, request: Request, budget: int | None) -> None:
         self.request = request
         self.budget = budget

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from promptsize.base.errors import PromptsizeError
-from promptsize.fixes.requests.draft import Draft
+from promptsize.fixes.requests.draft import RequestDraft
 from promptsize.fixes.requests.history import history
 from promptsize.fixes.requests.stages import SHRINKING, Options, tool_output_caps
 from promptsize.formats.chat.request import Request
@@ -54,7 +54,7 @@ class BudgetExceeded(PromptsizeError):
 
 
 def fit_request(request: Request, settings: Settings, options: Options) -> Fitted:
-    draft = Draft(request, settings.budget)
+    draft = RequestDraft(request, settings.budget)
     original_tokens = draft.tokens
     run(tool_output_caps, draft, options)
     held = not draft.fits and _is_worth_holding(draft.tokens, settings)
@@ -78,7 +78,7 @@ def fit_request(request: Request, settings: Settings, options: Options) -> Fitte
     )
 
 
-def shrink(draft: Draft, options: Options) -> list[str]:
+def shrink(draft: RequestDraft, options: Options) -> list[str]:
     """Returns the stages tried: none of its own, if what they can't touch is already too much."""
     tried = list(draft.stages)
     if draft.budget is not None and _protected_tokens(draft) <= draft.budget:
@@ -89,7 +89,9 @@ def shrink(draft: Draft, options: Options) -> list[str]:
     return tried
 
 
-def run(stage: Callable[[Draft, Options], None], draft: Draft, options: Options) -> None:
+def run(
+    stage: Callable[[RequestDraft, Options], None], draft: RequestDraft, options: Options
+) -> None:
     before = draft.tokens
     stage(draft, options)
     if draft.tokens < before:
@@ -106,7 +108,7 @@ def _is_worth_holding(tokens: int, settings: Settings) -> bool:
     )
 
 
-def _protected_tokens(draft: Draft) -> int:
+def _protected_tokens(draft: RequestDraft) -> int:
     turns = draft.request.turns
     return draft.tokens - sum(draft.cost(turns[index]) for index in history(turns))
 
@@ -115,7 +117,7 @@ def _is_exact(request: Request) -> bool:
     return request.tokenizer.exact and not (request.body.unknowns() or request.body.estimates())
 
 
-def _refusal(draft: Draft, tried: list[str]) -> BudgetExceeded:
+def _refusal(draft: RequestDraft, tried: list[str]) -> BudgetExceeded:
     budget, protected, exact = draft.budget or 0, _protected_tokens(draft), _is_exact(draft.request)
     tokenizer = draft.request.tokenizer.name
     message = (

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from promptsize.fixes.requests import summary
-from promptsize.fixes.requests.draft import Draft
+from promptsize.fixes.requests.draft import RequestDraft
 from promptsize.fixes.requests.history import RECENT, answers, history, older_half, pending
 from promptsize.fixes.requests.system_prompt import append_to_system
 from promptsize.formats.chat.pieces import string_at
@@ -23,7 +23,7 @@ class Options(NamedTuple):
     retrieval_handles: Mapping[str, str] = {}
 
 
-def tool_output_caps(draft: Draft, options: Options) -> None:
+def tool_output_caps(draft: RequestDraft, options: Options) -> None:
     configured = options.settings.tool_output_caps
     if configured is False:
         return
@@ -48,7 +48,7 @@ def tool_output_caps(draft: Draft, options: Options) -> None:
         draft.rewrite(pieces[whole:], [capped, *[""] * (len(pieces) - whole - 1)])
 
 
-def turn_trim(draft: Draft, options: Options) -> None:
+def turn_trim(draft: RequestDraft, options: Options) -> None:
     longest, head, tail = (200, 75, 50) if options.cost_pressure else (800, 300, 200)
     turns = draft.request.turns
     for piece in (piece for index in history(turns) for piece in turns[index].all("text")):
@@ -60,7 +60,7 @@ def turn_trim(draft: Draft, options: Options) -> None:
             draft.rewrite([piece], [text[:head] + note + text[-tail:]])
 
 
-def drop_oldest_tool_echoes(draft: Draft, options: Options) -> None:
+def drop_oldest_tool_echoes(draft: RequestDraft, options: Options) -> None:
     turns = draft.request.turns
     untouchable = pending(turns)
     for index, result, _, _ in answers(turns[:-RECENT]):
@@ -79,7 +79,7 @@ def drop_oldest_tool_echoes(draft: Draft, options: Options) -> None:
         draft.rewrite(pieces, [f"{_STUB_START}{size} bytes; {fate}]", *[""] * (len(pieces) - 1)])
 
 
-def bisect_and_summarize(draft: Draft, options: Options) -> None:
+def bisect_and_summarize(draft: RequestDraft, options: Options) -> None:
     older = older_half(draft.request)
     if draft.budget is None or not older:
         return

@@ -2,10 +2,10 @@
 
 from promptsize.fixes.proposal import Trim
 from promptsize.fixes.requests import stages
-from promptsize.fixes.requests.draft import Draft
+from promptsize.fixes.requests.draft import RequestDraft
 from promptsize.fixes.requests.pipeline import run, shrink
 from promptsize.formats.chat.request import Request
-from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.settings.runtime import FitSettings
 from promptsize.model.wording import listed
 
@@ -18,24 +18,24 @@ _DEEDS = {
 
 
 def request_trims(
-    measurement: Measurement, settings: FitSettings | None = None, budget: int | None = None
+    measurement: MeasuredPrompt, settings: FitSettings | None = None, budget: int | None = None
 ) -> list[Trim]:
     """Alternatives. The first is what `fit` would do, if that fits; then each stage on its own."""
-    request, budget = measurement.prompt.content, budget or measurement.budget
+    request, budget = measurement.parsed.content, budget or measurement.budget
     if not isinstance(request, Request) or budget is None or measurement.tokens <= budget:
         return []
     options = stages.Options(settings or FitSettings())
-    whole = Draft(request, budget)
+    whole = RequestDraft(request, budget)
     run(stages.tool_output_caps, whole, options)
     shrink(whole, options)
     drafts = [whole] if whole.fits else []
     for stage in _DEEDS:
-        drafts.append(Draft(request, budget))
+        drafts.append(RequestDraft(request, budget))
         run(stage, drafts[-1], options)
     trims = {_title(draft): draft.edits() for draft in drafts if draft.stages}
     return [Trim(*each) for each in trims.items()]
 
 
-def _title(draft: Draft) -> str:
+def _title(draft: RequestDraft) -> str:
     deeds = [deed for stage, deed in _DEEDS.items() if stage.__name__ in draft.stages]
     return listed(deeds).capitalize()

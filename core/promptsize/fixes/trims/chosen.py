@@ -14,17 +14,17 @@ from promptsize.model.measuring.never_trim import title_key
 from promptsize.model.measuring.parts import Measured, MeasuredPart, MeasuredSection, walk
 
 
-class Choice(NamedTuple):
+class Removal(NamedTuple):
     part: Measured
     trim: Trim
 
 
-def choices(draft: Draft) -> Iterator[Choice]:
+def choices(draft: Draft) -> Iterator[Removal]:
     """Every section and part that counts towards the budget and may go."""
     for prompt in draft.prompts:
         for part in walk([each for each in prompt.parts if each.loads == "always"]):
             if part.loads == "always" and (trim := removal(draft, part)):
-                yield Choice(part, trim)
+                yield Removal(part, trim)
 
 
 def removal(draft: Draft, part: Measured) -> Trim | None:
@@ -37,8 +37,8 @@ def removal(draft: Draft, part: Measured) -> Trim | None:
         return text.trim(title, [edit]) if edit else None
     if draft.is_request or any(_must_stay(draft, each) for each in part.descendants()):
         return None
-    if part.part.removal:
-        return Trim(title, [part.part.removal()])
+    if part.parsed.removal:
+        return Trim(title, [part.parsed.removal()])
     if text and text.text and part.kind == "field":
         return text.trim(f'Empty "{part.name}"', [Edit(0, len(text.text))])
     return None
@@ -61,7 +61,7 @@ def move(draft: Draft, part: MeasuredSection) -> tuple[Trim, Path, str] | None:
     if not (text and part.kind == "heading" and reads_linked_files(path) and removal(draft, part)):
         return None
     # A file that is itself a prompt, such as another rule, would be loaded all the same.
-    if name == ".md" or project.files.is_file(target) or project.claim(target):
+    if name == ".md" or project.files.is_file(target) or project.certainty(target):
         return None
     body = text.text[section.body : section.end].rstrip()
     link = Edit(
@@ -74,7 +74,7 @@ def move(draft: Draft, part: MeasuredSection) -> tuple[Trim, Path, str] | None:
 def _is_whole_file(part: MeasuredSection) -> bool:
     """A prompt with nothing left in it is no trim."""
     written, section = part.text.passage.text, part.section
-    if part.text.part.kind != "file" or section.end < len(written):
+    if part.text.parsed.kind != "file" or section.end < len(written):
         return False
     return not written[: section.start].strip()
 

@@ -26,7 +26,7 @@ _BLOCK_START = re.compile(r"[-+#>/*]|\d+[.)]")
 _JSON_SPACE = re.compile(r'"(?:[^"\\]|\\.)*+"|(\s+)')
 
 
-class Kind(NamedTuple):
+class TrimGroup(NamedTuple):
     """Trims of one kind, in the order in which to make them."""
 
     trims: list[Trim]
@@ -37,7 +37,7 @@ class Kind(NamedTuple):
         return self.several.format(count) if count > 1 else self.trims[0].title
 
 
-def lossy_trims(texts: Sequence[Trimmable]) -> list[Kind]:
+def lossy_trims(texts: Sequence[Trimmable]) -> list[TrimGroup]:
     """Least lossy first."""
     found: defaultdict[str, list[Trim]] = defaultdict(list)
     for text in texts:
@@ -62,15 +62,15 @@ def lossy_trims(texts: Sequence[Trimmable]) -> list[Kind]:
         found["wrap"] += [text.trim("", edits)] if (edits := _wrapped_lines(text, shown)) else []
         found["bold"] += [text.trim("", edits)] if (edits := _bold(text, shown)) else []
     kinds = [
-        Kind(found["card example"][::-1], "Remove the last {} examples"),
-        Kind(found["offered"][::-1], "Remove {} trim-first sections"),
-        Kind(found["repeat"], "Remove {} repeats"),
-        Kind(found["comment"], "Remove {} comments"),
+        TrimGroup(found["card example"][::-1], "Remove the last {} examples"),
+        TrimGroup(found["offered"][::-1], "Remove {} trim-first sections"),
+        TrimGroup(found["repeat"], "Remove {} repeats"),
+        TrimGroup(found["comment"], "Remove {} comments"),
         # Half a document rewrapped or unbolded would look like a mistake.
-        Kind(_as_one("Join wrapped lines", found["wrap"])),
-        Kind(_as_one("Remove bold markers", found["bold"])),
-        Kind(found["json"], "Put {} JSON blocks on one line each"),
-        Kind(found["example"][::-1], "Remove the last {} examples"),
+        TrimGroup(_as_one("Join wrapped lines", found["wrap"])),
+        TrimGroup(_as_one("Remove bold markers", found["bold"])),
+        TrimGroup(found["json"], "Put {} JSON blocks on one line each"),
+        TrimGroup(found["example"][::-1], "Remove the last {} examples"),
     ]
     return [kind for kind in kinds if kind.trims]
 
@@ -110,7 +110,7 @@ def _repeats(text: Trimmable, shown: Ranges) -> Iterator[Trim]:
 
 
 def _comments(text: Trimmable) -> Iterator[Trim]:
-    unsent = Ranges((start, end) for start, end, _ in text.measured.part.rewrites)
+    unsent = Ranges((start, end) for start, end, _ in text.measured.parsed.rewrites)
     markers = {marker.start for marker in text.measured.markers.found}
     for comment in COMMENT.finditer(text.text):
         if comment.start() not in markers and not unsent.overlaps(*comment.span()):

@@ -13,7 +13,7 @@ from promptsize.base.text.source import Location, Source
 from promptsize.formats.agents.import_syntax import PROSE, SYNTAXES, Mention
 from promptsize.formats.agents.stripping import stripped
 from promptsize.model.findings import Problem
-from promptsize.model.hosts.catalogue import HOSTS, Kind
+from promptsize.model.hosts.catalogue import HOSTS, FileKind
 from promptsize.model.prompt import Part
 from promptsize.model.reading import Reading
 from promptsize.syntax.markdown.outline import Outline, outline
@@ -32,7 +32,7 @@ class _File(NamedTuple):
 
 
 class Importer:
-    def __init__(self, reading: Reading, kind: Kind) -> None:
+    def __init__(self, reading: Reading, kind: FileKind) -> None:
         assert kind.host
         self._reading = reading
         self._kind = kind

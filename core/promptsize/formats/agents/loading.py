@@ -5,14 +5,14 @@ from typing import NamedTuple
 from promptsize.formats.agents.chains import Share, shares
 from promptsize.formats.agents.front_matter import FrontMatter
 from promptsize.formats.agents.stripping import stripped
-from promptsize.model.hosts.catalogue import HOSTS, Kind
+from promptsize.model.hosts.catalogue import HOSTS, FileKind
 from promptsize.model.prompt import Part, Prompt
 from promptsize.model.reading import Reading
 from promptsize.syntax.markdown.outline import Outline, outline
 
 
 class HostFile(NamedTuple):
-    kind: Kind
+    kind: FileKind
     front_matter: FrontMatter
     shares: dict[str, Share | None]
 
@@ -43,7 +43,7 @@ class HostFile(NamedTuple):
         return value("disable-model-invocation").lower() != "true"
 
 
-def load(reading: Reading, kind: Kind, plain: Prompt) -> Prompt:
+def load(reading: Reading, kind: FileKind, plain: Prompt) -> Prompt:
     """`plain` is the file as it would be with no host."""
     source = reading.source
     file = HostFile(kind, FrontMatter(source), shares(reading))

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from promptsize.base.text.edits import Edit
 from promptsize.base.text.ranges import Range
 from promptsize.base.text.source import line_end
-from promptsize.model.hosts.catalogue import Kind
+from promptsize.model.hosts.catalogue import FileKind
 from promptsize.syntax.markdown.blocks import front_matter_end
 from promptsize.syntax.markdown.outline import Outline
 
 _BLOCK_START = re.compile(r"^ {0,3}\Z", re.MULTILINE)
 
 
-def stripped(kind: Kind, outline: Outline) -> list[Edit]:
+def stripped(kind: FileKind, outline: Outline) -> list[Edit]:
     start = 0 if kind.sends_front_matter else front_matter_end(outline.text)
     edits = [Edit(0, start)] if start else []
     if kind.strips_comments:

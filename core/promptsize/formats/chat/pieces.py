@@ -1,4 +1,4 @@
-"""The priced pieces of a request. Measurement and fitting both count these, and nothing else."""
+"""The priced pieces of a request. MeasuredPrompt and fitting both count these, and nothing else."""
 
 import json
 from collections import Counter

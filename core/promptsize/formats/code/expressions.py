@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from promptsize.base.text.spans import Chunk, strip_end, strip_start, text_of
+from promptsize.base.text.spans import Span, strip_end, strip_start, text_of
 from promptsize.formats.templates.holes import Hole, Text
 from promptsize.syntax.quoting import Quoted, Quoting, decoded, dedented
 
@@ -36,8 +36,8 @@ _HOLDERS = ("str", "Template", "SystemMessage", "HumanMessage", "AIMessage")
 
 
 class Value(NamedTuple):
-    chunks: Sequence[Chunk]
-    """A chunk with a variable is an interpolation."""
+    spans: Sequence[Span]
+    """A span with a variable is an interpolation."""
     strings: Sequence[Quoted] = ()
     """Those that its text stands in. With none, it can't be edited."""
     language: str | None = None
@@ -64,12 +64,12 @@ class Expressions:
 
     def with_holes(self, value: Value) -> Text:
         holes, offset = [], 0
-        for text, start, _, _, expression, *_ in value.chunks:
+        for text, start, _, _, expression, *_ in value.spans:
             if expression:
                 options = self._options.get(start, ())
                 holes.append(Hole(offset, offset + len(text), expression, options))
             offset += len(text)
-        return Text(text_of(value.chunks), holes)
+        return Text(text_of(value.spans), holes)
 
     def value(self, node: Node | None) -> Value | None:
         """None unless some of it is known to be text."""
@@ -111,27 +111,27 @@ class Expressions:
         if self._is_python:
             patterns = [_PYTHON_ESCAPE] * (not raw) + [r"\{\{|\}\}"] * interpolates
             escapes = re.compile("|".join(patterns)) if patterns else None
-        chunks: list[Chunk] = []
+        spans: list[Span] = []
         done = first.end_byte
         for child in node.named_children:
             if child.type in ("interpolation", "template_substitution"):
-                chunks += decoded(self._text, done, child.start_byte, escapes)
-                chunks.append(self._interpolation(child))
+                spans += decoded(self._text, done, child.start_byte, escapes)
+                spans.append(self._interpolation(child))
                 done = child.end_byte
-        chunks += decoded(self._text, done, last.start_byte, escapes)
+        spans += decoded(self._text, done, last.start_byte, escapes)
         places = first.start_byte, first.end_byte, last.start_byte, last.end_byte
-        return Value(chunks, [Quoted(Quoting(quote, raw, interpolates), *places)])
+        return Value(spans, [Quoted(Quoting(quote, raw, interpolates), *places)])
 
-    def _interpolation(self, node: Node) -> Chunk:
+    def _interpolation(self, node: Node) -> Span:
         inner = next(iter(operands(node)), None)
         value = self.value(inner)
         return self._hole(node, self.text(inner), [self.with_holes(value)] if value else [])
 
-    def _hole(self, node: Node, expression: str, options: Sequence[Text] = ()) -> Chunk:
+    def _hole(self, node: Node, expression: str, options: Sequence[Text] = ()) -> Span:
         expression = " ".join(expression[:200].split()) or "?"
         expression = expression if len(expression) <= 60 else f"{expression[:59]}…"
         self._options[node.start_byte] = options
-        return Chunk(f"{{{expression}}}", node.start_byte, node.end_byte, variable=expression)
+        return Span(f"{{{expression}}}", node.start_byte, node.end_byte, variable=expression)
 
     def _terms(self, node: Node) -> list[Node]:
         """A long sum is a deep tree."""
@@ -143,16 +143,16 @@ class Expressions:
 
     def _joined(self, nodes: Sequence[Node], separator: str = "") -> Value | None:
         values = list(map(self.value, nodes))
-        chunks: list[Chunk] = []
+        spans: list[Span] = []
         for node, value in zip(nodes, values, strict=True):
-            own = value.chunks if value else [self._hole(node, self.text(node))]
-            if separator and chunks and own:
-                chunks.append(Chunk(separator, chunks[-1].end, own[0].start))
-            chunks += own
+            own = value.spans if value else [self._hole(node, self.text(node))]
+            if separator and spans and own:
+                spans.append(Span(separator, spans[-1].end, own[0].start))
+            spans += own
         known = [value for value in values if value]
         strings = [string for value in known for string in value.strings]
         language = next((value.language for value in known if value.language), None)
-        return Value(chunks, strings, language) if known else None
+        return Value(spans, strings, language) if known else None
 
     def _choice(self, node: Node, condition: Node, parts: Sequence[Node]) -> Value | None:
         values = list(map(self.value, parts))
@@ -189,8 +189,8 @@ class Expressions:
         if name in _STRIPS and (value := self.value(owner)):
             argument = self.value(first)
             for strip in _STRIPS[name]:
-                characters = text_of(argument.chunks) if argument else None
-                value = value._replace(chunks=strip(value.chunks, characters))
+                characters = text_of(argument.spans) if argument else None
+                value = value._replace(spans=strip(value.spans, characters))
             return value
         return None
 
@@ -199,7 +199,7 @@ class Expressions:
         if not values or not (value := self.value(text)):
             return None
         hole = self._hole(values, operation + self.text(values))
-        return value._replace(chunks=[*value.chunks, hole])
+        return value._replace(spans=[*value.spans, hole])
 
     def _arguments(self, listed: Node | None) -> Iterator[Node | None]:
         for each in operands(listed) if listed else ():
@@ -212,17 +212,17 @@ class Expressions:
         if not value or not value.strings:
             return value
         is_textwrap = name == "dedent" and self._is_python
-        chunks, indent = dedented(value.chunks, skip_first=not is_textwrap)
+        spans, indent = dedented(value.spans, skip_first=not is_textwrap)
         if not is_textwrap:
-            chunks = strip_end(strip_start(chunks, "\n"), "\n")
+            spans = strip_end(strip_start(spans, "\n"), "\n")
         strings = [s._replace(quoting=s.quoting._replace(indent=indent)) for s in value.strings]
-        return value._replace(chunks=chunks, strings=strings)
+        return value._replace(spans=spans, strings=strings)
 
     def _join(self, items: Node | None, separator: Node | None) -> Value | None:
         between = self.value(separator)
         if not items or items.type not in LISTS or not between or not between.strings:
             return None
-        return self._joined(operands(items), text_of(between.chunks))
+        return self._joined(operands(items), text_of(between.spans))
 
 
 def field(node: Node, *names: str) -> Node | None:

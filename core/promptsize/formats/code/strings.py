@@ -11,7 +11,7 @@ from promptsize.base.errors import Unreadable, Unrecognised
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location
 from promptsize.formats.code.advice import advice
-from promptsize.formats.templates.filling import Filler, filled_part, language_of
+from promptsize.formats.templates.filling import Renderer, filled_part, language_of
 from promptsize.formats.templates.holes import Hole
 from promptsize.model.prompt import Part, Prompt
 from promptsize.model.reading import Reading
@@ -65,8 +65,8 @@ def selected_prompts(format: str, reading: Reading, found: Iterable[Found]) -> l
             repeats[name] += 1
             group = groups[_numbered(name, repeats[name])] = {}
         group[_numbered(key or name, len(group) + 1) if key in group else key] = read()
-    filler = Filler(reading)
-    return [_prompt(format, name, group, filler, reading) for name, group in groups.items()]
+    renderer = Renderer(reading)
+    return [_prompt(format, name, group, renderer, reading) for name, group in groups.items()]
 
 
 def walk_strings(root: Node) -> Iterator[tuple[KeyPath, Node]]:
@@ -99,16 +99,16 @@ def _numbered(name: str, number: int) -> str:
 
 
 def _prompt(
-    format: str, name: str, strings: dict[str, String], filler: Filler, reading: Reading
+    format: str, name: str, strings: dict[str, String], renderer: Renderer, reading: Reading
 ) -> Prompt:
     parts = []
     for key, (location, passage, holes, language) in strings.items():
         # Where a string interpolates, that is what `variables` is for.
         configured = reading.settings.template if holes else language_of(passage.text, reading)
-        chunks = filler.fill(passage, language or configured, holes)
-        parts.append(filled_part(key or name, "string", location, passage, chunks))
+        spans = renderer.fill(passage, language or configured, holes)
+        parts.append(filled_part(key or name, "string", location, passage, spans))
     if list(strings) == [""]:
-        return filler.prompt(format, parts[0], name=name)
+        return renderer.prompt(format, parts[0], name=name)
     start, end = min(part.location.start for part in parts), max(p.location.end for p in parts)
     body = Part(name, "strings", Location(reading.source, start, end), parts=parts)
-    return filler.prompt(format, body, name=name)
+    return renderer.prompt(format, body, name=name)

@@ -9,7 +9,7 @@ from tree_sitter import Language, Node, Parser
 from promptsize.base.errors import Unreadable
 from promptsize.base.guards import NESTING, require_nesting
 from promptsize.base.text.source import Location, Source
-from promptsize.base.text.spans import Chunk
+from promptsize.base.text.spans import Span
 from promptsize.formats.code.expressions import (
     CALLS,
     LISTS,
@@ -136,7 +136,7 @@ class _Walk:
             constants[name] = Text("", halves)
 
     def _read(self, value: Value, node: Node, holder: Node) -> String:
-        chunks = value.chunks or [Chunk("", node.end_byte, node.end_byte)]
-        passage = Literal(self._source, chunks, value.strings)
+        spans = value.spans or [Span("", node.end_byte, node.end_byte)]
+        passage = Literal(self._source, spans, value.strings)
         location = Location(self._source, holder.start_byte, holder.end_byte)
         return String(location, passage, self._expressions.with_holes(value).holes, value.language)

@@ -11,7 +11,7 @@ class Message(NamedTuple):
     name: str = ""
 
 
-class Counter(NamedTuple):
+class TokenCounter(NamedTuple):
     """Empty text costs nothing, since it is never sent."""
 
     tokenizer: Tokenizer

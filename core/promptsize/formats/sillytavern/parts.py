@@ -6,11 +6,11 @@ from itertools import pairwise
 from promptsize.base.text.edits import Edit, apply_edits
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location, Source
-from promptsize.formats.sillytavern.counting import Counter, Message
+from promptsize.formats.sillytavern.counting import Message, TokenCounter
 from promptsize.formats.sillytavern.macros import Macros
 from promptsize.formats.sillytavern.stored.card import EXAMPLE_START, PERMANENT, Card
 from promptsize.formats.sillytavern.stored.lore import Entry
-from promptsize.formats.sillytavern.stored.typed_fields import Members
+from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
 from promptsize.model.prompt import Part, Prompt
 from promptsize.syntax.json_nodes import Node
 from promptsize.syntax.markdown.outline import Outline, Section, outline
@@ -22,11 +22,11 @@ def file_prompt(
     source: Source,
     tokenizer: Tokenizer,
     parts: Sequence[Part],
-    members: Members,
+    reader: FieldReader,
     content: object,
 ) -> Prompt:
     body = Part(source.path.name, "file", source.whole, parts=parts)
-    return Prompt(format, tokenizer, body, problems=members.problems, content=content)
+    return Prompt(format, tokenizer, body, problems=reader.problems, content=content)
 
 
 def card_parts(card: Card, macros: Macros, overhead: int) -> list[Part]:
@@ -65,7 +65,7 @@ def message_part(name: str, role: str, text: Node, macros: Macros, is_sent: bool
     """Costs what the Chat Completion budget is charged for it."""
     part = _text_part(name, "message", [text], macros, 0)
     sent = apply_edits(text.value, part.rewrites)
-    overhead = Counter(macros.tokenizer, "chat").framing(Message(role, sent))
+    overhead = TokenCounter(macros.tokenizer, "chat").framing(Message(role, sent))
     return part._replace(overhead=overhead, loads="always" if is_sent else "on-demand")
 
 

@@ -20,7 +20,7 @@ def costliest(render: Callable[[Mapping[str, bool]], Run], tokenizer: Tokenizer)
     cut_short = False
 
     def cost(run: Run) -> int:
-        return sum(count(chunk.text) + chunk.allowance for chunk in run.chunks)
+        return sum(count(span.text) + span.allowance for span in run.spans)
 
     def improve(best: Run, questions: Counter[str], settled: frozenset[str]) -> Run:
         nonlocal cut_short

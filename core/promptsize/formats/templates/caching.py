@@ -22,7 +22,7 @@ _CHANGING = {
 }
 
 
-class Stranded(NamedTuple):
+class CacheBreak(NamedTuple):
     variable: str
     location: Location
     surely: bool
@@ -38,21 +38,21 @@ class Filled(NamedTuple):
     runs: Sequence[Run]
     """In the order in which their text is sent."""
 
-    def stranded(self, tokenizer: Tokenizer) -> Stranded | None:
-        chunks = [(run, chunk) for run in self.runs for chunk in run.chunks]
-        changing = (at for at, (run, chunk) in enumerate(chunks) if _changes(chunk.variable, run))
+    def stranded(self, tokenizer: Tokenizer) -> CacheBreak | None:
+        spans = [(run, span) for run in self.runs for span in run.spans]
+        changing = (at for at, (run, span) in enumerate(spans) if _changes(span.variable, run))
         if (first := next(changing, None)) is None:
             return None
         before, behind = (
             tokenizer.count("".join(c.text for run, c in side if not _changes(c.variable, run)))
-            for side in (chunks[:first], chunks[first:])
+            for side in (spans[:first], spans[first:])
         )
         model = (self.model or "").lower()
         minimums = (size for name, size in _MINIMUMS.items() if re.search(name, model))
         if behind < next(minimums, _USUAL_MINIMUM):
             return None
-        run, (_, start, end, _, variable, *_) = chunks[first]
-        return Stranded(
+        run, (_, start, end, _, variable, *_) = spans[first]
+        return CacheBreak(
             variable, run.passage.locate(start, end), _says_so(variable), before, behind
         )
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location
-from promptsize.base.text.spans import Chunk, align
+from promptsize.base.text.spans import Span, align
 from promptsize.formats.templates import placeholders
 from promptsize.formats.templates.branches import costliest
 from promptsize.formats.templates.caching import Filled
@@ -22,7 +22,7 @@ from promptsize.syntax.markdown.outline import outline
 _HANDLEBARS_TAG = re.compile(r"\{\{~?[#/^>!{&]")
 
 
-class Filler:
+class Renderer:
     def __init__(
         self, reading: Reading, *models: str | None, defaults: Mapping[str, Any] = {}
     ) -> None:
@@ -36,7 +36,7 @@ class Filler:
 
     def fill(
         self, passage: Passage, language: str | None, holes: Sequence[Hole] = ()
-    ) -> list[Chunk]:
+    ) -> list[Span]:
         engine = self._engine(passage, masked(passage.text, holes), language)
 
         def render(answers: Mapping[str, bool]) -> Run:
@@ -46,7 +46,7 @@ class Filler:
             return run
 
         self._runs.append(costliest(render, self.tokenizer))
-        return self._runs[-1].chunks
+        return self._runs[-1].spans
 
     def prompt(
         self,
@@ -109,17 +109,17 @@ def filled_part(
     kind: str,
     location: Location,
     passage: Passage,
-    chunks: Sequence[Chunk],
+    spans: Sequence[Span],
     origin: Passage | None = None,
 ) -> Part:
-    """The chunks' offsets are in `origin`, where the passage is only a stretch of that."""
+    """The spans' offsets are in `origin`, where the passage is only a stretch of that."""
     start = passage.location.start - origin.location.start if origin else 0
     allowances: Counter[tuple[str, int, int]] = Counter()
-    for chunk in (chunk for chunk in chunks if chunk.allowance):
-        allowances[chunk.variable, chunk.start, chunk.end] += chunk.allowance
+    for span in (span for span in spans if span.allowance):
+        allowances[span.variable, span.start, span.end] += span.allowance
     parts = [
-        Part(variable, "variable", (origin or passage).locate(*span), overhead=tokens)
-        for (variable, *span), tokens in allowances.items()
+        Part(variable, "variable", (origin or passage).locate(*place), overhead=tokens)
+        for (variable, *place), tokens in allowances.items()
     ]
-    rewrites = align(chunks, start, start + len(passage.text))
+    rewrites = align(spans, start, start + len(passage.text))
     return Part(name, kind, location, passage, rewrites, outline, parts=parts)

@@ -10,7 +10,7 @@ from promptsize.base.errors import Unreadable
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Source
 from promptsize.base.text.spans import text_of
-from promptsize.formats.templates.handlebars_syntax import Call, Mistake, Tag, parse
+from promptsize.formats.templates.handlebars_syntax import Call, InvalidTemplate, Tag, parse
 from promptsize.formats.templates.placeholders import member
 from promptsize.formats.templates.run import Run, Work, stopping_recursion
 from promptsize.formats.templates.unknown import Unknown
@@ -59,7 +59,7 @@ def render(text: str, values: Mapping[str, object]) -> str:
             Handlebars(passage, passage.text, "unescaped", None)(run)
     except Unreadable as error:
         raise Unreadable(str(error)) from None
-    return text_of(run.chunks)
+    return text_of(run.spans)
 
 
 class Handlebars:
@@ -78,7 +78,7 @@ class Handlebars:
     def _parse(self, passage: Passage, text: str) -> list[Tag]:
         try:
             return parse(text)
-        except Mistake as mistake:
+        except InvalidTemplate as mistake:
             language = "Mustache" if self._dialect == "mustache" else "Handlebars"
             location = passage.locate(*mistake.span).first_line()
             raise Unreadable(f"Invalid {language}: {mistake}.", location) from None
@@ -103,7 +103,7 @@ class Handlebars:
         if self._dialect == "dotprompt" and call.name in ("role", "history", "media", "section"):
             if call.name == "role" and call.arguments:
                 role = _printed(self._value(call.arguments[0], scope))
-                run.add(run.chunk("")._replace(role=role or "user"))
+                run.add(run.span("")._replace(role=role or "user"))
             elif call.name != "section":
                 run.stand_in(call.name)
             return
@@ -116,7 +116,7 @@ class Handlebars:
             if self._dialect == "mustache" and not _ESCAPED_BY_SOME.isdisjoint(text):
                 run.estimates["escaping that differs between Mustache engines"] = None
             text = text.translate(_ESCAPES.get(self._dialect, {}))
-        run.add(run.chunk(text, call.name * (call.name in run.variables.samples)))
+        run.add(run.span(text, call.name * (call.name in run.variables.samples)))
 
     def _block(self, tag: Tag, scope: _Scope) -> None:
         call, body, inverse = tag.call, tag.body, tag.inverse
@@ -177,7 +177,7 @@ class Handlebars:
             found = found or (scope.passage, tag.body)
             inner = _with_partial(inner, "@partial-block", tag)
         if found:
-            first = len(run.chunks)
+            first = len(run.spans)
             self._render(found[1], inner._replace(passage=found[0]))
             if tag.sigil == ">" and tag.indent:
                 run.indent_from(first, tag.indent)

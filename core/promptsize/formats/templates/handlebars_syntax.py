@@ -18,7 +18,7 @@ _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
 _BLOCKS = ("#", "^", "#>", "#*")
 
 
-class Mistake(Exception):
+class InvalidTemplate(Exception):
     def __init__(self, message: str, start: int, end: int) -> None:
         super().__init__(message)
         self.span = start, end
@@ -54,10 +54,10 @@ def parse(text: str) -> list[Tag]:
         try:
             _place(tag, stack[-1][1] if stack else top, stack)
         except ValueError as error:
-            raise Mistake(str(error), tag.start, tag.end) from None
+            raise InvalidTemplate(str(error), tag.start, tag.end) from None
     if stack:
         tag = stack[-1][0]
-        raise Mistake(f'the block "{tag.call.name}" is never closed', tag.start, tag.end)
+        raise InvalidTemplate(f'the block "{tag.call.name}" is never closed', tag.start, tag.end)
     return top
 
 
@@ -117,7 +117,7 @@ def _tags(text: str) -> Iterator[Tag]:
         done = searched = after
         if tag.sigil == "=":
             if len(delimiters := tag.content.removesuffix("=").split()) != 2:
-                raise Mistake("two delimiters are needed", tag.start, tag.end)
+                raise InvalidTemplate("two delimiters are needed", tag.start, tag.end)
             opening, closing = delimiters
     yield Tag("text", done, len(text))
 
@@ -130,7 +130,7 @@ def _tag(text: str, start: int, opening: str, closing: str) -> tuple[Tag, bool, 
     last = "--" if text.startswith("!--", sigil.start(1)) else r"\}" * (sigil[1] == "{")
     end = re.compile(f"{last}(~?){re.escape(closing)}").search(text, sigil.end())
     if not end:
-        raise Mistake("this tag is never closed", start, inside)
+        raise InvalidTemplate("this tag is never closed", start, inside)
     content = text[sigil.end() : end.start()].strip()
     return Tag(sigil[1], start, end.end(), content), strips_before, bool(end[1])
 

@@ -61,10 +61,10 @@ class RunWithHoles(Run):
         text, holes = hole.options[not is_first]
         done = 0
         for inner in holes:
-            self.add(self.chunk(text[done : inner.start]))
+            self.add(self.span(text[done : inner.start]))
             self._fill(inner)
             done = inner.end
-        self.add(self.chunk(text[done:]))
+        self.add(self.span(text[done:]))
 
     def _holds(self, condition: str) -> bool:
         return bool(self.variables.samples.get(condition, Unknown(self, condition)))

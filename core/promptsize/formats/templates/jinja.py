@@ -43,7 +43,7 @@ class Jinja:
                     number, start, end = self._copied[1]
                     run.copy(self._passages[number], start, end)
                 else:
-                    run.add(run.chunk(text, self._variable))
+                    run.add(run.span(text, self._variable))
                 self._copied, self._variable = None, ""
         except (Unreadable, RecursionError):
             raise

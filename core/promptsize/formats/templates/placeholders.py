@@ -23,7 +23,7 @@ def substitution(passage: Passage, text: str, pattern: re.Pattern[str]) -> Calla
             run.copy(passage, done, match.start())
             run.visit(passage, *match.span())
             if match["path"] is None:
-                run.add(run.chunk(match[0][0]))
+                run.add(run.span(match[0][0]))
             else:
                 write_variable(run, match["path"] or "0")
             done = match.end()
@@ -43,7 +43,7 @@ def write_variable(run: Run, path: str) -> None:
     if value is None:
         run.stand_in(path)
     else:
-        run.add(run.chunk(str(value), name))
+        run.add(run.span(str(value), name))
 
 
 def member(value: Any, key: str) -> Any:

@@ -5,26 +5,26 @@ from typing import NamedTuple
 
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location
-from promptsize.base.text.spans import Chunk
+from promptsize.base.text.spans import Span
 from promptsize.formats.chat.messages import MESSAGE_OVERHEAD
 from promptsize.formats.chat.request import REPLY_PRIMING
-from promptsize.formats.templates.filling import Filler, filled_part
+from promptsize.formats.templates.filling import Renderer, filled_part
 from promptsize.model.prompt import Part, Prompt
 from promptsize.model.reading import Reading
 
 
 class Message(NamedTuple):
-    mark: Chunk
-    chunks: list[Chunk]
+    mark: Span
+    spans: list[Span]
 
 
-def split(chunks: Sequence[Chunk], first_role: str) -> list[Message]:
-    messages = [Message(Chunk("", 0, 0, role=first_role), [])]
-    for chunk in chunks:
-        if chunk.role:
-            messages.append(Message(chunk, []))
+def split(spans: Sequence[Span], first_role: str) -> list[Message]:
+    messages = [Message(Span("", 0, 0, role=first_role), [])]
+    for span in spans:
+        if span.role:
+            messages.append(Message(span, []))
         else:
-            messages[-1].chunks.append(chunk)
+            messages[-1].spans.append(span)
     return messages
 
 
@@ -33,20 +33,20 @@ def parts(passage: Passage, messages: Sequence[Message]) -> Iterator[Part]:
     source, base, _ = passage.location
     ends = [*(message.mark.start for message in messages[1:]), len(passage.text)]
     done = 0
-    for (mark, chunks), end in zip(messages, ends, strict=True):
+    for (mark, spans), end in zip(messages, ends, strict=True):
         start = max(done, mark.end)
-        last = max((chunk.end for chunk in chunks if chunk.literal), default=0)
+        last = max((span.end for span in spans if span.literal), default=0)
         done = max(start, end if end >= start else last)
-        if any(chunk.text.strip() or chunk.variable for chunk in chunks):
+        if any(span.text.strip() or span.variable for span in spans):
             own = Passage(Location(source, base + start, base + done))
             location = Location(source, base + mark.start, base + done)
-            yield filled_part(mark.role, "message", location, own, chunks, passage)
+            yield filled_part(mark.role, "message", location, own, spans, passage)
 
 
 def chat_prompt(
     format: str,
     reading: Reading,
-    filler: Filler,
+    renderer: Renderer,
     parts: Sequence[Part],
     unknowns: Sequence[str] = (),
     estimates: Sequence[str] = (),
@@ -55,5 +55,5 @@ def chat_prompt(
     framed = [p._replace(overhead=MESSAGE_OVERHEAD) if p.kind == "message" else p for p in parts]
     whole = reading.source.whole
     body = Part(reading.path.name, "file", whole, overhead=REPLY_PRIMING, parts=framed)
-    estimates = [*estimates, *["message framing"] * (not filler.tokenizer.openai)]
-    return filler.prompt(format, body, unknowns=unknowns, estimates=estimates)
+    estimates = [*estimates, *["message framing"] * (not renderer.tokenizer.openai)]
+    return renderer.prompt(format, body, unknowns=unknowns, estimates=estimates)

@@ -10,7 +10,7 @@ from promptsize.base.errors import Unreadable
 from promptsize.base.guards import EXPANDED_BYTES, MIB
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location
-from promptsize.base.text.spans import Chunk
+from promptsize.base.text.spans import Span
 from promptsize.formats.templates.unknown import Unknown
 from promptsize.formats.templates.variables import Variables
 
@@ -36,7 +36,7 @@ class Run:
         self.answers = answers
         """To questions about unknown values. Any other is answered with yes."""
         self.asked: Counter[str] = Counter()
-        self.chunks: list[Chunk] = []
+        self.spans: list[Span] = []
         self.unknowns: dict[str, None] = {}
         self.estimates: dict[str, None] = {}
         self.has_just_stood_in = False
@@ -78,30 +78,30 @@ class Run:
     def copy(self, passage: Passage, start: int, end: int) -> None:
         """Writes a stretch of a template as it stands."""
         text = passage.text[start:end]
-        self.add(Chunk(text, start, end, True) if passage is self.passage else self.chunk(text))
+        self.add(Span(text, start, end, True) if passage is self.passage else self.span(text))
 
-    def chunk(self, text: str, variable: str = "") -> Chunk:
-        return Chunk(text, *self._tag, variable=variable)
+    def span(self, text: str, variable: str = "") -> Span:
+        return Span(text, *self._tag, variable=variable)
 
-    def add(self, chunk: Chunk) -> None:
-        self._size += len(chunk.text)
+    def add(self, span: Span) -> None:
+        self._size += len(span.text)
         self.require_room(self._size)
-        self.spend(1 + len(chunk.text) // CHARACTERS_PER_STEP)
-        self.chunks.append(chunk)
+        self.spend(1 + len(span.text) // CHARACTERS_PER_STEP)
+        self.spans.append(span)
 
     def indent_from(self, first: int, indent: str) -> None:
-        """Indents each line written since there were `first` chunks."""
-        chunks = self.chunks[first:]
-        del self.chunks[first:]
-        self.spend(len(chunks))
+        """Indents each line written since there were `first` spans."""
+        spans = self.spans[first:]
+        del self.spans[first:]
+        self.spend(len(spans))
         at_margin = True
-        for chunk in chunks:
-            self._size -= len(chunk.text)
-            self.require_room(chunk.text.count("\n") * len(indent))
-            text = indent * (at_margin and bool(chunk.text)) + chunk.text
+        for span in spans:
+            self._size -= len(span.text)
+            self.require_room(span.text.count("\n") * len(indent))
+            text = indent * (at_margin and bool(span.text)) + span.text
             at_margin = text.endswith("\n") if text else at_margin
             text = text[:-1].replace("\n", f"\n{indent}") + text[-1:]
-            self.add(chunk._replace(text=text, literal=False))
+            self.add(span._replace(text=text, literal=False))
 
     def value(self, name: str) -> Any:
         if name not in self.variables.samples:
@@ -125,7 +125,7 @@ class Run:
         covered = in_part and name in self._allowed
         if in_part:
             self._allowed.add(name)
-        self.add(self.chunk("", name)._replace(allowance=0 if covered else allowance or 0))
+        self.add(self.span("", name)._replace(allowance=0 if covered else allowance or 0))
 
     def decide(self, value: Unknown, question: str = "") -> bool:
         question = value.expression + question

@@ -12,7 +12,7 @@ from promptsize.formats.agents.loading import HostFile
 from promptsize.model.hosts.catalogue import HOSTS, file_name
 from promptsize.model.hosts.limits import LIMITS, HostLimit
 from promptsize.model.measuring.parts import MeasuredPart
-from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.measuring.text import MeasuredText
 from promptsize.project.project import Project
 
@@ -49,8 +49,8 @@ class Breach(NamedTuple):
         ]
 
 
-def breaches(prompt: Measurement) -> list[Breach]:
-    file = prompt.prompt.content
+def breaches(prompt: MeasuredPrompt) -> list[Breach]:
+    file = prompt.parsed.content
     if not isinstance(file, HostFile):
         return []
     found = [
@@ -64,11 +64,11 @@ def breaches(prompt: Measurement) -> list[Breach]:
     return [each for each in found if not any(_cuts_first(other, each) for other in found)]
 
 
-def is_enforced(limit: HostLimit, prompt: Measurement, project: Project) -> bool:
+def is_enforced(limit: HostLimit, prompt: MeasuredPrompt, project: Project) -> bool:
     """For certain, by a host that is known to be in use."""
     if limit.past_it == "advice" or limit.second_hand:
         return False
-    file = prompt.prompt.content
+    file = prompt.parsed.content
     assert isinstance(file, HostFile)
     # A specification binds nobody until some host is there to load the file.
     return any(
@@ -95,7 +95,7 @@ def _of_keys(file: HostFile, limit: HostLimit) -> Iterator[Breach]:
         room -= length
 
 
-def _of_text(prompt: Measurement, limit: HostLimit, share: Share) -> Iterator[Breach]:
+def _of_text(prompt: MeasuredPrompt, limit: HostLimit, share: Share) -> Iterator[Breach]:
     place, room = prompt.body.location, max(0, share.most - share.used)
     for part in prompt.body.loaded() if limit.each_import else [prompt.body]:
         if part.location.source is prompt.source:

@@ -34,7 +34,7 @@ OPENCLAW_FILES = (
 _SKILL_LISTING = ("name", "description", "when_to_use")
 
 
-class Kind(NamedTuple):
+class FileKind(NamedTuple):
     name: str
     host: str | None
     """The one whose own file this is. Several read an AGENTS.md or a SKILL.md."""
@@ -49,24 +49,24 @@ class Kind(NamedTuple):
     """The front matter that the model sees from the start, to decide when to load the rest."""
 
 
-_CLAUDE_MD = Kind(
+_CLAUDE_MD = FileKind(
     "claude-md",
     "claude-code",
     ("/CLAUDE.md", "/CLAUDE.local.md"),
     strips_comments=True,
     imports=True,
 )
-_MEMORY = Kind("memory", None, ("/MEMORY.md",), strips_comments=True)
-_SKILL = Kind("skill", None, ("/SKILL.md",), listed=_SKILL_LISTING)
-_WORKSPACE = Kind(
+_MEMORY = FileKind("memory", None, ("/MEMORY.md",), strips_comments=True)
+_SKILL = FileKind("skill", None, ("/SKILL.md",), listed=_SKILL_LISTING)
+_WORKSPACE = FileKind(
     "workspace", None, tuple(f"/{name}" for name in OPENCLAW_FILES), sends_front_matter=True
 )
 
 _KINDS = (
     _CLAUDE_MD,
-    Kind("gemini-md", "gemini-cli", ("/GEMINI.md",), sends_front_matter=True, imports=True),
-    Kind("agents-md", None, ("/AGENTS.md",), sends_front_matter=True),
-    Kind("agents-md", "codex", ("/AGENTS.override.md",), sends_front_matter=True),
+    FileKind("gemini-md", "gemini-cli", ("/GEMINI.md",), sends_front_matter=True, imports=True),
+    FileKind("agents-md", None, ("/AGENTS.md",), sends_front_matter=True),
+    FileKind("agents-md", "codex", ("/AGENTS.override.md",), sends_front_matter=True),
     _SKILL._replace(host="claude-code", folder="/.claude/skills/"),
     _SKILL._replace(host="gemini-cli", folder="/.gemini/skills/"),
     _SKILL,
@@ -74,25 +74,29 @@ _KINDS = (
     _MEMORY._replace(host="claude-code", folder="/.claude/projects/"),
     _MEMORY,
     _CLAUDE_MD._replace(name="claude-rule", endings=(".md",), folder="/.claude/rules/"),
-    Kind("subagent", "claude-code", (".md",), "/.claude/agents/", listed=("name", "description")),
-    Kind("command", "claude-code", (".md",), "/.claude/commands/", listed=_SKILL_LISTING),
-    Kind("copilot-instructions", "copilot", ("/copilot-instructions.md",), sends_front_matter=True),
-    Kind("copilot-rule", "copilot", (".instructions.md",)),
-    Kind("copilot-agent", "copilot", (".agent.md",)),
-    Kind("copilot-prompt", "copilot", (".prompt.md",)),
-    Kind("cursor-rule", "cursor", (".mdc",), listed=("description",)),
-    Kind("cursorrules", "cursor", ("/.cursorrules",), sends_front_matter=True),
+    FileKind(
+        "subagent", "claude-code", (".md",), "/.claude/agents/", listed=("name", "description")
+    ),
+    FileKind("command", "claude-code", (".md",), "/.claude/commands/", listed=_SKILL_LISTING),
+    FileKind(
+        "copilot-instructions", "copilot", ("/copilot-instructions.md",), sends_front_matter=True
+    ),
+    FileKind("copilot-rule", "copilot", (".instructions.md",)),
+    FileKind("copilot-agent", "copilot", (".agent.md",)),
+    FileKind("copilot-prompt", "copilot", (".prompt.md",)),
+    FileKind("cursor-rule", "cursor", (".mdc",), listed=("description",)),
+    FileKind("cursorrules", "cursor", ("/.cursorrules",), sends_front_matter=True),
     *(
-        Kind("windsurf-rule", "windsurf", (".md",), folder, listed=("description",))
+        FileKind("windsurf-rule", "windsurf", (".md",), folder, listed=("description",))
         for folder in ("/.devin/rules/", "/.windsurf/rules/")
     ),
-    Kind("windsurfrules", "windsurf", ("/.windsurfrules",), sends_front_matter=True),
-    Kind("windsurf-global", "windsurf", ("/global_rules.md",), sends_front_matter=True),
+    FileKind("windsurfrules", "windsurf", ("/.windsurfrules",), sends_front_matter=True),
+    FileKind("windsurf-global", "windsurf", ("/global_rules.md",), sends_front_matter=True),
     _WORKSPACE._replace(name="openclaw-user", endings=("/USER.md",)),
     _WORKSPACE,
-    Kind("other", None, ("/.clinerules",), sends_front_matter=True),
+    FileKind("other", None, ("/.clinerules",), sends_front_matter=True),
     *(
-        Kind("other", None, (".md",), folder, sends_front_matter=True)
+        FileKind("other", None, (".md",), folder, sends_front_matter=True)
         for folder in ("/.cursor/commands/", "/.clinerules/", "/.roo/rules/")
     ),
 )
@@ -101,7 +105,7 @@ _KINDS = (
 _ANYWHERE = tuple(ending for kind in _KINDS if not kind.folder for ending in kind.endings)
 
 
-def kind_of(path: Path, named_hosts: Sequence[str] = ()) -> Kind | None:
+def kind_of(path: Path, named_hosts: Sequence[str] = ()) -> FileKind | None:
     stem, dot, extension = path.as_posix().rpartition(".")
     spelt = f"/{stem}{dot}{extension.lower()}"
     # Every host's folder is hidden, so most prompts are ruled out at once.

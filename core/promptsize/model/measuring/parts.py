@@ -42,7 +42,7 @@ class MeasuredPart:
     def __init__(
         self, part: Part, tokenizer: Tokenizer, names: ProtectedNames, inherited: bool = False
     ) -> None:
-        self.part = part
+        self.parsed = part
         self.name = part.name
         self.kind = part.kind
         self.location = part.location

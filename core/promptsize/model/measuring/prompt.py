@@ -17,9 +17,9 @@ from promptsize.model.settings.prompt import Settings
 from promptsize.syntax.markdown.outline import Section
 
 
-class Measurement:
+class MeasuredPrompt:
     def __init__(self, prompt: Prompt, settings: Settings, own_model: str | None = None) -> None:
-        self.prompt = prompt
+        self.parsed = prompt
         self.settings = settings
         self.source = prompt.body.location.source
         self.path: Path = self.source.path
@@ -69,7 +69,7 @@ class Measurement:
         if body.overhead:
             place = body.location._replace(end=body.location.start)
             framing = Part("(framing)", "framing", place, overhead=body.overhead)
-            parts.append(MeasuredPart(framing, self.prompt.tokenizer, self._names, body.never_trim))
+            parts.append(MeasuredPart(framing, self.parsed.tokenizer, self._names, body.never_trim))
         return parts
 
     def texts(self) -> Iterator[MeasuredText]:
@@ -134,7 +134,7 @@ class Measurement:
 
     def _counted(self, unit: Unit) -> list[MeasuredPart]:
         if unit is PERMANENT_TOKENS:
-            return [part for part in self._loaded if part.part.permanent]
+            return [part for part in self._loaded if part.parsed.permanent]
         return self._loaded
 
     @cached_property
@@ -146,7 +146,7 @@ class Bundle:
     permanent_tokens = None
 
     def __init__(
-        self, name: str, settings: Settings, members: Sequence[Measurement], path: Path
+        self, name: str, settings: Settings, members: Sequence[MeasuredPrompt], path: Path
     ) -> None:
         self.name = name
         self.settings = settings
@@ -181,7 +181,7 @@ class Bundle:
         return Location.of_file(self.path)
 
 
-Budgeted = Measurement | Bundle
+Budgeted = MeasuredPrompt | Bundle
 
 
 def _size(part: MeasuredPart, unit: Unit) -> int:

@@ -29,7 +29,7 @@ class MeasuredText:
         names: ProtectedNames,
         wholly_protected: bool,
     ) -> None:
-        self.part = part
+        self.parsed = part
         self.passage = passage
         self.sent = apply_edits(passage.text, part.rewrites)
         self._tokenizer = tokenizer
@@ -43,13 +43,13 @@ class MeasuredText:
     @cached_property
     def outline(self) -> Outline:
         text = self.passage.text
-        return self.part.outline(text) if self.part.outline else Outline(text, [])
+        return self.parsed.outline(text) if self.parsed.outline else Outline(text, [])
 
     @cached_property
     def markers(self) -> "Markers":
         from promptsize.syntax.markdown.markers import Markers
 
-        return Markers(self.outline if self.part.outline else Outline("", []))
+        return Markers(self.outline if self.parsed.outline else Outline("", []))
 
     @cached_property
     def protected_sections(self) -> set[Section]:
@@ -63,7 +63,7 @@ class MeasuredText:
         if self._wholly_protected:
             return Ranges([(0, len(self.passage.text))])
         # A lorebook has hundreds of texts with nothing to look for.
-        if not self.part.outline:
+        if not self.parsed.outline:
             return _NOTHING
         ranges = list(self.markers.regions)
         marked = self.markers.protecting
@@ -90,4 +90,4 @@ class MeasuredText:
 
     @cached_property
     def _offsets(self) -> OffsetMap:
-        return OffsetMap(self.part.rewrites)
+        return OffsetMap(self.parsed.rewrites)

@@ -12,7 +12,7 @@ from promptsize.checks import rules
 from promptsize.model.findings import Severity
 from promptsize.model.settings.prompt import SETTINGS
 from promptsize.model.settings.shapes import KeyPath, Mistake
-from promptsize.project.budgets import names as homes
+from promptsize.project.budgets import file_names
 from promptsize.project.budgets.layers import (
     TOKENIZER_KEYS,
     Layer,
@@ -79,22 +79,22 @@ class BudgetFile:
         except Unreadable as failure:
             self.failure = failure
             return {}
-        shape = budget_file_shape(shared=self.path.name == homes.AGENT)
+        shape = budget_file_shape(shared=self.path.name == file_names.AGENT)
         tables: dict[str, Any] = shape.read(values, (), self.mistakes)
         return tables
 
     def _our_part(self, values: dict[str, Any]) -> dict[str, Any]:
-        if self.path.name == homes.AGENT:
+        if self.path.name == file_names.AGENT:
             # The agent has a [prompt] table and others of its own.
-            ours = {*(homes.our_key(self.path, values) or ()), "rules", "fit", "compaction"}
+            ours = {*(file_names.our_key(self.path, values) or ()), "rules", "fit", "compaction"}
             return {
                 key: value
                 for key, value in values.items()
                 if key in ours or (key in ("prompt", "bundle", "exclude") and type(value) is list)
             }
-        if self.path.name != homes.PYPROJECT:
+        if self.path.name != file_names.PYPROJECT:
             return values
-        self.prefix = homes.our_key(self.path, values) or ()
+        self.prefix = file_names.our_key(self.path, values) or ()
         table: Any = values if self.prefix else None
         for key in self.prefix:
             table = table[key]
@@ -146,7 +146,7 @@ class BudgetFile:
     def _severities(self) -> dict[str, Severity | Literal["off"]]:
         severities = dict(self.tables.get("rules", {}))
         for rule in rules.ALL:
-            if rule.fixed and severities.pop(rule.name, "error") != "error":
+            if rule.always_error and severities.pop(rule.name, "error") != "error":
                 message = f"{rule.name} is always an error, or a budget could pass unchecked."
                 self.mistakes.append(Mistake(("rules", rule.name), message))
         return severities

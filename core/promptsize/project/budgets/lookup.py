@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING
 
 from promptsize.base import git
 from promptsize.base.files import Files
-from promptsize.project.budgets import names as homes
+from promptsize.project.budgets import file_names
 
 if TYPE_CHECKING:
     from promptsize.project.budgets.budget_file import BudgetFile
 
 
 class Lookup:
-    def __init__(self, files: Files, places: Sequence[Path], forced: Path | None) -> None:
-        """`places` are the working folder and any other that the user named."""
+    def __init__(self, files: Files, fallback_roots: Sequence[Path], forced: Path | None) -> None:
+        """`fallback_roots` are the working folder and any other that the user named."""
         self.loaded: dict[Path, BudgetFile] = {}
         self.forced = forced
         self._files = files
-        self._places = places
+        self._fallbacks = fallback_roots
         self.top_level = cache(self._top_level)
         self.governing = cache(self._governing)
         self.above = cache(self._above)
@@ -35,13 +35,17 @@ class Lookup:
         return self.loaded[path]
 
     def is_budget_file(self, path: Path) -> bool:
-        return path == self.forced or path in self.loaded or homes.is_budget_file(self._files, path)
+        return (
+            path == self.forced
+            or path in self.loaded
+            or file_names.is_budget_file(self._files, path)
+        )
 
     def _governing(self, folder: Path) -> "BudgetFile | None":
         """For the files directly in a folder."""
         if self.forced:
             return self.load(self.forced)
-        return self._first(folder, (homes.OWN, homes.AGENT)) or self._inherited(folder)
+        return self._first(folder, (file_names.OWN, file_names.AGENT)) or self._inherited(folder)
 
     def _above(self, folder: Path) -> "list[BudgetFile]":
         """The one that governs a folder, then those further up, whose bundles may reach into it."""
@@ -53,7 +57,7 @@ class Lookup:
 
     def _inherited_from(self, folder: Path) -> "BudgetFile | None":
         """An agent.toml is passed over here, since it governs only its own folder."""
-        found = self._first(folder, (homes.OWN, homes.PYPROJECT))
+        found = self._first(folder, (file_names.OWN, file_names.PYPROJECT))
         is_last = folder in (self.top_level(folder), folder.parent)
         return found if found or is_last else self._inherited(folder.parent)
 
@@ -68,5 +72,5 @@ class Lookup:
 
     def _root(self, folder: Path) -> Path:
         budget_file = self.governing(folder)
-        choices = (self.top_level(folder), budget_file and budget_file.folder, *self._places)
+        choices = (self.top_level(folder), budget_file and budget_file.folder, *self._fallbacks)
         return next((each for each in choices if each and folder.is_relative_to(each)), folder)

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from promptsize.model.measuring.parts import Measured
-from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.project.project import Project
 from promptsize.reports.costs import pricing
 from promptsize.reports.costs.notes import cliff_notes
@@ -25,7 +25,9 @@ class SectionChange(NamedTuple):
 
 
 class Change:
-    def __init__(self, old: Measurement | None, new: Measurement | None, project: Project) -> None:
+    def __init__(
+        self, old: MeasuredPrompt | None, new: MeasuredPrompt | None, project: Project
+    ) -> None:
         latest = new or old
         assert latest
         self.latest = latest

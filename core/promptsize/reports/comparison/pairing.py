@@ -9,11 +9,11 @@ from promptsize.base import git
 from promptsize.base.errors import PromptsizeError
 from promptsize.base.progress import track
 from promptsize.base.text.source import Location
-from promptsize.checks.checking import count_together, survey
+from promptsize.checks.checking import count_only, count_together
 from promptsize.model.findings import Finding
 from promptsize.project import scope
 from promptsize.project.analysis import Analysis, analyse
-from promptsize.project.discovery import Claim
+from promptsize.project.discovery import Certainty
 from promptsize.project.project import Project
 from promptsize.project.selector import is_present, select_below
 from promptsize.project.snapshot import Snapshot, snapshot
@@ -45,20 +45,20 @@ def compare(project: Project, folder: Path, ref: str) -> Comparison:
         raise git.Failure(f"{folder} is not in a git repository, so there is nothing to compare.")
     commit = git.commit_of(top, ref)
     selected = scope.named(project, [folder])
-    findings = [each for each in survey(project, selected).findings if each.severity == "error"]
+    findings = [each for each in count_only(project, selected).findings if each.severity == "error"]
     changes: list[Change] = []
     with snapshot(top, commit, project.files) as files:
         past = _Past(project, files, top)
         gone = past.gone(folder, selected.links)
         moved = files.moves(gone, selected.files)
         pairs: list[tuple[Analysis | None, Analysis | None]] = []
-        for path, claim in track(selected.files.items(), "Comparing"):
-            now = project.analyse(path, claim)
+        for path, certainty in track(selected.files.items(), "Comparing"):
+            now = project.analyse(path, certainty)
             old_path = moved.get(path, path)
             gone.pop(old_path, None)
             if not now.failure:
-                pairs.append((past.earlier(now, old_path, claim), now))
-        pairs += ((past.deleted(path, claim), None) for path, claim in gone.items())
+                pairs.append((past.earlier(now, old_path, certainty), now))
+        pairs += ((past.deleted(path, certainty), None) for path, certainty in gone.items())
     count_together([each for old, new in pairs if old and old is not new for each in old.prompts])
     for submodule in files.unfetched():
         message = (
@@ -83,7 +83,7 @@ class _Past:
         self._files = files
         self._top = top
 
-    def gone(self, folder: Path, links: Collection[Path]) -> dict[Path, Claim]:
+    def gone(self, folder: Path, links: Collection[Path]) -> dict[Path, Certainty]:
         """A deleted prompt's entry in the budget file may have gone with it, or be new.
 
         A file that has become one of today's `links` is gone too: its target is counted instead.
@@ -93,29 +93,29 @@ class _Past:
             selected |= scope.named(self._then, [folder]).files
         present = self._today.files
         return {
-            path: claim
-            for path, claim in selected.items()
+            path: certainty
+            for path, certainty in selected.items()
             if (path in links or not is_present(present, path))
             and not self._is_alias(path, selected)
         }
 
-    def earlier(self, now: Analysis, path: Path, claim: Claim) -> Analysis | None:
+    def earlier(self, now: Analysis, path: Path, certainty: Certainty) -> Analysis | None:
         if not is_present(self._files, path):
             return None
         if path == now.path and all(map(self._files.is_unchanged, now.consulted)):
             return now
         configuration = self._today.configuration(now.path)
         if now.prompts:
-            configuration = configuration._replace(tokenizer=now.prompts[0].prompt.tokenizer)
-        found = analyse(path, claim, configuration, self._files, self._top)
+            configuration = configuration._replace(tokenizer=now.prompts[0].parsed.tokenizer)
+        found = analyse(path, certainty, configuration, self._files, self._top)
         # Today's `select` or `parse_as` may not suit the file as it was.
         if found.failure:
             with suppress(PromptsizeError):
-                return self._then.analyse(path, claim, configuration.tokenizer)
+                return self._then.analyse(path, certainty, configuration.tokenizer)
         return found
 
-    def deleted(self, path: Path, claim: Claim) -> Analysis:
-        return self._then.analyse(path, claim, self._today.configuration(path).tokenizer)
+    def deleted(self, path: Path, certainty: Certainty) -> Analysis:
+        return self._then.analyse(path, certainty, self._today.configuration(path).tokenizer)
 
     def _is_alias(self, path: Path, selected: Collection[Path]) -> bool:
         return self._files.is_link(path) and self._files.resolve(path) in selected

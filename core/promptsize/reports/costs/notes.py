@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.project.project import Project
 from promptsize.reports.costs import pricing
 from promptsize.reports.costs.pricing import CALLS, Pricing
 
 
-def cost_notes(prompt: Measurement, project: Project) -> list[str]:
+def cost_notes(prompt: MeasuredPrompt, project: Project) -> list[str]:
     """What 1,000 calls cost, then any cliff nearby. Nothing if the prompt has no model."""
     prices = pricing.of_prompt(prompt, project)
     if prices is None:

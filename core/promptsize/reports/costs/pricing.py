@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from genai_prices.types import ModelInfo, TieredPrices
 
-    from promptsize.model.measuring.prompt import Measurement
+    from promptsize.model.measuring.prompt import MeasuredPrompt
     from promptsize.project.budgets.budget_file import BudgetFile
     from promptsize.project.project import Project
 
@@ -84,9 +84,9 @@ def total_of(amounts: Sequence[float | None]) -> float | None:
     return None if None in amounts else round(sum(filter(None, amounts), 0.0), 12)
 
 
-def of_prompt(prompt: Measurement, project: Project) -> Pricing | None:
+def of_prompt(prompt: MeasuredPrompt, project: Project) -> Pricing | None:
     """None when neither the settings nor the file name a model. A host names only a family."""
-    is_a_guess = not prompt.settings.model and has_host(prompt.prompt)
+    is_a_guess = not prompt.settings.model and has_host(prompt.parsed)
     if not prompt.model or is_a_guess:
         return None
     return of_model(prompt.model, project.budget_file(prompt.path))

@@ -12,7 +12,7 @@ from promptsize.model.settings.costs import LedgerSettings
 from promptsize.project.project import Project
 from promptsize.reports.costs import pricing
 from promptsize.reports.costs.pricing import Rates, price_of, total_of
-from promptsize.reports.costs.usage_log import BASELINE, Ledger, Tokens, Usage, variant_name
+from promptsize.reports.costs.usage_log import NORMAL_VARIANT, Tokens, Usage, UsageLog, variant_name
 
 if TYPE_CHECKING:
     from promptsize.project.budgets.budget_file import BudgetFile
@@ -21,7 +21,7 @@ FEWEST_CALLS = 5
 CAUTION = "The samples are not randomised: the variants may have been given different work."
 
 
-class Estimated(NamedTuple):
+class EstimatedSaving(NamedTuple):
     """From the reduction that the user assumes."""
 
     reduction: float
@@ -29,7 +29,7 @@ class Estimated(NamedTuple):
     saved_dollars: float | None
 
 
-class Measured(NamedTuple):
+class MeasuredSaving(NamedTuple):
     """From median outputs, the variant's against the baseline's."""
 
     reduction: float | None
@@ -51,15 +51,15 @@ class Savings:
         defaults = {**(budget_file.budget.values if budget_file else {}), **project.flags}
         settings = LedgerSettings(**(budget_file.tables.get("ledger", {}) if budget_file else {}))
         self.hysteresis = settings.hysteresis
-        self.ledger = ledger = Ledger(path)
+        self.ledger = ledger = UsageLog(path)
         self.unpriced: set[str] = set()
         self._spend: defaultdict[str, float | None] = defaultdict(float)
         self._output_spend: defaultdict[str, float | None] = defaultdict(float)
         self._price_calls(budget_file, defaults.get("model"))
 
         assumed = {variant_name(name): share for name, share in settings.reductions.items()}
-        self.reductions = {name: share for name, share in assumed.items() if name != BASELINE}
-        others = sorted(ledger.variants.keys() - {BASELINE})
+        self.reductions = {name: share for name, share in assumed.items() if name != NORMAL_VARIANT}
+        others = sorted(ledger.variants.keys() - {NORMAL_VARIANT})
         self.estimated = {
             name: self._estimate(name) for name in others if self.reductions.get(name)
         }
@@ -94,24 +94,24 @@ class Savings:
             if None in costs:
                 self.unpriced.add(model or "(no model)")
 
-    def _estimate(self, variant: str) -> Estimated:
+    def _estimate(self, variant: str) -> EstimatedSaving:
         reduction, spent = self.reductions[variant], self._output_spend[variant]
         saved_share = reduction / (1 - reduction)
         tokens = self.ledger.variants[variant].output * saved_share
-        return Estimated(reduction, tokens, spent and spent * saved_share)
+        return EstimatedSaving(reduction, tokens, spent and spent * saved_share)
 
-    def _measure(self, usage: Usage) -> Measured:
-        baseline = self.ledger.variants.get(BASELINE, Usage())
+    def _measure(self, usage: Usage) -> MeasuredSaving:
+        baseline = self.ledger.variants.get(NORMAL_VARIANT, Usage())
         needed = [max(0, FEWEST_CALLS - each.calls) for each in (usage, baseline)]
         if any(needed) or not baseline.median_output:
-            return Measured(None, *needed)
+            return MeasuredSaving(None, *needed)
         saved = baseline.median_output - usage.median_output
-        return Measured(saved / baseline.median_output, 0, 0)
+        return MeasuredSaving(saved / baseline.median_output, 0, 0)
 
     def _recommend(self, reductions: Mapping[str, float]) -> Recommendation | None:
         """On the same work at the same price, savings are in proportion to reductions."""
         # As written in decimal, so that a tie is a tie.
-        savings = {name: Fraction(str(r)) for name, r in {BASELINE: 0, **reductions}.items()}
+        savings = {name: Fraction(str(r)) for name, r in {NORMAL_VARIANT: 0, **reductions}.items()}
         current = self.ledger.recent[-1].variant if self.ledger.recent else None
         if current is None or current not in savings:
             return None

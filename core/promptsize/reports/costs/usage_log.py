@@ -13,7 +13,7 @@ from promptsize.base.errors import PromptsizeError, Unreadable
 from promptsize.base.guards import TEXT_BYTES, require_size
 from promptsize.base.text.source import BOM
 
-BASELINE = "normal"
+NORMAL_VARIANT = "normal"
 RECENT_CALLS = 50
 _MOST_BAD_LINES_KEPT = 100
 _MOST_TOKENS = 10**12
@@ -66,7 +66,7 @@ class Usage:
         return sum(sizes[bisect_right(ranks, rank)] for rank in middle) / 2
 
 
-class Ledger:
+class UsageLog:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.total = Usage()
@@ -119,15 +119,15 @@ class Ledger:
         return None
 
 
-def read_ledger(path: Path) -> Ledger:
-    ledger = Ledger(path)
+def read_ledger(path: Path) -> UsageLog:
+    ledger = UsageLog(path)
     deque(ledger.read(), maxlen=0)
     return ledger
 
 
 def variant_name(name: str | None) -> str:
     name = (name or "").strip().lower()
-    return BASELINE if name in ("", "off") else name
+    return NORMAL_VARIANT if name in ("", "off") else name
 
 
 def _lines(file: BinaryIO) -> Iterator[bytes]:

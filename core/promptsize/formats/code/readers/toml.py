@@ -31,8 +31,8 @@ def _string(document: TomlDocument, path: KeyPath, value: str) -> String:
         quote = opening[1] or opening[0]
         raw = "'" in quote
         inside = start + opening.end(), end - len(quote)
-        chunks = list(decoded(source.text, *inside, None if raw else _ESCAPE))
-        passage = Literal(source, chunks, [Quoted(Quoting(quote, raw), start, *inside, end)])
+        spans = list(decoded(source.text, *inside, None if raw else _ESCAPE))
+        passage = Literal(source, spans, [Quoted(Quoting(quote, raw), start, *inside, end)])
         if passage.text == value:
             return String(member, passage)
     # Ranges come from a TOML 1.0 grammar, so in newer syntax they are coarse.

@@ -16,7 +16,7 @@ class Row(NamedTuple):
     """What SillyTavern's log calls this step."""
 
 
-class Ledger:
+class BudgetTrace:
     def __init__(self, budget: int) -> None:
         self.remaining = budget
         self.rows: list[Row] = []

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
-from promptsize.formats.sillytavern.assembly.budget_trace import Ledger
+from promptsize.formats.sillytavern.assembly.budget_trace import BudgetTrace
 from promptsize.formats.sillytavern.assembly.chat_prompts import (
     chat_message,
     enabled_prompts,
@@ -45,7 +45,7 @@ class _Request:
     def __init__(self, scene: Scene, lore: WorldInfo) -> None:
         self._scene = scene
         self._cost = scene.counter.cost
-        self._ledger = Ledger(scene.budget)
+        self._trace = BudgetTrace(scene.budget)
         self._prompts = enabled_prompts(scene, lore)
         self._sent: dict[str, list[Message]] = defaultdict(list)
         self._turns_kept = self._examples_kept = 0
@@ -70,8 +70,8 @@ class _Request:
         fixed = self._fixed()
         injected = [message for item, message in self._history if item.injected]
         pinned = self._scene.settings.pin_examples
-        self._ledger.reserve("start of the reply", _REPLY_PRIMING)
-        room = self._ledger.remaining - self._total([*fixed.values(), *injected])
+        self._trace.reserve("start of the reply", _REPLY_PRIMING)
+        room = self._trace.remaining - self._total([*fixed.values(), *injected])
         room -= self._total([self._opening, self._nudge])
 
         complete = self._add_fixed(fixed)
@@ -86,7 +86,7 @@ class _Request:
         tokens = {name: self._total(messages) for name, messages in blocks.items()}
         messages = [each for block in blocks.values() for each in block if each.content]
         return Assembly(
-            self._ledger.rows,
+            self._trace.rows,
             {name: count for name, count in tokens.items() if count},
             sum(tokens.values()),
             room,
@@ -119,29 +119,29 @@ class _Request:
         for name, message in fixed.items():
             block = _CHARGED_FIRST.get(name) or self._prompts[name].name or name
             if not fits:
-                self._ledger.drop(block, self._cost(message), "after one that doesn't fit")
-            elif fits := self._ledger.add(block, self._cost(message), name):
+                self._trace.drop(block, self._cost(message), "after one that doesn't fit")
+            elif fits := self._trace.add(block, self._cost(message), name):
                 self._sent[name].append(message)
         return fits
 
     def _add_history(self) -> bool:
         if _HISTORY not in self._prompts:
             return True
-        ledger = self._ledger
-        ledger.add("chat", 0, _HISTORY)
+        trace = self._trace
+        trace.add("chat", 0, _HISTORY)
         reserved = self._total([self._opening, self._nudge])
-        ledger.reserve("new-chat marker", reserved)
+        trace.reserve("new-chat marker", reserved)
         kept, full = [], False
         for number, (item, message) in reversed(list(enumerate(self._history, 1))):
             if full:
-                ledger.drop(item.block, self._cost(message), "older than one that doesn't fit")
+                trace.drop(item.block, self._cost(message), "older than one that doesn't fit")
             elif message.content:
-                full = not ledger.add(item.block, self._cost(message), f"{_HISTORY}-{number}")
+                full = not trace.add(item.block, self._cost(message), f"{_HISTORY}-{number}")
                 if not full:
                     kept.append(message)
                     self._turns_kept += not item.injected
-        ledger.free("new-chat marker", reserved)
-        fits = ledger.add("new-chat marker", reserved, "newMainChat")
+        trace.free("new-chat marker", reserved)
+        fits = trace.add("new-chat marker", reserved, "newMainChat")
         if fits:
             self._sent[_HISTORY] = [self._opening, *reversed(kept), self._nudge]
         return fits
@@ -149,19 +149,19 @@ class _Request:
     def _add_examples(self) -> None:
         if _EXAMPLES not in self._prompts:
             return
-        ledger, full = self._ledger, False
-        ledger.add("examples", 0, _EXAMPLES)
+        trace, full = self._trace, False
+        trace.add("examples", 0, _EXAMPLES)
         for at, text in enumerate(self._examples):
             block, messages = f"example {at + 1}", example_messages(self._scene, text)
             tokens = self._total([self._heading, *messages])
             if full:
-                ledger.drop(block, tokens, "after one that doesn't fit")
-            elif full := tokens > ledger.remaining:
-                ledger.drop(block, tokens)
+                trace.drop(block, tokens, "after one that doesn't fit")
+            elif full := tokens > trace.remaining:
+                trace.drop(block, tokens)
             else:
-                ledger.add(block, self._cost(self._heading), "newChat")
+                trace.add(block, self._cost(self._heading), "newChat")
                 for index, message in enumerate(messages):
-                    ledger.add(block, self._cost(message), f"{_EXAMPLES} {at}-{index}")
+                    trace.add(block, self._cost(message), f"{_EXAMPLES} {at}-{index}")
                 self._sent[_EXAMPLES] += self._heading, *messages
                 self._examples_kept += 1
 

@@ -8,7 +8,7 @@ from promptsize.formats.sillytavern.assembly.scene import Scene
 from promptsize.formats.sillytavern.assembly.world_info import WorldInfo
 from promptsize.formats.sillytavern.stored.card import Card
 from promptsize.formats.sillytavern.stored.lore import Book
-from promptsize.model.measuring.prompt import Measurement
+from promptsize.model.measuring.prompt import MeasuredPrompt
 
 
 class ContextBreakdown(NamedTuple):
@@ -29,9 +29,9 @@ class ContextBreakdown(NamedTuple):
     """All that is sent whatever the chat: `permanent`, `other` and `lore`."""
 
 
-def context_breakdown(prompt: Measurement) -> ContextBreakdown | None:
+def context_breakdown(prompt: MeasuredPrompt) -> ContextBreakdown | None:
     """None for anything but a card."""
-    if not isinstance(prompt.prompt.content, Card) or not (scene := scene_of(prompt)):
+    if not isinstance(prompt.parsed.content, Card) or not (scene := scene_of(prompt)):
         return None
     lore = world_info.always_on(scene)
     room = bare = assemble(scene, lore).room_for_history
@@ -51,9 +51,9 @@ def context_breakdown(prompt: Measurement) -> ContextBreakdown | None:
     )
 
 
-def scene_of(prompt: Measurement) -> Scene | None:
+def scene_of(prompt: MeasuredPrompt) -> Scene | None:
     """A card or a lorebook on its own."""
-    content, tokenizer = prompt.prompt.content, prompt.prompt.tokenizer
+    content, tokenizer = prompt.parsed.content, prompt.parsed.tokenizer
     if isinstance(content, Book):
         return Scene(Card({}), tokenizer, prompt.settings, lore=content.entries)
     return Scene(content, tokenizer, prompt.settings) if isinstance(content, Card) else None

@@ -24,7 +24,7 @@ class Injection(NamedTuple):
 
 class Item(NamedTuple):
     block: str
-    """What the ledger calls it."""
+    """What the trace calls it."""
     turn: Turn
     injected: bool = False
 

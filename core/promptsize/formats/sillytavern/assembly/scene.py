@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import cached_property
 
-from promptsize.formats.sillytavern.counting import Counter
+from promptsize.formats.sillytavern.counting import TokenCounter
 from promptsize.formats.sillytavern.macros import Macros
 from promptsize.formats.sillytavern.stored.card import PERMANENT, Card
 from promptsize.formats.sillytavern.stored.lore import Entry
@@ -35,7 +35,7 @@ class Scene:
         self.settings = settings.sillytavern
         self.preset = preset
         self.continuing = continuing
-        self.counter = Counter(tokenizer, self.settings.api)
+        self.counter = TokenCounter(tokenizer, self.settings.api)
         self.global_lore = lore
         self.card_lore = card.entries if self.settings.import_embedded_lorebook else ()
         self.metadata = chat.metadata if chat else {}

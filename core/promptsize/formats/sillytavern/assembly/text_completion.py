@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from promptsize.base.errors import Unreadable
-from promptsize.formats.sillytavern.assembly.budget_trace import Ledger
+from promptsize.formats.sillytavern.assembly.budget_trace import BudgetTrace
 from promptsize.formats.sillytavern.assembly.history import (
     CHAT_MESSAGE,
     Item,
@@ -26,7 +26,7 @@ class _Prompt:
         settings = scene.settings
         self._scene = scene
         self._count = scene.counter.count
-        self._ledger = Ledger(scene.budget)
+        self._trace = BudgetTrace(scene.budget)
         separator = _line(scene.macros.expand(settings.example_separator))
         self._examples = [f"{separator}{block}\n" for block in example_blocks(scene, lore)]
         self._examples_kept = len(self._examples) if settings.pin_examples else 0
@@ -47,19 +47,19 @@ class _Prompt:
         """In the order of acceptance."""
 
     def assemble(self) -> Assembly:
-        ledger, settings = self._ledger, self._scene.settings
-        ledger.reserve("padding", settings.token_padding)
+        trace, settings = self._trace, self._scene.settings
+        trace.reserve("padding", settings.token_padding)
         fixed = self._count(self._additive_text())
         block = "story string and pinned examples" if self._examples_kept else "story string"
-        ledger.record("added", block, fixed, -fixed)
+        trace.record("added", block, fixed, -fixed)
         newest_first = range(len(self._items))[::-1]
         extras = (at for at in newest_first if not self._is_turn(at))
-        room = ledger.remaining - 1 - sum(self._count(self._texts[at]) for at in extras)
+        room = trace.remaining - 1 - sum(self._count(self._texts[at]) for at in extras)
 
         self._fill([at for at in newest_first if self._items[at].injected], keep_charge=True)
         self._fill([at for at in newest_first if not self._items[at].injected])
         left = self._scene.budget - settings.token_padding - self._count(self._additive_text())
-        ledger.record("added", "recount", ledger.remaining - left, left - ledger.remaining)
+        trace.record("added", "recount", trace.remaining - left, left - trace.remaining)
         if not settings.pin_examples:
             self._add_examples()
         if self._continued:
@@ -68,7 +68,7 @@ class _Prompt:
         blocks = self._blocks()
         prompt = "".join(blocks.values())
         return Assembly(
-            ledger.rows,
+            trace.rows,
             {name: self._count(text) for name, text in blocks.items() if name != "chat_start"},
             self._count(prompt),
             room,
@@ -100,7 +100,7 @@ class _Prompt:
         self._kept += candidates[:added]
         if keep_charge and added < len(candidates):
             # SillyTavern leaves the rejected injection in its total until the recount.
-            self._ledger.reserve("rejected injection", self._count(self._texts[candidates[added]]))
+            self._trace.reserve("rejected injection", self._count(self._texts[candidates[added]]))
 
     def _add_examples(self) -> None:
         named = ((f"example {number}", text) for number, text in enumerate(self._examples, 1))
@@ -108,15 +108,15 @@ class _Prompt:
 
     def _add_in_turn(self, blocks: Iterable[tuple[str, str]], too_late: str) -> int:
         """How many fit. Here a block must leave at least one token."""
-        ledger, added = self._ledger, 0
+        trace, added = self._trace, 0
         for at, (block, text) in enumerate(blocks):
             tokens = self._count(text)
             if at > added:
-                ledger.drop(block, tokens, too_late)
-            elif tokens >= ledger.remaining:
-                ledger.drop(block, tokens)
+                trace.drop(block, tokens, too_late)
+            elif tokens >= trace.remaining:
+                trace.drop(block, tokens)
             else:
-                added += ledger.add(block, tokens)
+                added += trace.add(block, tokens)
         return added
 
     def _remove_until_it_fits(self) -> None:
@@ -134,7 +134,7 @@ class _Prompt:
             else:
                 return
             tokens = self._count(text)
-            self._ledger.record("dropped", block, tokens, tokens, "removed after the last recount")
+            self._trace.record("dropped", block, tokens, tokens, "removed after the last recount")
 
     def _blocks(self) -> dict[str, str]:
         kept = [self._texts[at] for at in sorted(self._kept)]

@@ -2,12 +2,12 @@
 
 import re
 
-from promptsize.formats.sillytavern.counting import Counter
+from promptsize.formats.sillytavern.counting import TokenCounter
 from promptsize.formats.sillytavern.macros import Macros
 from promptsize.formats.sillytavern.parts import card_parts, file_prompt
 from promptsize.formats.sillytavern.stored import containers
 from promptsize.formats.sillytavern.stored.card import read_card
-from promptsize.formats.sillytavern.stored.typed_fields import Members
+from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
 from promptsize.model.prompt import Prompt
 from promptsize.model.reading import Reading
 
@@ -35,14 +35,14 @@ def parse(reading: Reading) -> list[Prompt]:
         root = containers.extract(reading.path, reading.data)
     else:
         root = reading.yaml if yaml else reading.json
-    members = Members()
+    reader = FieldReader()
     vouched = contained or reading.settings.parse_as == "card"
-    card = read_card(root, members, yaml=yaml, vouched=vouched)
+    card = read_card(root, reader, yaml=yaml, vouched=vouched)
     tokenizer, settings = reading.tokenizer(), reading.settings.sillytavern
     texts = {**card.texts, "persona": settings.persona_description}
     macros = Macros(tokenizer, settings.user_name, texts)
-    parts = card_parts(card, macros, Counter(tokenizer, settings.api).overhead)
-    return [file_prompt("card", root.source, tokenizer, parts, members, card)]
+    parts = card_parts(card, macros, TokenCounter(tokenizer, settings.api).overhead)
+    return [file_prompt("card", root.source, tokenizer, parts, reader, card)]
 
 
 def embed(data: bytes, text: str) -> bytes:

@@ -5,7 +5,7 @@ import re
 from promptsize.formats.sillytavern.macros import Macros
 from promptsize.formats.sillytavern.parts import file_prompt, group, lore_part
 from promptsize.formats.sillytavern.stored.lore import STATES, read_book
-from promptsize.formats.sillytavern.stored.typed_fields import Members
+from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
 from promptsize.model.prompt import Part, Prompt
 from promptsize.model.reading import Reading
 
@@ -20,8 +20,8 @@ def resembles(data: bytes) -> bool:
 
 
 def parse(reading: Reading) -> list[Prompt]:
-    members = Members()
-    book = read_book(reading.json, members)
+    reader = FieldReader()
+    book = read_book(reading.json, reader)
     macros = Macros(reading.tokenizer(), reading.settings.sillytavern.user_name)
     groups: dict[str, list[Part]] = {state: [] for state in STATES}
     for entry in book.entries:
@@ -29,5 +29,5 @@ def parse(reading: Reading) -> list[Prompt]:
         sent = part._replace(loads="always", permanent=entry.always_on)
         groups[entry.state].append(sent if entry.usable else part)
     parts = [part for name, entries in groups.items() for part in group(name, entries)]
-    prompt = file_prompt("lorebook", reading.source, macros.tokenizer, parts, members, book)
+    prompt = file_prompt("lorebook", reading.source, macros.tokenizer, parts, reader, book)
     return [prompt._replace(sent_whole=False)]

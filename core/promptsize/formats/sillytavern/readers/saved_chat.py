@@ -3,14 +3,14 @@
 from promptsize.formats.sillytavern.macros import Macros
 from promptsize.formats.sillytavern.parts import file_prompt, message_part
 from promptsize.formats.sillytavern.stored.saved_chat import read_chat
-from promptsize.formats.sillytavern.stored.typed_fields import Members
+from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
 from promptsize.model.prompt import Prompt
 from promptsize.model.reading import Reading
 
 
 def parse(reading: Reading) -> list[Prompt]:
-    members = Members()
-    chat = read_chat(reading.source, members)
+    reader = FieldReader()
+    chat = read_chat(reading.source, reader)
     character = next((turn.name for turn in chat.turns if turn.role == "assistant"), "")
     user = reading.settings.sillytavern.user_name
     macros = Macros(reading.tokenizer(), user, {"name": character})
@@ -19,4 +19,4 @@ def parse(reading: Reading) -> list[Prompt]:
         for number, turn in enumerate(chat.turns, 1)
         if turn.node
     ]
-    return [file_prompt("chat", reading.source, macros.tokenizer, parts, members, chat)]
+    return [file_prompt("chat", reading.source, macros.tokenizer, parts, reader, chat)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from promptsize.base.errors import Unreadable, Unrecognised
 from promptsize.formats.sillytavern.stored.lore import Entry, read_entries
-from promptsize.formats.sillytavern.stored.typed_fields import Members
+from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
 from promptsize.syntax.json_nodes import Node
 
 PERMANENT = ("name", "description", "personality", "scenario", "depth_prompt")
@@ -46,7 +46,9 @@ class Card(NamedTuple):
         return {name: nodes[0].value for name, nodes in self.fields.items()}
 
 
-def read_card(root: Node, members: Members, *, yaml: bool = False, vouched: bool = False) -> Card:
+def read_card(
+    root: Node, reader: FieldReader, *, yaml: bool = False, vouched: bool = False
+) -> Card:
     """`vouched` says that it is known to be a card, so that a name is enough."""
     data = root.get("data")
     declared = str(_value(root, "spec")).startswith("chara_card")
@@ -55,7 +57,7 @@ def read_card(root: Node, members: Members, *, yaml: bool = False, vouched: bool
         and isinstance(data.value, dict)
         and (declared or _is_flat(data) or _is_bare(root, data))
     ):
-        card = _read_v2(data, root, _V2, members)
+        card = _read_v2(data, root, _V2, reader)
     elif program := next((name for name, keys in _FOREIGN.items() if all(map(root.get, keys))), ""):
         raise Unreadable(
             f"This is {program} character, not a SillyTavern card. Export it as a card, or name "
@@ -63,11 +65,11 @@ def read_card(root: Node, members: Members, *, yaml: bool = False, vouched: bool
         )
     elif _is_flat(root) and root.get("ch_name"):
         # SillyTavern's own form for a new character, which is V2 without the wrapper.
-        card = _read_v2(root, None, {**_V2, "name": _FLAT["name"]}, members)
+        card = _read_v2(root, None, {**_V2, "name": _FLAT["name"]}, reader)
     elif yaml and root.get("name") and _has_text(root, "context", "greeting"):
-        card = Card(_fields(root, None, _YAML, members))
+        card = Card(_fields(root, None, _YAML, reader))
     elif _is_flat(root) or ((vouched or declared) and root.get("name")):
-        card = Card(_fields(root, None, _FLAT, members))
+        card = Card(_fields(root, None, _FLAT, reader))
     elif declared:
         raise Unreadable("The card has a spec but no data object.", root.location.first_line())
     else:
@@ -78,7 +80,7 @@ def read_card(root: Node, members: Members, *, yaml: bool = False, vouched: bool
     if not card.fields:
         raise Unreadable("The card has none of a card's text fields.", root.location.first_line())
     if "name" not in card.fields:
-        members.warn(data or root, "The card has no name, so {{char}} counts as empty.")
+        reader.warn(data or root, "The card has no name, so {{char}} counts as empty.")
     return card
 
 
@@ -102,29 +104,29 @@ def _value(node: Node, key: str) -> object:
     return member and member.value
 
 
-def _read_v2(data: Node, outer: Node | None, spellings: Spellings, members: Members) -> Card:
-    fields = _fields(data, outer, spellings, members)
-    note = members.get(members.get(data, "extensions", dict), "depth_prompt", dict)
-    if prompt := members.get(note, "prompt", str):
+def _read_v2(data: Node, outer: Node | None, spellings: Spellings, reader: FieldReader) -> Card:
+    fields = _fields(data, outer, spellings, reader)
+    note = reader.get(reader.get(data, "extensions", dict), "depth_prompt", dict)
+    if prompt := reader.get(note, "prompt", str):
         fields["depth_prompt"] = [prompt]
-    greetings = members.get(data, "alternate_greetings", list, str)
-    book = members.get(data, "character_book", dict)
+    greetings = reader.get(data, "alternate_greetings", list, str)
+    book = reader.get(data, "character_book", dict)
     is_single = greetings and isinstance(greetings.value, str)
     card = Card(
         fields,
-        [greetings] if greetings and is_single else members.items(greetings, str),
-        read_entries(book, members, embedded=True),
+        [greetings] if greetings and is_single else reader.items(greetings, str),
+        read_entries(book, reader, embedded=True),
         str(_value(data, "creator_notes") or ""),
     )
-    return card._replace(**members.values(note, {"depth": int, "role": str}))
+    return card._replace(**reader.values(note, {"depth": int, "role": str}))
 
 
 def _fields(
-    holder: Node, outer: Node | None, spellings: Spellings, members: Members
+    holder: Node, outer: Node | None, spellings: Spellings, reader: FieldReader
 ) -> dict[str, Sequence[Node]]:
     fields: dict[str, Sequence[Node]] = {}
     for field, keys in spellings.items():
-        nodes = [node for key in keys if (node := members.get(holder, key, str))]
+        nodes = [node for key in keys if (node := reader.get(holder, key, str))]
         if nodes:
             text = next(filter(None, (node.value for node in nodes)), "")
             nodes += filter(None, [outer and outer.get(field)])

@@ -65,4 +65,4 @@ def _chunks(data: bytes) -> list[png.CardChunk]:
 
 
 def _parse(path: Path, card: bytes) -> Node:
-    return parse_json(Source.decode(path, card, embedded=True))
+    return parse_json(Source.decode(path, card, contained=True))

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from promptsize.base.errors import Unrecognised
-from promptsize.formats.sillytavern.stored.typed_fields import Members, as_number
+from promptsize.formats.sillytavern.stored.typed_fields import FieldReader, as_number
 from promptsize.syntax.json_nodes import Node
 
 STATES = ("always on", "triggered", "disabled")
@@ -120,11 +120,11 @@ _TYPES: dict[str, type] = {
 _ESSENTIAL = ("text", "keys", "enabled")
 
 
-def read_book(root: Node, members: Members) -> Book:
+def read_book(root: Node, reader: FieldReader) -> Book:
     """A file of its own, perhaps in the V3 specification's wrapper."""
     for book in filter(None, (root, root.get("data"))):
         if _is_book(book.value):
-            return Book(read_entries(book, members))
+            return Book(read_entries(book, reader))
     raise Unrecognised("This is not a lorebook: it has no entries with keys and content.")
 
 
@@ -141,26 +141,26 @@ def _is_book(value: Any) -> bool:
     )
 
 
-def read_entries(book: Node | None, members: Members, *, embedded: bool = False) -> list[Entry]:
-    nodes = members.items(members.get(book, "entries", list, dict), dict)
-    entries = [_entry(node, members, embedded) for node in nodes]
+def read_entries(book: Node | None, reader: FieldReader, *, embedded: bool = False) -> list[Entry]:
+    nodes = reader.items(reader.get(book, "entries", list, dict), dict)
+    entries = [_entry(node, reader, embedded) for node in nodes]
     # SillyTavern keeps entries in an object, and JavaScript lists numeric keys in rising order.
     return sorted(entries, key=lambda entry: entry.uid if type(entry.uid) is int else math.inf)
 
 
-def _entry(node: Node, members: Members, embedded: bool) -> Entry:
+def _entry(node: Node, reader: FieldReader, embedded: bool) -> Entry:
     key = str(node.key)
     found: dict[str, Any] = {"uid": int(key) if key.isdecimal() and len(key) < 16 else key}
     if _has_spec_names(node):
         # Importing a card's book reads the specification's names and no others.
-        found |= _options(node, _SPEC_NAMES if embedded else _OWN_NAMES, members)
+        found |= _options(node, _SPEC_NAMES if embedded else _OWN_NAMES, reader)
         if embedded or "position" not in found:
             found["position"] = _position(node.value.get("position"))
-        if node.value.get("extensions") and (extensions := members.get(node, "extensions", dict)):
-            found |= _options(extensions, _EXTENSION_NAMES, members)
+        if node.value.get("extensions") and (extensions := reader.get(node, "extensions", dict)):
+            found |= _options(extensions, _EXTENSION_NAMES, reader)
         found.setdefault("enabled", not found.pop("disable", embedded))
     else:
-        found |= _options(node, _OWN_NAMES, members)
+        found |= _options(node, _OWN_NAMES, reader)
         if "disable" in found:
             found["enabled"] = not found.pop("disable")
     if "text" in found and (decorators := _DECORATORS.match(found["text"].value)):
@@ -174,7 +174,7 @@ def _has_spec_names(entry: Node) -> bool:
     return isinstance(entry.key, int) if spec == own else spec
 
 
-def _options(node: Node, names: Mapping[str, str], members: Members) -> dict[str, Any]:
+def _options(node: Node, names: Mapping[str, str], reader: FieldReader) -> dict[str, Any]:
     found, values = {}, node.value
     for spelling in filter(values.__contains__, names):
         name = names[spelling]
@@ -185,7 +185,7 @@ def _options(node: Node, names: Mapping[str, str], members: Members) -> dict[str
         if type(value) is not kind or kind is list:
             value = _convert(name, value)
         if value is None:
-            members.get(node, spelling, kind)
+            reader.get(node, spelling, kind)
         elif name == "text":
             found[name] = node.get(spelling)
         elif value != "":

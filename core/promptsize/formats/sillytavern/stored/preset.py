@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from promptsize.base.errors import Unrecognised
-from promptsize.formats.sillytavern.stored.typed_fields import Members, as_number
+from promptsize.formats.sillytavern.stored.typed_fields import FieldReader, as_number
 from promptsize.syntax.json_nodes import Node
 
 ROLES = ("system", "user", "assistant")
@@ -70,7 +70,7 @@ _PRESET_TYPES: dict[str, type] = {
 }
 
 
-def read_preset(root: Node, members: Members) -> Preset:
+def read_preset(root: Node, reader: FieldReader) -> Preset:
     # The prompt manager's own export wraps the same keys in `data`.
     data = root.get("data")
     root = data if data and data.get("prompt_order") else root
@@ -78,14 +78,14 @@ def read_preset(root: Node, members: Members) -> Preset:
         raise Unrecognised(
             "This is not a Chat Completion preset: it has no prompt_order or openai_max_context."
         )
-    nodes = members.items(members.get(root, "prompts", list), dict)
+    nodes = reader.items(reader.get(root, "prompts", list), dict)
     prompts = [
         PresetPrompt(node=node, **values)
         for node in nodes
-        if "identifier" in (values := members.values(node, _PROMPT_TYPES))
+        if "identifier" in (values := reader.values(node, _PROMPT_TYPES))
     ]
-    preset = Preset({p.identifier: p for p in prompts}, **members.values(root, _PRESET_TYPES))
-    order = _order(members.items(members.get(root, "prompt_order", list), dict), members)
+    preset = Preset({p.identifier: p for p in prompts}, **reader.values(root, _PRESET_TYPES))
+    order = _order(reader.items(reader.get(root, "prompt_order", list), dict), reader)
     return preset._replace(order=order) if order else preset
 
 
@@ -94,10 +94,10 @@ def _lists_prompts(root: Node) -> bool:
     return bool(prompts and any(each.get("identifier") for each in prompts.children()))
 
 
-def _order(items: Sequence[Node], members: Members) -> dict[str, bool]:
+def _order(items: Sequence[Node], reader: FieldReader) -> dict[str, bool]:
     steps = [item for item in items if item.get("identifier")]
     for item in items:
         if as_number(item.value.get("character_id")) == _ORDER_IN_USE:
-            steps = members.items(members.get(item, "order", list), dict)
+            steps = reader.items(reader.get(item, "order", list), dict)
     values: list[dict[str, Any]] = [step.value for step in steps]
     return {str(step.get("identifier")): bool(step.get("enabled")) for step in values}

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from promptsize.base.errors import Unreadable, Unrecognised
 from promptsize.base.text.source import Source, line_end
-from promptsize.formats.sillytavern.stored.typed_fields import Members
+from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
 from promptsize.syntax.json_nodes import Node, parse_json
 
 _HEADER_KEYS = {"chat_metadata", "user_name", "character_name"}
@@ -39,15 +39,15 @@ class _Lines(Node):
         return {at: (start, start, end) for at, (start, end) in enumerate(_lines(self.source))}
 
 
-def read_chat(source: Source, members: Members) -> Chat:
+def read_chat(source: Source, reader: FieldReader) -> Chat:
     values = (_parse_line(source, *line) for line in _lines(source))
     first = next(values, None)
     if not (isinstance(first, dict) and first.keys() & {"mes", *_HEADER_KEYS}):
         raise Unrecognised("This is not a SillyTavern chat: its first line is not a chat's header.")
-    lines = members.items(_Lines(source, [first, *values]), dict)
+    lines = reader.items(_Lines(source, [first, *values]), dict)
     header = None if "mes" in first else lines.pop(0)
-    metadata = members.values(members.get(header, "chat_metadata", dict), _METADATA_TYPES)
-    return Chat([turn for line in lines if (turn := _turn(line, members))], metadata)
+    metadata = reader.values(reader.get(header, "chat_metadata", dict), _METADATA_TYPES)
+    return Chat([turn for line in lines if (turn := _turn(line, reader))], metadata)
 
 
 def _lines(source: Source) -> list[tuple[int, int]]:
@@ -67,10 +67,10 @@ def _parse_line(source: Source, start: int, end: int) -> Any:
         raise Unreadable(str(error), source.at(start + offset)) from None
 
 
-def _turn(line: Node, members: Members) -> Turn | None:
+def _turn(line: Node, reader: FieldReader) -> Turn | None:
     if not line.get("mes"):
-        members.warn(line, "This message has no mes, so it is left out.")
-    if not (text := members.get(line, "mes", str)):
+        reader.warn(line, "This message has no mes, so it is left out.")
+    if not (text := reader.get(line, "mes", str)):
         return None
     value, extra = line.value, line.value.get("extra")
     role = "user" if value.get("is_user") else "assistant"

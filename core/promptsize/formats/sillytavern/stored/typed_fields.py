@@ -27,7 +27,7 @@ def as_number(value: Any) -> float | None:
     return number if math.isfinite(number) else None
 
 
-class Members:
+class FieldReader:
     def __init__(self) -> None:
         self.problems: list[Problem] = []
 

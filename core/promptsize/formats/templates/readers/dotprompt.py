@@ -2,8 +2,8 @@
 
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location
-from promptsize.formats.templates import roles as messages
-from promptsize.formats.templates.filling import Filler, filled_part
+from promptsize.formats.templates import roles
+from promptsize.formats.templates.filling import Renderer, filled_part
 from promptsize.formats.templates.front_matter import front_matter, text_at, value_at
 from promptsize.model.prompt import Prompt
 from promptsize.model.reading import Reading
@@ -21,17 +21,17 @@ def parse(reading: Reading) -> list[Prompt]:
         end = max(start, len(source.text.rstrip()))
         start = end - len(source.text[start:end].lstrip())
     defaults = value_at(header, "input.default")
-    filler = Filler(
+    renderer = Renderer(
         reading, text_at(header, "model"), defaults=defaults if isinstance(defaults, dict) else {}
     )
     passage = Passage(Location(source, start, end))
     language = reading.settings.template or "handlebars"
-    chunks = filler.fill(passage, "dotprompt" if language == "handlebars" else language)
+    spans = renderer.fill(passage, "dotprompt" if language == "handlebars" else language)
     unknowns = [what for path, what in _SENT_APART.items() if value_at(header, path)]
-    if any(chunk.role for chunk in chunks):
-        parts = list(messages.parts(passage, messages.split(chunks, "user")))
-        prompt = messages.chat_prompt("dotprompt", reading, filler, parts, unknowns)
+    if any(span.role for span in spans):
+        parts = list(roles.parts(passage, roles.split(spans, "user")))
+        prompt = roles.chat_prompt("dotprompt", reading, renderer, parts, unknowns)
     else:
-        body = filled_part(name, "file", source.whole, passage, chunks)
-        prompt = filler.prompt("dotprompt", body, unknowns=unknowns)
+        body = filled_part(name, "file", source.whole, passage, spans)
+        prompt = renderer.prompt("dotprompt", body, unknowns=unknowns)
     return [prompt._replace(problems=[*problems, *prompt.problems])]

@@ -6,8 +6,8 @@ from typing import Any
 from promptsize.base.errors import Unrecognised
 from promptsize.base.text.passage import Generated
 from promptsize.formats.chat.pieces import malformed, objects, string_at
-from promptsize.formats.templates import roles as messages
-from promptsize.formats.templates.filling import Filler, filled_part
+from promptsize.formats.templates import roles
+from promptsize.formats.templates.filling import Renderer, filled_part
 from promptsize.formats.templates.placeholders import DOUBLE
 from promptsize.model.prompt import Part, Prompt
 from promptsize.model.reading import Reading
@@ -24,20 +24,20 @@ def parse(reading: Reading) -> list[Prompt]:
     model = string_at(root, "model") or None
     used = [name for node, _ in contents for name in DOUBLE.findall(string_at(node, "content"))]
     row = _costliest_row(root.get("testData"), used, reading.tokenizer(model))
-    filler = Filler(reading, model, defaults=row)
+    renderer = Renderer(reading, model, defaults=row)
     parts = []
     for node, content in contents:
         if not content or not isinstance(content.value, str):
             raise malformed(node, "a message whose content is a string")
         passage = content.passage()
-        chunks = filler.fill(passage, reading.settings.template or "placeholders")
-        parts.append(filled_part(string_at(node, "role"), "message", node.member, passage, chunks))
+        spans = renderer.fill(passage, reading.settings.template or "placeholders")
+        parts.append(filled_part(string_at(node, "role"), "message", node.member, passage, spans))
     schema = root.get("jsonSchema")
     if schema and isinstance(schema.value, str):
         text = Generated(schema.location, " ".join(schema.value.split()))
         parts.append(Part("output schema", "schema", schema.member, text))
     estimates = ["the output schema"] * bool(schema)
-    return [messages.chat_prompt("github-models", reading, filler, parts, estimates=estimates)]
+    return [roles.chat_prompt("github-models", reading, renderer, parts, estimates=estimates)]
 
 
 def _costliest_row(rows: Node | None, used: list[str], tokenizer: Tokenizer) -> dict[str, Any]:

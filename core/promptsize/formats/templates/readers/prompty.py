@@ -6,11 +6,11 @@ from typing import Any
 
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location
-from promptsize.base.text.spans import Chunk, Cutter, strip_end, strip_start
+from promptsize.base.text.spans import Cutter, Span, strip_end, strip_start
 from promptsize.formats.chat.pieces import Piece, objects, present, string_at
 from promptsize.formats.chat.tools import list_overhead, read_tool
-from promptsize.formats.templates import roles as messages
-from promptsize.formats.templates.filling import Filler
+from promptsize.formats.templates import roles
+from promptsize.formats.templates.filling import Renderer
 from promptsize.formats.templates.front_matter import front_matter, node_at, text_at, value_at
 from promptsize.model.prompt import Prompt
 from promptsize.model.reading import Reading
@@ -31,20 +31,20 @@ def parse(reading: Reading) -> list[Prompt]:
     header, start, problems = front_matter(source, _IF_INVALID)
     model = text_at(header, *_MODELS)
     samples = {name: v for name, v in _defaults(header) if not _REFERENCE.fullmatch(str(v))}
-    filler = Filler(reading, model, defaults=samples)
+    renderer = Renderer(reading, model, defaults=samples)
     passage = Passage(Location(source, start, len(source.text)))
     own = "mustache" if text_at(header, *_LANGUAGES) == "mustache" else "jinja2"
-    chunks = filler.fill(passage, reading.settings.template or own)
-    parts = list(messages.parts(passage, list(_split(chunks))))
+    spans = renderer.fill(passage, reading.settings.template or own)
+    parts = list(roles.parts(passage, list(_split(spans))))
     listed = present(header, "tools") or node_at(header, "model.parameters.tools")
     is_chat = text_at(header, "model.apiType", "model.api") in (None, "chat")
     unknowns = ["the front matter"] * bool(problems)
     estimates = [] if is_chat else ["message framing"]
     if listed and listed.value:
-        tools = _tools(listed, filler, model or "")
+        tools = _tools(listed, renderer, model or "")
         unknowns, estimates = tools.unknowns(), estimates + tools.estimates()
         parts.insert(0, tools.part())
-    prompt = messages.chat_prompt("prompty", reading, filler, parts, unknowns, estimates)
+    prompt = roles.chat_prompt("prompty", reading, renderer, parts, unknowns, estimates)
     return [prompt._replace(problems=[*problems, *prompt.problems])]
 
 
@@ -60,27 +60,27 @@ def _defaults(header: Node) -> Iterator[tuple[str, Any]]:
         yield from sample.items()
 
 
-def _split(chunks: Sequence[Chunk]) -> Iterator[messages.Message]:
+def _split(spans: Sequence[Span]) -> Iterator[roles.Message]:
     """After filling, since a loop may write the role lines."""
-    cutter = Cutter(chunks)
-    mark, done = Chunk("", 0, 0, role="system"), 0
+    cutter = Cutter(spans)
+    mark, done = Span("", 0, 0, role="system"), 0
     for line in [*_ROLE_LINE.finditer(cutter.text), None]:
         body = cutter.cut(done, line.start() if line else len(cutter.text))
-        yield messages.Message(mark, strip_end(strip_start(body, "\n"), "\n"))
+        yield roles.Message(mark, strip_end(strip_start(body, "\n"), "\n"))
         if line:
             written = cutter.cut(*line.span())
             start, end = min(each.start for each in written), max(each.end for each in written)
-            mark, done = Chunk("", start, end, role=line[1].lower()), line.end()
+            mark, done = Span("", start, end, role=line[1].lower()), line.end()
 
 
-def _tools(listed: Node, filler: Filler, model: str) -> Piece:
+def _tools(listed: Node, renderer: Renderer, model: str) -> Piece:
     if isinstance(listed.value, str):
         return Piece("tools", "tools", listed, unknown="file of tools")
     tools = [
-        read_tool(node, filler.tokenizer)
+        read_tool(node, renderer.tokenizer)
         if string_at(node, "kind") in ("", "function")
         else Piece("tool", string_at(node, "name", "kind"), node, unknown="remote tool")
         for node in objects(listed)
     ]
-    overhead = list_overhead(filler.tokenizer, model, forced=False)
+    overhead = list_overhead(renderer.tokenizer, model, forced=False)
     return Piece("tools", "tools", listed, "", overhead, tools, estimate="tool definitions")

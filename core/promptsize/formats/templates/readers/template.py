@@ -2,7 +2,7 @@
 
 from promptsize.base.errors import Unrecognised
 from promptsize.base.text.passage import Passage
-from promptsize.formats.templates.filling import Filler, filled_part, language_of
+from promptsize.formats.templates.filling import Renderer, filled_part, language_of
 from promptsize.model.prompt import Prompt
 from promptsize.model.reading import Reading
 
@@ -15,6 +15,6 @@ def parse(reading: Reading) -> list[Prompt]:
         language = reading.settings.template or reading.format
     if not language:
         raise Unrecognised("This is not a template.")
-    filler, passage = Filler(reading), Passage(whole)
-    body = filled_part(reading.path.name, "file", whole, passage, filler.fill(passage, language))
-    return [filler.prompt("template", body)]
+    renderer, passage = Renderer(reading), Passage(whole)
+    body = filled_part(reading.path.name, "file", whole, passage, renderer.fill(passage, language))
+    return [renderer.prompt("template", body)]
