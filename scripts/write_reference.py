@@ -4,9 +4,9 @@ import json
 import re
 from pathlib import Path
 
-from promptsize.checks import rules
+from promptsize.checks.rules import all_rules
 from promptsize.model.settings.shapes import Choice, ListOf, Table
-from promptsize.project.budgets.schema import budget_file_shape, json_schema
+from promptsize.reports.reference import documented_shape, json_schema
 
 DOCS = Path(__file__).parent.parent / "docs"
 _GENERATED = re.compile(r"(?<=<!-- reference:start -->\n).*(?=<!-- reference:end -->)", re.DOTALL)
@@ -22,7 +22,7 @@ def pages():
 
 
 def _settings():
-    top = budget_file_shape().keys
+    top = documented_shape().keys
     budget = top["budget"].shape
     tables = {
         "`[budget]` and `[[prompt]]`": budget,
@@ -53,9 +53,9 @@ def _row(name, key):
 def _rules():
     table = "".join(
         f"| [`{rule.name}`](#{rule.name}) | {rule.severity} | {rule.summary} |\n"
-        for rule in rules.ALL
+        for rule in all_rules()
     )
-    details = "".join(f"\n### {rule.name}\n\n{rule.doc.strip()}\n" for rule in rules.ALL)
+    details = "".join(f"\n### {rule.name}\n\n{rule.doc.strip()}\n" for rule in all_rules())
     return f"| Rule | Default | When |\n|---|---|---|\n{table}{details}"
 
 

@@ -19,6 +19,13 @@ def words(count):
     return " ".join(["word"] * count)
 
 
+def pointed_at(finding):
+    """The text that a finding points at."""
+    return finding.path.read_text(encoding="utf-8-sig", errors="replace")[
+        finding.start : finding.end
+    ]
+
+
 class Run(NamedTuple):
     status: int
     out: str

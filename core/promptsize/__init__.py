@@ -1,20 +1,22 @@
 """Token budgets for LLM prompts. Importing this is cheap: each feature loads when it is used."""
 
-import os
 from collections.abc import Iterable
 from importlib import import_module
+from os import PathLike
 from typing import TYPE_CHECKING
 
 from promptsize.base.errors import PromptsizeError
+from promptsize.base.version import VERSION
 
 if TYPE_CHECKING:
+    from promptsize.base.files import StrPath
     from promptsize.checks.checking import Report
     from promptsize.fixes.requests.library import fit, fit_async
     from promptsize.fixes.requests.pipeline import BudgetExceeded
     from promptsize.reports.costs.compaction import advise_compaction
     from promptsize.reports.simulation import simulate
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = [
     "BudgetExceeded",
     "PromptsizeError",
@@ -26,7 +28,7 @@ __all__ = [
     "simulate",
 ]
 
-_HOMES = {
+_MODULES = {
     "BudgetExceeded": "fixes.requests.pipeline",
     "advise_compaction": "reports.costs.compaction",
     "fit": "fixes.requests.library",
@@ -34,11 +36,9 @@ _HOMES = {
     "simulate": "reports.simulation",
 }
 
-StrPath = str | os.PathLike[str]
-
 
 def count(text: str, *, model: str | None = None, tokenizer: str | None = None) -> int:
-    """The tokens in a text, with a BOM dropped and line ends as LF, as for a file."""
+    """Counts the tokens in a text, with a BOM dropped and line ends as LF, as for a file."""
     from promptsize import tokenizers
     from promptsize.base.text.source import normalise
 
@@ -50,18 +50,19 @@ def count(text: str, *, model: str | None = None, tokenizer: str | None = None) 
     return tokenizers.by_name(name).count(normalise(text))
 
 
-def check(paths: StrPath | Iterable[StrPath] = ".") -> "Report":
+def check(paths: "StrPath | Iterable[StrPath]" = ".") -> "Report":
     """Judges files and folders as `promptsize check` does."""
+    from promptsize.base.files import absolute
     from promptsize.checks.checking import judge
     from promptsize.project import scope
-    from promptsize.project.project import Project, absolute, fallback_roots
+    from promptsize.project.project import Project, fallback_roots
 
-    named = list(map(absolute, [paths] if isinstance(paths, str | os.PathLike) else paths))
-    project = Project(fallback_roots=fallback_roots(named))
+    named = list(map(absolute, [paths] if isinstance(paths, str | PathLike) else paths))
+    project = Project.open(fallback_roots=fallback_roots(named))
     return judge(project, scope.named(project, named))
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -11,9 +11,7 @@ from functools import partial
 from importlib import import_module
 from typing import NoReturn
 
-import promptsize
-from promptsize import tokenizers
-from promptsize.base.errors import PromptsizeError
+from promptsize.api import VERSION, PromptsizeError, tokenizers
 from promptsize_linter.terminal import printable
 
 COMMANDS = {
@@ -87,7 +85,7 @@ def _report_bug(error: Exception) -> None:
 
     summary = printable(f"{type(error).__name__}: {error}"[:200])
     print(f"promptsize: internal error: {summary}", file=sys.stderr)
-    versions = f"promptsize {promptsize.__version__}, Python {sys.version}, {sys.platform}"
+    versions = f"promptsize {VERSION}, Python {sys.version}, {sys.platform}"
     details = "".join([f"{versions}\n{sys.argv}\n\n", *traceback.format_exception(error)])
     with (
         suppress(OSError),
@@ -101,7 +99,7 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "promptsize", description="Token budgets for LLM prompts.", formatter_class=_HELP
     )
-    parser.add_argument("--version", action="version", version=f"%(prog)s {promptsize.__version__}")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {VERSION}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     if chosen not in COMMANDS:
         for name, summary in COMMANDS.items():

@@ -5,10 +5,18 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from promptsize.base.errors import PromptsizeError
-from promptsize.base.files import Disk, Files, Overlay
-from promptsize.base.guards import TEXT_BYTES
-from promptsize.project.project import Project, absolute, fallback_roots
+from promptsize.api import (
+    TEXT_BYTES,
+    Disk,
+    Files,
+    Overlay,
+    Project,
+    PromptsizeError,
+    Scope,
+    absolute,
+    fallback_roots,
+    scope,
+)
 
 STANDARD_INPUT = "-"
 _LIMITS = {
@@ -53,7 +61,7 @@ def _names(text: str) -> list[str]:
 def open_project(
     options: Namespace, names: Sequence[str], files: Files | None = None
 ) -> tuple[Project, list[Path]]:
-    """The project, and the named paths or else the working folder.
+    """Returns the project, and the named paths or else the working folder.
 
     Given the `files` of an earlier call, it doesn't read standard input again.
     """
@@ -66,4 +74,17 @@ def open_project(
         raise PromptsizeError(f"No such budget file: {options.config}")
     given = {key: getattr(options, key) for key in ("model", "tokenizer", *_LIMITS)}
     flags = {key: value for key, value in given.items() if value is not None}
-    return Project(files, fallback_roots=fallback_roots(paths), flags=flags, config=config), paths
+    return Project.open(
+        files, fallback_roots=fallback_roots(paths), flags=flags, config=config
+    ), paths
+
+
+def open_selection(options: Namespace) -> tuple[Project, list[Path], Scope]:
+    """Also returns what the paths select or, with --changed, what they affect."""
+    if not options.changed:
+        project, paths = open_project(options, options.paths)
+        return project, paths, scope.named(project, paths)
+    from promptsize.api.hook import StagedDisk, affected
+
+    project, paths = open_project(options, options.paths, StagedDisk())
+    return project, paths, affected(project, paths if options.paths else [], Path.cwd())

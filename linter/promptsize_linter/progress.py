@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event, Lock, Thread
 
-from promptsize.base import progress
-from promptsize.base.progress import Step
+from promptsize.api import Step, progress
 
 _QUIET_SECONDS = 0.5
 _REDRAW_SECONDS = 0.1

@@ -20,9 +20,14 @@ class Client:
         self.watches = bool(
             self.capability("workspace.did_change_watched_files.dynamic_registration")
         )
+        self.takes_code_actions = bool(
+            self.capability("text_document.code_action.code_action_literal_support")
+        )
+        """If not, a quick fix can only be a command."""
+        self.applies_edits = bool(self.capability("workspace.apply_edit"))
 
     def capability(self, name: str) -> Any:
-        """By its dotted name in lsprotocol. None if the editor lacks it."""
+        """Looks one up by its dotted name in lsprotocol. Returns None if the editor lacks it."""
         return reduce(_step, name.split("."), self._capabilities)
 
 

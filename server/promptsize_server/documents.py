@@ -6,12 +6,11 @@ pygls keeps a copy too, but it breaks lines at form feeds and U+2028, where edit
 import io
 import re
 from collections.abc import Iterable
-from functools import cached_property
 from pathlib import Path
 
 from lsprotocol import types
 
-from promptsize.base.text.source import BOM, Source
+from promptsize.api import BOM, Source, cached_property
 from promptsize_server.positions import Encoding, Positions
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -21,10 +20,18 @@ class Document:
     """One version of it."""
 
     def __init__(
-        self, uri: str, path: Path, version: int, lines: list[str], encoding: Encoding
+        self,
+        uri: str,
+        path: Path,
+        is_its_file: bool,
+        version: int,
+        lines: list[str],
+        encoding: Encoding,
     ) -> None:
         self.uri = uri
         self.path = path
+        self.is_its_file = is_its_file
+        """If not, as for an untitled document, `path` is only a name that we gave it."""
         self.version = version
         self._lines = lines
         self._encoding = encoding
@@ -43,7 +50,7 @@ class Document:
         return Positions(source, self._encoding, bom=self.text.startswith(BOM))
 
     def offset(self, position: types.Position) -> int:
-        """In the core's copy, which has no BOM, and LF for CRLF."""
+        """Finds a position in the core's copy, which has no BOM, and LF for CRLF."""
         line, column = self._find(self._lines, position)
         index = sum(map(len, self._lines[:line])) + column
         dropped = self.text.count("\r\n", 0, index) if "\r" in self.text else 0
@@ -58,7 +65,7 @@ class Document:
                 self._replace(lines, change.range, change.text)
             else:
                 lines = split_lines(change.text)
-        return Document(self.uri, self.path, version, lines, self._encoding)
+        return Document(self.uri, self.path, self.is_its_file, version, lines, self._encoding)
 
     def _replace(self, lines: list[str], where: types.Range, text: str) -> None:
         (first, start), (last, end) = (self._find(lines, at) for at in (where.start, where.end))
@@ -76,7 +83,7 @@ class Document:
 
 
 def split_lines(text: str) -> list[str]:
-    """With their endings. The last has none, and may be empty."""
+    """Keeps their endings. The last has none, and may be empty."""
     # Half a surrogate pair is saved as U+FFFD, which is as wide.
     lines = io.StringIO(_LONE_SURROGATE.sub("\ufffd", text), newline="").readlines()
     return [*lines, ""] if text[-1:] in ("", "\n", "\r") else lines

@@ -5,31 +5,32 @@ import gc
 import logging
 import sys
 
-import promptsize
-from promptsize.base.guards import NESTING
+from promptsize.api import NESTING, VERSION
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(
         "promptsize-lsp", description="The language server for promptsize. An editor starts it."
     )
-    parser.add_argument("--version", action="version", version=f"%(prog)s {promptsize.__version__}")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {VERSION}")
     parser.add_argument(
         "--stdio", action="store_true", help="talk over standard input and output (the default)"
     )
     parser.parse_args()
 
-    from promptsize import tokenizers
+    from promptsize.api import tokenizers
     from promptsize_server.routes import create_server
 
     # pygls logs a traceback for each refusal that we meant. `Server` logs the real failures.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
     # pygls takes several calls to write each level of an outline.
     sys.setrecursionlimit(15 * NESTING)
+    # A hover passes between threads several times, and each time waits this long for a busy one.
+    sys.setswitchinterval(0.001)
     tokenizers.expect_many_counts()
     server = create_server()
     # A keystroke makes thousands of objects and hardly a cycle, so collections only delay it.
     gc.freeze()
     gc.set_threshold(50_000)
     server.start_io()
-    return int(not server.was_shut_down)
+    return int(not server.protocol.was_shut_down)

@@ -23,10 +23,13 @@ class Paragraph(NamedTuple):
 
 def hover_content(client: Client, paragraphs: Iterable[Paragraph]) -> types.MarkupContent:
     formats = client.capability("text_document.hover.content_format")
-    if formats and types.MarkupKind.Markdown not in formats:
+    if types.MarkupKind.Markdown not in (formats or ()):
         lines = (f"{lead}: {text}" if lead else text for text, lead in paragraphs)
         return types.MarkupContent(types.MarkupKind.PlainText, "\n".join(lines))
-    lines = (f"**{_escaped(lead)}**: " * bool(lead) + _escaped(text) for text, lead in paragraphs)
+    lines = (
+        f"**{_escaped(lead)}**: {_escaped(text)}" if lead else _escaped(text)
+        for text, lead in paragraphs
+    )
     return types.MarkupContent(types.MarkupKind.Markdown, "\n\n".join(lines))
 
 

@@ -1,11 +1,10 @@
 """From the core's offsets to LSP's positions."""
 
-from functools import cached_property
 from itertools import accumulate
 
 from lsprotocol import types
 
-from promptsize.base.text.source import BOM, Source
+from promptsize.api import BOM, Source, cached_property
 
 _BLOCK = 512
 

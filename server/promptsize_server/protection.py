@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from promptsize.base.text.ranges import Range, Ranges
-from promptsize.model.measuring.text import MeasuredText
+from promptsize.api import MeasuredText, Range, Ranges
 from promptsize_server.view import View
 
 

@@ -2,12 +2,14 @@
 
 import asyncio
 from collections import defaultdict
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lsprotocol import types
 
 from promptsize_server.features.diagnostics import diagnostics
 from promptsize_server.features.status import STATUS, status, uncounted
+from promptsize_server.open_project import OpenProject
 
 if TYPE_CHECKING:
     from promptsize_server.server import Server
@@ -22,6 +24,22 @@ _REFRESHES = {
 Published = dict[str, types.PublishDiagnosticsParams]
 
 
+class _Findings(NamedTuple):
+    """What there is to say about one document."""
+
+    diagnostics: list[tuple[str, object, types.Diagnostic]]
+    status: dict[str, Any]
+    is_ours: bool
+    is_budget_file: bool
+
+    @classmethod
+    def of(cls, uri: str, opened: OpenProject) -> "_Findings":
+        view = opened.view(uri)
+        is_budget_file = view.budget_file is not None
+        is_ours = bool(view.scope.files) or is_budget_file
+        return cls(list(diagnostics(view)), status(view), is_ours, is_budget_file)
+
+
 class Publisher:
     def __init__(self, server: "Server") -> None:
         self._server = server
@@ -32,9 +50,12 @@ class Publisher:
 
     def schedule(self) -> None:
         """Drops the work in hand, whose results would be stale."""
+        self.stop()
+        self._task = asyncio.create_task(self._publish())
+
+    def stop(self) -> None:
         if self._task:
             self._task.cancel()
-        self._task = asyncio.create_task(self._publish())
 
     def start_over(self, uri: str) -> None:
         """A document that was just opened is owed an answer, even the same as before."""
@@ -46,38 +67,39 @@ class Publisher:
         # In two halves, so that a slow request can't use up the whole pause.
         for _ in range(2):
             await asyncio.sleep(_PAUSE_SECONDS / 2)
-        files = self._server.files
-        files.catch_up()
+        lane = self._server.quick_lane
+        await lane.run(OpenProject.catch_up)
         found: defaultdict[str, dict[object, types.Diagnostic]] = defaultdict(dict)
         statuses = {}
         outdated = False
-        for uri in files.documents:
-            # Lets a keystroke or a hover in between two documents.
-            await asyncio.sleep(0)
-            view = files.view(uri)
+        # One job for each document lets a hover in between two of them.
+        for uri, document in self._server.files.now.documents.items():
             try:
-                for target, identity, diagnostic in diagnostics(view):
-                    found[target][identity] = diagnostic
-                if view.scope.files or view.budget_file:
-                    found.setdefault(uri, {})
-                statuses[uri] = now = status(view)
+                told = await lane.run(partial(_Findings.of, uri))
             except Exception as error:
-                statuses[uri] = uncounted(view, self._server.tell_once(error))
+                statuses[uri] = uncounted(document, self._server.tell_once(error))
                 continue
+            for target, identity, diagnostic in told.diagnostics:
+                found[target][identity] = diagnostic
+            if told.is_ours:
+                found.setdefault(uri, {})
+            statuses[uri] = told.status
             # Editors ask again by themselves only about the document that was edited.
             before = self._statuses.get(uri)
-            if before and before["version"] == now["version"]:
-                outdated |= before != now or view.budget_file is not None
+            if before and before["version"] == document.version:
+                outdated |= before != told.status or told.is_budget_file
         self._send_diagnostics({uri: list(each.values()) for uri, each in found.items()})
         self._send_statuses(statuses)
         if outdated:
             self._ask_for_refresh()
 
     def _send_diagnostics(self, found: dict[str, list[types.Diagnostic]]) -> None:
-        documents = self._server.files.documents
+        documents = self._server.files.now.documents
         current: Published = {}
+        client = self._server.files.client
+        takes_versions = client.capability("text_document.publish_diagnostics.version_support")
         for uri in (*found, *(self._diagnostics.keys() - found.keys())):
-            version = documents[uri].version if uri in documents else None
+            version = documents[uri].version if takes_versions and uri in documents else None
             params = types.PublishDiagnosticsParams(uri, found.get(uri, []), version)
             if uri in self._owed or params != self._diagnostics.get(uri):
                 self._server.text_document_publish_diagnostics(params)

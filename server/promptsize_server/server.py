@@ -2,31 +2,32 @@
 
 import logging
 import sys
-from collections.abc import Callable
-from functools import wraps
-from typing import ParamSpec, TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from lsprotocol import types
 from pygls.exceptions import FeatureRequestError, JsonRpcException, PyglsError
 from pygls.lsp.server import LanguageServer
 
-import promptsize
-from promptsize.base.errors import PromptsizeError
+from promptsize.api import VERSION, PromptsizeError
+from promptsize_server.lane import Lane
+from promptsize_server.lifecycle import StrictProtocol
 from promptsize_server.publisher import Publisher
 from promptsize_server.workspace import Workspace
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
-
 
 class Server(LanguageServer):
+    protocol: StrictProtocol
     files: Workspace
-    """Like `publisher`, there from `initialize` on."""
+    """Like the three below, it is there from `initialize` on."""
+    quick_lane: Lane
+    """For what an editor shows as the user types."""
+    slow_lane: Lane
+    """For fixes, which can take seconds."""
     publisher: Publisher
 
     def __init__(self) -> None:
-        super().__init__("promptsize", promptsize.__version__)
-        self.was_shut_down = False
+        super().__init__("promptsize", VERSION, protocol_cls=StrictProtocol)
         self._told: set[str] = set()
 
     def report_server_error(
@@ -45,15 +46,12 @@ class Server(LanguageServer):
         return message
 
 
-def explaining_failures(handler: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    @wraps(handler)
-    def guarded(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
-        try:
-            return handler(*arguments, **keywords)
-        except Exception as error:
-            raise _refusal(error) from None
-
-    return guarded
+@contextmanager
+def explaining_failures() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise _refusal(error) from None
 
 
 def _refusal(error: BaseException) -> JsonRpcException:

@@ -4,8 +4,7 @@ from pathlib import Path
 
 from pygls.uris import from_fs_path, to_fs_path
 
-from promptsize.base.errors import PromptsizeError
-from promptsize.project.project import absolute
+from promptsize.api import PromptsizeError, absolute
 
 _CARD_SCHEME = "promptsize-card:"
 _CONTAINERS = (".png", ".charx")

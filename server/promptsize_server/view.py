@@ -1,21 +1,30 @@
 """What the core makes of one open document, until any file changes."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from pathlib import Path
 
 from lsprotocol import types
 
-from promptsize.base.text.source import Location, Source
-from promptsize.checks.checking import Report, judge
-from promptsize.model.measuring.prompt import MeasuredPrompt
-from promptsize.project import scope
-from promptsize.project.budgets.budget_file import BudgetFile
-from promptsize.project.project import Project
+from promptsize.api import (
+    Finding,
+    Location,
+    MeasuredPrompt,
+    Project,
+    Report,
+    Source,
+    cached_property,
+    judge,
+    scope,
+)
+from promptsize.api.budget_files import BudgetFile
+from promptsize.api.editor import QuickFixes
 from promptsize_server import uris
 from promptsize_server.client import Client
 from promptsize_server.documents import Document
 from promptsize_server.positions import Positions
+
+_START = types.Range(types.Position(0, 0), types.Position(0, 0))
+"""Stands for a place in a card that is not open, whose text no editor shows."""
 
 
 class View:
@@ -34,12 +43,12 @@ class View:
         self.unsaved = unsaved
         self.client = client
         self._forced = forced
-        self._positions_elsewhere: dict[Source, Positions] = {}
+        self._positions_elsewhere: dict[Path, Positions] = {}
 
     @cached_property
     def scope(self) -> scope.Scope:
         if self.path not in self.unsaved:
-            return scope.Scope({}, [], [])
+            return scope.Scope()
         return scope.opened(self.project, self.path, forced=self._forced)
 
     @cached_property
@@ -48,14 +57,19 @@ class View:
 
     @cached_property
     def prompts(self) -> Sequence[MeasuredPrompt]:
-        """Without running the rules, which a hover shouldn't wait for."""
+        """These come without the rules, which a hover shouldn't wait for."""
         claim = self.scope.files.get(self.path)
         return self.project.analyse(self.path, claim).prompts if claim else []
+
+    @cached_property
+    def fixes(self) -> QuickFixes:
+        return QuickFixes(self.project, self.path, forced=self._forced)
 
     @property
     def budget_file(self) -> BudgetFile | None:
         """The document, if it is one."""
-        return next((each for each in self.scope.budget_files if each.path == self.path), None)
+        is_one = self.path in self.scope.budget_files
+        return self.project.budgets.load(self.path) if is_one else None
 
     def holds(self, location: Location) -> bool:
         return location.source.path == self.path
@@ -68,15 +82,24 @@ class View:
 
     def range(self, location: Location) -> types.Range:
         source, start, end = location
-        if source.contained:
-            # No editor shows this text, since its card is not open.
-            start = end = 0
-        if document := self.unsaved.get(source.path):
-            return document.positions.range(start, end)
-        if source not in self._positions_elsewhere:
-            self._positions_elsewhere[source] = Positions(source, self.client.encoding)
-        return self._positions_elsewhere[source].range(start, end)
+        return (
+            _START if source.contained else self._positions(source.path, source).range(start, end)
+        )
+
+    def range_of(self, finding: Finding) -> types.Range:
+        if finding.contained or not finding.end:
+            return _START
+        return self._positions(finding.path).range(finding.start, finding.end)
+
+    def _positions(self, path: Path, source: Source | None = None) -> Positions:
+        if document := self.unsaved.get(path):
+            return document.positions
+        if path not in self._positions_elsewhere:
+            # A finding may be about a byte that isn't UTF-8.
+            source = source or Source(path, self.project.files.read(path).decode(errors="replace"))
+            self._positions_elsewhere[path] = Positions(source, self.client.encoding)
+        return self._positions_elsewhere[path]
 
     def uri(self, path: Path) -> str:
-        """As the client spelt it, if the file is open."""
+        """Spells it as the client did, if the file is open."""
         return self.unsaved[path].uri if path in self.unsaved else uris.file_uri(path)

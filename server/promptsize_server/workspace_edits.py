@@ -1,16 +1,14 @@
 """A fix from the core as an edit for the client to apply."""
 
-import re
 from collections.abc import Iterator
 
 from lsprotocol import types
 
-from promptsize.base.text.source import Location, Source
-from promptsize.fixes.proposal import QuickFix
+from promptsize.api import Location, Source
+from promptsize.api.editor import QuickFix, line_ending
 from promptsize_server.view import View
 
 _LOSSY = "lossy"
-_LINE_END = re.compile(rb"\r\n?|\n")
 _START = types.Range(types.Position(0, 0), types.Position(0, 0))
 
 Replacement = types.TextEdit | types.AnnotatedTextEdit
@@ -18,7 +16,7 @@ Change = types.TextDocumentEdit | types.CreateFile
 
 
 def workspace_edit(view: View, fix: QuickFix) -> types.WorkspaceEdit | None:
-    """None if this client can't make it."""
+    """Returns None if this client can't make it."""
     supports = view.client.capability("workspace.workspace_edit")
     supports = supports or types.WorkspaceEditClientCapabilities()
     creates = supports.document_changes and "create" in (supports.resource_operations or ())
@@ -48,8 +46,7 @@ def _changes(view: View, fix: QuickFix, mark: str | None) -> Iterator[Change]:
 
 
 def _edits(view: View, fix: QuickFix, source: Source) -> Iterator[types.TextEdit]:
-    first_end = _LINE_END.search(view.project.files.read(source.path))
-    line_end = first_end[0].decode() if first_end else "\n"
+    line_end = line_ending(view.project.files.read(source.path))
     for start, end, text in fix.changes[source]:
         yield types.TextEdit(view.range(Location(source, start, end)), text.replace("\n", line_end))
 

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 import promptsize
 from promptsize.base.text.edits import Edit, apply_edits
+from promptsize.base.text.saving import edit_as_saved
 from promptsize.base.text.source import Source, normalise
-from promptsize.base.writing import edit_as_saved
+from promptsize.model.measuring.cursor import parts_at
 from promptsize.syntax.json_nodes import JsonString, parse_json
 
 TEXTS = st.text('a é😀"\\\n\r,:[}\u2028', max_size=12)
@@ -78,5 +79,5 @@ def test_a_place_finds_its_lore_entry_when_groups_interleave(workspace):
     [book] = promptsize.check(
         workspace.write({"b.json": {"entries": entries}}).folder / "b.json"
     ).prompts
-    found = [book.parts_at(book.source.text.index(f'"{name}"'))[-1].name for name in "abc"]
+    found = [parts_at(book, book.source.text.index(f'"{name}"'))[-1].name for name in "abc"]
     assert found == ["a", "b", "c"]

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from promptsize.base.text.edits import apply_edits
 from promptsize.fixes.above_the_cut import moves_above_the_cut
+from promptsize.fixes.verifier import Revision
 from promptsize.project.project import Project
 
 LONG = "x" * 200 + "\n\n"
@@ -13,9 +14,9 @@ MARKED = "<!-- never-trim:start -->\nKeep.\n<!-- never-trim:end -->"
 def rescued(workspace, text):
     """Each fix's title and result, where Codex reads 150 bytes."""
     workspace.write({"AGENTS.md": text, ".codex/config.toml": "project_doc_max_bytes = 150"})
-    project = Project()
+    project = Project.open()
     (prompt,) = project.analyse(workspace.folder / "AGENTS.md").prompts
-    fixes = moves_above_the_cut(prompt, project)
+    fixes = moves_above_the_cut(Revision(project, {}), prompt)
     return {fix.title: apply_edits(text, fix.changes[prompt.source]) for fix in fixes}
 
 

@@ -10,9 +10,7 @@ from hypothesis import strategies as st
 
 import promptsize
 from promptsize.base.text.edits import apply_edits
-from promptsize.checks.checking import judge
-from promptsize.fixes.quick_fixes import quick_fixes
-from promptsize.project import scope
+from promptsize.fixes.quick_fixes import QuickFixes
 from promptsize.project.project import Project
 
 PROTECTED = "Keep  **this** <!-- as is --> é😀 \n\n\n\nexactly."
@@ -93,10 +91,9 @@ def test_a_quick_fix_does_what_its_title_says(workspace, file, share, cursor):
     name, before = file
     size = tokens(workspace.write({name: before}).folder / name)
     budget = max(1, int(size * share))
-    project, path = Project(flags={"max_input_tokens": budget}), workspace.folder / name
-    report = judge(project, scope.opened(project, path))
-    offset = int(cursor * len(report.prompts[0].source.text))
-    for fix in quick_fixes(project, report, path, offset, offset):
+    project, path = Project.open(flags={"max_input_tokens": budget}), workspace.folder / name
+    offset = int(cursor * len(project.analyse(path).prompts[0].source.text))
+    for fix in QuickFixes(project, path).at(offset, offset):
         if saving := re.search(r"\(−(\d+) tokens?(, fits)?\)", fix.title):
             [(source, edits)] = fix.changes.items()
             workspace.write({name: apply_edits(source.text, edits)})

@@ -1,9 +1,7 @@
 import pytest
 
 from promptsize.base.text.edits import apply_edits
-from promptsize.checks.checking import judge
-from promptsize.fixes.quick_fixes import quick_fixes
-from promptsize.project import scope
+from promptsize.fixes.quick_fixes import QuickFixes
 from promptsize.project.project import Project
 from tests.workspace import words
 
@@ -16,9 +14,8 @@ def offered(workspace, files):
     """The fixes at the ▮ in one of the files."""
     [(name, text)] = [each for each in files.items() if "▮" in each[1]]
     workspace.write(files | {name: text.replace("▮", "")})
-    project, path, cursor = Project(), workspace.folder / name, text.index("▮")
-    report = judge(project, scope.opened(project, path))
-    return quick_fixes(project, report, path, cursor, cursor)
+    project, path, cursor = Project.open(), workspace.folder / name, text.index("▮")
+    return QuickFixes(project, path).at(cursor, cursor)
 
 
 def apply(workspace, fixes, title):

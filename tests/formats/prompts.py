@@ -11,7 +11,7 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for 
 def analyse(workspace, name, text, settings="", others=None):
     budget = f'[[prompt]]\nfiles = ["{name}"]\n{settings}\n'
     workspace.write({name: text, "promptsize.toml": budget, **(others or {})})
-    return Project().analyse(workspace.folder / name, Certainty.PROMPT)
+    return Project.open().analyse(workspace.folder / name, Certainty.PROMPT)
 
 
 def measure(*arguments):

@@ -99,7 +99,7 @@ def test_messages_count_as_a_request_of_them_would(workspace, name, text, messag
 )
 def test_what_is_sent(workspace, name, text, texts, unknowns):
     [prompt] = measure(workspace, name, text)
-    assert (sent(prompt), prompt.parsed.unknowns) == (texts, unknowns)
+    assert (sent(prompt), prompt.unknowns) == (texts, unknowns)
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ def test_an_alias_bomb_is_a_finding(workspace):
 
 
 def test_real_files_are_counted_or_refused(corpus):
-    project = Project(fallback_roots=[corpus / "structured"])
+    project = Project.open(fallback_roots=[corpus / "structured"])
     paths = [path for path in (corpus / "structured").rglob("*") if path.is_file()]
     analyses = {path: project.analyse(path) for path in paths}
     refused = {path.name for path, analysis in analyses.items() if analysis.failure}

@@ -1,7 +1,7 @@
 import pytest
 
 import promptsize
-from tests.workspace import words
+from tests.workspace import pointed_at, words
 
 ENTRY = '[[prompt]]\nfiles = ["*.md"]\n'
 
@@ -11,7 +11,7 @@ def check_mistakes(workspace, marked, *advice, name="promptsize.toml"):
     workspace.write({name: marked.replace("«", "").replace("»", ""), "SOUL.md": "word"})
     findings = promptsize.check(".").findings
     culprits = [piece.partition("»")[0] for piece in marked.split("«")[1:]]
-    assert [(f.rule, f.location.text) for f in findings] == [
+    assert [(f.rule, pointed_at(f)) for f in findings] == [
         ("invalid-config", culprit) for culprit in culprits
     ]
     for words_of_advice, finding in zip(advice, findings, strict=False):

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from promptsize.base.dependencies import FileChange
 from promptsize.checks.checking import judge
 from promptsize.project import scope
 from promptsize.project.baseline import BASELINE
@@ -221,8 +222,9 @@ def test_it_is_never_a_prompt(adopted):
 
 
 def test_a_long_lived_project_sees_the_baseline_change(adopted):
-    project = Project()
+    project = Project.open()
     opened = scope.opened(project, adopted.folder / A)
     assert judge(project, opened).ok
     adopted.write({BASELINE: adopted.read(BASELINE).replace("150", "140")})
+    project.forget([FileChange(adopted.folder / BASELINE, "content")])
     assert [each.rule for each in judge(project, opened).findings] == ["grew"]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from promptsize.reports.costs.usage_log import Tokens, Usage, read_ledger
+from promptsize.reports.costs.usage_log import CallTotals, Tokens, read_ledger
 
 PRICES = "[prices.m]\nmiss = 2\nhit = 0.5\noutput = 10\n"
 ASSUMED = "[ledger]\nreductions = { full = 0.2, ultra = 0.45 }\n"
@@ -175,7 +175,7 @@ def test_it_joins_the_comparison_inside_a_repository(workspace):
 
 @given(st.lists(st.integers(0, 20), min_size=1))
 def test_the_streamed_median_is_the_median(outputs):
-    usage = Usage()
+    usage = CallTotals()
     for output in outputs:
         usage.add(Tokens(0, 0, output))
     assert usage.median_output == statistics.median(outputs)

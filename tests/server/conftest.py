@@ -3,14 +3,14 @@ from functools import cache
 
 import pytest
 
-from tests.server.editor import CAPABLE, PROBE, Editor
+from tests.server.editor import CAPABLE, LITERALS, PROBE, Editor
 
 # As VS Code, as Neovim, and an editor that can do very little.
 KINDS = {
     "utf-16": (CAPABLE, {"lensCommand": "show"}),
     "utf-8": (CAPABLE, {}),
     "utf-32": (
-        {"textDocument": {"hover": {"contentFormat": ["plaintext"]}}},
+        {"textDocument": {"hover": {"contentFormat": ["plaintext"]}, "codeAction": LITERALS}},
         {"semanticTokens": False},
     ),
 }

@@ -12,9 +12,16 @@ from tests.workspace import BIN
 PATIENCE_SECONDS = 40
 CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 EVERYTHING = {"start": {"line": 0, "character": 0}, "end": {"line": 10**7, "character": 0}}
+LITERALS = {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}}
 CAPABLE = {
-    "textDocument": {"documentSymbol": {"hierarchicalDocumentSymbolSupport": True}},
+    "textDocument": {
+        "codeAction": {**LITERALS, "isPreferredSupport": True},
+        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
+        "hover": {"contentFormat": ["markdown", "plaintext"]},
+        "publishDiagnostics": {"tagSupport": {"valueSet": [1, 2]}, "versionSupport": True},
+    },
     "workspace": {
+        "applyEdit": True,
         "workspaceEdit": {
             "documentChanges": True,
             "resourceOperations": ["create"],

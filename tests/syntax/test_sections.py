@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from promptsize.base.text.source import normalise
-from promptsize.syntax.markdown.blocks import front_matter_end
+from promptsize.syntax.front_matter import front_matter_end
 from promptsize.syntax.markdown.markers import Markers
 from promptsize.syntax.markdown.outline import outline
 

@@ -9,6 +9,8 @@ export function counted({ tokens, exact }: Count): string {
   return (exact ? "" : "~") + figure(tokens);
 }
 
-export function againstBudget(prompt: Summary): string {
-  return counted(prompt) + (prompt.budget === null ? "" : ` / ${figure(prompt.budget)}`);
+/** The label opens with the size against the tightest limit, in that limit's own unit. */
+export function facts({ label }: Summary): [size: string, ...others: string[]] {
+  const [size = "", ...others] = label.split(" · ");
+  return [size, ...others];
 }

@@ -1,6 +1,6 @@
 import { type Disposable, StatusBarAlignment, type TextEditor, ThemeColor, window } from "vscode";
 import { coalesce } from "./coalesce";
-import { againstBudget, counted } from "./figures";
+import { counted, facts } from "./figures";
 import type { Count, Summary } from "./protocol";
 import { fromRange, toRange } from "./ranges";
 import type { Server } from "./server";
@@ -37,7 +37,7 @@ export function statusBar(server: Server): Disposable[] {
     if (!prompt) return item.hide();
 
     const selected = await countSelection(server, editor);
-    const text = `${againstBudget(prompt)} tokens${selected ? ` (${counted(selected)} selected)` : ""}`;
+    const text = `${facts(prompt)[0]}${selected ? ` (${counted(selected)} selected)` : ""}`;
     const name = prompt.name ? `${prompt.name}: ` : "";
     show(prompt.state, text, `${name}${prompt.label} · ${prompt.tokenizer}\nClick to explain.`);
   });

@@ -7,12 +7,13 @@ import os
 import stat
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Protocol
+from typing import BinaryIO, Protocol
 
 from promptsize.base import git
 from promptsize.base.errors import Unreadable
 from promptsize.base.guards import TEXT_BYTES, require_size
 
+StrPath = str | os.PathLike[str]
 _NEVER_WALKED = {".git", ".hg", ".venv", "node_modules", "site-packages", "__pycache__"}
 
 
@@ -29,16 +30,25 @@ class Files(Protocol):
     def resolve(self, path: Path) -> Path:
         """The path with its symlinks followed."""
 
-    def below(self, folder: Path) -> list[str]:
-        """The files below a folder, less what git ignores: sorted, relative, with slashes."""
+    def link_target(self, path: Path) -> str:
+        """What a symlink holds, which may name another."""
+
+    def below(self, folder: Path, *, ignored: bool = False) -> list[str]:
+        """The files below a folder: sorted, relative, with slashes.
+
+        With `ignored`, those that git ignores or doesn't track are among them.
+        """
+
+    def forget_listings(self) -> None:
+        """Files may have come or gone."""
 
 
 class Disk:
-    """Lists each folder once, so a long-lived user makes a new one when files come or go."""
+    """Lists each folder once, until it is told to forget."""
 
     def __init__(self, *, untracked: bool = True) -> None:
         self._untracked = untracked
-        self._listings: dict[Path, list[str]] = {}
+        self._listings: dict[tuple[Path, bool], list[str]] = {}
 
     def read(self, path: Path, limit: int = TEXT_BYTES) -> bytes:
         try:
@@ -64,29 +74,38 @@ class Disk:
     def resolve(self, path: Path) -> Path:
         return Path(os.path.realpath(path))
 
-    def below(self, folder: Path) -> list[str]:
-        if folder not in self._listings:
-            self._listings[folder] = self._list(folder)
-        return self._listings[folder]
+    def link_target(self, path: Path) -> str:
+        return os.readlink(path)
 
-    def _list(self, folder: Path) -> list[str]:
+    def below(self, folder: Path, *, ignored: bool = False) -> list[str]:
+        if (folder, ignored) not in self._listings:
+            self._listings[folder, ignored] = self._list(folder, ignored)
+        return self._listings[folder, ignored]
+
+    def forget_listings(self) -> None:
+        self._listings.clear()
+
+    def _list(self, folder: Path, ignored: bool) -> list[str]:
         # git lists a link to a folder, not what is in it.
         if (real := self.resolve(folder)) != folder:
-            return self.below(real)
+            return self.below(real, ignored=ignored)
         top = git.top_level(folder)
         if top is None:
-            return sorted(self._walk(folder))
+            return sorted(self._walk(folder, ignored))
+        if top == folder and ignored:
+            return git.list_all_files(top, _NEVER_WALKED)
         if top == folder:
             return git.list_files(top, untracked=self._untracked)
         prefix = f"{folder.relative_to(top).as_posix()}/"
-        return [name.removeprefix(prefix) for name in self.below(top) if name.startswith(prefix)]
+        names = self.below(top, ignored=ignored)
+        return [name.removeprefix(prefix) for name in names if name.startswith(prefix)]
 
-    def _walk(self, folder: Path) -> Iterator[str]:
+    def _walk(self, folder: Path, ignored: bool) -> Iterator[str]:
         for parent, folders, names in os.walk(folder):
             here = Path(parent)
             folders[:] = set(folders) - _NEVER_WALKED
             if git.is_top_level(here):
-                folders[:], names = [], self.below(here)
+                folders[:], names = [], self.below(here, ignored=ignored)
             prefix = "" if here == folder else f"{here.relative_to(folder).as_posix()}/"
             yield from (prefix + name for name in names)
 
@@ -100,7 +119,7 @@ class Overlay:
 
     def read(self, path: Path, limit: int = TEXT_BYTES) -> bytes:
         data = self._contents.get(path)
-        if data is None and self.base.is_link(path):
+        if data is None:
             data = self._contents.get(self.resolve(path))
         if data is None:
             return self.base.read(path, limit)
@@ -119,14 +138,45 @@ class Overlay:
     def resolve(self, path: Path) -> Path:
         return self.base.resolve(path)
 
-    def below(self, folder: Path) -> list[str]:
+    def link_target(self, path: Path) -> str:
+        return self.base.link_target(path)
+
+    def forget_listings(self) -> None:
+        self.base.forget_listings()
+
+    def below(self, folder: Path, *, ignored: bool = False) -> list[str]:
         unsaved = [
             path.relative_to(folder).as_posix()
             for path in self._contents
             if folder in path.parents and not self.base.is_file(path)
         ]
-        saved = self.base.below(folder)
+        saved = self.base.below(folder, ignored=ignored)
         return sorted({*saved, *unsaved}) if unsaved else saved
+
+
+def absolute(path: StrPath) -> Path:
+    """Doesn't follow symlinks, since a link's own name decides what it is."""
+    return Path(os.path.abspath(path))
+
+
+def folder_name(path: Path) -> str:
+    """The path's folder as a string, which is far quicker to make and to hash than `parent`."""
+    return str(path).rpartition(os.sep)[0]
+
+
+def open_stream(path: Path) -> BinaryIO:
+    """Opens a file that the user named and that may be a pipe, or too large to hold at once."""
+    return open(path, "rb")
+
+
+def is_present(files: Files, path: Path) -> bool:
+    """git also lists submodules, links to folders and deleted files. A broken link is present."""
+    return files.is_file(path) or (files.is_link(path) and not files.is_folder(path))
+
+
+def exists(path: Path) -> bool:
+    """Whether anything is there, even a pipe or a device."""
+    return os.path.exists(path)
 
 
 def is_inside(files: Files, path: Path, root: Path) -> bool:

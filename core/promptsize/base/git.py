@@ -1,6 +1,7 @@
 """The few things that we ask git."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -48,9 +49,30 @@ def list_files(top: Path, *, untracked: bool) -> list[str]:
     return _names(run(top, "ls-files", "-z", "--cached", *others))
 
 
-def staged_deletions(top: Path) -> list[Path]:
-    output = run(top, "diff", "-z", "--cached", "--name-only", "--no-renames", "--diff-filter=D")
-    return [top / name for name in _names(output)]
+def list_all_files(top: Path, skipped_folders: Iterable[str]) -> list[str]:
+    """Lists the ignored files too."""
+    skipped = (f"--exclude={name}/" for name in skipped_folders)
+    return _names(run(top, "ls-files", "-z", "--cached", "--others", *skipped))
+
+
+def staged(top: Path) -> dict[Path, str]:
+    """Each path that differs from HEAD in the index, with git's letter for how."""
+    options = ("-z", "--cached", "--raw", "--no-renames", "--ignore-submodules=none")
+    listed = fields(run(top, "diff", *options))
+    changes = {}
+    for details, name in zip(listed[::2], listed[1::2], strict=True):
+        _, mode, *_, letter = details.split()
+        # A link or a submodule that is modified now leads somewhere else.
+        changes[top / name] = "T" if letter == "M" and not mode.startswith("100") else letter
+    return changes
+
+
+def committed(top: Path, path: Path) -> bytes | None:
+    """A file's content at HEAD."""
+    try:
+        return run(top, "cat-file", "blob", f"HEAD:{path.relative_to(top).as_posix()}")
+    except Failure:
+        return None
 
 
 def commit_of(top: Path, ref: str) -> str:

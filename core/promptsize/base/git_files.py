@@ -4,13 +4,13 @@ import os
 import re
 import subprocess
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 
 from promptsize.base import git
 from promptsize.base.errors import PromptsizeError, Unreadable
 from promptsize.base.files import Disk
 from promptsize.base.guards import MIB, TEXT_BYTES, require_size
+from promptsize.base.lazy import cached_property
 
 _LINK_MODE = "120000"
 _MOST_LINKS_FOLLOWED = 40
@@ -74,12 +74,18 @@ class GitFiles:
         while waiting:
             step = waiting.pop()
             done = done.parent if step == ".." else done / step
-            if (name := self._name(done)) in self._links and followed < _MOST_LINKS_FOLLOWED:
-                waiting += Path(os.fsdecode(self._content(name, TEXT_BYTES))).parts[::-1]
+            if self._name(done) in self._links and followed < _MOST_LINKS_FOLLOWED:
+                waiting += Path(self.link_target(done)).parts[::-1]
                 done, followed = done.parent, followed + 1
         return done
 
-    def below(self, folder: Path) -> list[str]:
+    def link_target(self, path: Path) -> str:
+        return os.fsdecode(self._content(self._name(path), TEXT_BYTES))
+
+    def forget_listings(self) -> None:
+        """A commit never changes."""
+
+    def below(self, folder: Path, *, ignored: bool = False) -> list[str]:
         prefix = "" if folder == self._top else f"{self._name(folder)}/"
         return sorted(name.removeprefix(prefix) for name in self._blobs if name.startswith(prefix))
 

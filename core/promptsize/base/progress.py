@@ -1,4 +1,4 @@
-"""Lets whoever is watching see how far a long loop has come."""
+"""Lets whoever is watching see how far a long loop has come, and stop it."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextvars import ContextVar
@@ -16,17 +16,31 @@ class Step(NamedTuple):
 Watcher = Callable[[Step | None], None]
 """Is given None when a loop ends."""
 watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+cancellation: ContextVar[Callable[[], bool] | None] = ContextVar("cancellation", default=None)
+
+
+class Cancelled(BaseException):
+    """Nobody wants the result any more. It is no `Exception`, so nothing takes it for a fault."""
 
 
 def track(items: Collection[_Item], label: str) -> Iterable[_Item]:
     tell = watcher.get()
-    return _telling(items, label, tell) if tell else items
+    return _tracking(items, label, tell) if tell or cancellation.get() else items
 
 
-def _telling(items: Collection[_Item], label: str, tell: Watcher) -> Iterator[_Item]:
+def checkpoint() -> None:
+    """Long work calls this often, so that it can be stopped."""
+    if (is_cancelled := cancellation.get()) and is_cancelled():
+        raise Cancelled
+
+
+def _tracking(items: Collection[_Item], label: str, tell: Watcher | None) -> Iterator[_Item]:
     try:
         for done, item in enumerate(items):
-            tell(Step(label, done, len(items)))
+            checkpoint()
+            if tell:
+                tell(Step(label, done, len(items)))
             yield item
     finally:
-        tell(None)
+        if tell:
+            tell(None)

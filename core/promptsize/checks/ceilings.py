@@ -1,88 +1,89 @@
-"""Holds one run's sizes against their baseline ceilings."""
+"""Holds the sizes of one prompt or bundle against their baseline ceilings."""
 
 from collections.abc import Iterator
-from itertools import filterfalse
-from pathlib import Path
 
-from promptsize.base.text.source import Location
-from promptsize.checks.rules import grew
+from promptsize.model import wording
 from promptsize.model.findings import Overshoot, Problem
-from promptsize.model.measuring.prompt import Budgeted, Bundle
+from promptsize.model.measuring.prompt import Budgeted
 from promptsize.model.measuring.units import TOKENS
-from promptsize.project.baseline import Baseline, Baselines, Ceiling, CeilingKey
-from promptsize.project.project import Project
+from promptsize.project.baseline import Accepted, Ceiling, CeilingKey, whole_key
 
-Sized = tuple[CeilingKey, Ceiling]
+_ACCEPT = "promptsize baseline --raise"
+
+Size = tuple[CeilingKey, Ceiling]
 
 
-class Verdicts:
-    def __init__(self, project: Project) -> None:
-        self.baselines = Baselines(project.files, project.lookup)
-        self.excused: set[CeilingKey] = set()
-        self._files = project.files
-        self._lost_files: dict[Path, Path | None] = {}
-        self._reported: set[tuple[Path, str, str, int]] = set()
-        self._is_trying_a_tokenizer = bool(project.flags.keys() & {"model", "tokenizer"})
+class CeilingCheck:
+    def __init__(self, subject: Budgeted, accepted: Accepted, *, tokenizer_is_a_flag: bool) -> None:
+        self.excused: list[CeilingKey] = []
+        self._subject = subject
+        self._accepted = accepted
+        self._tokenizer_is_a_flag = tokenizer_is_a_flag
+        self._reported: set[tuple[CeilingKey, int]] = set()
 
-    def instead_of(self, problem: Problem, subject: Budgeted, sized: Sized) -> list[Problem]:
-        """Nothing within a ceiling, `grew` past it, and the problem itself without one."""
-        gauge, now = sized
-        ceiling = self.baselines.ceiling(gauge)
+    def instead_of(self, problem: Problem, size: Size) -> list[Problem]:
+        """Returns nothing within a ceiling, `grew` past it, and the problem itself without one."""
+        key, now = size
+        ceiling = self._accepted.ceiling(key)
         if ceiling is None or ceiling.tokenizer != now.tokenizer:
             return [problem]
         if now.size <= ceiling.size:
-            self.excused.add(gauge)
+            self.excused.append(key)
             return []
-        messages = self._growth(subject, sized, ceiling)
-        return [Problem(grew.RULE.name, problem.location, message) for message in messages]
+        return [Problem("grew", problem.location, each) for each in self._growth(size, ceiling)]
 
-    def on_whole(self, subject: Budgeted) -> Iterator[Problem]:
-        """Against the ceiling that `baseline --all` sets on everything."""
-        baseline = self.baselines.governing(subject.path.parent)
-        if baseline is None:
-            return
-        gauge, now = sized = whole_size(subject)
-        ceiling = baseline.ceilings.get(gauge)
+    def on_whole(self) -> Iterator[Problem]:
+        """Checks the ceiling that `baseline --all` sets on everything."""
+        subject = self._subject
+        key, now = size = whole_size(subject)
+        ceiling = self._accepted.ceiling(key)
         if ceiling is None:
-            if lost := self._lost_file(baseline):
-                message = grew.maybe_renamed(gauge, lost.name)
-                yield Problem(grew.RULE.name, _opening(subject), message, "warning")
+            if lost := self._accepted.lost_file:
+                message = (
+                    f"{_name(key)}It has no baseline ceiling, and {lost.name}, which has one, is "
+                    "gone. Run promptsize baseline, which follows a rename."
+                )
+                yield Problem("grew", subject.beyond(TOKENS, 0).first_line(), message, "warning")
         elif ceiling.tokenizer != now.tokenizer:
-            if not self._is_trying_a_tokenizer:
-                message = grew.other_tokenizer(gauge, ceiling.tokenizer, now.tokenizer)
-                yield Problem(grew.RULE.name, _opening(subject), message)
+            if not self._tokenizer_is_a_flag:
+                message = (
+                    f"{_name(key)}Its baseline ceiling was counted with {ceiling.tokenizer}, and "
+                    f"says nothing about a count with {now.tokenizer}. "
+                    f"Record it again with {_ACCEPT}."
+                )
+                yield Problem("grew", subject.beyond(TOKENS, 0).first_line(), message)
         elif now.size > ceiling.size:
-            for message in self._growth(subject, sized, ceiling):
-                yield Problem(grew.RULE.name, subject.beyond(TOKENS, ceiling.size), message)
+            for message in self._growth(size, ceiling):
+                yield Problem("grew", subject.beyond(TOKENS, ceiling.size), message)
 
-    def _lost_file(self, baseline: Baseline) -> Path | None:
-        """One that `baseline --all` recorded and that is no longer there."""
-        if baseline.path not in self._lost_files:
-            paths = (gauge.path for gauge in baseline.ceilings if gauge.rule == grew.RULE.name)
-            self._lost_files[baseline.path] = next(filterfalse(self._files.is_file, paths), None)
-        return self._lost_files[baseline.path]
+    def _growth(self, size: Size, ceiling: Ceiling) -> Iterator[str]:
+        """Yields a message once for each size, though several rules may have recorded it."""
+        key, now = size
+        identity = key._replace(rule="", limit=""), now.size
+        if identity in self._reported:
+            return
+        self._reported.add(identity)
+        which = ""
+        if key.rule != "over-budget" and not key.is_whole:
+            which = f' for {key.rule} "{key.limit}"' if key.limit else f" for {key.rule}"
+        counted = wording.counted(now.size, key.unit, self._subject.exact or not now.tokenizer)
+        yield (
+            f"{_name(key)}{counted}, {now.size - ceiling.size:,} over its baseline ceiling of "
+            f"{ceiling.size:,}{which}. Trim it back, or accept it with {_ACCEPT}."
+        )
 
-    def _growth(self, subject: Budgeted, sized: Sized, ceiling: Ceiling) -> Iterator[str]:
-        """Once for each size, though several rules may have recorded it."""
-        gauge, now = sized
-        key = gauge.path, gauge.name, gauge.unit, now.size
-        if key not in self._reported:
-            self._reported.add(key)
-            exact = subject.exact or not now.tokenizer
-            yield grew.growth(gauge, now.size, exact, ceiling.size)
 
-
-def size_of(subject: Budgeted, rule: str, path: Path, overshoot: Overshoot) -> Sized:
-    """`path` is where it is reported. A bundle is known by its budget file instead."""
+def size_of(subject: Budgeted, problem: Problem, overshoot: Overshoot) -> Size:
+    """A size is recorded under the file where it is reported, or a bundle's budget file."""
     size, unit, limit = overshoot
-    home = subject.path if isinstance(subject, Bundle) else path
+    path = subject.path if subject.is_bundle else problem.location.source.path
     tokenizer = subject.tokenizer if unit.endswith(TOKENS.name) else ""
-    return CeilingKey(home, subject.name or "", rule, limit, unit), Ceiling(size, tokenizer)
+    return CeilingKey(path, subject.name or "", problem.rule, limit, unit), Ceiling(size, tokenizer)
 
 
-def whole_size(subject: Budgeted) -> Sized:
-    return size_of(subject, grew.RULE.name, subject.path, Overshoot(subject.tokens, TOKENS.name))
+def whole_size(subject: Budgeted) -> Size:
+    return whole_key(subject), Ceiling(subject.tokens, subject.tokenizer)
 
 
-def _opening(subject: Budgeted) -> Location:
-    return subject.beyond(TOKENS, 0).first_line()
+def _name(key: CeilingKey) -> str:
+    return f'"{wording.title(key.name)}": ' if key.name else ""

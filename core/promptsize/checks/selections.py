@@ -1,30 +1,25 @@
 """Looks for what a budget file selects in the files that it selects it from."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from promptsize.base.text.source import Location
 from promptsize.formats.code.strings import matcher, written_name
 from promptsize.model.measuring.parts import walk
-
-if TYPE_CHECKING:
-    from promptsize.project.budgets.budget_file import BudgetFile
-    from promptsize.project.project import Project
+from promptsize.project.governed import Governed
 
 _ADVICE = "It takes keys of YAML, JSON and TOML, and names in Python, TypeScript and JavaScript."
 
 
-def unused_selections(
-    budget_file: "BudgetFile", project: "Project"
-) -> Iterator[tuple[Location, str]]:
+def unused_selections(governed: Governed) -> Iterator[tuple[Location, str]]:
     """Each `select` pattern must find a string, and each `files` pattern a file that has one."""
+    budget_file = governed.budget_file
     for layer in (budget_file.budget, *budget_file.entries):
         if not (patterns := layer.values.get("select")):
             continue
         analyses = {
-            budget_file.relative(path) or "": project.analyse(path, certainty)
-            for path, certainty in project.governed(budget_file)
-            if project.configuration(path).origins.get("select") is layer
+            budget_file.relative(path) or "": governed.analyse(path, certainty)
+            for path, certainty in governed.paths()
+            if governed.configuration(path).origins.get("select") is layer
         }
         # With no files the `files` pattern is at fault, and a broken file has its own finding.
         if not analyses or any(each.failure for each in analyses.values()):

@@ -6,26 +6,26 @@ from typing import TYPE_CHECKING
 from promptsize.base.spelling import did_you_mean
 from promptsize.model.measuring.never_trim import title_key
 from promptsize.model.measuring.parts import walk
+from promptsize.project.budgets.layers import Layer
 
 if TYPE_CHECKING:
-    from promptsize.project.budgets.budget_file import BudgetFile
-    from promptsize.project.budgets.layers import Layer
-    from promptsize.project.project import Project
+    from promptsize.project.governed import Governed
 
 
 def unmatched_titles(
-    names: Sequence[str], layer: "Layer", budget_file: "BudgetFile", project: "Project"
+    names: Sequence[str], layer: Layer, governed: "Governed"
 ) -> list[tuple[str, str]]:
-    """Each name that no prompt has, with a hint."""
+    """Returns each name that no prompt has, with a hint."""
+    budget_file = governed.budget_file
     missing = list(names)
     titles: set[str] = set()
-    for path, certainty in project.governed(budget_file) if missing else ():
+    for path, certainty in governed.paths() if missing else ():
         if (
             layer is not budget_file.budget
             and (budget_file.relative(path) or "") not in layer.files
         ):
             continue
-        analysis = project.analyse(path, certainty)
+        analysis = governed.analyse(path, certainty)
         if analysis.failure:
             # The title may be in there, and the file has a finding of its own.
             return []

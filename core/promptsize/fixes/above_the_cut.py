@@ -2,23 +2,24 @@
 
 from collections.abc import Sequence
 
-from promptsize.base.text.edits import Edit, apply_edits
+from promptsize.base.text.edits import Edit
 from promptsize.base.text.ranges import Range, Ranges
-from promptsize.checks.host_messages import protected_name, sections_in
-from promptsize.fixes.proposal import QuickFix
+from promptsize.checks.host_findings import protected_name, sections_in
+from promptsize.fixes.offer import QuickFix, offer
+from promptsize.fixes.proposal import Proposal
+from promptsize.fixes.verifier import Revision
 from promptsize.model.hosts.breaches import breaches
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.measuring.text import MeasuredText
-from promptsize.project.project import Project
-from promptsize.syntax.markdown.blocks import front_matter_end
+from promptsize.syntax.front_matter import front_matter_end
 from promptsize.syntax.markdown.outline import after_blank_lines
 
 _MOST_SINGLE_MOVES = 3
 _DEEPEST = 6
 
 
-def moves_above_the_cut(prompt: MeasuredPrompt, project: Project) -> list[QuickFix]:
-    """All the cut text at once, then each stretch alone. Only moves that are seen to work."""
+def moves_above_the_cut(start: Revision, prompt: MeasuredPrompt) -> list[QuickFix]:
+    """Offers to move all the cut text at once, then each stretch alone, where that works."""
     text, cut = prompt.body.text, _cut(prompt)
     if not (text and cut):
         return []
@@ -27,13 +28,12 @@ def moves_above_the_cut(prompt: MeasuredPrompt, project: Project) -> list[QuickF
     for moved in choices:
         edits = _move(text, moved)
         staying = _words(prompt, sorted({*cut} - {*moved}))
-        edited = apply_edits(prompt.source.text, edits).encode()
-        after = project.analyse_as_if(prompt.path, edited).prompts
-        if edits and after and _words(after[0], _cut(after[0])) in staying:
-            name = protected_name(text, *moved[0]) if len(moved) == 1 else "all never-trim text"
-            title = f"Move {name} above the cut"
-            changes = {prompt.source: edits}
-            fixes.append(QuickFix(title, changes, "never-trim-cut", preferred=not fixes))
+        name = protected_name(text, *moved[0]) if len(moved) == 1 else "all never-trim text"
+        title = f"Move {name} above the cut"
+        if edits and (revision := start.after(Proposal(title, {prompt.source: edits}))):
+            [after] = revision.analyse(prompt.path).prompts
+            if _words(after, _cut(after)) in staying:
+                fixes.append(offer(title, revision, "never-trim-cut", preferred=not fixes))
     return fixes
 
 
@@ -60,13 +60,13 @@ def _move(text: MeasuredText, moved: Sequence[Range]) -> list[Edit]:
 
 
 def _level(text: MeasuredText, start: int, end: int) -> int:
-    """Of its highest heading. Tags and marked regions close themselves, so they fit anywhere."""
+    """Goes by its highest heading. Tags and marked regions close themselves, so fit anywhere."""
     levels = [each.level for each in sections_in(text, start, end)]
     return min(filter(None, levels)) if levels and levels[0] else _DEEPEST + 1
 
 
 def _destination(text: MeasuredText, level: int) -> int:
-    """Before the first unprotected heading that would end a section of this level."""
+    """Finds the first unprotected heading that would end a section of this level."""
     outline = text.outline
     siblings = outline.title.sections if outline.title else outline.root.sections
     for section in siblings:

@@ -10,10 +10,10 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT
 
+from promptsize.base.patterns import exact_pattern
 from promptsize.base.text.edits import Edit, shared_ends
 from promptsize.project.budgets.budget_file import BudgetFile
 from promptsize.project.budgets.layers import Layer
-from promptsize.project.budgets.patterns import exact_pattern
 
 
 def set_for_prompt(budget_file: BudgetFile, path: Path, values: Mapping[str, Any]) -> Edit | None:

@@ -1,4 +1,4 @@
-"""A way to make a prompt smaller, and a change to offer its author."""
+"""An edit that nobody has checked yet."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,24 +9,15 @@ from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Source
 
 
-class Trim(NamedTuple):
-    """Proposed, not proven: its saving is found by recounting an edited copy."""
+class Proposal(NamedTuple):
+    """It may span files. What it saves is found by recounting the edited copies."""
 
     title: str
-    """What goes, such as "Remove the last 2 examples"."""
-    edits: Sequence[Edit] = ()
-    """To the text of the prompt's own file."""
+    """What it does, such as "Remove the last 2 examples"."""
+    edits: Mapping[Source, Sequence[Edit]] = {}
+    """To the text of files."""
     text_edits: Mapping[Passage, Sequence[Edit]] = {}
-    """To passages in that file, whose quoting and copies are then taken care of."""
-
-
-class QuickFix(NamedTuple):
-    title: str
-    changes: Mapping[Source, Sequence[Edit]]
-    """Each source's edits are in order and don't overlap."""
-    rule: str | None = None
-    """Of the finding that it answers."""
-    lossy: bool = False
-    """Text is lost, so the author should see a preview."""
-    preferred: bool = False
+    """To passages, whose quoting and copies are then taken care of."""
     new_files: Mapping[Path, str] = {}
+    by_author: bool = False
+    """The author spelt out this very change, so it may touch never-trim text."""

@@ -1,99 +1,85 @@
-"""Text that is protected in any prompt is protected in all that include it."""
+"""Text that any prompt protects is protected wherever it stands."""
 
-import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from functools import cache
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from promptsize import formats
-from promptsize.base.errors import Unreadable
-from promptsize.base.files import folders_down_to, require_inside
+from promptsize.base.lazy import cached_property
+from promptsize.base.memo import remembered
+from promptsize.base.progress import checkpoint
 from promptsize.base.text.ranges import Range, Ranges
-from promptsize.model.hosts.catalogue import kind_of
+from promptsize.formats.agents.search_paths import found_by
+from promptsize.model.hosts.catalogue import HOSTS
+from promptsize.model.hosts.recognition import kind_of
 from promptsize.project.analysis import Analysis
 from promptsize.project.discovery import Certainty
 from promptsize.project.project import Project
-from promptsize.project.selector import select_below
 
-_ByFile = dict[Path, list[tuple[Path, Range]]]
-"""Each protected stretch of a real file, with the prompt that protects it."""
-_WHOLE = 0, sys.maxsize
+_ByRealFile = Mapping[Path, Ranges]
 
 
-class Shield:
-    def __init__(self, project: Project) -> None:
+class ProjectProtection:
+    def __init__(self, project: Project, in_scope: Mapping[Path, Certainty]) -> None:
+        """The files `in_scope` protect text too, though they may be prompts only for this run."""
         self._project = project
-        self._below = cache(
-            lambda root: self._index(select_below(project.lookup, project.files, root))
-        )
+        self._in_scope = in_scope
 
     def of(self, path: Path) -> Ranges:
-        """What other prompts protect in this file, by taking it in or under another name."""
+        """Returns what prompts protect in a file by taking it in, or under another name."""
         project = self._project
-        root, real = project.root(path), project.files.resolve(path)
-        is_project = project.lookup.top_level(root) or project.budget_file(path)
-        index = self._below(root) if is_project else self._index(_above(project, path))
-        ranges = [each for protector, each in index.get(real, ()) if protector != path]
-        if project.files.is_link(path) and (certainty := project.certainty(real)):
-            ranges += (
-                each for at, each in _protected(project.analyse(real, certainty)) if at == real
-            )
-        return Ranges(ranges)
+        root, real = project.budgets.root_of(path), project.files.resolve(path)
+        if project.budgets.top_level(root) or project.budgets.for_file(path):
+            indexes = [self._by_scope, _by_project(project, root)]
+        else:
+            # Where nothing marks a project the root may be a home folder, too much to search.
+            indexes = [self._by_scope, _by_includers(project, _at_start(project, path.parent))]
+        if real != path and (certainty := project.selection.certainty(real)):
+            indexes.append(protected_by(project, [project.analyse(real, certainty)]))
+        return Ranges(each for index in indexes for each in index.get(real, ()))
 
-    def _index(self, prompts: Iterable[tuple[Path, Certainty]]) -> _ByFile:
-        resolve = cache(self._project.files.resolve)
-        index = defaultdict(list)
-        for path, certainty in prompts:
-            if self._may_take_in_others(path):
-                analysis = self._project.analyse(path, certainty)
-                for file, each in (*_protected(analysis), *self._protected_includes(analysis)):
-                    index[resolve(file)].append((path, each))
-        return index
-
-    def _may_take_in_others(self, path: Path) -> bool:
-        """Spares reading most of a large project."""
-        settings, kind = self._project.configuration(path).settings, kind_of(path)
-        own_format = formats.candidates(path, settings.parse_as)[0].name
-        return bool(
-            (kind and kind.imports)
-            or settings.template
-            or settings.variables
-            or own_format not in ("markdown", "text", "card")
-            or self._project.files.is_link(path)
-        )
-
-    def _protected_includes(self, analysis: Analysis) -> Iterator[tuple[Path, Range]]:
-        """A template's includes leave no trace in its parts, so they are known by their names."""
-        tags = [
-            text.passage.text[start:end]
-            for prompt in analysis.prompts
-            for text in prompt.texts()
-            for start, end, _ in text.parsed.rewrites
-            if text.protected.overlaps(start, end)
-        ]
-        others = set(analysis.consulted) - {analysis.path}
-        while tags and others:
-            naming = tags.pop()
-            for path in [each for each in others if each.name.lstrip("_").split(".")[0] in naming]:
-                others.remove(path)
-                yield path, _WHOLE
-                with suppress(Unreadable):
-                    require_inside(self._project.files, path, self._project.root(analysis.path))
-                    tags.append(self._project.files.read(path).decode(errors="replace"))
+    @cached_property
+    def _by_scope(self) -> _ByRealFile:
+        return _by_includers(self._project, self._in_scope.items())
 
 
-def _protected(analysis: Analysis) -> Iterator[tuple[Path, Range]]:
-    for text in (text for prompt in analysis.prompts for text in prompt.texts()):
-        for each in text.protected:
-            source, start, end = text.passage.locate(*each)
-            yield source.path, (start, end)
+def protected_by(project: Project, analyses: Iterable[Analysis]) -> _ByRealFile:
+    found: defaultdict[Path, list[Range]] = defaultdict(list)
+    for analysis in analyses:
+        checkpoint()
+        for prompt in analysis.prompts:
+            for path, ranges in prompt.protected.items():
+                found[project.files.resolve(path)] += ranges
+    return {path: Ranges(ranges) for path, ranges in found.items()}
 
 
-def _above(project: Project, path: Path) -> Iterator[tuple[Path, Certainty]]:
-    """Where nothing marks a project the root may be a home folder, which is too much to search."""
-    for folder in folders_down_to(path.parent, project.root(path)):
-        for name in ("CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"):
-            if project.files.is_file(folder / name):
-                yield folder / name, Certainty.PROMPT
+@remembered
+def _by_project(project: Project, root: Path) -> _ByRealFile:
+    # A host loads a file whether or not git ignores it, or our budgets leave it out.
+    names = project.files.below(root, ignored=True)
+    markdown = (root / name for name in names if name.lower().endswith(".md"))
+    importers = (path for path in markdown if (kind := kind_of(path)) and kind.imports)
+    prompts = dict.fromkeys(importers, Certainty.PROMPT)
+    prompts.update(project.selection.below(root, ignored=True))
+    return _by_includers(project, prompts.items())
+
+
+def _by_includers(project: Project, prompts: Iterable[tuple[Path, Certainty]]) -> _ByRealFile:
+    """Spares reading most of a large project."""
+    return protected_by(
+        project,
+        (
+            project.analyse(path, certainty)
+            for path, certainty in prompts
+            if formats.may_include_files(path, project.budgets.configuration(path).settings)
+            or project.files.is_link(path)
+        ),
+    )
+
+
+def _at_start(project: Project, folder: Path) -> Iterator[tuple[Path, Certainty]]:
+    root = project.budgets.root(folder)
+    for name, host in HOSTS.items():
+        if any(place.kind.imports for place in host.places):
+            paths = found_by(name, project.files, folder, root)
+            yield from ((path, Certainty.PROMPT) for path in paths)

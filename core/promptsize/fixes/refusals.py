@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from promptsize.base.spelling import did_you_mean
 from promptsize.fixes.draft import Draft
-from promptsize.fixes.proposal import Trim
+from promptsize.fixes.proposal import Proposal
 from promptsize.fixes.search import Goal
 from promptsize.fixes.trims.chosen import choices
 from promptsize.model import wording
@@ -41,19 +41,19 @@ def for_file(original: Draft, least: Draft, drop: Sequence[str]) -> Refusal:
     if protected := sum(prompt.never_trim_tokens for prompt in original.prompts):
         sentences.append(f"Never-trim: {protected:,}.")
     sentences += _idle_drops(original, drop)
-    return Refusal(original.source.path, " ".join(sentences), _options(least, Goal()))
+    return Refusal(original.path, " ".join(sentences), _options(least, Goal()))
 
 
 def for_bundle(least: Bundle, member: Draft) -> Refusal:
     reason = f'Bundle "{least.name}" is over its budget. {_floor(least.tokens)}'
-    return Refusal(member.source.path, reason, _options(member, Goal([least])))
+    return Refusal(member.path, reason, _options(member, Goal([least])))
 
 
 def _overshoot(draft: Draft) -> str:
     for prompt in draft.prompts:
-        for unit, most in prompt.limits:
-            if prompt.size(unit) > most:
-                return wording.overshoot(prompt, unit, most)
+        for unit, usage in prompt.usages.items():
+            if usage.standing == "over":
+                return wording.overshoot(prompt, unit, usage.most)
     return "A section is over its own budget."
 
 
@@ -74,8 +74,8 @@ def _idle_drops(draft: Draft, drop: Sequence[str]) -> Iterator[str]:
 
 
 def _options(draft: Draft, goal: Goal) -> list[Option]:
-    """The smallest sections that are enough alone, then the largest of the rest."""
-    by_title: defaultdict[str, list[Trim]] = defaultdict(list)
+    """Lists the smallest sections that are enough alone, then the largest of the rest."""
+    by_title: defaultdict[str, list[Proposal]] = defaultdict(list)
     sizes: defaultdict[str, int] = defaultdict(int)
     for part, trim in choices(draft):
         by_title[part.name].append(trim)

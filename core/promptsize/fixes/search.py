@@ -4,9 +4,8 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from promptsize.checks.rules import section_over_budget
 from promptsize.fixes.draft import Draft
-from promptsize.fixes.proposal import Trim
+from promptsize.fixes.proposal import Proposal
 from promptsize.model.measuring.prompt import Bundle
 
 # Pruning may recount this much text, so that its time grows no faster than the file.
@@ -23,31 +22,17 @@ class Goal(NamedTuple):
     def is_met(self, draft: Draft | None) -> bool:
         return (
             draft is not None
-            and not overshoots(draft)
+            and draft.fits
             and all(draft.in_bundle(bundle).fits for bundle in self.bundles)
         )
 
 
 class Trimmed(NamedTuple):
-    trims: Sequence[Trim]
+    trims: Sequence[Proposal]
     draft: Draft
 
 
-def overshoots(draft: Draft) -> bool:
-    budget_file = draft.project.budget_file(draft.source.path)
-    severities = budget_file.severities if budget_file else {}
-    if severities.get("over-budget") != "off":
-        sizes = (
-            prompt.size(unit) - most for prompt in draft.prompts for unit, most in prompt.limits
-        )
-        if any(over > 0 for over in sizes):
-            return True
-    return severities.get("section-over-budget") != "off" and any(
-        any(section_over_budget.check(prompt, draft.project)) for prompt in draft.prompts
-    )
-
-
-def least_lossy(draft: Draft, trims: Sequence[Trim], goal: Goal) -> Trimmed | None:
+def least_lossy(draft: Draft, trims: Sequence[Proposal], goal: Goal) -> Trimmed | None:
     """`trims` come least lossy first. None in the answer could be left out."""
     if not trims or not goal.is_met(draft.after(trims)):
         return None

@@ -1,117 +1,121 @@
-"""The registry of formats.
+"""The registry of formats, and all that the rest of the core may ask about them."""
 
-A format is a module here with `parse(reading) -> list[Prompt]`, which raises `Unrecognised` to
-pass the file on to the next format. One that can be found by content also has
-`resembles(data) -> bool`, a quick look that holds for a corrupt file too. One whose text is
-embedded also has `embed(data, text) -> bytes`, which puts edited text back.
-"""
-
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from types import ModuleType
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from promptsize.base.errors import Unreadable, Unrecognised
 from promptsize.base.guards import CONTAINER_BYTES, TEXT_BYTES
-from promptsize.model.hosts.catalogue import kind_of
-
-if TYPE_CHECKING:
-    from promptsize.model.prompt import Prompt
-    from promptsize.model.reading import Reading
+from promptsize.base.text.source import Source
+from promptsize.formats.reader import Reader
+from promptsize.model.hosts.recognition import kind_of
+from promptsize.model.prompt import Prompt
+from promptsize.model.reading import Reading
+from promptsize.model.settings.prompt import Settings
 
 _CONTAINERS = (".png", ".charx", ".byaf", ".jpg", ".jpeg", ".webp")
 _YAML = (".yaml", ".yml")
-_PROSE = ("markdown", "text")
-_SELECTING = ("json", "yaml", "toml", "python", "typescript", "javascript")
 _OTHER_CODE = (
     *(".c", ".cc", ".cpp", ".cs", ".dart", ".ex", ".go", ".h", ".ipynb", ".java", ".kt", ".lua"),
     *(".php", ".rb", ".rs", ".scala", ".sh", ".svelte", ".swift", ".vue"),
 )
-_import = cache(import_module)
 
 
 class Format(NamedTuple):
     name: str
-    endings: tuple[str, ...]
+    module: str
+    """Holds its `Reader`, as `READER` or under the name after a colon. It loads when first used."""
+    endings: tuple[str, ...] = ()
+    spellings: tuple[str, ...] = ()
+    """Other names that `parse_as` takes for it."""
     by_content: bool = False
-    module_name: str = ""
-    """Where it isn't the format's own name."""
+    selects: bool = False
+    """Its prompts are the strings that `select` names."""
+    is_prose: bool = False
 
     @property
-    def module(self) -> ModuleType:
-        return _import(f"{__name__}.{self.module_name or self.name}")
+    def reader(self) -> Reader:
+        return _reader(self.module)
 
 
+# fmt: off
 FORMATS = (
-    Format("github-models", _YAML, module_name="templates.readers.github_models"),
-    Format(
-        "card",
-        (".json", *_CONTAINERS, *_YAML),
-        by_content=True,
-        module_name="sillytavern.readers.card",
-    ),
-    Format(
-        "lorebook",
-        (".json", ".lorebook"),
-        by_content=True,
-        module_name="sillytavern.readers.lorebook",
-    ),
-    Format("preset", (".json",), module_name="sillytavern.readers.preset"),
-    Format("chat", (".jsonl",), module_name="sillytavern.readers.saved_chat"),
-    Format("request", (".json",), module_name="chat.readers.request"),
-    Format("tools", (".json", ".snap"), module_name="chat.readers.tools"),
-    Format("prompty", (".prompty",), module_name="templates.readers.prompty"),
-    Format("dotprompt", (".prompt",), module_name="templates.readers.dotprompt"),
-    Format("modelfile", ("modelfile",), module_name="chat.readers.modelfile"),
-    Format(
-        "jinja2", (".j2", ".jinja", ".jinja2", ".njk"), module_name="templates.readers.template"
-    ),
-    Format("handlebars", (".hbs", ".handlebars"), module_name="templates.readers.template"),
-    Format("mustache", (".mustache",), module_name="templates.readers.template"),
-    Format("template", (), module_name="templates.readers.template"),
-    Format("json", (".json",), module_name="code.readers.json"),
-    Format("yaml", _YAML, module_name="code.readers.yaml"),
-    Format("toml", (".toml",), module_name="code.readers.toml"),
-    Format("python", (".py", ".pyw"), module_name="code.readers.python"),
-    Format("typescript", (".ts", ".tsx", ".mts", ".cts"), module_name="code.readers.typescript"),
-    Format("javascript", (".js", ".jsx", ".mjs", ".cjs"), module_name="code.readers.typescript"),
-    Format("markdown", (".md", ".mdc", ".mdx", ".markdown")),
-    Format("text", ()),
+    Format("github-models", "templates.readers.github_models", _YAML, ("prompt.yml", "gh-models")),
+    Format("card", "sillytavern.readers.card", (".json", *_CONTAINERS, *_YAML), by_content=True),
+    Format("lorebook", "sillytavern.readers.lorebook", (".json", ".lorebook"), by_content=True),
+    Format("preset", "sillytavern.readers.preset", (".json",)),
+    Format("chat", "sillytavern.readers.saved_chat", (".jsonl",)),
+    Format("request", "chat.readers.request", (".json",)),
+    Format("tools", "chat.readers.tools", (".json", ".snap"), ("mcp",)),
+    Format("prompty", "templates.readers.prompty", (".prompty",)),
+    Format("dotprompt", "templates.readers.dotprompt", (".prompt",), ("prompt",)),
+    Format("modelfile", "chat.readers.modelfile", ("modelfile",), ("ollama",)),
+    Format("jinja2", "templates.readers.template:JINJA", (".j2", ".jinja", ".jinja2", ".njk"),
+           ("jinja", "j2", "nunjucks")),
+    Format("handlebars", "templates.readers.template:HANDLEBARS", (".hbs", ".handlebars"),
+           ("hbs",)),
+    Format("mustache", "templates.readers.template:MUSTACHE", (".mustache",)),
+    Format("template", "templates.readers.template"),
+    Format("json", "code.readers.json", (".json",), selects=True),
+    Format("yaml", "code.readers.yaml", _YAML, ("yml",), selects=True),
+    Format("toml", "code.readers.toml", (".toml",), selects=True),
+    Format("python", "code.readers.python", (".py", ".pyw"), ("py",), selects=True),
+    Format("typescript", "code.readers.typescript", (".ts", ".tsx", ".mts", ".cts"), ("ts",),
+           selects=True),
+    Format("javascript", "code.readers.typescript:JAVASCRIPT", (".js", ".jsx", ".mjs", ".cjs"),
+           ("js",), selects=True),
+    Format("markdown", "prose", (".md", ".mdc", ".mdx", ".markdown"), ("md",), is_prose=True),
+    Format("text", "prose:TEXT", (), ("txt", "plain"), is_prose=True),
 )
+# fmt: on
+NAMES = tuple(each.name for each in FORMATS)
+SPELLINGS = {spelling: each.name for each in FORMATS for spelling in each.spellings}
+TEMPLATE_LANGUAGES = ("jinja2", "handlebars", "mustache", "format")
+TEMPLATE_SPELLINGS = {
+    **{spelling: name for spelling, name in SPELLINGS.items() if name in TEMPLATE_LANGUAGES},
+    **dict.fromkeys(("f-string", "fstring", "str.format", "python", "braces", "{name}"), "format"),
+}
 
-
-def names() -> list[str]:
-    return [each.name for each in FORMATS]
+PROMPT_NAMES = ("Modelfile",)
+PROMPT_ENDINGS = (".prompt", ".prompty", ".prompt.yml", ".prompt.yaml")
+"""With `PROMPT_NAMES`, the files that are prompts wherever they stand."""
+PROSE_ENDINGS = (".md", ".txt", ".j2", ".jinja", ".jinja2")
+"""These are prompts if their name or their folder says so."""
+CONTENT_ENDINGS = (".charx",)
+CONTENT_FOLDERS = re.compile(r"/(?:cards|characters|worlds)/")
+CONTENT_ENDINGS_IN_FOLDERS = (".json", ".png", *_YAML)
+"""With the two above, the files that are prompts if their content says so."""
 
 
 def size_limit(path: Path) -> int:
     return CONTAINER_BYTES if path.name.lower().endswith(_CONTAINERS) else TEXT_BYTES
 
 
-def candidates(path: Path, parse_as: str | None = None) -> Sequence[Format]:
-    name = path.name
-    return _candidates(name[max(0, name.rfind(".")) :].lower(), parse_as)
+def is_prose(prompt: Prompt) -> bool:
+    return _candidates("", prompt.format)[0].is_prose
 
 
-@cache
-def _candidates(ending: str, parse_as: str | None) -> Sequence[Format]:
-    if parse_as:
-        return [each for each in FORMATS if each.name == parse_as]
-    return [each for each in FORMATS if ending.endswith(each.endings)] or _candidates("", "text")
+def may_include_files(path: Path, settings: Settings) -> bool:
+    """Tells without reading a file whether it could take in the text of another."""
+    if settings.template or settings.variables:
+        return True
+    first = _candidates(_ending(path), settings.parse_as)[0]
+    kind = kind_of(path)
+    return bool(kind and kind.imports) or not (first.is_prose or first.by_content)
 
 
-def parse(reading: "Reading", *, guessing: bool = False, named: bool = False) -> list["Prompt"]:
+def parse(reading: Reading, *, guessing: bool = False, named: bool = False) -> list[Prompt]:
     """When `guessing`, only content can vouch for the file, and a stranger yields nothing.
 
     A file that the user `named` must hold a prompt, though others that `select` covers need not.
     """
     refusal = None
     for each in _worth_trying(reading, guessing):
-        reading.format = each.name
         try:
-            prompts: list[Prompt] = each.module.parse(reading)
+            prompts = each.reader.parse(reading)
         except Unrecognised as error:
             refusal = error
             continue
@@ -124,12 +128,46 @@ def parse(reading: "Reading", *, guessing: bool = False, named: bool = False) ->
     return []
 
 
-def _worth_trying(reading: "Reading", guessing: bool) -> Iterable[Format]:
+def contained_source(path: Path, data: bytes) -> Source:
+    """Returns the document inside a picture or an archive."""
+    from promptsize.formats.sillytavern.stored.containers import extract
+
+    return extract(path, data).source
+
+
+def with_contained_text(data: bytes, text: str) -> bytes:
+    """Returns a picture or an archive with another document inside."""
+    from promptsize.formats.sillytavern.stored.containers import embed
+
+    return embed(data, text)
+
+
+@cache
+def _reader(address: str) -> Reader:
+    module, _, name = address.partition(":")
+    reader: Reader = getattr(import_module(f"{__name__}.{module}"), name or "READER")
+    return reader
+
+
+def _ending(path: Path) -> str:
+    name = path.name
+    return name[max(0, name.rfind(".")) :].lower()
+
+
+@cache
+def _candidates(ending: str, parse_as: str | None) -> Sequence[Format]:
+    if parse_as:
+        return [each for each in FORMATS if each.name == parse_as]
+    return [each for each in FORMATS if ending.endswith(each.endings)] or _candidates("", "text")
+
+
+def _worth_trying(reading: Reading, guessing: bool) -> Iterable[Format]:
     path, settings = reading.path, reading.settings
-    found = candidates(path, settings.parse_as)
+    found = _candidates(_ending(path), settings.parse_as)
     if guessing:
-        return (each for each in found if each.by_content and each.module.resembles(reading.data))
-    if settings.select and found[-1].name in _SELECTING:
+        looks = ((each, each.reader.resembles) for each in found if each.by_content)
+        return (each for each, resembles in looks if resembles and resembles(reading.data))
+    if settings.select and found[-1].selects:
         return found[-1:]
     if not settings.parse_as and path.name.lower().endswith(_OTHER_CODE):
         raise Unrecognised(
@@ -138,6 +176,6 @@ def _worth_trying(reading: "Reading", guessing: bool) -> Iterable[Format]:
         )
     # No agent's host fills templates, so its files need more than `variables` to be one.
     is_template = settings.template or (settings.variables and not kind_of(path, settings.hosts))
-    if is_template and found[0].name in _PROSE:
-        return [*candidates(path, "template"), *found]
+    if is_template and found[0].is_prose:
+        return [*_candidates("", "template"), *found]
     return found

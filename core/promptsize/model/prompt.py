@@ -1,7 +1,11 @@
-"""What every format turns a file into. Nothing later asks which format that was."""
+"""What every format turns a file into.
+
+Nothing later asks which format that was. What only some prompts have is a field that the others
+leave empty.
+"""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from promptsize.base.text.edits import Edit
 from promptsize.base.text.passage import Passage
@@ -10,15 +14,52 @@ from promptsize.model.findings import Problem
 from promptsize.syntax.markdown.outline import Outline
 from promptsize.tokenizers import Tokenizer
 
+if TYPE_CHECKING:
+    from promptsize.base.text.spans import Span
+    from promptsize.model.caching import CacheBreak
+    from promptsize.model.front_end import FrontEnd
+    from promptsize.model.hosts.host_file import HostFile
+
 Loads = Literal["always", "on-demand", "alternative"]
+PartKind = Literal[
+    # In any prompt
+    "file", "group", "framing", "text",
+    # In an agent's file
+    "import", "listing",
+    # In a card
+    "field", "greeting", "lore",
+    # In a template or in code
+    "template", "variable", "string", "strings",
+    # In a chat
+    "request", "message", "label", "call", "result", "thinking", "attachment", "opaque",
+    "tools", "tool", "parameter", "value", "schema",
+]  # fmt: skip
+
+
+class Filled(NamedTuple):
+    """A text as it was put together, in pieces that each know where they came from."""
+
+    template: Passage
+    spans: Sequence["Span"]
+    continues: bool = False
+    """It is appended to the text of the part before, whose last section runs on into it."""
+
+
+class Inclusion(NamedTuple):
+    """Text that stands in one place and may be sent at another.
+
+    Imports, includes, blocks, macros, partials, constants and a card's field macros are all this.
+    """
+
+    at: Location
+    passage: Passage
 
 
 class Part(NamedTuple):
     """Costs its own text, its overhead and those of its parts that always load."""
 
     name: str
-    kind: str
-    """Such as "field", "greeting", "lore", "message", "import" or "framing"."""
+    kind: PartKind
     location: Location
     """Where it stands in its parent's file. An import's passage lies in another."""
     passage: Passage | None = None
@@ -33,18 +74,28 @@ class Part(NamedTuple):
     loads: Loads = "always"
     permanent: bool = False
     """Counts towards a card's permanent tokens."""
-    protected: bool = False
-    """Never trimmed, whatever the settings say."""
     removal: Callable[[], Edit] | None = None
     """The change to the file that takes the part out, where it can go."""
+    filled: Filled | None = None
+    """The text as it is sent, if a template made it."""
+
+
+class Conversation(Protocol):
+    """Turns that depend on each other, so that only the request pipeline may shorten them."""
+
+    @property
+    def turn_count(self) -> int: ...
 
 
 class Prompt(NamedTuple):
     format: str
+    """For reports to show."""
     tokenizer: Tokenizer
     body: Part
     name: str | None = None
     """Tells apart several prompts in one file."""
+    model: str | None = None
+    """The one that the file itself names."""
     unknowns: Sequence[str] = ()
     """What could not be counted, such as "2 images". Any makes the count a floor."""
     estimates: Sequence[str] = ()
@@ -52,5 +103,13 @@ class Prompt(NamedTuple):
     problems: Sequence[Problem] = ()
     sent_whole: bool = True
     """If not, as for a lorebook, the context window is no limit on its total."""
-    content: object = None
-    """The format's own reading of the file, for features that exist only for that format."""
+    inclusions: Sequence[Inclusion] = ()
+    host_file: "HostFile | None" = None
+    """How an agent's host loads it."""
+    front_end: "FrontEnd | None" = None
+    """How a chat front end makes room for it."""
+    conversation: Conversation | None = None
+    own_context: int | None = None
+    """The context window that the file sets for itself."""
+    cache_break: "Callable[[], CacheBreak | None] | None" = None
+    """Finds the first value in it that changes between requests."""

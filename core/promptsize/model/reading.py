@@ -1,12 +1,13 @@
 """What a format is given to work from."""
 
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from promptsize import tokenizers
-from promptsize.base.files import Files, require_inside
+from promptsize.base.dependencies import RecordingFiles
+from promptsize.base.files import require_inside
+from promptsize.base.lazy import cached_property
 from promptsize.base.text.source import Source
 from promptsize.model.settings.prompt import Settings
 from promptsize.tokenizers import Tokenizer, UnknownTokenizer
@@ -22,7 +23,7 @@ class Reading:
         data: bytes,
         settings: Settings,
         chosen_tokenizer: Tokenizer | None,
-        files: Files,
+        files: RecordingFiles,
         root: Path,
     ) -> None:
         self.path = path
@@ -30,12 +31,7 @@ class Reading:
         self.settings = settings
         self.root = root
         self.files = files
-        self.consulted: set[Path] = set()
-        """Other files, present or not, whose change would change the result."""
-        self.format = ""
-        """The name of the format that is being tried, for a module that reads several."""
-        self.model: str | None = None
-        """The model that the file names, or its host's."""
+        """For use while the file is parsed, and not later: only then is it recorded."""
         self._chosen_tokenizer = chosen_tokenizer
 
     @cached_property
@@ -54,22 +50,21 @@ class Reading:
 
         return parse_yaml(self.source)
 
-    def tokenizer(self, *models: str | None) -> Tokenizer:
-        """The user's choice; else the first of the file's or its host's models that we know."""
-        self.model = next(filter(None, models), self.model)
-        if self._chosen_tokenizer:
-            return self._chosen_tokenizer
-        for model in filter(None, models):
-            with suppress(UnknownTokenizer):
-                return tokenizers.for_model(model)
-        return tokenizers.by_name(tokenizers.DEFAULT)
-
-    def exists(self, path: Path) -> bool:
-        self.consulted.add(path)
-        return self.files.is_file(path)
+    def tokenizer(self, model: str | None = None) -> Tokenizer:
+        """`model` is the one that the file or its host names."""
+        return tokenizer_for(self._chosen_tokenizer, model)
 
     def read(self, path: Path) -> Source:
-        """Another file inside the root. Raises `Unreadable`."""
-        self.consulted |= {path, self.files.resolve(path)}
+        """Reads another file inside the root. Raises `Unreadable`."""
         require_inside(self.files, path, self.root)
         return Source.decode(path, self.files.read(path))
+
+
+def tokenizer_for(chosen: Tokenizer | None, model: str | None) -> Tokenizer:
+    """The user's choice, else the model's if we know it, else the default."""
+    if chosen:
+        return chosen
+    if model:
+        with suppress(UnknownTokenizer):
+            return tokenizers.for_model(model)
+    return tokenizers.by_name(tokenizers.DEFAULT)

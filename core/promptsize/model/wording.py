@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from promptsize.model.measuring.prompt import Budgeted
+    from promptsize.model.measuring.parts import Measured
+    from promptsize.model.measuring.prompt import Budgeted, MeasuredPrompt
+    from promptsize.model.measuring.standing import Usage
     from promptsize.model.measuring.units import Unit
-    from promptsize.model.prompt import Prompt
 
 _LONGEST_TITLE = 60
 
@@ -16,46 +17,78 @@ def figure(count: int, exact: bool = True) -> str:
 
 
 def counted(count: int, noun: str, exact: bool = True) -> str:
-    return f"{figure(count, exact)} {noun}{'s' * (count != 1)}"
+    return f"{figure(count, exact)} {noun if count == 1 else f'{noun}s'}"
 
 
 def listed(names: Sequence[str]) -> str:
-    """Such as "a, b and c"."""
+    """Joins names as in "a, b and c"."""
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def title(name: str) -> str:
-    """A title that is short and plain enough for a message."""
+    """Makes a title short and plain enough for a message."""
     name = name.replace("**", "") or name
     return name if len(name) <= _LONGEST_TITLE else f"{name[: _LONGEST_TITLE - 1]}…"
 
 
+def part_name(part: "Measured") -> str:
+    return f"<{part.name}>" if part.kind == "tag" else part.name or "(untitled)"
+
+
+def part_notes(part: "Measured") -> list[str]:
+    """Says whether a part is protected, and how it loads if not always."""
+    notes = ["never-trim"] if part.never_trim else []
+    if part.loads != "always":
+        notes.append(part.loads.replace("-", " "))
+    return notes
+
+
 def size_of(subject: "Budgeted", unit: "Unit") -> str:
-    """Such as "2,340 tokens", after the name of a subject that isn't a whole file."""
+    """Gives a size such as "2,340 tokens", after the name of a subject that isn't a whole file."""
     size = counted(subject.size(unit), unit.name, subject.exact or not unit.is_tokens)
     if subject.name is None:
         return size
-    return f'{"Bundle " * hasattr(subject, "members")}"{title(subject.name)}": {size}'
+    named = f'"{title(subject.name)}": {size}'
+    return f"Bundle {named}" if subject.is_bundle else named
 
 
 def budget_of(subject: "Budgeted", unit: "Unit", most: int) -> str:
-    return f"the budget of {most:,}" + f" ({subject.tokenizer})" * unit.is_tokens
+    budget = f"the budget of {most:,}"
+    return f"{budget} ({subject.tokenizer})" if unit.is_tokens else budget
+
+
+def against_limit(usage: "Usage", exact: bool) -> str:
+    """Sets a size beside its limit, as in "2,340 / 2,000 tokens" or "250 / 200 lines"."""
+    size = figure(usage.size, exact or not usage.unit.endswith("token"))
+    return f"{size} / {usage.most:,} {usage.unit}s {usage.scope}".rstrip()
 
 
 def size_facts(subject: "Budgeted") -> list[str]:
-    """Such as "2,340 / 2,000 tokens" and "340 over"."""
-    tokens, budget = subject.tokens, subject.budget
-    if not budget:
-        return [counted(tokens, "token", subject.exact)]
-    room = f"{tokens - budget:,} over" if tokens > budget else f"{budget - tokens:,} left"
-    return [f"{figure(tokens, subject.exact)} / {budget:,} tokens", room]
+    """Says how a subject stands against its tightest limit, and by how much."""
+    limit = subject.limit
+    if limit is None:
+        return [counted(subject.tokens, "token", subject.exact)]
+    if limit.standing != "over":
+        room = f"{limit.most - limit.size:,} left"
+    else:
+        # Lore must stay below its budget, so it can be over by nothing.
+        room = f"{limit.size - limit.most:,} over" if limit.size > limit.most else "over"
+    return [against_limit(limit, subject.exact), room]
 
 
-def fixed_facts(subject: "Budgeted") -> list[str]:
-    """What can't be cut. In most cards the permanent and the never-trim tokens are the same."""
+def other_facts(subject: "Budgeted") -> list[str]:
+    """Gives the figures that `size_facts` leaves out: the tokens, and what can't be cut."""
+    limit, facts = subject.limit, []
+    if limit and not limit.is_token_budget:
+        tokens = f"{figure(subject.tokens, subject.exact)} / {subject.budget or 0:,} tokens"
+        facts.append(tokens if subject.budget else counted(subject.tokens, "token", subject.exact))
     permanent, protected = subject.permanent_tokens, subject.never_trim_tokens
-    facts = [] if permanent is None else [f"{permanent:,} permanent"]
-    return facts + [f"{protected:,} never-trim"] * (protected not in (0, permanent))
+    if permanent is not None and not (limit and limit.unit == "permanent token"):
+        facts.append(f"{permanent:,} permanent")
+    # In most cards these two are the same tokens.
+    if protected not in (0, permanent):
+        facts.append(f"{protected:,} never-trim")
+    return facts
 
 
 def overshoot(subject: "Budgeted", unit: "Unit", most: int) -> str:
@@ -63,7 +96,7 @@ def overshoot(subject: "Budgeted", unit: "Unit", most: int) -> str:
     return f"{size_of(subject, unit)}, {over:,} over {budget_of(subject, unit, most)}."
 
 
-def caveats(prompt: "Prompt") -> list[str]:
-    """Why a count is inexact, apart from its tokenizer."""
+def caveats(prompt: "MeasuredPrompt") -> list[str]:
+    """Says why a count is inexact, apart from its tokenizer."""
     reasons = {"Not counted": prompt.unknowns, "Estimated": prompt.estimates}
     return [f"{label}: {', '.join(items)}." for label, items in reasons.items() if items]

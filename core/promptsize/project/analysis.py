@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from promptsize import formats
+from promptsize.base.dependencies import RecordingFiles
 from promptsize.base.errors import Unreadable
-from promptsize.base.files import Files, require_inside
-from promptsize.base.text.source import Location
-from promptsize.model.findings import Problem
+from promptsize.base.files import require_inside
+from promptsize.model.findings import Problem, RuleName
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.reading import Reading
 from promptsize.project.budgets.layers import Configuration
@@ -19,31 +19,31 @@ class Analysis(NamedTuple):
     path: Path
     prompts: Sequence[MeasuredPrompt]
     """None of them, and no failure, when a guess turned out wrong."""
-    failure: Problem | None
-    consulted: Collection[Path]
-    """Every file, present or not, whose change would change this."""
+    failure: Problem | None = None
 
 
 def analyse(
-    path: Path, certainty: Certainty, configuration: Configuration, files: Files, root: Path
+    path: Path,
+    certainty: Certainty,
+    configuration: Configuration,
+    files: RecordingFiles,
+    root: Path,
+    silenced: Collection[RuleName] = (),
 ) -> Analysis:
     settings, guessing = configuration.settings, certainty is Certainty.CONTENT
-    consulted = {path}
-    reading = None
+    named = certainty is Certainty.NAMED
     try:
-        if files.is_link(path):
-            consulted.add(files.resolve(path))
-            if certainty is not Certainty.NAMED:
-                require_inside(files, path, root)
+        if not named and files.is_link(path):
+            require_inside(files, path, root)
         data = files.read(path, formats.size_limit(path))
+    except Unreadable as error:
+        return Analysis(path, [], None if guessing else Problem.unreadable(error, path))
+    try:
         reading = Reading(path, data, settings, configuration.tokenizer, files, root)
-        parsed = formats.parse(reading, guessing=guessing, named=certainty is Certainty.NAMED)
-        prompts = [MeasuredPrompt(each, settings, reading.model) for each in parsed]
+        parsed = formats.parse(reading, guessing=guessing, named=named)
+        prompts = [MeasuredPrompt(each, settings, silenced) for each in parsed]
         for prompt in prompts:
             prompt.require_readable()
-        failure = None
     except Unreadable as error:
-        prompts, location = [], error.location or Location.of_file(path)
-        unrecognised = guessing and reading is None
-        failure = None if unrecognised else Problem("unreadable", location, str(error))
-    return Analysis(path, prompts, failure, consulted | (reading.consulted if reading else set()))
+        return Analysis(path, [], Problem.unreadable(error, path))
+    return Analysis(path, prompts)

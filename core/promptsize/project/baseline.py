@@ -1,16 +1,18 @@
 """The baseline file: sizes that are accepted for now, as ceilings."""
 
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Mapping
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from promptsize.base.errors import PromptsizeError, Unreadable
-from promptsize.base.files import Files, require_inside
+from promptsize.base.files import folder_name, require_inside
+from promptsize.base.memo import remembered
 from promptsize.base.text.source import Location, Source
 from promptsize.model.findings import Problem
+from promptsize.model.measuring.prompt import Budgeted
 from promptsize.model.settings.shapes import TEXT, WHOLE, Key, ListOf, Mistake, Table
-from promptsize.project.budgets.lookup import Lookup
+from promptsize.project.budgets.lookup import Budgets
 
 BASELINE = "promptsize-baseline.toml"
 VERSION = 1
@@ -28,6 +30,11 @@ class CeilingKey(NamedTuple):
     limit: str
     unit: str
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether it holds a size that may not grow, as opposed to excusing an overshoot."""
+        return self.rule == "grew"
+
 
 class Ceiling(NamedTuple):
     size: int
@@ -44,61 +51,85 @@ class Baseline(NamedTuple):
     problems: tuple[Problem, ...] = ()
 
 
+class Accepted(NamedTuple):
+    """What the baselines say about one prompt or bundle."""
+
+    baselines: Mapping[str, Baseline]
+    """The nearest to each folder that holds some of its text."""
+    lost_file: Path | None = None
+    """If it has no ceiling: a file that has one and is gone, as after a rename."""
+
+    def ceiling(self, key: CeilingKey) -> Ceiling | None:
+        baseline = self.baselines.get(folder_name(key.path))
+        return baseline.ceilings.get(key) if baseline else None
+
+
 class Baselines:
-    """Finds the nearest baseline above a folder. Make one for each run: it never looks twice."""
+    def __init__(self, budgets: Budgets) -> None:
+        self.memo = budgets.memo
+        self._budgets = budgets
 
-    def __init__(self, files: Files, lookup: Lookup) -> None:
-        self.found: dict[Path, Baseline | None] = {}
-        self._files = files
-        self._lookup = lookup
+    @remembered
+    def for_folder(self, folder: Path) -> Baseline | None:
+        """Finds the nearest in or above a folder."""
+        path, top = folder / BASELINE, self._budgets.top_level(folder)
+        if self.memo.files.is_file(path) or self.memo.files.is_link(path):
+            return self._read(path, top or folder)
+        return None if folder in (top, folder.parent) else self.for_folder(folder.parent)
 
-    def governing(self, folder: Path) -> Baseline | None:
-        if folder not in self.found:
-            path, top = folder / BASELINE, self._lookup.top_level(folder)
-            if self._files.is_file(path) or self._files.is_link(path):
-                self.found[folder] = self._read(path, top or folder)
-            else:
-                is_last = folder in (top, folder.parent)
-                self.found[folder] = None if is_last else self.governing(folder.parent)
-        return self.found[folder]
+    def accepted(self, subject: Budgeted) -> Accepted:
+        """Counts nothing, so that the hook can ask it of every prompt."""
+        nearest = {each: self._for_folder_name(each) for each in map(folder_name, subject.paths)}
+        accepted = Accepted({folder: each for folder, each in nearest.items() if each})
+        own = nearest[folder_name(subject.path)]
+        if own and whole_key(subject) not in own.ceilings:
+            return accepted._replace(lost_file=self._lost_file(own.path.parent))
+        return accepted
 
-    def ceiling(self, gauge: CeilingKey) -> Ceiling | None:
-        baseline = self.governing(gauge.path.parent)
-        return baseline.ceilings.get(gauge) if baseline else None
+    @remembered
+    def _for_folder_name(self, folder: str) -> Baseline | None:
+        return self.for_folder(Path(f"{folder}/"))
 
-    def problems(self) -> Iterable[Problem]:
-        distinct = {each.path: each for each in self.found.values() if each}
-        return [problem for each in distinct.values() for problem in each.problems]
+    @remembered
+    def _lost_file(self, folder: Path) -> Path | None:
+        baseline = self.for_folder(folder)
+        recorded = (key.path for key in (baseline.ceilings if baseline else ()) if key.is_whole)
+        return next(filterfalse(self.memo.files.is_file, recorded), None)
 
     def _read(self, path: Path, root: Path) -> Baseline:
         try:
-            require_inside(self._files, path, root)
-            return _parse(path, self._files.read(path))
+            require_inside(self.memo.files, path, root)
+            return _parse(path, self.memo.files.read(path))
         except Unreadable as error:
             location = error.location or Location.of_file(path)
             return Baseline(path, {}, (Problem("invalid-config", location, f"{error} {_REMEDY}"),))
 
 
+def whole_key(subject: Budgeted) -> CeilingKey:
+    """Names the ceiling that `baseline --all` sets on a prompt's or a bundle's tokens."""
+    return CeilingKey(subject.path, subject.name or "", "grew", "", "token")
+
+
 def dump(baseline: Baseline) -> str:
-    """One sorted line for each ceiling, so that diffs are short and merges easy."""
+    """Writes one sorted line for each ceiling, so that diffs are short and merges easy."""
     import tomlkit
 
     rows = []
-    for gauge, ceiling in baseline.ceilings.items():
-        path = gauge.path.relative_to(baseline.path.parent).as_posix()
+    for key, ceiling in baseline.ceilings.items():
+        path = key.path.relative_to(baseline.path.parent).as_posix()
         if any("\ud800" <= character <= "\udfff" for character in path):
             raise PromptsizeError(f"A baseline can't name {path}, which isn't UTF-8. Rename it.")
-        rows.append(gauge._asdict() | {"path": path} | ceiling._asdict())
+        rows.append(key._asdict() | {"path": path} | ceiling._asdict())
     lines = []
     for row in sorted(rows, key=lambda row: tuple(row.values())):
-        cells = [f"{key} = {tomlkit.item(row[key]).as_string()}" for key in row if row[key] != ""]
+        cells = [
+            f"{k} = {tomlkit.item(value).as_string()}" for k, value in row.items() if value != ""
+        ]
         lines.append(f"  {{ {', '.join(cells)} }},\n")
     return f"{_HEADER}version = {VERSION}\nceilings = [\n{''.join(lines)}]\n"
 
 
-@lru_cache(maxsize=8)
 def _parse(path: Path, data: bytes) -> Baseline:
-    """Remembered, since an editor asks at every keystroke."""
     from promptsize.syntax.toml_document import TomlDocument
 
     document = TomlDocument(Source.decode(path, data))
@@ -113,12 +144,12 @@ def _parse(path: Path, data: bytes) -> Baseline:
     ceilings: dict[CeilingKey, Ceiling] = {}
     for row in shape.read(values, (), mistakes).get("ceilings", ()):
         if row.keys() >= set(required):
-            gauge = CeilingKey(
+            key = CeilingKey(
                 path.parent / row["path"], *(row.get(k, "") for k in CeilingKey._fields[1:])
             )
             ceiling = Ceiling(row["size"], row.get("tokenizer", ""))
             # A merge can leave two lines for one thing.
-            ceilings[gauge] = min(ceiling, ceilings.get(gauge, ceiling))
+            ceilings[key] = min(ceiling, ceilings.get(key, ceiling))
     problems = (
         Problem("invalid-config", document.locate(at, key=in_key), f"{message} {_REMEDY}")
         for at, message, in_key, _ in mistakes

@@ -2,6 +2,10 @@
 
 import re
 from enum import IntEnum
+from pathlib import Path
+
+from promptsize import formats
+from promptsize.model.hosts.recognition import as_hosts_spell, discovered_endings
 
 
 class Certainty(IntEnum):
@@ -15,24 +19,11 @@ class Certainty(IntEnum):
     """The user named it, so it may lie anywhere."""
 
 
-# A page about agents is often called agents.md, so these count only in capitals.
-_SHOUTED = re.compile(
-    r"(?:AGENTS|AGENTS\.override|CLAUDE(?:\.local)?|GEMINI|SOUL|SKILL)\.(?i:md)|Modelfile"
-)
-_WELL_KNOWN = re.compile(
-    r"system\.md|copilot-instructions\.md|\.cursorrules|\.windsurfrules|\.clinerules"
-    r"|.*\.(?:mdc|prompty?|(?:instructions|agent|prompt)\.md|prompt\.ya?ml)"
-)
-_AGENT_FOLDER = re.compile(
-    r"/(?:\.claude/(?:agents|commands|rules)|\.cursor/commands|\.clinerules"
-    r"|\.(?:windsurf|devin|roo)/rules)/"
-)
-_PROSE = (".md", ".txt", ".j2", ".jinja", ".jinja2")
+_PLAIN_NAMES = ("system.md", *formats.PROMPT_NAMES)
+_ENDINGS = (*(f"/{name}" for name in _PLAIN_NAMES), *formats.PROMPT_ENDINGS)
 _PROMPT_NAME = re.compile(r"system[-_]prompt.*|.*[-_]prompt(?:\.\w+){1,2}")
 _PROMPT_FOLDER = re.compile(r"[-_/]prompts/")
 _INDEX_PAGE = re.compile(r"(?:readme(?:[-_.].*)?|_?index)\.\w+")
-_CARD_FOLDER = re.compile(r"/(?:cards|characters|worlds)/")
-_CARD_FILE = (".json", ".yaml", ".yml", ".png")
 _SKIPPED_FOLDER = re.compile(
     r"/(?:_*(?:tests?|fixtures?)_*|test[-_]?(?:data|fixtures)|vendor(?:ed)?|node_modules)/"
 )
@@ -46,10 +37,9 @@ class Folder:
         from_root, from_start = f"/{from_root}/".lower(), f"/{from_start}/".lower()
         self._skipped = bool(_SKIPPED_FOLDER.search(from_start))
         self._is_docs = "/docs/" in from_start
-        self._holds_agent_files = bool(_AGENT_FOLDER.search(from_root))
-        self._holds_memory = "/.claude/agent-memory/" in from_root
+        self._endings = (*_ENDINGS, *discovered_endings(from_root))
         self._holds_prompts = bool(_PROMPT_FOLDER.search(from_root))
-        self._holds_cards = bool(_CARD_FOLDER.search(from_root))
+        self._holds_cards = bool(formats.CONTENT_FOLDERS.search(from_root))
 
     def guess(self, name: str, *, cards_anywhere: bool = False) -> Certainty:
         lower = name.lower()
@@ -58,16 +48,31 @@ class Folder:
         if not self._skipped and self._is_prompt(name, lower):
             return Certainty.PROMPT
         in_place = cards_anywhere or self._holds_cards
-        is_card = lower.endswith(".charx") or (in_place and lower.endswith(_CARD_FILE))
-        return Certainty.CONTENT if is_card else Certainty.NONE
+        if lower.endswith(formats.CONTENT_ENDINGS) or (
+            in_place and lower.endswith(formats.CONTENT_ENDINGS_IN_FOLDERS)
+        ):
+            return Certainty.CONTENT
+        return Certainty.NONE
 
     def _is_prompt(self, name: str, lower: str) -> bool:
-        if _SHOUTED.fullmatch(name) or _WELL_KNOWN.fullmatch(lower):
+        # A page about agents is often called agents.md, so a name in capitals counts only so.
+        if f"/{lower}".endswith(self._endings):
             return True
-        if self._holds_memory and name == "MEMORY.md":
+        if name != lower and as_hosts_spell(f"/{name}").endswith(self._endings):
             return True
-        if self._holds_agent_files and lower.endswith(".md"):
-            return True
-        if self._is_docs or not lower.endswith(_PROSE) or _INDEX_PAGE.fullmatch(lower):
+        if self._is_docs or not lower.endswith(formats.PROSE_ENDINGS):
+            return False
+        if _INDEX_PAGE.fullmatch(lower):
             return False
         return self._holds_prompts or bool(_PROMPT_NAME.fullmatch(lower))
+
+
+def usual_pattern(name: str) -> str | None:
+    """Returns the name, or a pattern such as *.mdc, by which a host's file is known anywhere."""
+    ending = next(filter(f"/{name}".endswith, discovered_endings()), None)
+    return ending and (ending[1:] if ending.startswith("/") else f"*{ending}")
+
+
+def is_conventional(name: str) -> bool:
+    """Whether every file of this name, in whichever folder, is likely to be the same kind."""
+    return Path(name).stem.isupper() or name in (*_PLAIN_NAMES, usual_pattern(name))

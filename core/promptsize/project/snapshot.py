@@ -2,16 +2,15 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cached_property
 from pathlib import Path
 
 from promptsize import formats
 from promptsize.base import git
 from promptsize.base.errors import Unreadable
-from promptsize.base.files import Files, require_inside
+from promptsize.base.files import Files, is_present, require_inside
 from promptsize.base.git_files import GitFiles
 from promptsize.base.guards import TEXT_BYTES
-from promptsize.project.selector import is_present
+from promptsize.base.lazy import cached_property
 
 
 class Snapshot:
@@ -45,7 +44,13 @@ class Snapshot:
         real = self._committed.resolve(path)
         return self._holder(real).resolve(real)
 
-    def below(self, folder: Path) -> list[str]:
+    def link_target(self, path: Path) -> str:
+        return self._holder(path).link_target(path)
+
+    def forget_listings(self) -> None:
+        """A commit never changes."""
+
+    def below(self, folder: Path, *, ignored: bool = False) -> list[str]:
         return self._committed.below(folder)
 
     def unfetched(self) -> Iterator[Path]:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from promptsize import StrPath
 from promptsize.base.errors import PromptsizeError, Unreadable
+from promptsize.base.files import StrPath, absolute
 from promptsize.base.text.source import Location, Source
 from promptsize.checks.checking import count_only
 from promptsize.formats.sillytavern.assembly import world_info
@@ -14,15 +14,16 @@ from promptsize.formats.sillytavern.assembly.context import assemble
 from promptsize.formats.sillytavern.assembly.result import Assembly
 from promptsize.formats.sillytavern.assembly.scene import Scene
 from promptsize.formats.sillytavern.assembly.world_info import WorldInfo
+from promptsize.formats.sillytavern.front_end import card_of
 from promptsize.formats.sillytavern.stored.card import PERMANENT, Card
 from promptsize.formats.sillytavern.stored.lore import STATES, read_book
 from promptsize.formats.sillytavern.stored.preset import Preset, read_preset
 from promptsize.formats.sillytavern.stored.saved_chat import Chat, Turn, read_chat
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
-from promptsize.model.findings import Finding
+from promptsize.model.findings import Finding, Problem
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.project import scope
-from promptsize.project.project import Project, absolute
+from promptsize.project.project import Project
 from promptsize.syntax.json_nodes import parse_json
 
 _Read = TypeVar("_Read")
@@ -114,7 +115,7 @@ def simulate(
     project: Project | None = None,
 ) -> Simulation:
     """Takes the model, the window and SillyTavern's settings from the card's budget file."""
-    project = project or Project()
+    project = project or Project.open()
     prompt, content = _measured_card(project, absolute(card))
     reader = FieldReader()
 
@@ -158,7 +159,7 @@ def simulate(
             entry.node, f"The key {key} takes too long, so it is taken to let its entry in."
         )
     problems = [*prompt.parsed.problems, *reader.problems]
-    warnings = [Finding(each.rule, "warning", each.location, each.message) for each in problems]
+    warnings = [each.finding("warning") for each in problems]
     return Simulation(prompt, outcome, full, lore_sizes, warnings)
 
 
@@ -166,12 +167,11 @@ def _measured_card(project: Project, path: Path) -> tuple[MeasuredPrompt, Card]:
     if project.files.is_folder(path):
         raise PromptsizeError(f"Name one card, not a folder: {path}")
     report = count_only(project, scope.named(project, [path]))
-    fatal = [each for each in report.findings if each.rule in ("invalid-config", "unreadable")]
-    if fatal:
-        raise BadInput(fatal)
+    if report.obstacles:
+        raise BadInput(report.obstacles)
     for prompt in report.prompts:
-        if isinstance(prompt.parsed.content, Card):
-            return prompt, prompt.parsed.content
+        if card := card_of(prompt.parsed):
+            return prompt, card
     raise _unreadable(Location.of_file(path), "This is not a character card.")
 
 
@@ -188,4 +188,4 @@ def _new_chat(card: Card) -> Chat:
 
 
 def _unreadable(location: Location, message: str) -> BadInput:
-    return BadInput([Finding("unreadable", "error", location, message)])
+    return BadInput([Problem("unreadable", location, message).finding("error")])

@@ -9,18 +9,20 @@ from typing import NamedTuple
 
 import tomlkit
 
+from promptsize import formats
 from promptsize.base.errors import PromptsizeError
+from promptsize.base.patterns import Patterns, escaped, exact_pattern
+from promptsize.base.writing import Write, write_all
 from promptsize.checks.checking import Report, count_only, judge
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.wording import counted
 from promptsize.project import scope
 from promptsize.project.budgets import file_names
-from promptsize.project.budgets.patterns import Patterns, escaped, exact_pattern
+from promptsize.project.discovery import is_conventional, usual_pattern
 from promptsize.project.project import Project
 
 _HEADROOM = 1.25
 _MOST_LISTED = 3
-_CONVENTIONAL_NAMES = ("system.md", "Modelfile", "copilot-instructions.md")
 _PREAMBLE = """\
 # Token budgets. `promptsize check` enforces them; `promptsize explain FILE` shows where tokens go.
 # Patterns are gitignore-style, and later entries override earlier ones.
@@ -40,50 +42,49 @@ class Starter(NamedTuple):
     """What `check` will say, such as a host's advice, which no budget can change."""
 
     def write(self) -> None:
-        with self.path.open("x", encoding="utf-8", newline="\n") as file:
-            file.write(self.text)
+        write_all([Write(self.path, None, self.text.encode())])
 
 
 def starter(project: Project, folder: Path) -> Starter:
     """Nothing is written. The project's flags become the file's `[budget]`."""
-    existing = project.lookup.governing(folder)
+    existing = project.budgets.for_folder(folder)
     if existing and existing.folder == folder:
         raise PromptsizeError(f"{existing.path} already holds a budget. Edit it, or delete it.")
     path = folder / file_names.OWN
-    defaults = tomlkit.dumps({"budget": project.flags}) if project.flags else ""
-    project = project.with_contents({path: defaults.encode()})
+    defaults = tomlkit.dumps({"budget": project.budgets.flags}) if project.budgets.flags else ""
+    project = project.edited({path: defaults.encode()})
     report = count_only(project, scope.named(project, [folder], cards_anywhere=True))
-    ours = project.budget_file(path)
-    prompts = [prompt for prompt in report.prompts if project.budget_file(prompt.path) is ours]
+    ours = project.budgets.for_file(path)
+    prompts = [prompt for prompt in report.prompts if project.budgets.for_file(prompt.path) is ours]
 
     kinds: defaultdict[str, list[MeasuredPrompt]] = defaultdict(list)
     for prompt in prompts:
         kinds[_kind(prompt)].append(prompt)
     listed = project.files.below(folder)
     entries = [
-        _entry(kind, kinds[kind], folder, listed, "max_input_tokens" in project.flags)
+        _entry(kind, kinds[kind], folder, listed, "max_input_tokens" in project.budgets.flags)
         for kind in sorted(kinds)
     ]
-    text = "\n".join(filter(None, [_PREAMBLE, defaults, *entries])) + _EXAMPLE * (not prompts)
-    project = project.with_contents({path: text.encode()})
+    text = "\n".join(filter(None, [_PREAMBLE, defaults, *entries]))
+    if not prompts:
+        text += _EXAMPLE
+    project = project.edited({path: text.encode()})
     return Starter(path, text, judge(project, scope.named(project, [folder])))
 
 
 def room_for(tokens: int) -> int:
-    """A round budget that leaves a prompt of this size clear of near-budget."""
+    """Returns a round budget that leaves a prompt of this size clear of near-budget."""
     wanted = max(100, math.ceil(tokens * _HEADROOM))
     step: int = max(100, 10 ** (len(str(wanted)) - 2))
     return math.ceil(wanted / step) * step
 
 
 def _kind(prompt: MeasuredPrompt) -> str:
-    if prompt.format not in ("markdown", "text"):
+    if not formats.is_prose(prompt.parsed):
         return f"{prompt.format} files"
-    well_known = re.search(
-        r"^(?:[A-Z]+\.md|copilot-instructions\.md)$|\.(?:mdc|(?:instructions|agent|prompt)\.md)$",
-        prompt.path.name,
-    )
-    return f"{re.sub(r'^[.]', '*.', well_known[0])} files" if well_known else "other prompts"
+    name = prompt.path.name
+    pattern = name if re.fullmatch(r"[A-Z]+\.md", name) else usual_pattern(name)
+    return f"{pattern} files" if pattern else "other prompts"
 
 
 def _entry(
@@ -109,7 +110,7 @@ def _entry(
 
 
 def _patterns(names: Sequence[str], listed: Sequence[str]) -> list[str]:
-    """Globs where they select only these files, so that new ones get the budget too."""
+    """Uses globs where they select only these files, so that new ones get the budget too."""
     wanted, chosen = set(names), list[str]()
     uncovered = set(names)
     tried: set[str] = set()
@@ -130,8 +131,8 @@ def _patterns(names: Sequence[str], listed: Sequence[str]) -> list[str]:
 
 def _globs(name: str) -> list[str]:
     path = Path(name)
-    is_conventional = path.stem.isupper() or path.name in _CONVENTIONAL_NAMES
-    globs = [escaped(path.name)] * is_conventional
-    if path.parent.name and path.suffix and not is_conventional:
-        globs.append(f"{escaped(path.parent.as_posix())}/*{escaped(path.suffix)}")
-    return globs
+    if is_conventional(path.name):
+        return [escaped(path.name)]
+    if path.parent.name and path.suffix:
+        return [f"{escaped(path.parent.as_posix())}/*{escaped(path.suffix)}"]
+    return []

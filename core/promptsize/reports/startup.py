@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from promptsize import tokenizers
-from promptsize.formats.agents.loading import HostFile
-from promptsize.formats.agents.search_paths import found_by
-from promptsize.model.hosts.breaches import breaches, has_folder
-from promptsize.model.hosts.catalogue import HOSTS
+from promptsize.formats.agents.search_paths import found_by, has_folder
+from promptsize.model.hosts.breaches import breaches
+from promptsize.model.hosts.catalogue import HOSTS, HostName
 from promptsize.model.measuring.parts import MeasuredPart
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.project.discovery import Certainty
@@ -18,8 +17,8 @@ from promptsize.project.project import Project
 class Loaded(NamedTuple):
     path: Path
     tokens: int
-    how: str
-    """"file", "import", or "listing" where only its name and description load."""
+    how: Literal["file", "import", "listing"]
+    """Of a listing, only the name and the description load."""
     cut_tokens: int = 0
     """What the host drops, which `tokens` leaves out."""
     depth: int = 0
@@ -27,7 +26,7 @@ class Loaded(NamedTuple):
 
 
 class Startup(NamedTuple):
-    host: str
+    host: HostName
     loaded: list[Loaded]
     tokenizers: list[str]
     exact: bool
@@ -42,33 +41,34 @@ class Startup(NamedTuple):
         return sum(each.tokens for each in self.loaded)
 
 
-def startup(project: Project, folder: Path) -> list[Startup]:
-    """For the hosts that load something there and that the project shows signs of."""
+def startups(project: Project, folder: Path) -> list[Startup]:
+    """Covers the hosts that load something there and that the project shows signs of."""
     found = (_startup(project, folder, host) for host in HOSTS)
     return [each for each in found if each]
 
 
-def _startup(project: Project, folder: Path, host: str) -> Startup | None:
+def _startup(project: Project, folder: Path, host: HostName) -> Startup | None:
     model = HOSTS[host].model
     default = tokenizers.for_model(model) if model else tokenizers.by_name(tokenizers.DEFAULT)
-    # Many hosts read AGENTS.md, so it speaks only for the one that it comes from.
-    in_use = host == "codex" or has_folder(host, folder, project)
+    root = project.budgets.root(folder)
+    in_use = HOSTS[host].always_reported or has_folder(host, project.files, folder, root)
     prompts: list[MeasuredPrompt] = []
     unknowns: list[str] = []
-    for path in found_by(host, folder, project):
-        configuration = project.configuration(path)
+    for path in found_by(host, project.files, folder, root):
+        configuration = project.budgets.configuration(path)
         analysis = project.analyse(path, Certainty.PROMPT, configuration.tokenizer or default)
         prompts += analysis.prompts
-        unknowns += [path.name] * bool(analysis.failure)
+        if analysis.failure:
+            unknowns.append(path.name)
         in_use |= host in configuration.settings.hosts or any(
-            file.kind.host == host for each in analysis.prompts if (file := _host_file(each))
+            file.kind.host == host for each in analysis.prompts if (file := each.parsed.host_file)
         )
     if not in_use:
         return None
     seen: set[Path] = set()
     loading = {each: list(_loaded(each, host, project, seen)) for each in prompts}
     prompts = [prompt for prompt in prompts if loading[prompt]]
-    unknowns += (unknown for prompt in prompts for unknown in prompt.parsed.unknowns)
+    unknowns += (unknown for prompt in prompts for unknown in prompt.unknowns)
     if not (prompts or unknowns):
         return None
     loaded = [each for prompt in prompts for each in loading[prompt]]
@@ -77,15 +77,10 @@ def _startup(project: Project, folder: Path, host: str) -> Startup | None:
     return Startup(host, loaded, names, exact, unknowns)
 
 
-def _host_file(prompt: MeasuredPrompt) -> HostFile | None:
-    content = prompt.parsed.content
-    return content if isinstance(content, HostFile) else None
-
-
 def _loaded(
-    prompt: MeasuredPrompt, host: str, project: Project, seen: set[Path]
+    prompt: MeasuredPrompt, host: HostName, project: Project, seen: set[Path]
 ) -> Iterator[Loaded]:
-    file = _host_file(prompt)
+    file = prompt.parsed.host_file
     if file and not file.loads_at_start:
         # One skill is often linked into several of the folders that a host reads.
         real_path = project.files.resolve(prompt.path)
@@ -103,7 +98,7 @@ def _loaded(
             return
         path = part.text.passage.location.source.path
         real_path = project.files.resolve(path)
-        if host == "claude-code" and real_path in seen:
+        if HOSTS[host].loads_once and real_path in seen:
             return
         seen.add(real_path)
         cut = part.text.tokens_between(*lost[part]) if part in lost else 0

@@ -3,11 +3,11 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import Any
 
 from promptsize.base.errors import Unreadable
 from promptsize.base.guards import NESTING, require_nesting
+from promptsize.base.lazy import cached_property
 from promptsize.base.text.edits import Edit
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location, Source
@@ -62,7 +62,7 @@ class Node:
                 yield type(self)(self.source, value, self, key)
 
     def passage(self) -> Passage:
-        """Of a string."""
+        """The text of this value, which must be a string."""
         return JsonString(self)
 
     @property

@@ -46,11 +46,13 @@ class Quoted(NamedTuple):
     end: int
 
 
-class Literal(Passage):
+class QuotedText(Passage):
     """One string, or several that an expression joins."""
 
     def __init__(self, source: Source, spans: Sequence[Span], strings: Sequence[Quoted]) -> None:
-        self.location = Location(source, spans[0].start, spans[-1].end)
+        # A string that was stripped to nothing has no span left to place it.
+        ends = (spans[0].start, spans[-1].end) if spans else (strings[-1].end,) * 2
+        self.location = Location(source, *ends)
         self.text = text_of(spans)
         self.editable = bool(strings)
         self._chunks = spans

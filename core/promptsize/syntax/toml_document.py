@@ -1,15 +1,15 @@
 """A TOML file's values, and the way from a value back to its place."""
 
 import re
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import tomlkit
 from tomlkit.exceptions import ParseError, TOMLKitError
 
 from promptsize.base.errors import Unreadable
+from promptsize.base.lazy import cached_property
 from promptsize.base.text.source import Location, Source, line_end
-from promptsize.model.settings.shapes import KeyPath
+from promptsize.syntax.key_path import KeyPath
 
 if TYPE_CHECKING:
     from promptsize.syntax.toml_ranges import TomlEntry

@@ -11,7 +11,7 @@ from tree_sitter import Language, Node, Parser
 
 from promptsize.base.guards import NESTING
 from promptsize.base.text.source import Location, Source
-from promptsize.model.settings.shapes import KeyPath
+from promptsize.syntax.key_path import KeyPath
 
 _KEYS = ("bare_key", "quoted_key", "dotted_key")
 

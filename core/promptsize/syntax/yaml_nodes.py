@@ -1,7 +1,6 @@
 """YAML values that know where they stand, with the interface of `json_nodes`."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -9,6 +8,7 @@ import yaml
 
 from promptsize.base.errors import Unreadable
 from promptsize.base.guards import EXPANDED_BYTES, NESTING, require_nesting, require_size
+from promptsize.base.lazy import cached_property
 from promptsize.base.text.edits import Edit
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location, Source, line_end, line_start

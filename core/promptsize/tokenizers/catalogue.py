@@ -100,8 +100,12 @@ def _from_json(name: str, data: bytes) -> Tokenizer:
 
 
 def _read_disk(name: str) -> bytes:
+    from pathlib import Path
+
+    from promptsize.base.files import open_stream
+
     try:
-        with open(name, "rb") as file:
+        with open_stream(Path(name)) as file:
             return file.read()
     except OSError as error:
         raise UnknownTokenizer(f'Can\'t read the tokenizer "{name}": {error.strerror}.') from None

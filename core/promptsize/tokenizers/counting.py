@@ -2,9 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from itertools import accumulate
 
+from promptsize.base.lazy import cached_property
 from promptsize.tokenizers import disk_cache
 from promptsize.tokenizers.chunks import ChunkCache
 from promptsize.tokenizers.engine import Engine

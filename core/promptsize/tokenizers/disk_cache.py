@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from promptsize import __version__
+from promptsize.base.version import VERSION
 
 # The tokens before each character offset that has been asked about. The text's length is one such.
 Counts = dict[int, int]
@@ -73,7 +73,7 @@ def counts_of(text: str, tokenizer: str) -> Counts:
     """What is known of a text. Inside `count_cache`, whatever the caller adds is saved too."""
     if _open_files is None:
         return {}
-    key = _digest(f"{__version__} {tokenizer}\0{text}".encode(errors="surrogatepass"))
+    key = _digest(f"{VERSION} {tokenizer}\0{text}".encode(errors="surrogatepass"))
     number = key[0] % 16
     if number not in _open_files:
         _open_files[number] = _File(os.path.join(_folder(), f"counts-{number:x}"))

@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from itertools import chain, pairwise
 from typing import Any
 
 import splintr
 
+from promptsize.base.lazy import cached_property
 from promptsize.tokenizers.vocabulary import Encoder, Vocabulary
 
 _PATTERNS = {"o200k_base": splintr.O200K_BASE_PATTERN, "cl100k_base": splintr.CL100K_BASE_PATTERN}

@@ -4,12 +4,13 @@ from abc import abstractmethod
 from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, partial
+from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
 import splintr
 
+from promptsize.base.lazy import cached_property
 from promptsize.tokenizers.engine import Engine, Ruler
 
 _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))

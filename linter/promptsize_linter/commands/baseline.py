@@ -6,10 +6,8 @@ Running it again only lowers or removes ceilings, unless --raise is given.
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from promptsize.base.writing import write_atomically
-from promptsize.model.wording import counted
-from promptsize.project.baseline import Ceilings, dump
-from promptsize.reports.baseline_update import Update, update
+from promptsize.api import counted
+from promptsize.api.baselines import Ceilings, Update, update
 from promptsize_linter.options import add_common, open_project
 from promptsize_linter.reports import as_json, as_text
 from promptsize_linter.terminal import printable, shown_path
@@ -31,7 +29,7 @@ def run(options: Namespace) -> int:
     project, [folder] = open_project(options, [])
     result = update(project, folder, everything=options.all, may_raise=options.may_raise)
     if not result.obstacles:
-        write_atomically(result.new.path, dump(result.new).encode())
+        result.write()
     if options.format == "json":
         fields = {
             "path": shown_path(result.new.path),
@@ -51,16 +49,16 @@ def run(options: Namespace) -> int:
 
 def _lines(result: Update) -> Iterator[str]:
     old, new = result.old, result.new.ceilings
-    for gauge, ceiling in result.refused.items():
-        what = " ".join(filter(None, [shown_path(gauge.path), gauge.name, gauge.rule, gauge.limit]))
-        yield f"Not accepted: {what}, {counted(ceiling.size, gauge.unit)}."
-    kept = [(old[gauge].size, new[gauge].size) for gauge in old.keys() & new.keys()]
+    for key, ceiling in result.refused.items():
+        what = " ".join(filter(None, [shown_path(key.path), key.name, key.rule, key.limit]))
+        yield f"Not accepted: {what}, {counted(ceiling.size, key.unit)}."
+    kept = [(old[key].size, new[key].size) for key in old.keys() & new.keys()]
     destinations = set(result.moved.values())
     tallies = {
         "added": len(new.keys() - old.keys()),
         "lowered": sum(now < was for was, now in kept),
         "raised": sum(now > was for was, now in kept),
-        "moved": sum(gauge.path in destinations for gauge in old.keys() & new.keys()),
+        "moved": sum(key.path in destinations for key in old.keys() & new.keys()),
         "removed": len(old.keys() - new.keys()),
     }
     changes = ", ".join(f"{count:,} {verb}" for verb, count in tallies.items() if count)
@@ -72,6 +70,6 @@ def _lines(result: Update) -> Iterator[str]:
 
 def _listed(ceilings: Ceilings) -> list[as_json.Json]:
     return [
-        gauge._asdict() | {"path": shown_path(gauge.path)} | ceiling._asdict()
-        for gauge, ceiling in sorted(ceilings.items())
+        key._asdict() | {"path": shown_path(key.path)} | ceiling._asdict()
+        for key, ceiling in sorted(ceilings.items())
     ]

@@ -3,12 +3,9 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-from promptsize.base.files import Disk
-from promptsize.checks.checking import judge
-from promptsize.project import scope
-from promptsize_linter.options import add_common, open_project
+from promptsize.api import judge
+from promptsize_linter.options import add_common, open_selection
 from promptsize_linter.reports import as_text
 from promptsize_linter.reports.as_github import annotation
 
@@ -30,11 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project, paths = open_project(options, options.paths, Disk(untracked=not options.changed))
-    if options.changed:
-        selected = scope.changed(project, paths if options.paths else [], Path.cwd())
-    else:
-        selected = scope.named(project, paths)
+    project, _, selected = open_selection(options)
     report = judge(project, selected, baseline=not options.no_baseline)
     # Most commits touch no prompt, and there is nothing wrong with that.
     found_nothing = not (report.prompts or options.changed)

@@ -4,13 +4,9 @@ the calls really cost. The work tree is left alone."""
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 
-from promptsize.base import git
-from promptsize.checks.checking import count_only
-from promptsize.project import scope
-from promptsize.project.project import absolute
-from promptsize.reports.comparison.changes import Allowance
-from promptsize.reports.comparison.pairing import Comparison, compare
-from promptsize.reports.costs.savings import Savings
+from promptsize.api import absolute, count_only, git, scope
+from promptsize.api.comparison import Allowance, Comparison, compare
+from promptsize.api.ledger import Savings
 from promptsize_linter.options import add_common, open_project
 from promptsize_linter.reports import blocks, changes, ledger
 from promptsize_linter.reports.as_json import print_json
@@ -45,8 +41,8 @@ def run(options: Namespace) -> int:
         # A ledger on its own needs no repository.
         if options.ref is not None or options.max_growth or not options.ledger:
             raise
-        budget_file = project.lookup.governing(folder)
-        prices_only = scope.Scope({}, [budget_file] if budget_file else [], [])
+        budget_file = project.budgets.for_folder(folder)
+        prices_only = scope.Scope(budget_files=[budget_file.path] if budget_file else [])
         comparison = Comparison("HEAD", [], count_only(project, prices_only).findings)
     excesses = list(_excesses(comparison, options.max_growth)) if options.max_growth else []
     fields = changes.as_json(comparison) if options.format == "json" else {}

@@ -2,8 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from promptsize.checks.checking import count_only
-from promptsize.project import scope
+from promptsize.api import count_only, scope
 from promptsize_linter.options import add_common, open_project
 from promptsize_linter.reports import as_text
 
@@ -21,6 +20,9 @@ def run(options: Namespace) -> int:
 
         print_json(report_json(report))
     else:
-        lines = [*as_text.count_table(report), *map(as_text.finding_line, report.findings)]
+        lines = [
+            *as_text.count_table(report.summaries),
+            *map(as_text.finding_line, report.findings),
+        ]
         print("\n".join(lines) or "No prompt is selected.")
     return int(not report.ok)

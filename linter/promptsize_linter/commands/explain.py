@@ -7,12 +7,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from promptsize.base.errors import PromptsizeError
-from promptsize.checks import rules
-from promptsize.checks.checking import Report, judge
-from promptsize.project import scope
-from promptsize.project.project import Project
-from promptsize.reports import startup as hosts
+from promptsize.api import Project, PromptsizeError, Report, judge, scope
+from promptsize.api.startup import Startup, startups
 from promptsize_linter.options import add_common, open_project
 from promptsize_linter.reports import as_json, as_text, blocks, explanation, models, startup
 
@@ -33,14 +29,13 @@ def run(options: Namespace) -> int:
         chosen = Namespace(**vars(options) | {"model": model})
         project, [path] = open_project(chosen, [options.path], files)
         runs[model] = project, judge(project, scope.named(project, [path]))
-        files = project.files
+        files = project.files.base
     if len(runs) > 1:
         _print_side_by_side(runs, options.format)
     else:
         _print_one(*runs[model], path, options.format)
     # Explaining an overshoot is a success. Being unable to count is not.
-    findings = (finding for _, report in runs.values() for finding in report.findings)
-    return int(any(rules.BY_NAME[finding.rule].always_error for finding in findings))
+    return int(any(report.obstacles for _, report in runs.values()))
 
 
 def _print_one(project: Project, report: Report, path: Path, form: str | None) -> None:
@@ -57,7 +52,9 @@ def _print_one(project: Project, report: Report, path: Path, form: str | None) -
 
 def _paragraphs(project: Project, report: Report, path: Path) -> Iterator[str]:
     if project.files.is_folder(path) and len(report.prompts) > 1:
-        yield "\n".join(as_text.count_table(report._replace(bundles=[])))
+        yield "\n".join(
+            as_text.count_table([each for each in report.summaries if not each.is_bundle])
+        )
     else:
         for prompt in report.prompts:
             yield from explanation.prompt_paragraphs(project, prompt)
@@ -67,8 +64,8 @@ def _paragraphs(project: Project, report: Report, path: Path) -> Iterator[str]:
         yield "\n".join(map(as_text.finding_line, report.findings))
 
 
-def _loads(project: Project, path: Path) -> list[hosts.Startup]:
-    return hosts.startup(project, path) if project.files.is_folder(path) else []
+def _loads(project: Project, path: Path) -> list[Startup]:
+    return startups(project, path) if project.files.is_folder(path) else []
 
 
 def _print_side_by_side(runs: Mapping[str, tuple[Project, Report]], form: str | None) -> None:

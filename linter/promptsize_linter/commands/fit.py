@@ -11,18 +11,19 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from promptsize.base.errors import PromptsizeError, Unreadable
-from promptsize.base.text.source import Location
-from promptsize.checks.checking import count_only
-from promptsize.fixes.requests.pipeline import BudgetExceeded, Fitted, fit_request
-from promptsize.fixes.requests.stages import Options
-from promptsize.formats.chat.readers.request import read
-from promptsize.model.findings import Finding
-from promptsize.model.reading import Reading
-from promptsize.model.settings.runtime import FitSettings, with_environment
-from promptsize.model.wording import counted, figure
-from promptsize.project.project import Project, absolute
-from promptsize.project.scope import named
+from promptsize.api import (
+    Finding,
+    Problem,
+    Project,
+    PromptsizeError,
+    Unreadable,
+    absolute,
+    count_only,
+    counted,
+    figure,
+    scope,
+)
+from promptsize.api.requests import BudgetExceeded, Fitted, fit_file
 from promptsize_linter.options import add_common, open_project
 from promptsize_linter.reports import as_json, as_text
 from promptsize_linter.terminal import printable
@@ -42,14 +43,15 @@ def run(options: Namespace) -> int:
     project, [path] = open_project(options, [options.request])
     if project.files.is_folder(path):
         raise PromptsizeError(f"{options.request} is a folder. Name one request.")
-    findings = count_only(project, named(project, [path])._replace(files={}, bundles=[])).findings
+    findings = count_only(
+        project, scope.named(project, [path])._replace(files={}, bundles=[])
+    ).findings
     if findings:
         return _report_findings(options, *findings)
     try:
         fitted = _fit(project, path, options)
     except Unreadable as error:
-        location = error.location or Location.of_file(path)
-        return _report_findings(options, Finding("unreadable", "error", location, str(error)))
+        return _report_findings(options, Problem.unreadable(error, path).finding("error"))
     except BudgetExceeded as refusal:
         facts = {"event": "budget_exceeded", "fits": False, "message": str(refusal)}
         _report(options, facts | vars(refusal), f"budget_exceeded: {printable(str(refusal))}")
@@ -63,23 +65,20 @@ def run(options: Namespace) -> int:
 
 
 def _fit(project: Project, path: Path, options: Namespace) -> Fitted:
-    settings, tokenizer, *_ = project.configuration(path)
-    if (efficiency := _cache_efficiency(options)) is not None:
-        settings = settings._replace(cache_efficiency=efficiency)
-    budget_file = project.budget_file(path)
-    table = budget_file.tables.get("fit", {}) if budget_file else {}
-    summarizer = partial(_summarize, options.summarizer) if options.summarizer else None
-    chosen = Options(with_environment(FitSettings(**table)), options.cost_pressure, summarizer)
-    files = project.files
-    reading = Reading(path, files.read(path), settings, tokenizer, files, project.root(path))
-    return fit_request(read(reading), settings, chosen)
+    return fit_file(
+        project,
+        path,
+        cost_pressure=options.cost_pressure,
+        summarizer=partial(_summarize, options.summarizer) if options.summarizer else None,
+        cache_efficiency=_cache_efficiency(options),
+    )
 
 
 def _cache_efficiency(options: Namespace) -> float | None:
     given: float | None = options.cache_efficiency
     if given is not None or not options.ledger:
         return given
-    from promptsize.reports.costs.usage_log import read_ledger
+    from promptsize.api.ledger import read_ledger
     from promptsize_linter.reports.ledger import bad_line_notes
 
     ledger = read_ledger(absolute(options.ledger))
@@ -111,7 +110,7 @@ def _summary(fitted: Fitted) -> str:
         )
     else:
         verdict = f"Fits: {size}, within the budget of {fitted.budget:,} ({fitted.tokenizer})."
-    return verdict + f" Not counted: {', '.join(fitted.unknowns)}." * bool(fitted.unknowns)
+    return f"{verdict} Not counted: {', '.join(fitted.unknowns)}." if fitted.unknowns else verdict
 
 
 def _report_findings(options: Namespace, *findings: Finding) -> int:

@@ -5,15 +5,10 @@ import difflib
 import shlex
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from pathlib import Path
 
-from promptsize.base.errors import PromptsizeError
-from promptsize.base.files import Disk
-from promptsize.fixes.fixing import Change, Fixer
-from promptsize.fixes.refusals import Refusal
-from promptsize.model.wording import counted, figure
-from promptsize.project import scope
-from promptsize_linter.options import STANDARD_INPUT, add_common, open_project
+from promptsize.api import PromptsizeError, counted, figure
+from promptsize.api.fixing import FixedFile, Fixer, Refusal
+from promptsize_linter.options import STANDARD_INPUT, add_common, open_selection
 from promptsize_linter.reports import as_json, as_text
 from promptsize_linter.terminal import paint, printable, shown_path
 
@@ -40,13 +35,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     if STANDARD_INPUT in options.paths:
         raise PromptsizeError("fix changes files, so it can't take standard input.")
-    project, paths = open_project(options, options.paths, Disk(untracked=not options.changed))
+    project, paths, selected = open_selection(options)
     if options.changed:
-        affected = scope.changed(project, paths if options.paths else [], Path.cwd())
         named = set(paths)
-        selected = affected._replace(files={p: c for p, c in affected.files.items() if p in named})
-    else:
-        selected = scope.named(project, paths)
+        selected = selected._replace(files={p: c for p, c in selected.files.items() if p in named})
     fixer = Fixer(project, lossy=options.lossy, drop=options.drop)
     obstacles = fixer.fix(selected)
     if not options.diff:
@@ -67,22 +59,23 @@ def run(options: Namespace) -> int:
         lines += map(as_text.finding_line, obstacles)
         lines += (line for refusal in refusals for line in _refusal_lines(refusal))
         done = f"{'Would change' if options.diff else 'Changed'} {counted(len(changes), 'file')}"
-        print(*lines, done + f"; left {len(refusals):,} untouched" * bool(refusals) + ".", sep="\n")
+        left = f"; left {len(refusals):,} untouched" if refusals else ""
+        print(*lines, f"{done}{left}.", sep="\n")
     return int(bool(refusals or obstacles))
 
 
-def _change_lines(change: Change) -> Iterator[str]:
+def _change_lines(change: FixedFile) -> Iterator[str]:
     exact = all(prompt.exact for prompt in change.result.prompts)
-    name = paint(printable(shown_path(change.original.source.path)), "bold")
+    name = paint(printable(shown_path(change.original.path)), "bold")
     after = counted(change.result.tokens, "token", exact)
     yield f"{name}: {figure(change.original.tokens, exact)} → {after}"
     yield from (f"  {printable(title)}" for title in change.titles)
-    yield from (f"  {paint(printable(note), 'yellow')}" for note in change.price_notes)
+    yield from (f"  {paint(printable(note), 'yellow')}" for note in change.notes)
 
 
-def _diff(change: Change) -> Iterator[str]:
+def _diff(change: FixedFile) -> Iterator[str]:
     yield from _change_lines(change)
-    name = printable(shown_path(change.original.source.path))
+    name = printable(shown_path(change.original.path))
     old, new = (draft.source.text.removesuffix("\n") for draft in (change.original, change.result))
     lines = old.split("\n"), new.split("\n")
     for line in difflib.unified_diff(*lines, f"a/{name}", f"b/{name}", lineterm=""):
@@ -94,17 +87,17 @@ def _refusal_lines(refusal: Refusal) -> Iterator[str]:
     yield f"{name}: {paint('left untouched.', 'red')} {printable(refusal.reason)}"
     flags = [printable(f"--drop {shlex.quote(option.title)}") for option in refusal.options]
     for flag, option in zip(flags, refusal.options, strict=True):
-        size = counted(option.tokens, "token") + ", enough" * option.is_enough
+        size = counted(option.tokens, "token") + (", enough" if option.is_enough else "")
         yield f"  {flag.ljust(max(map(len, flags)))}  {paint(size, 'dim')}"
 
 
-def _change_json(change: Change) -> as_json.Json:
+def _change_json(change: FixedFile) -> as_json.Json:
     return {
-        "path": shown_path(change.original.source.path),
+        "path": shown_path(change.original.path),
         "before": change.original.tokens,
         "after": change.result.tokens,
         "trims": change.titles,
-        "notes": change.price_notes,
+        "notes": change.notes,
     }
 
 

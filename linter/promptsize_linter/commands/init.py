@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from promptsize.model.wording import counted
-from promptsize.reports.starter import starter
+from promptsize.api import counted
+from promptsize.api.starter import starter
 from promptsize_linter.options import add_common, open_project
 from promptsize_linter.reports import as_json, as_text
 from promptsize_linter.terminal import shown_path

@@ -6,7 +6,7 @@ Without --chat it shows both ends: only always-on lore active, and the lore budg
 import sys
 from argparse import ArgumentParser, Namespace
 
-from promptsize.reports.simulation import BadInput, simulate
+from promptsize.api.simulation import BadInput, simulate
 from promptsize_linter.options import add_common, open_project
 from promptsize_linter.reports.as_json import print_json
 from promptsize_linter.reports.as_text import finding_line

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from promptsize.base import git
-from promptsize.model.findings import Finding
+from promptsize.api import Finding, git
 from promptsize_linter.terminal import printable, shown_path
 
 _DATA = {"%": "%25", "\r": "%0D", "\n": "%0A"}

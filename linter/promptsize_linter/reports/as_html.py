@@ -6,15 +6,18 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from promptsize.checks.checking import Report
-from promptsize.model import wording
-from promptsize.model.findings import Finding
-from promptsize.model.measuring.parts import Measured, MeasuredSection
-from promptsize.model.measuring.prompt import Budgeted, Bundle, MeasuredPrompt
-from promptsize.project.project import Project
-from promptsize.reports.costs.notes import cost_notes
+from promptsize.api import (
+    Budgeted,
+    Finding,
+    Measured,
+    MeasuredPrompt,
+    Project,
+    Report,
+    marked_tokens,
+    wording,
+)
+from promptsize.api.costs import cost_notes
 from promptsize_linter.reports import as_text
-from promptsize_linter.reports.tree import part_name
 from promptsize_linter.reports.treemap import Box, tiles
 from promptsize_linter.terminal import printable, shown_path
 
@@ -35,8 +38,8 @@ class _Tile(NamedTuple):
 
 def page(project: Project, report: Report, path: Path) -> str:
     subjects: list[Budgeted] = [*report.prompts, *report.bundles]
-    subjects.sort(key=lambda each: (-each.tokens / (each.budget or float("inf")), -each.tokens))
-    largest = max((each.tokens for each in subjects if not each.budget), default=0)
+    subjects.sort(key=lambda each: (-_share(each), -each.tokens))
+    largest = max((each.tokens for each in subjects if not each.limit), default=0)
     title = _text(path.name if path == Path.cwd() else shown_path(path))
     exact = all(prompt.exact for prompt in report.prompts)
     total = wording.counted(sum(prompt.tokens for prompt in report.prompts), "token", exact)
@@ -60,15 +63,16 @@ def page(project: Project, report: Report, path: Path) -> str:
 
 
 def _entry(project: Project, subject: Budgeted, largest: int, *, is_open: bool) -> str:
-    size = " · ".join(wording.size_facts(subject))
-    notes = [" · ".join([*wording.fixed_facts(subject), subject.tokenizer])]
-    if isinstance(subject, Bundle):
-        top = [_Tile(as_text.plain_label(each), each.tokens) for each in subject.members]
-    else:
+    size = _text(" · ".join(wording.size_facts(subject)))
+    notes = [" · ".join([*wording.other_facts(subject), subject.tokenizer])]
+    if isinstance(subject, MeasuredPrompt):
         top = _tiles_of(subject.parts)
-        notes += (*wording.caveats(subject.parsed), *cost_notes(subject, project))
+        notes += (*wording.caveats(subject), *cost_notes(subject, project))
         notes += _left_out(subject)
-    return f"""<details{" open" * is_open} class="{as_text.standing(subject) or "free"}">
+    else:
+        top = [_Tile(as_text.plain_label(each), each.tokens) for each in subject.members]
+    opened = " open" if is_open else ""
+    return f"""<details{opened} class="{as_text.colour(subject.limit) or "free"}">
 <summary><b>{_text(as_text.plain_label(subject))}</b>
 <span class="size">{size}</span>{_bar(subject, largest)}</summary>
 <div class="map">{"".join(_treemap(top, _MAP, subject.tokens, None))}</div>
@@ -77,13 +81,19 @@ def _entry(project: Project, subject: Budgeted, largest: int, *, is_open: bool) 
 """
 
 
+def _share(subject: Budgeted) -> float:
+    return subject.limit.share if subject.limit else 0
+
+
 def _bar(subject: Budgeted, largest: int) -> str:
-    """Without a budget, it is drawn against the largest prompt that has none."""
-    full = max(subject.tokens, subject.budget or largest, 1)
+    """Draws the size against its tightest limit, or else the largest prompt that has none."""
+    used, most = subject.limit[:2] if subject.limit else (subject.tokens, 0)
+    full = max(used, most or largest, 1)
+    in_tokens = subject.limit is None or subject.limit.is_token_budget
     marks = {
-        "used": subject.tokens,
-        "protected": subject.never_trim_tokens,
-        "limit": subject.budget,
+        "used": used,
+        "protected": subject.never_trim_tokens if in_tokens else 0,
+        "limit": most,
     }
     spans = (
         f'<i class="{name}" style="width:{n / full:.2%}"></i>' for name, n in marks.items() if n
@@ -101,20 +111,14 @@ def _left_out(prompt: MeasuredPrompt) -> Iterator[str]:
 
 def _tiles_of(parts: Sequence[Measured]) -> list[_Tile]:
     loaded = (part for part in parts if part.loads == "always")
-    return [_Tile(part_name(part), part.tokens, part.never_trim, part) for part in loaded]
+    return [_Tile(wording.part_name(part), part.tokens, part.never_trim, part) for part in loaded]
 
 
 def _inside(part: Measured) -> list[_Tile]:
     """Its subsections, then its own text, with any that markers protect set apart."""
     inner = _tiles_of(part.parts)
     own = part.tokens - sum(tile.tokens for tile in inner)
-    marked = 0
-    if part.text and not part.never_trim:
-        section = part.section if isinstance(part, MeasuredSection) else part.text.outline.root
-        for gap in section.gaps():
-            if part.text.protected.overlaps(*gap):
-                overlaps = ((max(a, gap[0]), min(b, gap[1])) for a, b in part.text.protected)
-                marked += sum(part.text.tokens_between(a, b) for a, b in overlaps if a < b)
+    marked = marked_tokens(part)
     if not (inner or marked):
         return []
     return [*inner, _Tile("(marked)", marked, True), _Tile("(text)", own - marked, part.never_trim)]
@@ -130,13 +134,15 @@ def _treemap(items: list[_Tile], box: Box, total: int, hue: int | None) -> Itera
     for index, (item, (left, top, width, height)) in enumerate(zip(items, places, strict=True)):
         name, shade = _text(wording.title(item.name)), index % _HUES if hue is None else hue
         tip = f"{name}: {wording.counted(item.tokens, 'token')}, {item.tokens / total:.0%}"
-        is_labelled = width > 36 and height > _LABEL_HEIGHT - 4
+        classes = f"hue{shade}"
+        if item.never_trim:
+            classes, tip = f"{classes} protected", f"{tip}, never-trim"
+        has_room = width > 36 and height > _LABEL_HEIGHT - 4
+        label = f"<span>{name}</span> <small>{item.tokens:,}</small>" if has_room else ""
         yield (
-            f'<div class="hue{shade}{" protected" * item.never_trim}" '
-            f'title="{tip}{", never-trim" * item.never_trim}" '
+            f'<div class="{classes}" title="{tip}" '
             f'style="left:{left / _MAP.width:.2%};top:{top / _MAP.height:.2%};'
-            f'width:{width / _MAP.width:.2%};height:{height / _MAP.height:.2%}">'
-            f"{f'<span>{name}</span> <small>{item.tokens:,}</small>' * is_labelled}</div>"
+            f'width:{width / _MAP.width:.2%};height:{height / _MAP.height:.2%}">{label}</div>'
         )
         if item.part and min(width, height) > _SMALLEST_PARENT:
             inner = Box(left + 4, top + _LABEL_HEIGHT, width - 8, height - _LABEL_HEIGHT - 4)

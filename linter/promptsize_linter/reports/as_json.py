@@ -3,11 +3,7 @@
 import json
 from typing import Any
 
-from promptsize.base.text.source import Source
-from promptsize.checks.checking import Report
-from promptsize.model.findings import Finding
-from promptsize.model.measuring.parts import Measured
-from promptsize.model.measuring.prompt import Bundle, MeasuredPrompt
+from promptsize.api import Budgeted, Bundle, Finding, Measured, MeasuredPrompt, Report, Source
 from promptsize_linter.terminal import shown_path
 
 Json = dict[str, Any]
@@ -30,8 +26,10 @@ def prompt_json(prompt: MeasuredPrompt) -> Json:
     return {
         "path": shown_path(prompt.path),
         **_fields(prompt, *keys, "never_trim_tokens", "permanent_tokens"),
-        "unknowns": list(prompt.parsed.unknowns),
-        "estimates": list(prompt.parsed.estimates),
+        **_standing(prompt),
+        "unknowns": list(prompt.unknowns),
+        "estimates": list(prompt.estimates),
+        "sources": [each._asdict() | {"path": shown_path(each.path)} for each in prompt.sources],
         "parts": [_part(part, prompt.source) for part in prompt.parts],
     }
 
@@ -61,8 +59,14 @@ def _bundle(bundle: Bundle) -> Json:
     return {
         "path": shown_path(bundle.path),
         **_fields(bundle, "name", "tokenizer", "exact", "tokens", "budget", "never_trim_tokens"),
+        **_standing(bundle),
         "files": list(files),
     }
+
+
+def _standing(subject: Budgeted) -> Json:
+    limit = subject.limit and _fields(subject.limit, "size", "most", "unit", "rule", "scope")
+    return {"standing": subject.standing, "limit": limit}
 
 
 def _fields(subject: object, *names: str) -> Json:

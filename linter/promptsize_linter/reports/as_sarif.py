@@ -4,9 +4,7 @@ import json
 from collections.abc import Sequence
 from urllib.parse import quote
 
-import promptsize
-from promptsize.checks import rules
-from promptsize.model.findings import Finding
+from promptsize.api import RULE_NAMES, VERSION, Finding, Rule, all_rules
 from promptsize_linter.reports.as_github import repository_path
 from promptsize_linter.reports.as_json import Json
 
@@ -16,8 +14,8 @@ _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 def sarif(findings: Sequence[Finding]) -> str:
     driver = {
         "name": "promptsize",
-        "version": promptsize.__version__,
-        "rules": list(map(_rule, rules.ALL)),
+        "version": VERSION,
+        "rules": list(map(_rule, all_rules())),
     }
     run = {
         "tool": {"driver": driver},
@@ -27,7 +25,7 @@ def sarif(findings: Sequence[Finding]) -> str:
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
 
 
-def _rule(rule: rules.Rule) -> Json:
+def _rule(rule: Rule) -> Json:
     return {
         "id": rule.name,
         "shortDescription": {"text": rule.summary},
@@ -49,7 +47,7 @@ def _result(finding: Finding) -> Json:
     text = finding.message.replace("](", "\\](")
     return {
         "ruleId": finding.rule,
-        "ruleIndex": list(rules.BY_NAME).index(finding.rule),
+        "ruleIndex": RULE_NAMES.index(finding.rule),
         "level": finding.severity,
         "message": {"text": text},
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}],

@@ -2,12 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from promptsize.model.wording import counted, figure, title
-from promptsize.reports.comparison.changes import Change
-from promptsize.reports.comparison.pairing import Comparison
-from promptsize.reports.costs import pricing
-from promptsize.reports.costs.notes import dollars
-from promptsize.reports.costs.pricing import CALLS, Cost
+from promptsize.api import counted, figure, title
+from promptsize.api.comparison import Change, Comparison
+from promptsize.api.costs import CALLS, Cost, dollars, pricing
 from promptsize_linter.reports.as_json import Json, finding_json
 from promptsize_linter.reports.as_text import plain_label
 from promptsize_linter.reports.blocks import Block, Heading, Row, Table

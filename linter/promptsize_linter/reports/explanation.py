@@ -3,12 +3,8 @@
 import json
 from collections.abc import Iterator
 
-from promptsize.checks.checking import Report
-from promptsize.model import wording
-from promptsize.model.measuring.prompt import Budgeted, Bundle, MeasuredPrompt
-from promptsize.project.project import Project
-from promptsize.reports.costs import pricing
-from promptsize.reports.costs.notes import cost_notes
+from promptsize.api import Budgeted, Bundle, MeasuredPrompt, Project, Report, wording
+from promptsize.api.costs import compaction_advice, cost_notes, pricing
 from promptsize_linter.reports import as_json, as_text, compaction
 from promptsize_linter.reports.as_json import Json
 from promptsize_linter.reports.tree import tree
@@ -16,7 +12,7 @@ from promptsize_linter.terminal import paint, printable, shown_path
 
 
 def prompt_paragraphs(project: Project, prompt: MeasuredPrompt) -> Iterator[str]:
-    caveats = map(printable, wording.caveats(prompt.parsed))
+    caveats = map(printable, wording.caveats(prompt))
     yield "\n".join([paint(as_text.label(prompt), "bold"), _headline(prompt), *caveats])
     if prompt.parts:
         yield "\n".join(tree(prompt))
@@ -33,7 +29,7 @@ def bundle_paragraph(bundle: Bundle) -> str:
 def report_json(project: Project, report: Report) -> Json:
     fields = as_json.report_json(report)
     for entry, prompt in zip(fields["prompts"], report.prompts, strict=True):
-        advice = compaction.advice(prompt, project)
+        advice = compaction_advice(prompt, project)
         entry["settings"] = _settings(project, prompt)
         entry["cost"] = _cost_json(project, prompt)
         entry["compaction"] = advice._asdict() if advice else None
@@ -41,8 +37,11 @@ def report_json(project: Project, report: Report) -> Json:
 
 
 def _headline(subject: Budgeted) -> str:
-    sizes = (paint(fact, as_text.standing(subject)) for fact in wording.size_facts(subject))
-    return " · ".join([*sizes, *wording.fixed_facts(subject), printable(subject.tokenizer)])
+    sizes = (
+        paint(printable(fact), as_text.colour(subject.limit))
+        for fact in wording.size_facts(subject)
+    )
+    return " · ".join([*sizes, *wording.other_facts(subject), printable(subject.tokenizer)])
 
 
 def _cost_json(project: Project, prompt: MeasuredPrompt) -> Json | None:
@@ -57,9 +56,9 @@ def _cost_json(project: Project, prompt: MeasuredPrompt) -> Json | None:
 
 
 def _settings(project: Project, prompt: MeasuredPrompt) -> dict[str, Json]:
-    budget_file = project.budget_file(prompt.path)
+    budget_file = project.budgets.for_file(prompt.path)
     settings = {}
-    for key, layer in project.configuration(prompt.path).origins.items():
+    for key, layer in project.budgets.configuration(prompt.path).origins.items():
         origin = "the command line"
         if layer.path and budget_file:
             line = budget_file.locate((*layer.path, key), key=True).line

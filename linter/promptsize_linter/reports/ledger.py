@@ -2,10 +2,17 @@
 
 from collections.abc import Iterator
 
-from promptsize.model.wording import counted
-from promptsize.reports.costs.notes import dollars
-from promptsize.reports.costs.savings import CAUTION, MeasuredSaving, Recommendation, Savings
-from promptsize.reports.costs.usage_log import NORMAL_VARIANT, Usage, UsageLog
+from promptsize.api import counted
+from promptsize.api.costs import dollars
+from promptsize.api.ledger import (
+    CAUTION,
+    NORMAL_VARIANT,
+    CallTotals,
+    MeasuredSaving,
+    Recommendation,
+    Savings,
+    UsageLog,
+)
 from promptsize_linter.reports.as_json import Json
 from promptsize_linter.reports.blocks import Block, Heading, Row, Table
 from promptsize_linter.terminal import printable, shown_path
@@ -20,7 +27,7 @@ def bad_line_notes(ledger: UsageLog) -> Iterator[str]:
 
 def blocks(savings: Savings) -> Iterator[Block]:
     ledger = savings.ledger
-    yield Heading(f"Usage in {shown_path(ledger.path)}")
+    yield Heading(f"CallTotals in {shown_path(ledger.path)}")
     variants = sorted(
         ledger.variants.items(), key=lambda each: (each[0] != NORMAL_VARIANT, each[0])
     )
@@ -73,7 +80,7 @@ def measured_json(savings: Savings) -> Json:
     }
 
 
-def _usage_cells(usage: Usage, spend: float | None) -> list[str]:
+def _usage_cells(usage: CallTotals, spend: float | None) -> list[str]:
     efficiency = "-" if usage.cache_efficiency is None else f"{usage.cache_efficiency:.0%}"
     sizes = f"{usage.calls:,}", f"{usage.uncached + usage.cached:,}"
     return [*sizes, efficiency, f"{usage.output:,}", dollars(spend)]
@@ -115,6 +122,6 @@ def _advice_json(advice: Recommendation | None) -> Json | None:
     return advice._asdict() if advice else None
 
 
-def _usage_json(usage: Usage, spend: float | None) -> Json:
+def _usage_json(usage: CallTotals, spend: float | None) -> Json:
     names = ("calls", "uncached", "cached", "output", "cache_efficiency")
     return {name: getattr(usage, name) for name in names} | {"spend": spend}

@@ -3,17 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from promptsize.checks.checking import Report
-from promptsize.model.measuring.parts import Measured
-from promptsize.model.measuring.prompt import MeasuredPrompt
-from promptsize.model.wording import figure, title
-from promptsize.project.project import Project
-from promptsize.reports.comparison.changes import numbered
-from promptsize.reports.costs import pricing
-from promptsize.reports.costs.notes import dollars
+from promptsize.api import Measured, MeasuredPrompt, Project, Report, figure, part_name, title
+from promptsize.api.comparison import numbered
+from promptsize.api.costs import dollars, pricing
 from promptsize_linter.reports.as_text import plain_label
 from promptsize_linter.reports.blocks import Block, Row, Table
-from promptsize_linter.reports.tree import part_name
 
 
 def blocks(runs: Mapping[str, tuple[Project, Report]]) -> Iterator[Block]:
@@ -23,7 +17,9 @@ def blocks(runs: Mapping[str, tuple[Project, Report]]) -> Iterator[Block]:
             columns[key][model] = prompt
     for (label, _), by_model in columns.items():
         prompts = list(by_model.values())
-        prices = [pricing.of_model(m, runs[m][0].budget_file(p.path)) for m, p in by_model.items()]
+        prices = [
+            pricing.of_model(m, runs[m][0].budgets.for_file(p.path)) for m, p in by_model.items()
+        ]
         costs = [(each.cost(p.tokens), p.exact) for each, p in zip(prices, prompts, strict=True)]
         rows = list(_part_rows([each.parts for each in prompts], 0))
         rows.append(Row("Tokens", [figure(p.tokens, p.exact) for p in prompts], is_total=True))

@@ -3,11 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from promptsize.formats.sillytavern.assembly.budget_trace import Row
-from promptsize.formats.sillytavern.assembly.history import CHAT_MESSAGE
-from promptsize.formats.sillytavern.stored.preset import Preset
-from promptsize.model.wording import counted, figure
-from promptsize.reports.simulation import Outcome, Simulation
+from promptsize.api import counted, figure
+from promptsize.api.simulation import CHAT_MESSAGE, Outcome, Preset, Simulation, TraceRow
 from promptsize_linter.reports.as_text import finding_line
 from promptsize_linter.terminal import fit, paint, printable, shown_path
 
@@ -83,7 +80,7 @@ def _lore(outcome: Outcome, exact: bool) -> Iterator[str]:
             yield paint(line, "yellow" if reason else None)
 
 
-def _merged(rows: Sequence[Row]) -> Iterator[Row]:
+def _merged(rows: Sequence[TraceRow]) -> Iterator[TraceRow]:
     """One row for each run of like steps, and none for a step that costs nothing."""
     paid = (row for row in rows if row.tokens)
     for (_, block, _), like in groupby(paid, lambda row: (row.action, row.block, row.reason)):

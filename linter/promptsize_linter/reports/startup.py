@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from promptsize.model.wording import counted, figure
-from promptsize.reports.startup import Loaded, Startup
+from promptsize.api import counted, figure
+from promptsize.api.startup import Loaded, Startup
 from promptsize_linter.terminal import paint, printable, shown_path
 
 

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from promptsize.model.measuring.parts import Measured
-from promptsize.model.measuring.prompt import MeasuredPrompt
-from promptsize.model.wording import figure
+from promptsize.api import Measured, MeasuredPrompt, figure, part_name, part_notes
 from promptsize_linter.terminal import fit, paint, printable, width
 
 _BAR_CELLS = 20
@@ -20,18 +18,13 @@ def tree(prompt: MeasuredPrompt) -> Iterator[str]:
         share = part.tokens / prompt.tokens if prompt.tokens and is_counted else 0
         chart = paint(bar(share), "cyan" if part.never_trim else "blue")
         percent = f"{share:4.0%}" if is_counted else "    "
-        notes = ["never-trim"] * part.never_trim
-        notes += [part.loads.replace("-", " ")] * (part.loads != "always")
+        notes = part_notes(part)
         if 0 < part.overhead < part.tokens:
             notes.append(f"{part.tokens - part.overhead:,} + {part.overhead:,} framing")
         yield (
             f"{fit(name, name_cells)}  {part.tokens:>{figure_cells},}  {percent} {chart} "
             f"{paint(', '.join(notes), 'dim')}"
         ).rstrip()
-
-
-def part_name(part: Measured) -> str:
-    return f"<{part.name}>" if part.kind == "tag" else part.name or "(untitled)"
 
 
 def bar(share: float) -> str:

@@ -2,13 +2,8 @@
 
 from collections.abc import Iterator
 
-from promptsize.base.text.source import line_end
-from promptsize.checks.checking import count_only
-from promptsize.model.wording import counted
-from promptsize.project.budgets.budget_file import BudgetFile
-from promptsize.project.budgets.layers import Layer
-from promptsize.project.discovery import Certainty
-from promptsize.project.scope import Scope
+from promptsize.api import BundleKey, Certainty, Scope, count_only, counted, line_end
+from promptsize.api.budget_files import BudgetFile, Layer
 from promptsize_server.summary import DOT, headline
 from promptsize_server.view import View
 
@@ -17,22 +12,21 @@ _MOST_FILES_TO_MEASURE = 500
 
 
 def selections(view: View, budget_file: BudgetFile) -> Iterator[tuple[int, str]]:
-    """Each with the offset at which its table's first line ends."""
+    """Yields each with the offset at which its table's first line ends."""
     for layer in (*budget_file.entries, *budget_file.bundles):
         source, start, _ = budget_file.locate(layer.path)
         yield line_end(source.text, start), selection(view, budget_file, layer)
 
 
 def selection(view: View, budget_file: BudgetFile, layer: Layer) -> str:
-    paths = view.project.members(budget_file, layer)
+    paths = view.project.selection.members(budget_file, layer)
     facts = [counted(len(paths), "file")]
     if layer in budget_file.bundles:
-        facts.append(headline(view.project.bundle(budget_file, layer)))
+        facts.append(headline(view.project.bundle(BundleKey(budget_file.path, layer.path))))
     elif len(paths) <= _MOST_FILES_TO_MEASURE:
-        prompts = count_only(
-            view.project, Scope(dict.fromkeys(paths, Certainty.PROMPT), [], [])
-        ).prompts
+        prompts = count_only(view.project, Scope(dict.fromkeys(paths, Certainty.PROMPT))).prompts
         if largest := max(prompts, key=lambda prompt: prompt.tokens, default=None):
             size = counted(largest.tokens, "token", largest.exact)
-            facts.append(f"{'largest: ' * (len(prompts) > 1)}{largest.path.name}, {size}")
+            fact = f"{largest.path.name}, {size}"
+            facts.append(f"largest: {fact}" if len(prompts) > 1 else fact)
     return DOT.join(facts)

@@ -3,11 +3,8 @@
 import json
 from collections.abc import Iterator
 
-from promptsize.checks import rules
-from promptsize.model.settings.shapes import Key
-from promptsize.project.budgets.budget_file import BudgetFile
-from promptsize.project.budgets.layers import TOKENIZER_KEYS
-from promptsize.syntax.toml_ranges import TomlEntry
+from promptsize.api import all_rules
+from promptsize.api.budget_files import TOKENIZER_KEYS, BudgetFile, Key, TomlEntry
 from promptsize_server.budget_files.entries import selection
 from promptsize_server.budget_files.keys import declared, own_path
 from promptsize_server.markup import Paragraph
@@ -21,9 +18,9 @@ def explanation_at(view: View, budget_file: BudgetFile, offset: int) -> Iterator
         return
     name = next(step for step in reversed(path) if isinstance(step, str))
     yield Paragraph(description(key), name)
-    if path[0] == "rules" and name in rules.BY_NAME:
-        details = rules.BY_NAME[name].doc.replace("`", "").split("\n\n")[1:]
-        yield from map(Paragraph, details)
+    for rule in all_rules() if path[0] == "rules" else ():
+        if rule.name == name:
+            yield from map(Paragraph, rule.doc.replace("`", "").split("\n\n")[1:])
     for layer in (budget_file.budget, *budget_file.entries, *budget_file.bundles):
         if layer.path == path[:-1] and name in TOKENIZER_KEYS and layer.tokenizer:
             quality = "exactly" if layer.tokenizer.exact else "approximately"

@@ -1,18 +1,24 @@
 """Finds a key's declaration from its place in a budget file."""
 
-from promptsize.model.settings.shapes import Key, KeyPath, ListOf, Shape, Table
-from promptsize.project.budgets.budget_file import BudgetFile
-from promptsize.project.budgets.schema import budget_file_shape
+from promptsize.api.budget_files import (
+    BudgetFile,
+    Key,
+    KeyPath,
+    ListOf,
+    Shape,
+    Table,
+    documented_shape,
+)
 
 
 def own_path(budget_file: BudgetFile, path: KeyPath) -> KeyPath | None:
-    """Without the `tool.promptsize` of a pyproject.toml. None for another program's key."""
+    """Drops the `tool.promptsize` of a pyproject.toml. Returns None for another program's key."""
     prefix = ("tool", "promptsize") if budget_file.path.name == "pyproject.toml" else ()
     return path[len(prefix) :] if path[: len(prefix)] == prefix else None
 
 
 def declared(path: KeyPath) -> Key | None:
-    key = Key(budget_file_shape())
+    key = Key(documented_shape())
     for name in (step for step in path if isinstance(step, str)):
         table = item_shape(key.shape)
         if not isinstance(table, Table):

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from promptsize.model.settings.shapes import Flag, Key, ListOf, Table, Text
-from promptsize.project.budgets.budget_file import BudgetFile
+from promptsize.api.budget_files import BudgetFile, Flag, Key, ListOf, Table, Text
 from promptsize_server.budget_files.cursor import Cursor, cursor_after
 from promptsize_server.budget_files.explanations import description
 from promptsize_server.budget_files.keys import declared, item_shape, own_path

@@ -1,42 +1,73 @@
 """What a user can ask for by name."""
 
-from lsprotocol import types
+from collections.abc import Awaitable, Callable
+from pathlib import Path
 
-from promptsize.base.errors import PromptsizeError
-from promptsize.fixes.quick_fixes import fit_fix
-from promptsize.reports.starter import starter
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+
+from promptsize.api import PromptsizeError
+from promptsize.api.starter import starter
 from promptsize_server import uris
 from promptsize_server.features.sync import reload
+from promptsize_server.open_project import OpenProject
 from promptsize_server.server import Server
 from promptsize_server.workspace_edits import workspace_edit
 
+TRIM_TO_FIT = "promptsize.server.trimToFit"
 _MOST_REASONS = 2
 
 
-def trim_to_fit(server: Server, uri: str) -> None:
-    view = server.files.view(uri)
-    fix = fit_fix(view.project, view.report, view.path)
-    edit = fix and workspace_edit(view, fix)
-    if fix and edit:
-        server.workspace_apply_edit(types.ApplyWorkspaceEditParams(edit, fix.title))
-    elif errors := [each for each in view.report.findings if each.severity == "error"]:
+async def execute(server: Server, params: types.ExecuteCommandParams) -> object:
+    if params.command not in COMMANDS:
+        raise JsonRpcInvalidParams(f"There is no command {params.command}.")
+    match params.arguments:
+        case [str(uri)]:
+            return await COMMANDS[params.command](server, uri)
+    raise JsonRpcInvalidParams(f"{params.command} takes one argument, a URI.")
+
+
+async def _trim_to_fit(server: Server, uri: str) -> None:
+    if not server.files.client.applies_edits:
+        raise PromptsizeError("This editor takes no edits from a command. Use the quick fix.")
+    server.workspace_apply_edit(await server.slow_lane.run(lambda opened: _fitting(opened, uri)))
+
+
+def _fitting(opened: OpenProject, uri: str) -> types.ApplyWorkspaceEditParams:
+    opened.catch_up()
+    view = opened.view(uri)
+    trims = view.fixes.trims()
+    fix = trims.to_fit() if trims else None
+    if fix and (edit := workspace_edit(view, fix)):
+        return types.ApplyWorkspaceEditParams(edit, fix.title)
+    if errors := [each for each in view.report.findings if each.severity == "error"]:
         reasons = " ".join(each.message for each in errors[:_MOST_REASONS])
         raise PromptsizeError(f"No automatic trim makes this pass. {reasons}")
-    else:
-        raise PromptsizeError("Nothing here is over budget.")
+    raise PromptsizeError("Nothing here is over budget.")
 
 
-def treat_as_prompt(server: Server, uri: str) -> None:
+async def _treat_as_prompt(server: Server, uri: str) -> None:
     server.files.treat_as_prompt(uri)
     server.publisher.schedule()
 
 
-def create_budget_file(server: Server, uri: str) -> dict[str, str]:
-    folder = uris.file_path(uri)
-    if not folder or not folder.is_dir():
-        raise PromptsizeError(f"{uri} is not a folder.")
+async def _create_budget_file(server: Server, uri: str) -> dict[str, str]:
+    def create(opened: OpenProject) -> Path:
+        folder = uris.file_path(uri)
+        if not folder or not opened.project.files.is_folder(folder):
+            raise PromptsizeError(f"{uri} is not a folder.")
+        first = starter(opened.project, folder)
+        first.write()
+        return first.path
+
     server.files.reload()
-    first = starter(server.files.project, folder)
-    first.write()
+    path = await server.slow_lane.run(create)
     reload(server)
-    return {"uri": uris.file_uri(first.path)}
+    return {"uri": uris.file_uri(path)}
+
+
+COMMANDS: dict[str, Callable[[Server, str], Awaitable[object]]] = {
+    TRIM_TO_FIT: _trim_to_fit,
+    "promptsize.server.treatAsPrompt": _treat_as_prompt,
+    "promptsize.server.createBudgetFile": _create_budget_file,
+}

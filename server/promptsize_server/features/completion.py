@@ -4,8 +4,8 @@ import re
 
 from lsprotocol import types
 
-from promptsize.base.text.source import line_start
-from promptsize.syntax.markdown import markers
+from promptsize.api import line_start
+from promptsize.api.editor import markers
 from promptsize_server.budget_files.suggestions import suggestions
 from promptsize_server.view import View
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from promptsize import tokenizers
+from promptsize.api import tokenizers
 from promptsize_server.view import View
 
 
 def count(view: View, params: Any) -> dict[str, Any]:
-    chosen = view.project.configuration(view.path).tokenizer
+    chosen = view.project.budgets.configuration(view.path).tokenizer
     own = view.prompts[0].parsed.tokenizer if view.prompts else None
     tokenizer = own or chosen or tokenizers.by_name(tokenizers.DEFAULT)
     text = view.document.positions.source.text

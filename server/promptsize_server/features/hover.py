@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from promptsize.model import wording
-from promptsize.model.measuring.prompt import MeasuredPrompt
+from promptsize.api import MeasuredPrompt, wording
+from promptsize.api.editor import known_context, parts_at
 from promptsize_server import summary
 from promptsize_server.budget_files.explanations import explanation_at
 from promptsize_server.markup import Paragraph, hover_content
@@ -24,7 +24,7 @@ def hover(view: View, params: types.HoverParams) -> types.Hover | None:
 
 
 def _about_part(prompt: MeasuredPrompt, offset: int) -> Iterator[Paragraph]:
-    around = prompt.parts_at(offset)
+    around = parts_at(prompt, offset)
     if not around or around[-1].kind in ("text", "group"):
         return
     part = around[-1]
@@ -33,16 +33,18 @@ def _about_part(prompt: MeasuredPrompt, offset: int) -> Iterator[Paragraph]:
         facts.append(f"{part.tokens / prompt.tokens:.0%} of the prompt")
     if 0 < part.overhead < part.tokens:
         facts.append(f"{part.tokens - part.overhead:,} of text + {part.overhead:,} framing")
-    yield Paragraph(summary.DOT.join(facts), " › ".join(map(summary.part_name, around[-2:])))
+    yield Paragraph(summary.DOT.join(facts), " › ".join(map(summary.short_name, around[-2:])))
 
 
 def _about_prompt(view: View, prompt: MeasuredPrompt) -> Iterator[Paragraph]:
-    facts = [summary.headline(prompt), *["no budget"] * (not prompt.limits), prompt.tokenizer]
+    facts = [summary.headline(prompt), prompt.tokenizer]
+    if not prompt.limits:
+        facts.insert(1, "no budget")
     yield Paragraph(summary.DOT.join(facts), wording.title(prompt.name or "Total"))
-    if context := summary.card_context(prompt):
+    if context := known_context(prompt):
         room = wording.counted(context.room_for_chat, "token", prompt.exact)
         whose = "SillyTavern's default" if context.assumed else "a"
-        lore = f", after {context.lore:,} of always-on lore" * bool(context.lore)
+        lore = f", after {context.lore:,} of always-on lore" if context.lore else ""
         yield Paragraph(
             f"{room} left for chat in {whose} context of {context.max_context:,}{lore}."
         )

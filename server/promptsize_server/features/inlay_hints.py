@@ -5,9 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
-from promptsize.base.text.source import line_end
-from promptsize.model.measuring.parts import Measured, MeasuredPart, MeasuredSection
-from promptsize.model.measuring.prompt import MeasuredPrompt
+from promptsize.api import Measured, MeasuredPart, MeasuredPrompt, MeasuredSection, line_end
 from promptsize_server.budget_files.entries import selections
 from promptsize_server.summary import part_facts
 from promptsize_server.view import View

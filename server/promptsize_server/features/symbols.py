@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
-from promptsize.model.measuring.parts import Measured
-from promptsize.model.measuring.prompt import MeasuredPrompt
-from promptsize_server.summary import part_facts, part_name, worth_showing
+from promptsize.api import Measured, MeasuredPrompt
+from promptsize_server.summary import part_facts, short_name, worth_showing
 from promptsize_server.view import View
 
 _NESTING = "text_document.document_symbol.hierarchical_document_symbol_support"
@@ -51,7 +50,7 @@ def _symbol(
 ) -> types.DocumentSymbol:
     where = view.range(part.location)
     return types.DocumentSymbol(
-        prompt.name if prompt.name and part is prompt.body else part_name(part),
+        prompt.name if prompt.name and part is prompt.body else short_name(part),
         _KINDS.get(part.kind, types.SymbolKind.Field),
         where,
         types.Range(where.start, where.start),

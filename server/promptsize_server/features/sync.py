@@ -4,6 +4,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from promptsize.api.editor import FileChange
 from promptsize_server import uris
 from promptsize_server.server import Server
 
@@ -29,7 +30,7 @@ def reload(server: Server, _params: object = None) -> None:
 
 
 def shut_down(server: Server, _params: object) -> None:
-    server.was_shut_down = True
+    server.publisher.stop()
 
 
 def folders(server: Server) -> list[Path]:
@@ -38,8 +39,8 @@ def folders(server: Server) -> list[Path]:
 
 
 def did_change_folders(server: Server, _params: object) -> None:
-    server.files.folders = folders(server)
-    reload(server)
+    server.files.reload(folders(server))
+    server.publisher.schedule()
 
 
 def watch_files(server: Server, _params: object) -> None:
@@ -55,8 +56,7 @@ def did_change_watched_files(server: Server, params: types.DidChangeWatchedFiles
         path = uris.file_path(change.uri)
         if path is None or ".git" in path.parent.parts:
             continue
-        if change.type != types.FileChangeType.Changed or path.name == ".gitignore":
-            reload(server)
-            return
-        server.files.forget(path)
+        is_edit = change.type == types.FileChangeType.Changed
+        for lane in (server.quick_lane, server.slow_lane):
+            lane.tell(FileChange(path, "content" if is_edit else "tree"))
         server.publisher.schedule()

@@ -52,7 +52,7 @@ def requests(draw):
 def measure(source, budget=0):
     path = Path("/request.json").absolute()
     files = Overlay(Disk(), {path: source.encode()})
-    project = Project(files, flags={"max_input_tokens": budget, "tokenizer": "o200k_base"})
+    project = Project.open(files, flags={"max_input_tokens": budget, "tokenizer": "o200k_base"})
     [measurement] = project.analyse(path).prompts
     return measurement
 
@@ -112,7 +112,9 @@ def test_trims_of_a_file_shrink_it_and_the_first_is_what_fit_does(request, share
     source = json.dumps(request, indent=indent).replace("1.5", "15e-1")
     tokens = measure(source).tokens
     budget = int(tokens * share)
-    results = [apply_edits(source, trim.edits) for trim in request_trims(measure(source, budget))]
+    results = [
+        apply_edits(source, *trim.edits.values()) for trim in request_trims(measure(source, budget))
+    ]
     for result in results:
         check_intact(request, json.loads(result))
         assert measure(result).tokens < tokens

@@ -203,7 +203,7 @@ def test_a_trim_leaves_each_string_its_own_prefix(workspace, strings):
 )
 def test_what_code_computes_is_named_as_unknown(workspace, expression, texts, unknowns):
     [prompt] = measure(workspace, "a.py", f"P = {expression}", 'select = ["P"]')
-    assert (sent(prompt), prompt.parsed.unknowns) == (texts, unknowns)
+    assert (sent(prompt), prompt.unknowns) == (texts, unknowns)
 
 
 def test_a_finding_points_into_the_string(workspace):

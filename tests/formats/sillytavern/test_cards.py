@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from promptsize.base.files import absolute
 from promptsize.base.guards import INFLATED_CARD_BYTES
-from promptsize.project.project import Project, absolute
+from promptsize.project.project import Project
 from tests.formats.sillytavern.samples import JPEG, archive, chunk, png, text_chunk, v2
 from tests.workspace import words
 
@@ -153,7 +154,7 @@ def test_only_tiktoken_under_chat_completion_adds_to_a_field(workspace, budget):
 
 
 def analysed(name, data):
-    return Project().analyse_as_if(absolute(name), data)
+    return Project.open().edited({absolute(name): data}).analyse(absolute(name))
 
 
 @given(

@@ -6,7 +6,9 @@ import zipfile
 
 import pytest
 
-from promptsize.formats.sillytavern.readers.card import embed
+from promptsize.fixes.cards import open_card, save_card
+from promptsize.formats.sillytavern.stored.containers import embed
+from promptsize.project.project import Project
 from tests.formats.sillytavern.samples import JPEG, archive, chunk, png, text_chunk, v2
 
 COMMENT = chunk(b"tEXt", b"Comment\0Drawn by Ann")
@@ -69,10 +71,12 @@ def test_a_change_reaches_the_other_chunk(old, new, spare, expected):
     assert cards_in(data) == {"chara": expected, "ccv3": new}
 
 
-def test_a_v1_copy_follows_in_the_edited_card():
-    old = v2(scenario="a") | {"scenario": "a"}
-    data = embed(png(text_chunk("chara", old)), json.dumps(old | v2(scenario="b")))
-    assert cards_in(data) == {"chara": v2(scenario="b") | {"scenario": "b"}}
+def test_a_v1_copy_follows_in_the_edited_card(workspace):
+    workspace.write({"a.png": png(text_chunk("chara", v2(scenario="a") | {"scenario": "a"}))})
+    path = workspace.folder / "a.png"
+    assert json.loads(open_card(path).text) == v2(scenario="a")
+    save_card(Project.open(), path, json.dumps(v2(scenario="b")))
+    assert cards_in(path.read_bytes()) == {"chara": v2(scenario="b") | {"scenario": "b"}}
 
 
 @pytest.mark.parametrize("kind", ["tEXt", "zTXt", "iTXt", "iTXt compressed"])

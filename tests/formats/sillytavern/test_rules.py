@@ -1,9 +1,8 @@
 import pytest
 
 from promptsize import check
-from promptsize.formats.sillytavern.assembly.context import context_breakdown
 from tests.formats.sillytavern.samples import book, v2
-from tests.workspace import words
+from tests.workspace import pointed_at, words
 
 LORE = [
     {"keys": [], "comment": name, "content": words(100), "constant": True, "enabled": True}
@@ -53,7 +52,7 @@ def test_always_on_lore_must_fit(workspace, content, budget, sillytavern, droppe
     assert [(each.rule, each.message.split('"')[1]) for each in findings] == [
         ("world-info-over-budget", name) for name in dropped
     ]
-    assert all(each.location.text.startswith('"content"') for each in findings)
+    assert all(pointed_at(each).startswith('"content"') for each in findings)
 
 
 def test_a_small_entry_is_told_which_one_took_its_room(workspace):
@@ -82,7 +81,7 @@ def test_a_broken_story_string_is_a_finding(workspace):
 
 def test_the_breakdown_adds_up_to_the_window(workspace):
     [card] = judged(workspace, CARD, "max_context = 2000\nmax_response_tokens = 300").prompts
-    context = context_breakdown(card)
+    context = card.context
     assert (context.permanent, context.lore) == (7 + 106 + 26, 206)
     assert (context.room_for_chat, context.reply) == (1700 - FIXED, 300)
     assert sum(context[:5]) == 2000

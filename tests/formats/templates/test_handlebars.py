@@ -54,7 +54,7 @@ def test_mustache_is_exact_where_its_engines_agree(workspace, sample, exact):
 )
 def test_mustache_and_unknowns(workspace, name, text, expected, unknowns):
     [prompt] = measure(workspace, name, text, SAMPLES)
-    assert (sent(prompt), " ".join(prompt.parsed.unknowns)) == ([expected], unknowns)
+    assert (sent(prompt), " ".join(prompt.unknowns)) == ([expected], unknowns)
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,7 @@ def test_with_samples_the_text_is_what_jinja_renders(workspace, text):
 )
 def test_without_samples_the_costliest_branch_is_a_floor(workspace, text, expected, unknowns):
     [prompt] = measure(workspace, "a.j2", text)
-    assert (sent(prompt), " ".join(prompt.parsed.unknowns)) == ([expected], unknowns)
+    assert (sent(prompt), " ".join(prompt.unknowns)) == ([expected], unknowns)
     assert not prompt.exact
 
 

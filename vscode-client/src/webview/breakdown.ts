@@ -1,4 +1,4 @@
-import { againstBudget, figure } from "../figures";
+import { facts, figure } from "../figures";
 import type { Breakdown, Row } from "../protocol";
 import type { Page, PageEvent } from "./messages";
 
@@ -18,14 +18,16 @@ function percent(part: number, whole: number): string {
 }
 
 function section(prompt: Breakdown, title: string): HTMLElement {
-  const total = element("strong", prompt.state, againstBudget(prompt));
-  const [, ...facts] = [...prompt.label.split(" · "), prompt.tokenizer];
+  const [size, ...others] = facts(prompt);
+  const [, figures = "", unit = ""] = /^([~\d,/ ]*\d)(.*)$/.exec(size) ?? [];
+  const total = element("strong", prompt.state, figures);
+  const details = [...others, prompt.tokenizer].map((fact) => element("span", "", fact));
   return element(
     "section",
     "",
     element("h2", "", prompt.name ?? title),
-    element("p", "total", total, " tokens"),
-    element("p", "quiet facts", ...facts.map((fact) => element("span", "", fact))),
+    element("p", "total", total, unit),
+    element("p", "quiet facts", ...details),
     bar(prompt),
     legend(prompt),
     ...prompt.notes.map((note) => element("p", "quiet note", note)),

@@ -70,3 +70,14 @@ def shared_ends(one: str, other: str) -> tuple[int, int]:
         ):
             tail += step
     return head, tail
+
+
+def merged(edits: Iterable[Edit]) -> list[Edit]:
+    """Puts edits in order and apart: deletions that meet join up, and otherwise the wider wins."""
+    result: list[Edit] = []
+    for edit in sorted(edits, key=lambda edit: (edit.start, -edit.end)):
+        if result and edit.start <= result[-1].end and not (edit.text or result[-1].text):
+            result[-1] = Edit(result[-1].start, max(edit.end, result[-1].end))
+        elif not result or result[-1].end <= edit.start:
+            result.append(edit)
+    return result

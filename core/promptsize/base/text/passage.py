@@ -1,9 +1,10 @@
 """A string as its author wrote it, tied to the place where it stands."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
+from promptsize.base.lazy import cached_property
 from promptsize.base.text.edits import Edit, OffsetMap
+from promptsize.base.text.ranges import Ranges
 from promptsize.base.text.source import Location
 
 
@@ -35,6 +36,11 @@ class Passage:
         """The offset in `text` of a place in the file, held within the passage."""
         inside = self._offsets.forward(max(0, source_offset - self.location.start))
         return min(inside, len(self.text))
+
+    def part_of(self, ranges: Ranges) -> Ranges:
+        """The stretches of `text` that lie in these ranges of the file."""
+        inside = ranges.within(self.location.start, self.location.end)
+        return Ranges((self.offset_of(start), self.offset_of(end)) for start, end in inside)
 
     def source_edits(self, edit: Edit) -> list[Edit]:
         """The changes to the file's text that make `edit` to this passage and its copies."""

@@ -1,6 +1,6 @@
 """Stretches of a text."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 
 Range = tuple[int, int]
@@ -35,3 +35,12 @@ class Ranges:
     def overlaps(self, start: int, end: int) -> bool:
         index = bisect_right(self._ends, start)
         return index < len(self._starts) and self._starts[index] < end
+
+    def straddles(self, offset: int) -> bool:
+        """Whether one of them has text on both sides of an offset."""
+        return self.overlaps(offset, offset)
+
+    def within(self, start: int, end: int) -> Iterator[Range]:
+        """Yields what these have in common with one stretch."""
+        for index in range(bisect_right(self._ends, start), bisect_left(self._starts, end)):
+            yield max(start, self._starts[index]), min(end, self._ends[index])

@@ -5,12 +5,12 @@ lines and columns equal to the file's, however it was saved.
 """
 
 from bisect import bisect_right
-from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 from promptsize.base.errors import Unreadable
+from promptsize.base.lazy import cached_property
 
 BOM = "\ufeff"
 
@@ -68,6 +68,10 @@ class Location(NamedTuple):
     @property
     def line(self) -> int:
         return self.source.position(self.start)[0]
+
+    @property
+    def last_line(self) -> int:
+        return self.source.position(max(self.start, self.end - 1))[0]
 
     def first_line(self) -> "Location":
         return self._replace(end=min(self.end, line_end(self.source.text, self.start)))

@@ -6,9 +6,25 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from promptsize.base.text.edits import Edit
+from promptsize.base.text.passage import Passage
+from promptsize.base.text.source import Location
+
+
+class Origin(NamedTuple):
+    """A stretch of a passage."""
+
+    passage: Passage
+    start: int
+    end: int
+
+    @property
+    def location(self) -> Location:
+        return self.passage.locate(self.start, self.end)
 
 
 class Span(NamedTuple):
+    """A piece of text. `start` and `end` are in the passage that is being put together."""
+
     text: str
     start: int
     end: int
@@ -20,6 +36,8 @@ class Span(NamedTuple):
     """Tokens that stand in for that value."""
     role: str = ""
     """A message with this role starts here."""
+    origin: Origin | None = None
+    """Where the text stands, if what is at that place only brought it in."""
 
 
 def text_of(spans: Iterable[Span]) -> str:

@@ -1,43 +1,44 @@
-"""The registry of rules.
+"""The rules. Each is a module here, and a name in `RuleName`.
 
-A rule is a module here with a `RULE`. Its docstring is its documentation, and the first line is
-its summary. It yields problems; the budget file decides how much they matter.
+A rule's docstring is its documentation, and the first line is its summary. It yields problems, and
+the budget file decides how much they matter. A rule for prompts is given no files: what it needs
+from them, the format finds while parsing.
 """
 
-import os
 from collections.abc import Callable, Iterable
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from promptsize.model.findings import Problem, Severity
+from promptsize.model.findings import RULE_NAMES, Problem, RuleName, Severity
+from promptsize.model.measuring.prompt import Bundle, MeasuredPrompt
 
 if TYPE_CHECKING:
-    from promptsize.model.measuring.prompt import Bundle, MeasuredPrompt
-    from promptsize.project.budgets.budget_file import BudgetFile
-    from promptsize.project.project import Project
+    from promptsize.project.governed import Governed
 
 
 class Rule(NamedTuple):
     """One with no check is reported by whatever meets the problem while reading."""
 
-    name: str
+    name: RuleName
     severity: Severity
     doc: str
-    check_prompt: "Callable[[MeasuredPrompt, Project], Iterable[Problem]] | None" = None
-    check_bundle: "Callable[[Bundle, Project], Iterable[Problem]] | None" = None
-    check_budget_file: "Callable[[BudgetFile, Project], Iterable[Problem]] | None" = None
-    always_error: bool = False
-    """Its severity can't be lowered."""
+    check_prompt: Callable[[MeasuredPrompt], Iterable[Problem]] | None = None
+    check_bundle: Callable[[Bundle], Iterable[Problem]] | None = None
+    check_budget_file: "Callable[[Governed], Iterable[Problem]] | None" = None
+    for_every_name: bool = False
+    """It also holds for a link that is counted under its target's name."""
 
     @property
     def summary(self) -> str:
         return self.doc.partition("\n")[0]
 
 
-# pkgutil would do this too, at several times the start-up cost.
-ALL: list[Rule] = [
-    import_module(f"{__name__}.{name.removesuffix('.py')}").RULE
-    for name in sorted(os.listdir(__path__[0]))
-    if name.endswith(".py") and name != "__init__.py"
-]
-BY_NAME = {rule.name: rule for rule in ALL}
+@cache
+def rule_named(name: RuleName) -> Rule:
+    rule: Rule = import_module(f"{__name__}.{name.replace('-', '_')}").RULE
+    return rule
+
+
+def all_rules() -> list[Rule]:
+    return list(map(rule_named, RULE_NAMES))

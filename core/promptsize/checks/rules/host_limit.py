@@ -5,30 +5,29 @@ be in use: the file is its own, its folder exists, or `hosts` names it. Advice a
 figures only warn. Files that share a limit have one finding, in the file that is cut.
 """
 
-from __future__ import annotations
-
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
 from promptsize.checks.rules import Rule
-from promptsize.model.findings import Problem
-from promptsize.model.hosts import has_host
-
-if TYPE_CHECKING:
-    from promptsize.model.measuring.prompt import MeasuredPrompt
-    from promptsize.project.project import Project
-
-
-def check(prompt: MeasuredPrompt, project: Project) -> Iterable[Problem]:
-    if prompt.format == "modelfile":
-        from promptsize.checks.ollama import window_problems
-
-        return window_problems(prompt)
-    if not has_host(prompt.parsed):
-        return ()
-    from promptsize.checks.host_messages import limit_problems
-
-    return limit_problems(prompt, project)
+from promptsize.model import wording
+from promptsize.model.findings import Overshoot, Problem
+from promptsize.model.measuring.broken_limits import overfull_context
+from promptsize.model.measuring.prompt import MeasuredPrompt
+from promptsize.model.measuring.units import TOKENS
 
 
-RULE = Rule("host-limit", "error", __doc__, check_prompt=check)
+def check(prompt: MeasuredPrompt) -> Iterator[Problem]:
+    if window := overfull_context(prompt):
+        message = (
+            f"{wording.size_of(prompt, TOKENS)}, {prompt.tokens - window:,} over Ollama's "
+            f"context of {window:,} ({prompt.tokenizer}), which leaves no room for chat. "
+            "Shorten it, or raise num_ctx."
+        )
+        overshoot = Overshoot(prompt.tokens, TOKENS.name, "ollama-context")
+        yield Problem(RULE.name, prompt.beyond(TOKENS, window), message, overshoot=overshoot)
+    if prompt.parsed.host_file:
+        from promptsize.checks.host_findings import limit_problems
+
+        yield from limit_problems(prompt)
+
+
+RULE = Rule("host-limit", "error", __doc__, check_prompt=check, for_every_name=True)

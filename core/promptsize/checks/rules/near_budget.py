@@ -3,30 +3,22 @@
 The range is the line on which that share is reached.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from promptsize.checks.rules import Rule
 from promptsize.model import wording
 from promptsize.model.findings import Problem
-
-if TYPE_CHECKING:
-    from promptsize.model.measuring.prompt import Budgeted
-    from promptsize.project.project import Project
+from promptsize.model.measuring.prompt import Budgeted
 
 
-def check(subject: Budgeted, project: Project) -> Iterator[Problem]:
-    share = subject.settings.warn_at
-    for unit, most in subject.limits:
-        size = subject.size(unit)
-        if size and share <= size / most <= 1:
+def check(subject: Budgeted) -> Iterator[Problem]:
+    for unit, (size, most, _, standing, *_) in subject.usages.items():
+        if standing == "near":
             message = (
                 f"{wording.size_of(subject, unit)}, {100 * size // most}% of "
                 f"{wording.budget_of(subject, unit, most)}. {most - size:,} left."
             )
-            reached = subject.beyond(unit, min(int(share * most), size - 1))
+            reached = subject.beyond(unit, min(int(subject.settings.warn_at * most), size - 1))
             yield Problem(RULE.name, reached.first_line(), message)
 
 

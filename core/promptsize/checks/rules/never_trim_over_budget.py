@@ -3,23 +3,17 @@
 It comes with `over-budget`. Shorten the protected text by hand, protect less, or raise the budget.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from promptsize.base.text.source import Location
 from promptsize.checks.rules import Rule
 from promptsize.model import wording
 from promptsize.model.findings import Overshoot, Problem
-from promptsize.model.measuring.prompt import Budgeted, Bundle, MeasuredPrompt
+from promptsize.model.measuring.prompt import Budgeted, MeasuredPrompt
 from promptsize.model.measuring.units import TOKENS
 
-if TYPE_CHECKING:
-    from promptsize.project.project import Project
 
-
-def check(subject: Budgeted, project: Project) -> Iterator[Problem]:
+def check(subject: Budgeted) -> Iterator[Problem]:
     budget = subject.budget
     if budget and subject.tokens > budget and subject.never_trim_tokens > budget:
         size = wording.counted(subject.never_trim_tokens, "token", subject.exact)
@@ -29,8 +23,7 @@ def check(subject: Budgeted, project: Project) -> Iterator[Problem]:
             f"{wording.budget_of(subject, TOKENS, budget)}, so no trim can make it fit. "
             "Shorten it, protect less or raise the budget."
         )
-        members = subject.members if isinstance(subject, Bundle) else [subject]
-        most_protected = max(members, key=lambda member: member.never_trim_tokens)
+        most_protected = max(subject.members, key=lambda member: member.never_trim_tokens)
         location = _first_protected(most_protected).first_line()
         overshoot = Overshoot(subject.never_trim_tokens, "token")
         yield Problem(RULE.name, location, message, overshoot=overshoot)

@@ -3,8 +3,6 @@
 This is what a renamed heading looks like: the text is no longer protected.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -13,15 +11,15 @@ from promptsize.checks.titles import unmatched_titles
 from promptsize.model.findings import Problem
 
 if TYPE_CHECKING:
-    from promptsize.project.budgets.budget_file import BudgetFile
-    from promptsize.project.project import Project
+    from promptsize.project.governed import Governed
 
 
-def check(budget_file: BudgetFile, project: Project) -> Iterator[Problem]:
+def check(governed: "Governed") -> Iterator[Problem]:
+    budget_file = governed.budget_file
     for layer in (budget_file.budget, *budget_file.entries):
         names = layer.values.get("never_trim", [])
         protecting = [name for name in names if not name.startswith("!")]
-        for name, hint in unmatched_titles(protecting, layer, budget_file, project):
+        for name, hint in unmatched_titles(protecting, layer, governed):
             location = budget_file.locate((*layer.path, "never_trim", names.index(name)))
             message = f'No section is titled "{name}", so it protects nothing.{hint}'
             yield Problem(RULE.name, location, message)

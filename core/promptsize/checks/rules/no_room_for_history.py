@@ -5,41 +5,32 @@ depth prompt, always-on lore and pinned examples. The rule needs `max_context` o
 `min_history_tokens`; with only the second it assumes SillyTavern's default window.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from promptsize.base.errors import Unreadable
 from promptsize.checks.rules import Rule
 from promptsize.model import wording
 from promptsize.model.findings import Overshoot, Problem
-
-if TYPE_CHECKING:
-    from promptsize.model.measuring.prompt import MeasuredPrompt
-    from promptsize.project.project import Project
+from promptsize.model.measuring.broken_limits import crowded_context
+from promptsize.model.measuring.prompt import MeasuredPrompt
 
 
-def check(prompt: MeasuredPrompt, project: Project) -> Iterator[Problem]:
-    least = prompt.settings.min_history_tokens
-    if prompt.format != "card" or not (least or prompt.settings.max_context):
-        return
-    from promptsize.formats.sillytavern.assembly.context import context_breakdown
-
+def check(prompt: MeasuredPrompt) -> Iterator[Problem]:
     try:
-        context = context_breakdown(prompt)
+        context = crowded_context(prompt)
     except Unreadable as error:
         yield Problem("unreadable", prompt.source.at(0), str(error))
         return
-    if not context or context.room_for_chat >= max(1, least):
+    if context is None:
         return
-    room = context.room_for_chat
+    room, least = context.room_for_chat, prompt.settings.min_history_tokens
+    window = "default context" if context.assumed else "context"
     left = wording.counted(room, "token", prompt.exact) if room else "no room"
     short = f", {least - room:,} short of the minimum of {least:,}" if room else ""
     lore = f", {context.lore:,} of it lore" if context.lore else ""
     message = (
         f"The card leaves {left} for chat{short} ({prompt.tokenizer}). Fixed content takes "
-        f"{context.fixed:,} of a {'default ' * context.assumed}context of {context.max_context:,}"
+        f"{context.fixed:,} of a {window} of {context.max_context:,}"
         f"{lore}, and the reply {context.reply:,}. See promptsize simulate."
     )
     largest = max(prompt.body.children, key=lambda part: (part.parsed.permanent, part.tokens))

@@ -4,24 +4,21 @@ The range starts where the limit is crossed. A count equal to its limit passes. 
 finding is in the member that crosses the limit, taking members in the order of `files`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from promptsize.checks.rules import Rule
 from promptsize.model import wording
 from promptsize.model.findings import Overshoot, Problem
-from promptsize.model.measuring.prompt import Budgeted, Bundle
+from promptsize.model.measuring.parts import Measured
+from promptsize.model.measuring.prompt import Budgeted, MeasuredPrompt
 from promptsize.model.measuring.units import TOKENS
 
-if TYPE_CHECKING:
-    from promptsize.project.project import Project
+_MOST_NAMED = 3
 
 
-def check(subject: Budgeted, project: Project) -> Iterator[Problem]:
-    for unit, most in subject.limits:
-        if (size := subject.size(unit)) > most:
+def check(subject: Budgeted) -> Iterator[Problem]:
+    for unit, (size, most, _, standing, *_) in subject.usages.items():
+        if standing == "over":
             advice = _advice(subject) if unit is TOKENS else ""
             message = f"{wording.overshoot(subject, unit, most)}{advice} See promptsize explain."
             overshoot = Overshoot(size, unit.name)
@@ -29,15 +26,29 @@ def check(subject: Budgeted, project: Project) -> Iterator[Problem]:
 
 
 def _advice(subject: Budgeted) -> str:
-    if isinstance(subject, Bundle):
-        members = sorted(subject.members, key=lambda member: -member.tokens)
-        largest = [(member.name or member.path.name, member.tokens) for member in members[:3]]
+    if isinstance(subject, MeasuredPrompt):
+        largest = [(part.name, part.tokens) for part in _parts_to_cut(subject)]
     else:
-        parts = subject.largest(3) if len(subject.parts) > 1 or subject.parts[0].parts else []
-        largest = [(part.name, part.tokens) for part in parts]
+        largest = [(member.name or member.path.name, member.tokens) for member in subject.members]
+    largest = sorted(largest, key=lambda each: -each[1])[:_MOST_NAMED]
     listed = ", ".join(f"{wording.title(name)} {tokens:,}" for name, tokens in largest)
+    advice = f" Largest: {listed}." if listed else ""
     protected = subject.never_trim_tokens
-    return f" Largest: {listed}." * bool(listed) + f" Never-trim: {protected:,}." * bool(protected)
+    return f"{advice} Never-trim: {protected:,}." if protected else advice
+
+
+def _parts_to_cut(prompt: MeasuredPrompt) -> list[Measured]:
+    """Lists the unprotected parts, looking inside any that is nearly all the text."""
+    parts = list(prompt.parts)
+    if len(parts) == 1 and not parts[0].parts:
+        return []
+    while dominant := next((part for part in parts if part.tokens > 0.8 * prompt.tokens), None):
+        if sum(part.tokens for part in dominant.parts) * 2 < dominant.tokens:
+            break
+        parts = [part for part in parts if part is not dominant] + list(dominant.parts)
+    return [
+        part for part in parts if part.loads == "always" and not part.never_trim and part.tokens
+    ]
 
 
 RULE = Rule("over-budget", "error", __doc__, check_prompt=check, check_bundle=check)

@@ -3,35 +3,27 @@
 A section counts with its heading and its subsections. Each section of that title is judged alone.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from promptsize.base.text.source import Location
 from promptsize.checks.rules import Rule
 from promptsize.model import wording
 from promptsize.model.findings import Overshoot, Problem
+from promptsize.model.measuring.broken_limits import oversized_sections
 from promptsize.model.measuring.never_trim import title_key
-from promptsize.model.measuring.parts import Measured, MeasuredSection, walk
-
-if TYPE_CHECKING:
-    from promptsize.model.measuring.prompt import MeasuredPrompt
-    from promptsize.project.project import Project
+from promptsize.model.measuring.parts import Measured, MeasuredSection
+from promptsize.model.measuring.prompt import MeasuredPrompt
 
 
-def check(prompt: MeasuredPrompt, project: Project) -> Iterator[Problem]:
-    limits = {title_key(name): most for name, most in prompt.settings.sections.items()}
-    for part in walk(prompt.parts if limits else ()):
-        most = limits.get(title_key(part.name))
-        if most and part.tokens > most:
-            size = wording.counted(part.tokens, "token", prompt.exact)
-            message = (
-                f'"{wording.title(part.name)}": {size}, {part.tokens - most:,} over its own '
-                f"budget of {most:,} ({prompt.tokenizer})."
-            )
-            overshoot = Overshoot(part.tokens, "token", title_key(part.name))
-            yield Problem(RULE.name, _beyond(part, most), message, overshoot=overshoot)
+def check(prompt: MeasuredPrompt) -> Iterator[Problem]:
+    for part, _, most in oversized_sections(prompt):
+        size = wording.counted(part.tokens, "token", prompt.exact)
+        message = (
+            f'"{wording.title(part.name)}": {size}, {part.tokens - most:,} over its own '
+            f"budget of {most:,} ({prompt.tokenizer})."
+        )
+        overshoot = Overshoot(part.tokens, "token", title_key(part.name))
+        yield Problem(RULE.name, _beyond(part, most), message, overshoot=overshoot)
 
 
 def _beyond(part: Measured, most: int) -> Location:

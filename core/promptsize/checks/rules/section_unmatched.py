@@ -4,8 +4,6 @@ It is an error when a title is nearly the same, as after a typo. Otherwise it on
 deleting a section is a fair way to meet its limit.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -14,14 +12,14 @@ from promptsize.checks.titles import unmatched_titles
 from promptsize.model.findings import Problem
 
 if TYPE_CHECKING:
-    from promptsize.project.budgets.budget_file import BudgetFile
-    from promptsize.project.project import Project
+    from promptsize.project.governed import Governed
 
 
-def check(budget_file: BudgetFile, project: Project) -> Iterator[Problem]:
+def check(governed: "Governed") -> Iterator[Problem]:
+    budget_file = governed.budget_file
     for layer in (budget_file.budget, *budget_file.entries):
         names = list(layer.values.get("sections", ()))
-        for name, hint in unmatched_titles(names, layer, budget_file, project):
+        for name, hint in unmatched_titles(names, layer, governed):
             location = budget_file.locate((*layer.path, "sections", name), key=True)
             message = f'No section is titled "{name}", so its limit holds nothing.{hint}'
             yield Problem(RULE.name, location, message, "error" if hint else None)

@@ -5,4 +5,4 @@ It never counts as zero tokens, and the other files are still checked.
 
 from promptsize.checks.rules import Rule
 
-RULE = Rule("unreadable", "error", __doc__, always_error=True)
+RULE = Rule("unreadable", "error", __doc__)

@@ -3,8 +3,6 @@
 Files that git ignores, that `exclude` names or that a nearer budget file governs don't count.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -13,26 +11,26 @@ from promptsize.checks.rules import Rule
 from promptsize.model.findings import Problem
 
 if TYPE_CHECKING:
-    from promptsize.project.budgets.budget_file import BudgetFile
-    from promptsize.project.project import Project
+    from promptsize.project.governed import Governed
 
 _MOST_NAMES_TO_SUGGEST_FROM = 2000
 
 
-def check(budget_file: BudgetFile, project: Project) -> Iterator[Problem]:
+def check(governed: "Governed") -> Iterator[Problem]:
+    budget_file = governed.budget_file
     if any("select" in layer.values for layer in (budget_file.budget, *budget_file.entries)):
         from promptsize.checks.selections import unused_selections
 
-        yield from (Problem(RULE.name, *each) for each in unused_selections(budget_file, project))
+        yield from (Problem(RULE.name, *each) for each in unused_selections(governed))
     for layer in (*budget_file.entries, *budget_file.bundles):
         if "files" in budget_file.table(layer) and not layer.files.each():
             location = budget_file.locate((*layer.path, "files"))
             yield Problem(RULE.name, location, "This list selects no file.")
         for index, pattern in layer.files.each():
-            if not project.selects_any(budget_file, layer, pattern):
+            if not governed.selects_any(layer, pattern):
                 location = budget_file.locate((*layer.path, "files", index))
                 line = pattern.lines[0]
-                hint = _hint(line, project.files.below(budget_file.folder))
+                hint = _hint(line, governed.all_names())
                 yield Problem(RULE.name, location, f'"{line}" selects no file.{hint}')
 
 

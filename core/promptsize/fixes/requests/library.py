@@ -6,16 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from promptsize.base.errors import PromptsizeError, Unreadable
-from promptsize.base.files import Disk
+from promptsize.base.text.source import Source
 from promptsize.fixes.requests.pipeline import Fitted, fit_request
 from promptsize.fixes.requests.stages import Options
 from promptsize.fixes.requests.summary import Summarizer, awaited
-from promptsize.formats.chat.readers.request import read
-from promptsize.model.reading import Reading
-from promptsize.model.settings.prompt import SETTINGS, Settings
+from promptsize.formats.chat.request import read_request
+from promptsize.model.settings.prompt import Settings
 from promptsize.model.settings.runtime import FitSettings, with_environment
 from promptsize.model.settings.shapes import Mistake, Table, keys_of
 from promptsize.project.budgets.layers import choose_tokenizer, window_conflict
+from promptsize.project.budgets.schema import SETTINGS
+from promptsize.syntax.json_nodes import parse_json
 
 _FIT_KEYS = keys_of(FitSettings)
 
@@ -57,8 +58,8 @@ def fit(
     fit_settings = with_environment(FitSettings())._replace(**own)
     options = Options(fit_settings, cost_pressure, summarizer, retrieval_handles or {})
     settings, counter = Settings(**values), choose_tokenizer(values)
-    reading = Reading(Path("request"), _as_file(request), settings, counter, Disk(), Path())
-    fitted = fit_request(read(reading), settings, options)
+    root = parse_json(Source.decode(Path("request"), _as_file(request)))
+    fitted = fit_request(read_request(root, counter, settings.model), settings, options)
     return fitted if fitted.compressed else fitted._replace(request=request)
 
 

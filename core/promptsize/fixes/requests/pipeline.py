@@ -5,9 +5,12 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from promptsize.base.errors import PromptsizeError
+from promptsize.base.text.ranges import Ranges
 from promptsize.fixes.requests.draft import RequestDraft
-from promptsize.fixes.requests.history import history
+from promptsize.fixes.requests.history import history, is_spoken, pending
 from promptsize.fixes.requests.stages import SHRINKING, Options, tool_output_caps
+from promptsize.fixes.survival import survives
+from promptsize.formats.chat.pieces import SYSTEM_ROLES
 from promptsize.formats.chat.request import Request
 from promptsize.model.settings.prompt import Settings
 from promptsize.model.wording import counted
@@ -62,7 +65,10 @@ def fit_request(request: Request, settings: Settings, options: Options) -> Fitte
         tried = shrink(draft, options)
         if not draft.fits:
             raise _refusal(draft, tried)
-    result = draft.after(draft.edits())
+    edits = draft.edits()
+    if edits and not survives(_protected_text(request), request.root.source.text, edits):
+        raise _refusal(RequestDraft(request, settings.budget), draft.stages)
+    result = draft.after(edits)
     return Fitted(
         result.root.value,
         draft.tokens,
@@ -113,6 +119,15 @@ def _protected_tokens(draft: RequestDraft) -> int:
     return draft.tokens - sum(draft.cost(turns[index]) for index in history(turns))
 
 
+def _protected_text(request: Request) -> Ranges:
+    """Finds the system text and what a person said last."""
+    turns = request.turns
+    kept = [turns[index] for index in pending(turns) if is_spoken(turns[index])]
+    kept += (message for message in request.messages if message.name in SYSTEM_ROLES)
+    texts = (piece.node for message in kept for piece in message.all("text"))
+    return Ranges(node.passage().location[1:] for node in texts)
+
+
 def _is_exact(request: Request) -> bool:
     return request.tokenizer.exact and not (request.body.unknowns() or request.body.estimates())
 
@@ -120,8 +135,9 @@ def _is_exact(request: Request) -> bool:
 def _refusal(draft: RequestDraft, tried: list[str]) -> BudgetExceeded:
     budget, protected, exact = draft.budget or 0, _protected_tokens(draft), _is_exact(draft.request)
     tokenizer = draft.request.tokenizer.name
+    after = f" after {', '.join(tried)}" if tried else ""
     message = (
-        f"{counted(draft.tokens, 'token', exact)}{' after ' * bool(tried)}{', '.join(tried)}, "
+        f"{counted(draft.tokens, 'token', exact)}{after}, "
         f"{draft.tokens - budget:,} over the budget of {budget:,} ({tokenizer}). "
         f"The system text, tools and last user message are protected and take {protected:,}. "
         + ("Shorten those" if protected > budget else "Send less history")

@@ -1,10 +1,10 @@
 """The pipeline's stages as trims of a request file. The cache guard has no say in an editor."""
 
-from promptsize.fixes.proposal import Trim
+from promptsize.fixes.proposal import Proposal
 from promptsize.fixes.requests import stages
 from promptsize.fixes.requests.draft import RequestDraft
 from promptsize.fixes.requests.pipeline import run, shrink
-from promptsize.formats.chat.request import Request
+from promptsize.formats.chat.request import request_of
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.settings.runtime import FitSettings
 from promptsize.model.wording import listed
@@ -18,11 +18,11 @@ _DEEDS = {
 
 
 def request_trims(
-    measurement: MeasuredPrompt, settings: FitSettings | None = None, budget: int | None = None
-) -> list[Trim]:
-    """Alternatives. The first is what `fit` would do, if that fits; then each stage on its own."""
-    request, budget = measurement.parsed.content, budget or measurement.budget
-    if not isinstance(request, Request) or budget is None or measurement.tokens <= budget:
+    prompt: MeasuredPrompt, settings: FitSettings | None = None, budget: int | None = None
+) -> list[Proposal]:
+    """Lists alternatives: what `fit` would do, if that fits, and then each stage on its own."""
+    request, budget = request_of(prompt.parsed), budget or prompt.budget
+    if request is None or budget is None or prompt.tokens <= budget:
         return []
     options = stages.Options(settings or FitSettings())
     whole = RequestDraft(request, budget)
@@ -33,7 +33,7 @@ def request_trims(
         drafts.append(RequestDraft(request, budget))
         run(stage, drafts[-1], options)
     trims = {_title(draft): draft.edits() for draft in drafts if draft.stages}
-    return [Trim(*each) for each in trims.items()]
+    return [Proposal(title, {prompt.source: edits}) for title, edits in trims.items()]
 
 
 def _title(draft: RequestDraft) -> str:

@@ -2,32 +2,32 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from promptsize.base.text.edits import Edit
 from promptsize.fixes.draft import Draft
-from promptsize.fixes.proposal import Trim
+from promptsize.fixes.proposal import Proposal
 from promptsize.fixes.trims.trimmable import Trimmable
 from promptsize.model import wording
+from promptsize.model.hosts.recognition import kind_of
 from promptsize.model.measuring.never_trim import title_key
 from promptsize.model.measuring.parts import Measured, MeasuredPart, MeasuredSection, walk
 
 
 class Removal(NamedTuple):
     part: Measured
-    trim: Trim
+    trim: Proposal
 
 
 def choices(draft: Draft) -> Iterator[Removal]:
-    """Every section and part that counts towards the budget and may go."""
+    """Yields every section and part that counts towards the budget and may go."""
     for prompt in draft.prompts:
         for part in walk([each for each in prompt.parts if each.loads == "always"]):
             if part.loads == "always" and (trim := removal(draft, part)):
                 yield Removal(part, trim)
 
 
-def removal(draft: Draft, part: Measured) -> Trim | None:
+def removal(draft: Draft, part: Measured) -> Proposal | None:
     title = f'Remove "{wording.title(part.name)}"'
     text = draft.trimmable(part.text)
     if isinstance(part, MeasuredSection):
@@ -35,40 +35,39 @@ def removal(draft: Draft, part: Measured) -> Trim | None:
             return None
         edit = text.section_removal(part.section)
         return text.trim(title, [edit]) if edit else None
-    if draft.is_request or any(_must_stay(draft, each) for each in part.descendants()):
+    if any(_must_stay(draft, each) for each in part.descendants()):
         return None
     if part.parsed.removal:
-        return Trim(title, [part.parsed.removal()])
+        return Proposal(title, {draft.source: [part.parsed.removal()]})
     if text and text.text and part.kind == "field":
         return text.trim(f'Empty "{part.name}"', [Edit(0, len(text.text))])
     return None
 
 
-def code_block_removal(text: Trimmable, offset: int) -> Trim | None:
+def code_block_removal(text: Trimmable, offset: int) -> Proposal | None:
     for start, end in text.outline.fences:
         if start <= offset < end and (edit := text.section_removal((start, end))):
             return text.trim("Remove this code block", [edit])
     return None
 
 
-def move(draft: Draft, part: MeasuredSection) -> tuple[Trim, Path, str] | None:
+def move(draft: Draft, part: MeasuredSection) -> Proposal | None:
     """Leaves the heading and a link, for an agent that can open the new file when it needs to."""
-    from promptsize.model.hosts import reads_linked_files
-
-    text, section, path = draft.trimmable(part.text), part.section, draft.source.path
+    text, section, path = draft.trimmable(part.text), part.section, draft.path
     name = "-".join(re.findall(r"\w+", title_key(part.name)))[:60] + ".md"
     target, project = path.with_name(name), draft.project
-    if not (text and part.kind == "heading" and reads_linked_files(path) and removal(draft, part)):
+    if not (text and part.kind == "heading" and kind_of(path) and removal(draft, part)):
         return None
     # A file that is itself a prompt, such as another rule, would be loaded all the same.
-    if name == ".md" or project.files.is_file(target) or project.certainty(target):
+    if name == ".md" or project.selection.certainty(target):
         return None
     body = text.text[section.body : section.end].rstrip()
     link = Edit(
         section.body, section.body + len(body), f"\nRead [{name}]({name}) when you need this."
     )
     trim = text.trim(f'Move "{wording.title(part.name)}" to {name}', [link])
-    return trim, target, f"{text.text[section.start : section.body]}{body}\n"
+    moved = f"{text.text[section.start : section.body]}{body}\n"
+    return trim._replace(new_files={target: moved})
 
 
 def _is_whole_file(part: MeasuredSection) -> bool:

@@ -1,7 +1,7 @@
 """Finds a text's examples, each as a stretch that can go alone."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -42,6 +42,18 @@ def example_sections(text: Trimmable) -> Iterator[Section]:
         if is_example and section.start >= done and not is_document:
             done = section.end
             yield section
+
+
+def anchoring_h1(text: Trimmable, shown: Sequence[Section]) -> Section | None:
+    """Finds an example whose heading must stay, unless the author says that it may go.
+
+    Without it a protected H1 would be the only one, whose title protects no subsections.
+    """
+    top = [section for section in text.outline.sections if section.level == 1]
+    staying = [section for section in top if section not in shown]
+    if len(staying) == 1 and staying[0].sections and staying[0] in text.measured.protected_sections:
+        return next((section for section in top if section in shown), None)
+    return None
 
 
 def examples(text: Trimmable, section: Section) -> list[Example]:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from promptsize.base.text.edits import Edit
 from promptsize.base.text.ranges import Ranges
 from promptsize.base.text.source import line_end, line_start
-from promptsize.fixes.proposal import Trim
-from promptsize.fixes.trims.examples import example_sections, examples
+from promptsize.fixes.proposal import Proposal
+from promptsize.fixes.trims.examples import anchoring_h1, example_sections, examples
 from promptsize.fixes.trims.live_text import COMMENT
 from promptsize.fixes.trims.trimmable import Trimmable
 from promptsize.model import wording
@@ -29,7 +29,7 @@ _JSON_SPACE = re.compile(r'"(?:[^"\\]|\\.)*+"|(\s+)')
 class TrimGroup(NamedTuple):
     """Trims of one kind, in the order in which to make them."""
 
-    trims: list[Trim]
+    trims: list[Proposal]
     several: str = ""
     """The title of more than one, with a place for their number."""
 
@@ -39,17 +39,19 @@ class TrimGroup(NamedTuple):
 
 def lossy_trims(texts: Sequence[Trimmable]) -> list[TrimGroup]:
     """Least lossy first."""
-    found: defaultdict[str, list[Trim]] = defaultdict(list)
+    found: defaultdict[str, list[Proposal]] = defaultdict(list)
     for text in texts:
         sections = list(example_sections(text))
         shown = Ranges((section.start, section.end) for section in sections)
+        anchor = anchoring_h1(text, sections)
         for section in sections:
             for name, start, end in examples(text, section):
                 kind = "card example" if section.kind == "example" else "example"
                 title = f'Remove the example "{wording.title(name)}"'
                 if section.kind == "example":
                     title = f"Remove {name}"
-                if edit := text.section_removal((start, end)):
+                is_anchor = anchor and start <= anchor.start < end
+                if not is_anchor and (edit := text.section_removal((start, end))):
                     found[kind].append(text.trim(title, [edit]))
         for section in text.offered:
             if edit := text.section_removal(section):
@@ -75,12 +77,12 @@ def lossy_trims(texts: Sequence[Trimmable]) -> list[TrimGroup]:
     return [kind for kind in kinds if kind.trims]
 
 
-def _as_one(title: str, trims: Sequence[Trim]) -> list[Trim]:
+def _as_one(title: str, trims: Sequence[Proposal]) -> list[Proposal]:
     edits = {passage: each for trim in trims for passage, each in trim.text_edits.items()}
-    return [Trim(title, text_edits=edits)] if edits else []
+    return [Proposal(title, text_edits=edits)] if edits else []
 
 
-def _repeats(text: Trimmable, shown: Ranges) -> Iterator[Trim]:
+def _repeats(text: Trimmable, shown: Ranges) -> Iterator[Proposal]:
     # The copy that stays must not be in something else that may go.
     may_go = Ranges([*shown, *((section.start, section.end) for section in text.offered)])
     # What holds "if the user is an admin" must be said again for an owner.
@@ -109,7 +111,7 @@ def _repeats(text: Trimmable, shown: Ranges) -> Iterator[Trim]:
         seen.add((block.parent, words))
 
 
-def _comments(text: Trimmable) -> Iterator[Trim]:
+def _comments(text: Trimmable) -> Iterator[Proposal]:
     unsent = Ranges((start, end) for start, end, _ in text.measured.parsed.rewrites)
     markers = {marker.start for marker in text.measured.markers.found}
     for comment in COMMENT.finditer(text.text):
@@ -169,7 +171,7 @@ def _bold(text: Trimmable, shown: Ranges) -> list[Edit]:
     return sorted(edits)
 
 
-def _pretty_json(text: Trimmable) -> Iterator[Trim]:
+def _pretty_json(text: Trimmable) -> Iterator[Proposal]:
     for block in text.blocks:
         start, end = block.range
         if block.kind == "CodeBlock" and re.match(

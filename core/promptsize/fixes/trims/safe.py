@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from promptsize.base.text.edits import Edit
 from promptsize.base.text.ranges import Ranges
-from promptsize.fixes.proposal import Trim
+from promptsize.fixes.proposal import Proposal
 from promptsize.fixes.trims.trimmable import Trimmable
 
 _TRAILING_SPACE = re.compile(r"(?<![ \t\\])[ \t]++(?=\r?\n)")
@@ -19,13 +19,13 @@ _LONG_DASHES = re.compile(r"-{4,}")
 _SHORTEST_RULE = 3
 
 
-def safe_trims(texts: Sequence[Trimmable]) -> list[Trim]:
+def safe_trims(texts: Sequence[Trimmable]) -> list[Proposal]:
     """One for each kind that has anything to do."""
     trims = []
     for title, find in _KINDS.items():
         edits = {text.passage: found for text in texts if (found := text.in_prose(find(text)))}
         if edits:
-            trims.append(Trim(title, text_edits=edits))
+            trims.append(Proposal(title, text_edits=edits))
     return trims
 
 

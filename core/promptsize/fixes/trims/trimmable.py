@@ -3,17 +3,16 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from itertools import permutations
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from promptsize.base.lazy import cached_property
 from promptsize.base.text.edits import Edit
 from promptsize.base.text.ranges import Range, Ranges
 from promptsize.base.text.source import line_end, line_start
-from promptsize.fixes.proposal import Trim
+from promptsize.fixes.proposal import Proposal
 from promptsize.fixes.trims.live_text import live_text
 from promptsize.model.measuring.text import MeasuredText
-from promptsize.syntax.markdown.blocks import front_matter_end
+from promptsize.syntax.front_matter import front_matter_end
 from promptsize.syntax.markdown.outline import Section, after_blank_lines
 from promptsize.syntax.markdown.prose import Element, elements
 
@@ -24,13 +23,13 @@ _PREFORMATTED = re.compile(r"(?is)<(pre|code|textarea)\b.*?(?:</\1>|\Z)")
 
 
 class Trimmable:
-    def __init__(self, measured: MeasuredText, shielded: Ranges) -> None:
-        """`shielded` is protected by other prompts, and is in offsets of the file."""
+    def __init__(self, measured: MeasuredText, protected_in_file: Callable[[], Ranges]) -> None:
+        """Finding what is protected can take a look at the whole project, so it waits for need."""
         self.measured = measured
         self.passage = measured.passage
         self.text = measured.passage.text
         self.outline = measured.outline
-        self._shielded = shielded
+        self._protected_in_file = protected_in_file
 
     @cached_property
     def elements(self) -> defaultdict[str, list[Element]]:
@@ -64,13 +63,7 @@ class Trimmable:
 
     @cached_property
     def protected(self) -> Ranges:
-        own = self.measured.protected
-        if not self._shielded:
-            return own
-        _, first, last = self.passage.location
-        offset_of = self.passage.offset_of
-        inside = (each for each in self._shielded if each[0] < last and first < each[1])
-        return Ranges([*own, *((offset_of(start), offset_of(end)) for start, end in inside)])
+        return self.passage.part_of(self._protected_in_file())
 
     @cached_property
     def offered(self) -> list[Section]:
@@ -82,15 +75,7 @@ class Trimmable:
     def kept(self) -> Ranges:
         front_matter = [(0, end)] if (end := front_matter_end(self.text)) else []
         live = live_text(self.measured, self.code)
-        return Ranges(
-            [
-                *self.protected,
-                *live,
-                *front_matter,
-                *self._past_a_broken_fence(),
-                *self._second_h1(),
-            ]
-        )
+        return Ranges([*self.protected, *live, *front_matter, *self._past_a_broken_fence()])
 
     def allows(self, start: int, end: int) -> bool:
         return not self.kept.overlaps(start, end)
@@ -99,8 +84,8 @@ class Trimmable:
         """Those that touch neither code nor what must stay."""
         return [e for e in edits if self.allows(*e[:2]) and not self.code.overlaps(*e[:2])]
 
-    def trim(self, title: str, edits: Sequence[Edit]) -> Trim:
-        return Trim(title, text_edits={self.passage: edits})
+    def trim(self, title: str, edits: Sequence[Edit]) -> Proposal:
+        return Proposal(title, text_edits={self.passage: edits})
 
     def removal(self, start: int, end: int) -> Edit:
         """Takes out a block with its lines, and leaves no gap twice as wide as before."""
@@ -162,13 +147,6 @@ class Trimmable:
             if not alike or any(each[2].strip() for each in alike):
                 yield start, len(self.text)
                 return
-
-    def _second_h1(self) -> Iterator[Range]:
-        """Without it the other would be the only H1, whose title protects no subsections."""
-        top = [section for section in self.outline.sections if section.level == 1]
-        for one, other in permutations(top) if len(top) == 2 else ():
-            if one.sections and one in self.measured.protected_sections:
-                yield other.start, other.body
 
 
 def _start(element: Element) -> int:

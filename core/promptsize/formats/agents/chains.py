@@ -1,31 +1,21 @@
 """Limits that several files share: what the files before this one have left of them."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from promptsize.base.errors import Unreadable
 from promptsize.base.files import folders_down_to
-from promptsize.model.hosts.catalogue import CODEX_FILES, OPENCLAW_FILES, file_name
+from promptsize.model.hosts.catalogue import CODEX_FILES, OPENCLAW_FILES
+from promptsize.model.hosts.host_file import Share
 from promptsize.model.hosts.limits import CODEX_CHAIN, OPENCLAW_FILE, OPENCLAW_TOTAL, utf16_size
+from promptsize.model.hosts.recognition import as_hosts_spell
 from promptsize.model.reading import Reading
 
 _CODEX_SETTING = "project_doc_max_bytes"
 
 
-class Share(NamedTuple):
-    most: int
-    earlier: Mapping[Path, int] = {}
-    """The files that load first, with what each takes."""
-
-    @property
-    def used(self) -> int:
-        return sum(self.earlier.values())
-
-
 def shares(reading: Reading) -> dict[str, Share | None]:
-    """By the limit's id. None where the host doesn't load the file at all."""
     return {CODEX_CHAIN.id: _codex(reading), OPENCLAW_TOTAL.id: _openclaw(reading)}
 
 
@@ -34,16 +24,23 @@ def codex_file(folder: Path, exists: Callable[[Path], bool]) -> Path | None:
 
 
 def _codex(reading: Reading) -> Share | None:
-    name = file_name(reading.path)
+    name = as_hosts_spell(reading.path.name)
     if name not in CODEX_FILES:
         return None
     *above, own = folders = folders_down_to(reading.path.parent, reading.root)
-    if name != CODEX_FILES[0] and reading.exists(own / CODEX_FILES[0]):
+    if name != CODEX_FILES[0] and reading.files.is_file(own / CODEX_FILES[0]):
         return None
-    earlier = _texts(reading, filter(None, (codex_file(each, reading.exists) for each in above)))
+    earlier = _texts(
+        reading, filter(None, (codex_file(each, reading.files.is_file) for each in above))
+    )
     most = _codex_limit(reading, folders)
     sizes = {path: len(text.encode()) for path, text in earlier.items()}
-    return Share(most, sizes) if most else None
+    if not most:
+        return None
+    # Listing the folder is slow, and matters only if this file may be cut.
+    may_be_cut = sum(sizes.values()) + len(reading.data) > most
+    below = reading.files.named(own, CODEX_FILES) if may_be_cut else []
+    return Share(most, sizes, [name for name in below if "/" in name])
 
 
 def _codex_limit(reading: Reading, folders: list[Path]) -> int:
@@ -61,7 +58,7 @@ def _codex_limit(reading: Reading, folders: list[Path]) -> int:
 
 
 def _openclaw(reading: Reading) -> Share | None:
-    name = file_name(reading.path)
+    name = as_hosts_spell(reading.path.name)
     if "openclaw" not in reading.settings.hosts or name not in OPENCLAW_FILES:
         return None
     names = OPENCLAW_FILES[: OPENCLAW_FILES.index(name)]
@@ -73,7 +70,7 @@ def _openclaw(reading: Reading) -> Share | None:
 def _texts(reading: Reading, paths: Iterable[Path]) -> dict[Path, str]:
     """Hosts pass over a blank file. One that can't be read has its own finding."""
     texts = {}
-    for path in filter(reading.exists, paths):
+    for path in filter(reading.files.is_file, paths):
         with suppress(Unreadable):
             texts[path] = reading.read(path).text
     return {path: text for path, text in texts.items() if text.strip()}

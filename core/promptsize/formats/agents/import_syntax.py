@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from promptsize.base.text.ranges import Ranges
 from promptsize.formats.agents.stripping import comments
-from promptsize.syntax.markdown.blocks import front_matter_end
+from promptsize.syntax.front_matter import front_matter_end
 from promptsize.syntax.markdown.outline import Outline
 
 PROSE = ("md", "mdc", "mdx", "markdown", "txt", "rst")

@@ -12,9 +12,9 @@ from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location, Source
 from promptsize.formats.agents.import_syntax import PROSE, SYNTAXES, Mention
 from promptsize.formats.agents.stripping import stripped
-from promptsize.model.findings import Problem
+from promptsize.model.findings import Problem, RuleName
 from promptsize.model.hosts.catalogue import HOSTS, FileKind
-from promptsize.model.prompt import Part
+from promptsize.model.prompt import Inclusion, Part, PartKind, Prompt
 from promptsize.model.reading import Reading
 from promptsize.syntax.markdown.outline import Outline, outline
 
@@ -43,18 +43,21 @@ class Importer:
         self._too_deep: dict[Location, Path] = {}
         self._problems: dict[Location, Problem] = {}
         self._uncounted: dict[Location, str] = {}
+        self._inclusions: dict[Inclusion, None] = {}
         self._imports = self._bytes = 0
 
-    def body(self) -> Part:
+    def follow(self, prompt: Prompt) -> Prompt:
+        """Returns the prompt with its imports."""
         source = self._reading.source
-        return self._part(source.path.name, "file", source.whole, [self._file(source)])
+        body = self._part(source.path.name, "file", source.whole, [self._file(source)])
+        return prompt._replace(
+            body=body,
+            unknowns=list(dict.fromkeys(self._uncounted.values())),
+            problems=self._all_problems(),
+            inclusions=list(self._inclusions),
+        )
 
-    @property
-    def unknowns(self) -> list[str]:
-        return list(dict.fromkeys(self._uncounted.values()))
-
-    @property
-    def problems(self) -> list[Problem]:
+    def _all_problems(self) -> list[Problem]:
         problems = list(self._problems.values())
         for place, path in self._too_deep.items():
             if path not in self._loaded:
@@ -65,7 +68,7 @@ class Importer:
                 problems.append(Problem("missing-import", place, message))
         return problems
 
-    def _part(self, name: str, kind: str, location: Location, chain: list[_File]) -> Part:
+    def _part(self, name: str, kind: PartKind, location: Location, chain: list[_File]) -> Part:
         file = chain[-1]
         source = file.passage.location.source
         self._loaded.add(file.real_path)
@@ -94,7 +97,7 @@ class Importer:
     def _follow(
         self, mention: Mention, path: Path, place: Location, chain: list[_File]
     ) -> _File | None:
-        """The file to load, if the host loads one here."""
+        """Returns the file to load, if the host loads one here."""
         if place in self._uncounted:
             return None
         if len(chain) > self._syntax.hops:
@@ -113,13 +116,16 @@ class Importer:
                 f"which {self._host} doesn't follow round. Remove this import.",
             )
             return None
+        # A host that loads the file only once still sends what this import asks for.
+        self._inclusions[Inclusion(place, file.passage)] = None
         return file if self._syntax.wrapper or file.real_path not in self._loaded else None
 
     def _read(self, mention: Mention, path: Path, place: Location) -> _File | None:
-        rule, floor = "missing-import", "so the count is a floor."
+        rule: RuleName = "missing-import"
+        floor = "so the count is a floor."
         if self._is_outside(path):
             cause = f"lies outside the project's root and is not read, {floor}"
-        elif not self._reading.exists(path):
+        elif not self._reading.files.is_file(path):
             cause = f"names no file, {floor} {self._advice(mention, place)}"
         else:
             try:
@@ -158,13 +164,13 @@ class Importer:
         return _File(Passage(source.whole), real_path, len(text.encode()), edits, mentions)
 
     def _has(self, path: Path) -> bool:
-        return self._is_below_root(path) and self._reading.exists(path)
+        return self._is_below_root(path) and self._reading.files.is_file(path)
 
     def _is_folder(self, path: Path) -> bool:
         return self._is_below_root(path) and self._reading.files.is_folder(path)
 
     def _is_below_root(self, path: Path) -> bool:
-        """By its spelling alone, so that nothing outside is even looked at."""
+        """Goes by its spelling alone, so that nothing outside is even looked at."""
         root = self._reading.root
         return path.is_relative_to(root) or path.is_relative_to(self._reading.files.resolve(root))
 
@@ -172,4 +178,4 @@ class Importer:
         reading = self._reading
         if not self._is_below_root(path):
             return True
-        return reading.exists(path) and not is_inside(reading.files, path, reading.root)
+        return reading.files.is_file(path) and not is_inside(reading.files, path, reading.root)

@@ -1,64 +1,36 @@
 """Where each host looks for instructions, inside the project."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from promptsize.base.files import Files, folders_down_to, is_inside
 from promptsize.formats.agents.chains import codex_file
-from promptsize.model.hosts.catalogue import OPENCLAW_FILES
-from promptsize.project.project import Project
-
-_CLAUDE_MD = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
-# In every folder from the root down. `*/` is one level of folders, and `**` is any depth.
-_INSTRUCTIONS = {
-    "claude-code": (
-        *_CLAUDE_MD,
-        ".claude/rules/**.md",
-        ".claude/commands/**.md",
-        ".claude/agents/**.md",
-    ),
-    "codex": (),
-    "copilot": (
-        ".github/copilot-instructions.md",
-        ".github/instructions/**.instructions.md",
-        "AGENTS.md",
-    ),
-    "cursor": (".cursorrules", ".cursor/rules/**.mdc", "AGENTS.md"),
-    "gemini-cli": ("GEMINI.md",),
-    "windsurf": (".windsurfrules", ".devin/rules/**.md", ".windsurf/rules/**.md", "AGENTS.md"),
-}
-_SKILL_HOMES = {
-    "claude-code": (".claude",),
-    "codex": (".agents", ".codex"),
-    "copilot": (".github", ".claude", ".agents"),
-    "cursor": (".cursor", ".agents", ".claude", ".codex"),
-    "gemini-cli": (".gemini", ".agents"),
-    "windsurf": (".devin", ".windsurf", ".agents"),
-}
+from promptsize.model.hosts.catalogue import HOSTS, SHARED_AGENTS_MD, HostName, Place
 
 
-def found_by(host: str, folder: Path, project: Project) -> list[Path]:
-    files, root = project.files, project.lookup.root(folder)
-    folders = folders_down_to(folder, root)
+def has_folder(host: HostName, files: Files, folder: Path, root: Path) -> bool:
+    """Whether the host keeps its own folder here or above."""
+    names = HOSTS[host].folders
+    folders = folders_down_to(folder, root) if names else []
+    return any(files.is_folder(each / name) for each in folders for name in names)
 
-    def matching(patterns: tuple[str, ...], places: list[Path] = folders) -> list[Path]:
-        paths = (
-            path
-            for place in places
-            for pattern in patterns
-            for path in _matching(files, place, pattern, root)
-        )
+
+def found_by(host: HostName, files: Files, folder: Path, root: Path) -> list[Path]:
+    """Lists what a host finds when it starts in a folder, in the order in which it loads."""
+    folders = folders_down_to(folder, root) if HOSTS[host].searches_above else [folder]
+    places = [place for place in HOSTS[host].places if place.at_start]
+
+    def at(places: Iterable[Place]) -> list[Path]:
+        patterns = [place.pattern for place in places]
+        paths = (p for f in folders for each in patterns for p in _matching(files, f, each, root))
         return [path for path in paths if files.is_file(path) and is_inside(files, path, root)]
 
-    if host == "openclaw":
-        return matching((*OPENCLAW_FILES, "skills/*/SKILL.md"), [folder])
-    skills = (f"{home}/skills/*/SKILL.md" for home in _SKILL_HOMES[host])
-    found = matching((*_INSTRUCTIONS[host], *skills))
     if host == "codex":
-        return [*filter(None, (codex_file(each, files.is_file) for each in folders)), *found]
-    if host == "claude-code" and not matching(_CLAUDE_MD):
-        return [*matching(("AGENTS.md",)), *found]
-    return found
+        chain = filter(None, (codex_file(each, files.is_file) for each in folders))
+        return [*chain, *at(place for place in places if not place.kind.chained)]
+    if host == "claude-code" and not at(each for each in places if each.kind.name == "claude-md"):
+        return [*at([SHARED_AGENTS_MD]), *at(places)]
+    return at(places)
 
 
 def _matching(files: Files, folder: Path, pattern: str, root: Path) -> Iterator[Path]:

@@ -7,7 +7,7 @@ from promptsize.base.text.edits import Edit
 from promptsize.base.text.ranges import Range
 from promptsize.base.text.source import line_end
 from promptsize.model.hosts.catalogue import FileKind
-from promptsize.syntax.markdown.blocks import front_matter_end
+from promptsize.syntax.front_matter import front_matter_end
 from promptsize.syntax.markdown.outline import Outline
 
 _BLOCK_START = re.compile(r"^ {0,3}\Z", re.MULTILINE)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from promptsize.formats.chat.framing import MESSAGE_OVERHEAD
 from promptsize.formats.chat.pieces import (
     SYSTEM_ROLES,
     Piece,
@@ -14,8 +15,6 @@ from promptsize.formats.chat.pieces import (
 from promptsize.syntax.json_nodes import Node
 
 ROLES = (*SYSTEM_ROLES, "user", "assistant", "tool", "function")
-MESSAGE_OVERHEAD = 4
-"""Three tokens of framing, and one for the role."""
 
 _CALL_OVERHEAD = 3
 _CALLS = "the framing of tool calls"

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from promptsize.base.errors import Unreadable
 from promptsize.base.text.passage import Generated
-from promptsize.model.prompt import Part
+from promptsize.model.prompt import Part, PartKind
+from promptsize.model.wording import counted
 from promptsize.syntax.json_nodes import Node
 from promptsize.syntax.markdown.outline import outline
 
@@ -17,7 +18,7 @@ SYSTEM_ROLES = ("system", "developer")
 class Piece(NamedTuple):
     """Costs its text, its overhead and its pieces."""
 
-    kind: str
+    kind: PartKind
     """Only "text" is ever shortened: not a "label", "call", "thinking" or "attachment"."""
     name: str
     node: Node
@@ -36,7 +37,7 @@ class Piece(NamedTuple):
         for piece in self.pieces:
             yield from piece.walk()
 
-    def all(self, kind: str) -> list["Piece"]:
+    def all(self, kind: PartKind) -> list["Piece"]:
         return [piece for piece in self.walk() if piece.kind == kind]
 
     def cost(self, count: Callable[[str], int]) -> int:
@@ -44,7 +45,7 @@ class Piece(NamedTuple):
 
     def unknowns(self) -> list[str]:
         found = Counter(piece.unknown for piece in self.walk() if piece.unknown)
-        return [f"{number:,} {name}{'s' * (number > 1)}" for name, number in found.items()]
+        return [counted(number, name) for name, number in found.items()]
 
     def estimates(self) -> list[str]:
         return list(dict.fromkeys(piece.estimate for piece in self.walk() if piece.estimate))

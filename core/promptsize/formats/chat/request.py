@@ -1,19 +1,19 @@
 """A chat request as a provider would frame it."""
 
-import re
 from collections.abc import Iterator
-from functools import cached_property
+from typing import Literal
 
 from promptsize.base.errors import Unreadable, Unrecognised
+from promptsize.base.lazy import cached_property
+from promptsize.formats.chat.framing import Framing
 from promptsize.formats.chat.messages import bare_message, read_message
 from promptsize.formats.chat.pieces import SYSTEM_ROLES, Piece, as_json, objects, present, string_at
 from promptsize.formats.chat.tools import list_overhead, read_tool
+from promptsize.model.prompt import Prompt
+from promptsize.model.reading import tokenizer_for
 from promptsize.syntax.json_nodes import Node
 from promptsize.tokenizers import Tokenizer
 
-REPLY_PRIMING = 3
-_PLAIN_ESTIMATES = ("estimate", "estimate-bytes")
-_VERIFIED_MODELS = re.compile(r"(?:.*[/:])?gpt-(?:3\.?5|4o?)(?:[-:].*)?|")
 _STORED = {
     "previous_response_id": "stored conversation",
     "conversation": "stored conversation",
@@ -30,6 +30,8 @@ class Request:
         self.model = model or model_of(root)
         self.conversation = _conversation(root)
         self.system = present(root, "system", "instructions")
+        is_chat = not (self.system or root.get("input"))
+        self._framing = Framing(tokenizer, self.model, is_chat=is_chat)
         self.messages = self._read_messages()
         """With `system` first, as a message."""
         self.body = Piece("request", "request", root, pieces=list(self._pieces()))
@@ -38,9 +40,13 @@ class Request:
     def turns(self) -> list[Piece]:
         return [message for message in self.messages if message.name not in SYSTEM_ROLES]
 
+    @property
+    def turn_count(self) -> int:
+        return len(self.turns)
+
     @cached_property
-    def dialect(self) -> str:
-        """One of "chat", "anthropic" and "responses", which differ in what they accept."""
+    def dialect(self) -> Literal["chat", "anthropic", "responses"]:
+        """The API that it is written for, since they differ in what they accept."""
         if self.root.get("input") or self.root.get("instructions"):
             return "responses"
         if self.root.get("system") or self.root.get("anthropic_version"):
@@ -61,27 +67,23 @@ class Request:
             messages.append(bare_message("user", self.conversation))
         else:
             messages += map(read_message, objects(self.conversation))
-        if self.tokenizer.name in _PLAIN_ESTIMATES:
-            # The runtimes that use these formulas frame history turns only.
-            pending = next((each for each in reversed(messages) if each.name == "user"), None)
-            return [
-                each._replace(overhead=0) if each is pending or each.name in SYSTEM_ROLES else each
-                for each in messages
-            ]
-        return messages
+        overheads = self._framing.overheads([each.name for each in messages])
+        return [
+            each if each.overhead == overhead else each._replace(overhead=overhead)
+            for each, overhead in zip(messages, overheads, strict=True)
+        ]
 
     def _pieces(self) -> Iterator[Piece]:
-        root, model = self.root, (self.model or "").lower()
-        is_framed = self.tokenizer.name not in _PLAIN_ESTIMATES
+        root, framing = self.root, self._framing
         choice = present(root, "tool_choice", "function_call")
         chosen = (string_at(choice, "type") or choice.value) if choice else "auto"
         for listed in filter(None, (present(root, "tools"), present(root, "functions"))):
             if tools := [read_tool(node, self.tokenizer) for node in objects(listed)]:
-                overhead = list_overhead(self.tokenizer, model, forced=chosen in ("any", "tool"))
-                estimate = "" if chosen == "auto" else "the choice of tool"
-                yield Piece(
-                    "tools", "tools", listed, "", overhead * is_framed, tools, estimate=estimate
+                overhead = list_overhead(
+                    self.tokenizer, self.model, forced=chosen in ("any", "tool")
                 )
+                estimate = "" if chosen == "auto" else "the choice of tool"
+                yield Piece("tools", "tools", listed, "", overhead, tools, estimate=estimate)
         if schema := _output_schema(root):
             text = as_json(schema.value)
             yield Piece("schema", "output schema", schema, text, estimate="the output schema")
@@ -89,11 +91,19 @@ class Request:
             if stored := present(root, key):
                 yield Piece("opaque", key, stored, unknown=unknown)
         yield from self.messages
-        if is_framed:
-            is_chat = not (self.system or root.get("input"))
-            verified = is_chat and self.tokenizer.openai and _VERIFIED_MODELS.fullmatch(model)
-            estimate = "" if verified else "the framing of messages"
-            yield Piece("framing", "(framing)", root, overhead=REPLY_PRIMING, estimate=estimate)
+        if framing.priming:
+            yield Piece(
+                "framing", "(framing)", root, "", framing.priming, estimate=framing.estimate
+            )
+
+
+def request_of(prompt: Prompt) -> Request | None:
+    return prompt.conversation if isinstance(prompt.conversation, Request) else None
+
+
+def read_request(root: Node, chosen: Tokenizer | None, model: str | None) -> Request:
+    """`chosen` and `model` are the user's, which beat the request's own."""
+    return Request(root, tokenizer_for(chosen, model_of(root)), model)
 
 
 def model_of(root: Node) -> str | None:

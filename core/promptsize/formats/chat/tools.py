@@ -7,6 +7,7 @@ nested schemas, and other models are charged for the definition's JSON. Both are
 import re
 from collections.abc import Iterator
 
+from promptsize.formats.chat.framing import Framing
 from promptsize.formats.chat.pieces import Piece, as_json, malformed, objects, present, string_at
 from promptsize.syntax.json_nodes import Node
 from promptsize.tokenizers import Tokenizer
@@ -57,8 +58,11 @@ def read_tool(node: Node, tokenizer: Tokenizer) -> Piece:
     )
 
 
-def list_overhead(tokenizer: Tokenizer, model: str, *, forced: bool) -> int:
+def list_overhead(tokenizer: Tokenizer, model: str | None, *, forced: bool) -> int:
     """What having any tools adds to a request."""
+    if not Framing(tokenizer, model).is_whole:
+        return 0
+    model = (model or "").lower()
     if "claude" in model or tokenizer.name.startswith("claude"):
         known = (sizes for name, sizes in _CLAUDE_TOOL_PROMPTS.items() if re.search(name, model))
         return next(known, _CLAUDE_4_6_TOOL_PROMPT)[forced]

@@ -1,30 +1,17 @@
-"""Works out the text of a Python or TypeScript expression, without running anything."""
+"""Works out the text of an expression, without running anything."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tree_sitter import Node
 
+from promptsize.base.text.passage import Passage
+from promptsize.base.text.source import Source
 from promptsize.base.text.spans import Span, strip_end, strip_start, text_of
-from promptsize.formats.templates.holes import Hole, Text
-from promptsize.syntax.quoting import Quoted, Quoting, decoded, dedented
+from promptsize.formats.code.language import Language, field, operands
+from promptsize.formats.templates.holes import Hole, HoledString
+from promptsize.syntax.quoting import Quoted, QuotedText, Quoting, decoded, dedented
 
-WRAPPERS = (
-    *("parenthesized_expression", "as_expression", "satisfies_expression"),
-    "non_null_expression",
-)
-LISTS = ("list", "tuple", "array")
-CALLS = ("call", "call_expression", "new_expression")
-
-_HEX = r"x[\da-fA-F]{2}|u[\da-fA-F]{4}"
-_PYTHON_ESCAPE = rf"\\(?:{_HEX}|U[\da-fA-F]{{8}}|N\{{[^{{}}]*\}}|[0-7]{{1,3}}|[\n\\'\"abfnrtv])"
-_SCRIPT_ESCAPE = re.compile(
-    rf"\\(?:u(?i:d[89ab]..)\\u(?i:d[c-f]..)|{_HEX}|u\{{[\da-fA-F]+\}}|[^ae])"
-)
-_SUMS = ("binary_operator", "binary_expression")
-_CONDITIONALS = ("conditional_expression", "ternary_expression")
-_FALLBACKS = ("or", "||", "??")
 _STRIPS = {
     **dict.fromkeys(("strip", "trim"), (strip_start, strip_end)),
     **dict.fromkeys(("lstrip", "trimStart"), (strip_start,)),
@@ -44,13 +31,16 @@ class Value(NamedTuple):
 
 
 class Expressions:
-    def __init__(self, text: str, *, is_python: bool) -> None:
-        self._text = text
-        self._is_python = is_python
-        self.constants: dict[str, Text] = {}
+    def __init__(self, source: Source, language: Language) -> None:
+        self.language = language
+        self._source = source
+        self._text = source.text
+        self.constants: dict[str, HoledString] = {}
         self.scope = ""
         """The dotted names of the classes and functions around, ending in a dot."""
-        self._options: dict[int, Sequence[Text]] = {}
+        self.arguments: set[int] = set()
+        """Where the holes start that stand for values which go anywhere in their string."""
+        self._options: dict[int, Sequence[HoledString]] = {}
 
     def text(self, node: Node | None) -> str:
         return self._text[node.start_byte : node.end_byte] if node else ""
@@ -58,43 +48,55 @@ class Expressions:
     def callee(self, call: Node) -> tuple[Node | None, str]:
         """The owner of a method, if it is one, and its name."""
         function = field(call, "function", "constructor")
-        if function and (member := field(function, "attribute", "property")):
+        if function and (member := field(function, *self.language.member_names)):
             return field(function, "object"), self.text(member)
         return None, self.text(function)[:100]
 
-    def with_holes(self, value: Value) -> Text:
+    def passage(self, value: Value) -> Passage:
+        return QuotedText(self._source, value.spans, value.strings)
+
+    def joined(self, first: HoledString, second: HoledString) -> HoledString:
+        """Returns what a name holds after `second` is appended to it."""
+        holes = [Hole(0, 0, "", [each]) for each in (first, second)]
+        return HoledString(Passage(self._source.at(second.passage.location.start)), holes)
+
+    def with_holes(self, value: Value) -> HoledString:
         holes, offset = [], 0
         for text, start, _, _, expression, *_ in value.spans:
             if expression:
                 options = self._options.get(start, ())
                 holes.append(Hole(offset, offset + len(text), expression, options))
             offset += len(text)
-        return Text(text_of(value.spans), holes)
+        return HoledString(self.passage(value), holes)
 
     def value(self, node: Node | None) -> Value | None:
-        """None unless some of it is known to be text."""
+        """Returns None unless some of it is known to be text."""
         if node is None:
             return None
-        if node.type in ("string", "template_string"):
+        language = self.language
+        if node.type in language.strings:
             return self._string(node)
-        if node.type in WRAPPERS:
+        if node.type in language.wrappers:
             return self.value(next(iter(operands(node)), None))
-        if node.type == "concatenated_string":
+        if node.type in language.adjacent_strings:
             return self._joined(operands(node))
-        if node.type in _SUMS and self.text(field(node, "operator")) == "+":
+        if node.type in language.sums and self.text(field(node, "operator")) == "+":
             return self._joined(self._terms(node))
-        if node.type in _SUMS and self.text(field(node, "operator")) == "%":
+        if node.type in language.sums and self.text(field(node, "operator")) == "%":
             return self._altered(field(node, "left"), "% ", field(node, "right"))
-        if node.type in CALLS:
+        if node.type in language.calls:
             return self._call(node)
-        if node.type in _CONDITIONALS and len(parts := operands(node)) == 3:
-            return self._choice(node, parts.pop(self._is_python), parts)
-        if self.text(field(node, "operator")) in _FALLBACKS and len(parts := operands(node)) == 2:
+        if node.type in language.conditionals and len(parts := operands(node)) == 3:
+            return self._choice(node, parts.pop(language.condition_index), parts)
+        if (
+            self.text(field(node, "operator")) in language.fallback_operators
+            and len(parts := operands(node)) == 2
+        ):
             return self._choice(node, parts[0], parts)
-        constant = self._constant(self.text(node)) if node.type == "identifier" else None
+        constant = self._constant(self.text(node)) if node.type in language.names else None
         return constant and Value([self._hole(node, self.text(node), [constant])])
 
-    def _constant(self, name: str) -> Text | None:
+    def _constant(self, name: str) -> HoledString | None:
         steps = self.scope.split(".")
         names = (".".join([*steps[:depth], name]) for depth in reversed(range(len(steps))))
         return next(filter(None, map(self.constants.get, names)), None)
@@ -107,14 +109,11 @@ class Expressions:
             return None
         raw = raw or "r" in prefix
         interpolates = "f" in prefix or "t" in prefix or quote == "`"
-        escapes = None if raw else _SCRIPT_ESCAPE
-        if self._is_python:
-            patterns = [_PYTHON_ESCAPE] * (not raw) + [r"\{\{|\}\}"] * interpolates
-            escapes = re.compile("|".join(patterns)) if patterns else None
+        escapes = self.language.escapes(raw, interpolates)
         spans: list[Span] = []
         done = first.end_byte
         for child in node.named_children:
-            if child.type in ("interpolation", "template_substitution"):
+            if child.type in self.language.interpolations:
                 spans += decoded(self._text, done, child.start_byte, escapes)
                 spans.append(self._interpolation(child))
                 done = child.end_byte
@@ -127,16 +126,16 @@ class Expressions:
         value = self.value(inner)
         return self._hole(node, self.text(inner), [self.with_holes(value)] if value else [])
 
-    def _hole(self, node: Node, expression: str, options: Sequence[Text] = ()) -> Span:
+    def _hole(self, node: Node, expression: str, options: Sequence[HoledString] = ()) -> Span:
         expression = " ".join(expression[:200].split()) or "?"
         expression = expression if len(expression) <= 60 else f"{expression[:59]}…"
         self._options[node.start_byte] = options
         return Span(f"{{{expression}}}", node.start_byte, node.end_byte, variable=expression)
 
     def _terms(self, node: Node) -> list[Node]:
-        """A long sum is a deep tree."""
+        """Flattens a sum without recursion, since a long one is a deep tree."""
         terms = []
-        while node.type in _SUMS and self.text(field(node, "operator")) == "+":
+        while node.type in self.language.sums and self.text(field(node, "operator")) == "+":
             node, *_, right = operands(node)
             terms.append(right)
         return [node, *reversed(terms)]
@@ -167,18 +166,23 @@ class Expressions:
     def _call(self, node: Node) -> Value | None:
         owner, name = self.callee(node)
         listed = field(node, "arguments")
-        if listed and listed.type == "template_string":
+        if listed and listed.type in self.language.strings:
             value = self._string(listed, raw=name == "raw")
             return self._dedented(value, name) if name in _DEDENTS else value
         first, second, *_ = *self._arguments(listed), None, None
         if name in ("get", "getenv") and listed and (default := self.value(second)):
             key = self.text(first).strip("\"'")
-            options = [Text("", [Hole(0, 0, key)]), self.with_holes(default)]
+            unset = HoledString(Passage(self._source.at(node.start_byte)), [Hole(0, 0, key)])
+            options = [unset, self.with_holes(default)]
             return Value([self._hole(node, key, options)])
         if name in _DEDENTS:
             return self._dedented(self.value(first), name)
         if name == "join":
-            return self._join(first, owner) if self._is_python else self._join(owner, first)
+            return (
+                self._join(first, owner)
+                if self.language.separator_joins
+                else self._join(owner, first)
+            )
         if name in _HOLDERS:
             return self.value(first)
         if name in ("format", *_TEMPLATE_MAKERS):
@@ -198,12 +202,13 @@ class Expressions:
         """The text as it stands, and an unknown for what the operation puts into it."""
         if not values or not (value := self.value(text)):
             return None
+        self.arguments.add(values.start_byte)
         hole = self._hole(values, operation + self.text(values))
         return value._replace(spans=[*value.spans, hole])
 
     def _arguments(self, listed: Node | None) -> Iterator[Node | None]:
         for each in operands(listed) if listed else ():
-            if each.type != "keyword_argument":
+            if each.type not in self.language.keyword_arguments:
                 yield each
             elif self.text(field(each, "name")) in ("template", "content", "text"):
                 yield field(each, "value")
@@ -211,7 +216,7 @@ class Expressions:
     def _dedented(self, value: Value | None, name: str) -> Value | None:
         if not value or not value.strings:
             return value
-        is_textwrap = name == "dedent" and self._is_python
+        is_textwrap = name in self.language.margin_only_dedents
         spans, indent = dedented(value.spans, skip_first=not is_textwrap)
         if not is_textwrap:
             spans = strip_end(strip_start(spans, "\n"), "\n")
@@ -220,14 +225,6 @@ class Expressions:
 
     def _join(self, items: Node | None, separator: Node | None) -> Value | None:
         between = self.value(separator)
-        if not items or items.type not in LISTS or not between or not between.strings:
+        if not items or items.type not in self.language.lists or not between or not between.strings:
             return None
         return self._joined(operands(items), text_of(between.spans))
-
-
-def field(node: Node, *names: str) -> Node | None:
-    return next(filter(None, map(node.child_by_field_name, names)), None)
-
-
-def operands(node: Node) -> list[Node]:
-    return [each for each in node.named_children if not each.is_extra]

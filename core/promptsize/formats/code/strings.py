@@ -13,10 +13,10 @@ from promptsize.base.text.source import Location
 from promptsize.formats.code.advice import advice
 from promptsize.formats.templates.filling import Renderer, filled_part, language_of
 from promptsize.formats.templates.holes import Hole
-from promptsize.model.prompt import Part, Prompt
+from promptsize.model.prompt import Inclusion, Part, Prompt
 from promptsize.model.reading import Reading
-from promptsize.model.settings.shapes import KeyPath
 from promptsize.syntax.json_nodes import Node
+from promptsize.syntax.key_path import KeyPath
 
 _MOST_REPEATS = 10_000
 
@@ -28,13 +28,15 @@ class String(NamedTuple):
     holes: Sequence[Hole] = ()
     language: str | None = None
     """What the code around it takes it for, as with `.format`."""
+    mentions: Callable[[], Sequence[Inclusion]] = tuple
+    """Finds the other strings that it may take in by name."""
+    appends: bool = False
 
 
 class Found(NamedTuple):
     path: tuple[str, ...]
     """Its keys. A pattern that matches the first few makes one prompt of all below them."""
     read: Callable[[], String]
-    appends: bool = False
 
 
 @cache
@@ -44,27 +46,28 @@ def matcher(*patterns: str) -> Callable[[str], object]:
     for pattern in patterns:
         dotted = re.sub(r"\[(\d+|\*)\]", r".\1", pattern).removeprefix("**.").lstrip(".")
         anchored = dotted.removeprefix("$.")
-        expressions += map(translate, [anchored] + [f"*.{dotted}"] * (anchored == dotted))
+        expressions += map(translate, [dotted, f"*.{dotted}"] if anchored == dotted else [anchored])
     return re.compile("|".join(expressions)).match
 
 
 def selected_prompts(format: str, reading: Reading, found: Iterable[Found]) -> list[Prompt]:
-    """Possibly none: `unused-pattern` speaks up if no other file has any either."""
+    """There may be none. `unused-pattern` speaks up if no other file has any either."""
     if not reading.settings.select:
         raise Unrecognised(advice({each.path: each.read().passage.text for each in found}))
     matches = cache(matcher(*reading.settings.select))
     groups: dict[str, dict[str, String]] = {}
     repeats: Counter[str] = Counter()
-    for path, read, appends in found:
+    for path, read in found:
         names = (".".join(path[:depth]) for depth in range(1, len(path) + 1))
         if (name := next(filter(matches, names), None)) is None:
             continue
         key = ".".join(path)[len(name) + 1 :]
         group = groups.get(_numbered(name, repeats[name]))
-        if group is None or (key in group and not appends):
+        string = read()
+        if group is None or (key in group and not string.appends):
             repeats[name] += 1
             group = groups[_numbered(name, repeats[name])] = {}
-        group[_numbered(key or name, len(group) + 1) if key in group else key] = read()
+        group[_numbered(key or name, len(group) + 1) if key in group else key] = string
     renderer = Renderer(reading)
     return [_prompt(format, name, group, renderer, reading) for name, group in groups.items()]
 
@@ -102,13 +105,17 @@ def _prompt(
     format: str, name: str, strings: dict[str, String], renderer: Renderer, reading: Reading
 ) -> Prompt:
     parts = []
-    for key, (location, passage, holes, language) in strings.items():
+    for key, (location, passage, holes, language, _, appends) in strings.items():
         # Where a string interpolates, that is what `variables` is for.
         configured = reading.settings.template if holes else language_of(passage.text, reading)
         spans = renderer.fill(passage, language or configured, holes)
-        parts.append(filled_part(key or name, "string", location, passage, spans))
-    if list(strings) == [""]:
-        return renderer.prompt(format, parts[0], name=name)
-    start, end = min(part.location.start for part in parts), max(p.location.end for p in parts)
-    body = Part(name, "strings", Location(reading.source, start, end), parts=parts)
-    return renderer.prompt(format, body, name=name)
+        parts.append(
+            filled_part(key or name, "string", location, passage, spans, continues=appends)
+        )
+    body = parts[0]
+    if list(strings) != [""]:
+        start, end = min(p.location.start for p in parts), max(p.location.end for p in parts)
+        body = Part(name, "strings", Location(reading.source, start, end), parts=parts)
+    prompt = renderer.prompt(format, body, name=name)
+    mentioned = (each for string in strings.values() for each in string.mentions())
+    return prompt._replace(inclusions=[*prompt.inclusions, *mentioned])

@@ -1,57 +1,40 @@
-"""Finds the named strings of a Python, TypeScript or JavaScript file."""
+"""Finds the named strings of a source file."""
 
 import re
 from collections.abc import Iterator
 from functools import partial
 
-from tree_sitter import Language, Node, Parser
+import tree_sitter
+from tree_sitter import Node
 
 from promptsize.base.errors import Unreadable
 from promptsize.base.guards import NESTING, require_nesting
 from promptsize.base.text.source import Location, Source
-from promptsize.base.text.spans import Span
-from promptsize.formats.code.expressions import (
-    CALLS,
-    LISTS,
-    WRAPPERS,
-    Expressions,
-    Value,
-    field,
-    operands,
-)
+from promptsize.formats.code.expressions import Expressions, Value
+from promptsize.formats.code.language import Language, field, operands
+from promptsize.formats.code.references import Definition, References
 from promptsize.formats.code.strings import Found, String, matcher, selected_prompts
-from promptsize.formats.templates.holes import Hole, Text
 from promptsize.model.prompt import Prompt
 from promptsize.model.reading import Reading
-from promptsize.syntax.quoting import Literal
 
-_APPENDS = ("augmented_assignment", "augmented_assignment_expression")
-_ASSIGNMENTS = (
-    *("assignment", "assignment_expression", "variable_declarator", "public_field_definition"),
-    *_APPENDS,
-)
-_LABELS = ("keyword_argument", "default_parameter", "typed_default_parameter", "enum_assignment")
-_SCOPES = (
-    *("function_definition", "function_declaration", "method_definition"),
-    *("class_definition", "class_declaration"),
-)
-_LAMBDAS = ("arrow_function", "function_expression", "lambda")
 _MESSAGE_LISTS = ("from_messages", "fromMessages")
 _Path = tuple[str, ...]
 _Visit = tuple[Node, str, _Path, Node]
 """An expression, its scope, the name that it is given, and what gives it that name."""
 
 
-def code_prompts(format: str, grammar: object, reading: Reading) -> list[Prompt]:
+def code_prompts(language: Language, reading: Reading) -> list[Prompt]:
     source = reading.source
     # With one byte for each character, the tree's offsets are ours.
     narrow = re.sub(r"[^\x01-\x7f]", "_", source.text).encode()
-    root = Parser(Language(grammar)).parse(narrow).root_node
+    parser = tree_sitter.Parser(tree_sitter.Language(language.grammar(source.path)))
+    root = parser.parse(narrow).root_node
     if reading.settings.select:
         _require_sound(root, reading)
-    walk = _Walk(source, Expressions(source.text, is_python=format == "python"))
     try:
-        return selected_prompts(format, reading, walk.strings(root))
+        # A string may mention a name that is defined further down, so all are found first.
+        found = list(_Walk(source, language).strings(root))
+        return selected_prompts(language.name, reading, found)
     except RecursionError:
         require_nesting(NESTING + 1)
         raise
@@ -69,18 +52,13 @@ def _require_sound(root: Node, reading: Reading) -> None:
         raise Unreadable("The code has a syntax error here, which may hide a prompt.", location)
 
 
-def _unpacked(assignment: Node) -> list[tuple[Node, Node]]:
-    """Each name with its value, in `A, B = "a", "b"`."""
-    names, values = field(assignment, "left"), field(assignment, "right")
-    if names and values and names.type == "pattern_list" and values.type == "expression_list":
-        return list(zip(operands(names), operands(values), strict=False))
-    return []
-
-
 class _Walk:
-    def __init__(self, source: Source, expressions: Expressions) -> None:
+    def __init__(self, source: Source, language: Language) -> None:
         self._source = source
-        self._expressions = expressions
+        self._language = language
+        self._assigning = *language.assignments, *language.appends
+        self._expressions = Expressions(source, language)
+        self._references = References(self._expressions)
 
     def strings(self, root: Node) -> Iterator[Found]:
         waiting: list[_Visit] = [(root, "", (), root)]
@@ -89,42 +67,54 @@ class _Walk:
             require_nesting(len(path) + scope.count("."))
             self._expressions.scope = scope
             value = self._expressions.value(node) if path else None
-            if holder.type in _ASSIGNMENTS and len(path) == 1:
-                self._remember(path[0], value, appends=holder.type in _APPENDS)
+            if holder.type in self._assigning and len(path) == 1:
+                self._remember(path[0], value, appends=holder.type in self._language.appends)
+            if path:
+                definition = Definition(scope, node, value)
+                self._references.add(path[0], definition)
             if value:
-                yield Found(path, partial(self._read, value, node, holder), holder.type in _APPENDS)
+                yield Found(path, partial(self._read, definition, value, holder))
             else:
                 waiting += reversed(list(self._inside(node, scope, path, holder)))
 
     def _inside(self, node: Node, scope: str, path: _Path, holder: Node) -> Iterator[_Visit]:
-        kind, text = node.type, self._expressions.text
-        if kind == "assignment" and (pairs := _unpacked(node)):
+        kind, text, language = node.type, self._expressions.text, self._language
+        if kind in language.assignments and (pairs := self._unpacked(node)):
             yield from ((value, scope, (scope + text(name),), node) for name, value in pairs)
-        elif kind in (*_ASSIGNMENTS, *_LABELS, "pair"):
+        elif kind in self._assigning or kind in language.labels:
             name = text(field(node, "left", "name", "key"))[:200].strip("\"'")
             name = re.sub(r"^(?:self|this)\.|[\"'\]]", "", name).replace("[", ".")
             if value := field(node, "right", "value"):
                 yield value, scope, (*path, name) if path else (scope + name,), node
-        elif kind == "return_statement" and scope:
+        elif kind in language.returns and scope:
             yield from ((each, scope, (scope[:-1],), node) for each in operands(node))
-        elif kind == "export_statement" and (value := field(node, "value")):
+        elif kind in language.default_exports and (value := field(node, "value")):
             yield value, scope, ("default",), node
-        elif kind in CALLS and path and self._expressions.callee(node)[1] in _MESSAGE_LISTS:
+        elif (
+            kind in language.calls and path and self._expressions.callee(node)[1] in _MESSAGE_LISTS
+        ):
             listed = field(node, "arguments") or node
             yield from ((each, scope, path, holder) for each in operands(listed)[:1])
-        elif kind in LISTS and path:
+        elif kind in language.lists and path:
             for index, each in enumerate(operands(node)):
                 yield each, scope, (*path, str(index)), each
-        elif kind in ("dictionary", "object", *WRAPPERS):
+        elif kind in language.mappings or kind in language.wrappers:
             yield from ((each, scope, path, holder) for each in operands(node))
         else:
-            if kind in _SCOPES:
+            if kind in language.scopes:
                 scope += f"{text(field(node, 'name'))}."
-            elif kind in (*_LAMBDAS, *CALLS) and path:
+            elif (kind in language.lambdas or kind in language.calls) and path:
                 scope = f"{'.'.join(path)}."
             for each in operands(node):
-                is_result = kind in _LAMBDAS and each == field(node, "body")
+                is_result = kind in language.lambdas and each == field(node, "body")
                 yield each, scope, path if is_result else (), holder if is_result else each
+
+    def _unpacked(self, assignment: Node) -> list[tuple[Node, Node]]:
+        """Pairs each name with its value, in `A, B = "a", "b"`."""
+        names, values = field(assignment, "left"), field(assignment, "right")
+        if names and values and {names.type, values.type} <= set(self._language.sequences):
+            return list(zip(operands(names), operands(values), strict=False))
+        return []
 
     def _remember(self, name: str, value: Value | None, *, appends: bool) -> None:
         constants = self._expressions.constants
@@ -132,11 +122,17 @@ class _Walk:
         if value:
             constants[name] = self._expressions.with_holes(value)
         if value and appends and earlier:
-            halves = [Hole(0, 0, "", [each]) for each in (earlier, constants[name])]
-            constants[name] = Text("", halves)
+            constants[name] = self._expressions.joined(earlier, constants[name])
 
-    def _read(self, value: Value, node: Node, holder: Node) -> String:
-        spans = value.spans or [Span("", node.end_byte, node.end_byte)]
-        passage = Literal(self._source, spans, value.strings)
+    def _read(self, definition: Definition, value: Value, holder: Node) -> String:
+        passage, holes = self._expressions.with_holes(value)
         location = Location(self._source, holder.start_byte, holder.end_byte)
-        return String(location, passage, self._expressions.with_holes(value).holes, value.language)
+        mentions = partial(self._references.inclusions, definition)
+        return String(
+            location,
+            passage,
+            holes,
+            value.language,
+            mentions,
+            holder.type in self._language.appends,
+        )

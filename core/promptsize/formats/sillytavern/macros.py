@@ -32,6 +32,7 @@ _FIELDS = {
     "mesexamples": "mes_example",
     "mesexamplesraw": "mes_example",
 }
+_FIELD_MACRO = re.compile(rf"\{{\{{\s*({'|'.join(_FIELDS)})\s*\}}\}}", re.IGNORECASE | re.ASCII)
 _FALSE = ("", "false", "0", "off", "no")
 _DICE = re.compile(r"(?:(\d{0,9})d)?(\d{1,9})([+-]\d{1,9})?", re.IGNORECASE)
 _LINE_ENDS = re.compile(r"[\r\n]*")
@@ -169,6 +170,11 @@ class Macros:
         otherwise = next(((m.start, m.end) for m in inner if m.name == "else"), (end, end))
         first, _, second = pairwise((start, *otherwise, end))
         return self._span(text, *(first if holds else second), inner).strip()
+
+
+def field_macros(text: str) -> Iterator[tuple[str, int, int]]:
+    """Yields each field that a macro sends, with that macro's range."""
+    return ((_FIELDS[match[1].lower()], *match.span()) for match in _FIELD_MACRO.finditer(text))
 
 
 def _trimmed(text: str) -> str:

@@ -1,17 +1,17 @@
 """Cards and lore as parts, counted as SillyTavern's editor counts them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from promptsize.base.text.edits import Edit, apply_edits
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location, Source
 from promptsize.formats.sillytavern.counting import Message, TokenCounter
-from promptsize.formats.sillytavern.macros import Macros
+from promptsize.formats.sillytavern.macros import Macros, field_macros
 from promptsize.formats.sillytavern.stored.card import EXAMPLE_START, PERMANENT, Card
 from promptsize.formats.sillytavern.stored.lore import Entry
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
-from promptsize.model.prompt import Part, Prompt
+from promptsize.model.prompt import Inclusion, Part, PartKind, Prompt
 from promptsize.syntax.json_nodes import Node
 from promptsize.syntax.markdown.outline import Outline, Section, outline
 from promptsize.tokenizers import Tokenizer
@@ -23,10 +23,9 @@ def file_prompt(
     tokenizer: Tokenizer,
     parts: Sequence[Part],
     reader: FieldReader,
-    content: object,
 ) -> Prompt:
     body = Part(source.path.name, "file", source.whole, parts=parts)
-    return Prompt(format, tokenizer, body, problems=reader.problems, content=content)
+    return Prompt(format, tokenizer, body, problems=reader.problems)
 
 
 def card_parts(card: Card, macros: Macros, overhead: int) -> list[Part]:
@@ -43,6 +42,16 @@ def card_parts(card: Card, macros: Macros, overhead: int) -> list[Part]:
     lore = [lore_part(entry, macros) for entry in card.entries]
     parts = [*fields, *group("alternate_greetings", greetings), *group("character_book", lore)]
     return sorted(parts, key=lambda part: part.location.start)
+
+
+def field_uses(parts: Sequence[Part]) -> Iterator[Inclusion]:
+    """Finds the macros, such as {{description}}, that send one field inside another text."""
+    fields = {part.name: part.passage for part in parts if part.kind == "field"}
+    for part in (each for top in parts for each in (top, *top.parts)):
+        if passage := part.passage:
+            for name, start, end in field_macros(passage.text):
+                if field := fields.get(name):
+                    yield Inclusion(passage.locate(start, end), field)
 
 
 def lore_part(entry: Entry, macros: Macros) -> Part:
@@ -96,7 +105,9 @@ def _unsectioned(text: str) -> Outline:
     return Outline(text, [], outline(text).fences)
 
 
-def _text_part(name: str, kind: str, nodes: Sequence[Node], macros: Macros, overhead: int) -> Part:
+def _text_part(
+    name: str, kind: PartKind, nodes: Sequence[Node], macros: Macros, overhead: int
+) -> Part:
     passage = _passage(nodes)
     rewrites = macros.rewrites(passage.text)
     return Part(

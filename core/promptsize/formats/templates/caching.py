@@ -2,19 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from promptsize.base.text.source import Location
 from promptsize.formats.templates.run import Run
+from promptsize.model.caching import CacheBreak
 from promptsize.tokenizers import Tokenizer
 
-# The shortest prefix that is cached, from each provider's caching page in August 2026.
-_MINIMUMS = {
-    r"(opus|fable)-5": 512,
-    r"opus-4[-.]7|gemini-2": 2048,
-    r"opus-4[-.][56]|haiku-4[-.]5|gemini": 4096,
-}
-_USUAL_MINIMUM = 1024
 _CHANGING = {
     *("now", "today", "date", "time", "datetime", "timestamp", "random", "uuid", "nonce"),
     *("question", "query", "input", "message", "messages", "history", "conversation"),
@@ -22,39 +14,19 @@ _CHANGING = {
 }
 
 
-class CacheBreak(NamedTuple):
-    variable: str
-    location: Location
-    surely: bool
-    """Its name says that it changes."""
-    before: int
-    behind: int
-
-
-class Filled(NamedTuple):
-    """The `content` of a prompt that is made from templates."""
-
-    model: str | None
-    runs: Sequence[Run]
-    """In the order in which their text is sent."""
-
-    def stranded(self, tokenizer: Tokenizer) -> CacheBreak | None:
-        spans = [(run, span) for run in self.runs for span in run.spans]
-        changing = (at for at, (run, span) in enumerate(spans) if _changes(span.variable, run))
-        if (first := next(changing, None)) is None:
-            return None
-        before, behind = (
-            tokenizer.count("".join(c.text for run, c in side if not _changes(c.variable, run)))
-            for side in (spans[:first], spans[first:])
-        )
-        model = (self.model or "").lower()
-        minimums = (size for name, size in _MINIMUMS.items() if re.search(name, model))
-        if behind < next(minimums, _USUAL_MINIMUM):
-            return None
-        run, (_, start, end, _, variable, *_) = spans[first]
-        return CacheBreak(
-            variable, run.passage.locate(start, end), _says_so(variable), before, behind
-        )
+def cache_break(runs: Sequence[Run], tokenizer: Tokenizer) -> CacheBreak | None:
+    """`runs` are in the order in which their text is sent."""
+    spans = [(run, span) for run in runs for span in run.spans]
+    changing = (at for at, (run, span) in enumerate(spans) if _changes(span.variable, run))
+    if (first := next(changing, None)) is None:
+        return None
+    before, behind = (
+        tokenizer.count("".join(s.text for run, s in side if not _changes(s.variable, run)))
+        for side in (spans[:first], spans[first:])
+    )
+    run, span = spans[first]
+    place = run.passage.locate(span.start, span.end)
+    return CacheBreak(span.variable, place, _says_so(span.variable), before, behind)
 
 
 def _changes(variable: str, run: Run) -> bool:

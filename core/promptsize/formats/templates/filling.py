@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from promptsize.base.text.passage import Passage
@@ -10,12 +11,12 @@ from promptsize.base.text.source import Location
 from promptsize.base.text.spans import Span, align
 from promptsize.formats.templates import placeholders
 from promptsize.formats.templates.branches import costliest
-from promptsize.formats.templates.caching import Filled
-from promptsize.formats.templates.holes import Hole, RunWithHoles, masked
+from promptsize.formats.templates.caching import cache_break
+from promptsize.formats.templates.holes import Hole, HoledString, RunWithHoles, constants_in, masked
 from promptsize.formats.templates.includes import Includes
 from promptsize.formats.templates.run import Run, Work, stopping_recursion
 from promptsize.formats.templates.variables import Variables
-from promptsize.model.prompt import Part, Prompt
+from promptsize.model.prompt import Filled, Part, PartKind, Prompt
 from promptsize.model.reading import Reading
 from promptsize.syntax.markdown.outline import outline
 
@@ -24,11 +25,12 @@ _HANDLEBARS_TAG = re.compile(r"\{\{~?[#/^>!{&]")
 
 class Renderer:
     def __init__(
-        self, reading: Reading, *models: str | None, defaults: Mapping[str, Any] = {}
+        self, reading: Reading, model: str | None = None, *, defaults: Mapping[str, Any] = {}
     ) -> None:
-        """`models` and `defaults` are what the file itself names."""
-        self.tokenizer = reading.tokenizer(*models)
-        self._model = reading.settings.model or reading.model
+        """`model` and `defaults` are what the file itself names."""
+        self.tokenizer = reading.tokenizer(model)
+        self.model = reading.settings.model or model
+        self._own_model = model
         self._variables = Variables(reading.settings.variables, defaults)
         self._includes = Includes(reading)
         self._work = Work(len(reading.data))
@@ -37,6 +39,8 @@ class Renderer:
     def fill(
         self, passage: Passage, language: str | None, holes: Sequence[Hole] = ()
     ) -> list[Span]:
+        for at, constant in constants_in(HoledString(passage, holes)):
+            self._includes.record(at, constant)
         engine = self._engine(passage, masked(passage.text, holes), language)
 
         def render(answers: Mapping[str, bool]) -> Run:
@@ -57,10 +61,11 @@ class Renderer:
         unknowns: Iterable[str] = (),
         estimates: Iterable[str] = (),
     ) -> Prompt:
-        """Of all that was filled since the last prompt."""
+        """Makes a prompt of all that was filled since the last one."""
         runs, self._runs = self._runs, []
         problems = list(self._includes.problems.values())
-        self._includes.problems.clear()
+        inclusions = list(self._includes.inclusions)
+        self._includes.start_prompt()
         unknowns = [*(each for run in runs for each in run.unknowns), *unknowns]
         estimates = [*(each for run in runs for each in run.estimates), *estimates]
         return Prompt(
@@ -68,10 +73,12 @@ class Renderer:
             self.tokenizer,
             body,
             name,
+            self._own_model,
             unknowns=list(dict.fromkeys(unknowns)),
             estimates=list(dict.fromkeys(estimates)),
             problems=problems,
-            content=Filled(self._model, runs),
+            inclusions=inclusions,
+            cache_break=partial(cache_break, runs, self.tokenizer),
         )
 
     def _engine(self, passage: Passage, text: str, language: str | None) -> Callable[[Run], None]:
@@ -90,7 +97,7 @@ class Renderer:
 
 
 def language_of(text: str, reading: Reading) -> str | None:
-    """The configured language or, where only `variables` is set, the one that the text shows."""
+    """Returns the configured language or, with only `variables`, the one that the text shows."""
     settings = reading.settings
     if settings.template or not settings.variables:
         return settings.template
@@ -106,11 +113,13 @@ def language_of(text: str, reading: Reading) -> str | None:
 
 def filled_part(
     name: str,
-    kind: str,
+    kind: PartKind,
     location: Location,
     passage: Passage,
     spans: Sequence[Span],
     origin: Passage | None = None,
+    *,
+    continues: bool = False,
 ) -> Part:
     """The spans' offsets are in `origin`, where the passage is only a stretch of that."""
     start = passage.location.start - origin.location.start if origin else 0
@@ -122,4 +131,5 @@ def filled_part(
         for (variable, *place), tokens in allowances.items()
     ]
     rewrites = align(spans, start, start + len(passage.text))
-    return Part(name, kind, location, passage, rewrites, outline, parts=parts)
+    filled = Filled(origin or passage, spans, continues)
+    return Part(name, kind, location, passage, rewrites, outline, parts=parts, filled=filled)

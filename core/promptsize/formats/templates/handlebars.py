@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from promptsize.base.errors import Unreadable
 from promptsize.base.text.passage import Passage
-from promptsize.base.text.source import Source
+from promptsize.base.text.source import Location, Source
 from promptsize.base.text.spans import text_of
 from promptsize.formats.templates.handlebars_syntax import Call, InvalidTemplate, Tag, parse
 from promptsize.formats.templates.placeholders import member
@@ -69,6 +69,7 @@ class Handlebars:
         self._passage = passage
         self._dialect = dialect
         self._includes = includes
+        self._inline: dict[Location, Passage] = {}
         self._parsed = {passage: self._parse(passage, text)}
 
     def __call__(self, run: Run) -> None:
@@ -177,12 +178,21 @@ class Handlebars:
             found = found or (scope.passage, tag.body)
             inner = _with_partial(inner, "@partial-block", tag)
         if found:
+            self._record(scope.passage.locate(tag.start, tag.end), *found)
             first = len(run.spans)
             self._render(found[1], inner._replace(passage=found[0]))
             if tag.sigil == ">" and tag.indent:
                 run.indent_from(first, tag.indent)
         elif self._includes and name and name != "@partial-block":
             self._includes.miss(self._file_names(name)[0], run)
+
+    def _record(self, at: Location, passage: Passage, tags: Sequence[Tag]) -> None:
+        """Notes an inline partial or a partial's block. A file is noted as it is found."""
+        if self._includes and tags and tags is not self._parsed.get(passage):
+            place = passage.locate(tags[0].start, _end_of(tags[-1]))
+            if place not in self._inline:
+                self._inline[place] = Passage(place)
+            self._includes.record(at, self._inline[place])
 
     def _load(self, name: str) -> tuple[Passage, list[Tag]] | None:
         passage = self._includes.find(self._file_names(name), self._run) if self._includes else None
@@ -242,6 +252,10 @@ class Handlebars:
         if isinstance(context, Unknown):
             return context.name in variables.allowances and not variables.describes(key)
         return isinstance(context, dict) and key in context
+
+
+def _end_of(tag: Tag) -> int:
+    return max([tag.end, *(_end_of(tags[-1]) for tags in (tag.body, tag.inverse) if tags)])
 
 
 def _printed(value: Any) -> str:

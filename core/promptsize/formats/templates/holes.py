@@ -1,7 +1,7 @@
 """The interpolations of a string in source code, which are filled before any template sees it."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from promptsize.base.text.edits import Edit, apply_edits
@@ -10,19 +10,33 @@ from promptsize.formats.templates.placeholders import write_variable
 from promptsize.formats.templates.run import Run, Work
 from promptsize.formats.templates.unknown import Unknown
 from promptsize.formats.templates.variables import Variables
+from promptsize.model.prompt import Inclusion
 
 
 class Hole(NamedTuple):
     start: int
     end: int
     expression: str
-    options: Sequence["Text"] = ()
+    options: Sequence["HoledString"] = ()
     """A constant's text or, where `expression` is a condition, the text for yes and for no."""
 
 
-class Text(NamedTuple):
-    text: str
+class HoledString(NamedTuple):
+    passage: Passage
     holes: Sequence[Hole]
+
+
+def constants_in(string: HoledString) -> Iterator[Inclusion]:
+    """Yields all that may fill a string's holes, at any depth and in any branch."""
+    waiting, seen = [string], {string.passage}
+    while waiting:
+        passage, holes = waiting.pop()
+        for hole in holes:
+            for option in hole.options:
+                yield Inclusion(passage.locate(hole.start, hole.end), option.passage)
+                if option.passage not in seen:
+                    seen.add(option.passage)
+                    waiting.append(option)
 
 
 def masked(text: str, holes: Sequence[Hole]) -> str:
@@ -58,13 +72,13 @@ class RunWithHoles(Run):
             write_variable(self, hole.expression)
             return
         is_first = is_constant or self._holds(hole.expression)
-        text, holes = hole.options[not is_first]
+        passage, holes = hole.options[0 if is_first else 1]
         done = 0
         for inner in holes:
-            self.add(self.span(text[done : inner.start]))
+            super().copy(passage, done, inner.start)
             self._fill(inner)
             done = inner.end
-        self.add(self.span(text[done:]))
+        super().copy(passage, done, len(passage.text))
 
     def _holds(self, condition: str) -> bool:
         return bool(self.variables.samples.get(condition, Unknown(self, condition)))

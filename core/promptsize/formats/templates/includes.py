@@ -7,8 +7,10 @@ from pathlib import Path
 from promptsize.base.errors import Unreadable
 from promptsize.base.files import folders_down_to, is_inside
 from promptsize.base.text.passage import Passage
+from promptsize.base.text.source import Location
 from promptsize.formats.templates.run import Run
 from promptsize.model.findings import Problem
+from promptsize.model.prompt import Inclusion
 from promptsize.model.reading import Reading
 
 _STEPS_PER_SEARCH = 500
@@ -19,15 +21,26 @@ class Includes:
         self._reading = reading
         self._found: dict[tuple[Path, tuple[str, ...]], Passage | None] = {}
         self.problems: dict[tuple[Path, int], Problem] = {}
+        self.inclusions: dict[Inclusion, None] = {}
+        """From every branch that was tried, since any of them may be sent."""
+
+    def start_prompt(self) -> None:
+        self.problems.clear()
+        self.inclusions.clear()
+
+    def record(self, at: Location, passage: Passage) -> None:
+        self.inclusions[Inclusion(at, passage)] = None
 
     def find(self, names: Sequence[str], run: Run) -> Passage | None:
-        """The program sets where names start from, so each folder up to the root is tried."""
+        """Tries each folder up to the root, since the program sets where names start from."""
         folder = run.location.source.path.parent
         key = folder, tuple(names)
         if key not in self._found:
             run.spend(_STEPS_PER_SEARCH * len(names))
             self._found[key] = self._search(folder, names, run)
-        return self._found[key]
+        if found := self._found[key]:
+            self.record(run.tag.location, found)
+        return found
 
     def miss(self, name: str, run: Run) -> None:
         run.unknowns[f'"{name}"'] = None
@@ -40,7 +53,7 @@ class Includes:
         bases = folders_down_to(folder, reading.root)[::-1]
         for name in (name for name in names if name.isprintable()):
             for path in (Path(os.path.normpath(base / name.lstrip("/"))) for base in bases):
-                if is_inside(reading.files, path, reading.root) and reading.exists(path):
+                if is_inside(reading.files, path, reading.root) and reading.files.is_file(path):
                     try:
                         return Passage(reading.read(path).whole)
                     except Unreadable as error:

@@ -1,15 +1,18 @@
 """Renders Jinja2 with Jinja's own engine, in its sandbox."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from jinja2 import Template, TemplateSyntaxError, nodes, pass_context
 
 from promptsize.base.errors import Unreadable
 from promptsize.base.text.passage import Passage
+from promptsize.base.text.spans import Origin
 from promptsize.formats.templates import jinja_syntax
 from promptsize.formats.templates.includes import Includes
 from promptsize.formats.templates.jinja_fuel import pay_for
+from promptsize.formats.templates.jinja_names import Names
 from promptsize.formats.templates.jinja_sandbox import Sandbox
 from promptsize.formats.templates.run import Run
 from promptsize.formats.templates.unknown import Unknown
@@ -29,12 +32,15 @@ class Jinja:
         self._sandbox = Sandbox()
         self._copied: tuple[str, _Place] | None = None
         self._variable = ""
+        self._names = Names()
+        self._has_new_names = False
         hooks = self._visit, self._copy, self._write, self._pay, self._items, self._unpack
         for hook in (*hooks, self._load):
             self._sandbox.filters[hook.__name__.replace("_", "-")] = _never_folded(hook)
 
     def __call__(self, run: Run) -> None:
         self._run = self._sandbox.run = run
+        self._copied = None
         try:
             template = self._compile(self._passage, self._text)
             for text in template.root_render_func(template.new_context()):
@@ -42,21 +48,39 @@ class Jinja:
                 if self._copied and self._copied[0] is text:
                     number, start, end = self._copied[1]
                     run.copy(self._passages[number], start, end)
+                    self._copied = None
                 else:
+                    self._note_held_copy()
                     run.add(run.span(text, self._variable))
-                self._copied, self._variable = None, ""
+                self._variable = ""
+            self._record_inclusions()
         except (Unreadable, RecursionError):
             raise
         except Exception as error:  # A template can make any built-in operation fail.
             reason = str(error).rstrip(".")[:200] or type(error).__name__
             raise Unreadable(f"The template fails: {reason}.", run.location) from None
 
+    def _note_held_copy(self) -> None:
+        if self._copied:
+            number, start, end = self._copied[1]
+            self._run.note_copy(Origin(self._passages[number], start, end))
+            self._copied = None
+
+    def _record_inclusions(self) -> None:
+        if self._has_new_names:
+            self._has_new_names = False
+            for at, passage in self._names.inclusions(self._run.spend):
+                self._includes.record(at, passage)
+
     def _compile(self, passage: Passage, text: str) -> Template:
         if passage not in self._compiled:
             sandbox, number = self._sandbox, len(self._passages)
             self._passages.append(passage)
             try:
-                tree = jinja_syntax.parse(sandbox, text, number, self._run.spend)
+                tree = jinja_syntax.parse(
+                    sandbox, text, number, self._run.spend, partial(self._names.add, passage)
+                )
+                self._has_new_names = True
                 for each in tree.find_all((nodes.Filter, nodes.Test)):
                     add = sandbox.add_test if isinstance(each, nodes.Test) else sandbox.add_filter
                     add(each.name)
@@ -73,6 +97,7 @@ class Jinja:
         return True
 
     def _copy(self, place: _Place) -> str:
+        self._note_held_copy()
         self._visit(place)
         text: str = self._pay(self._passages[place[0]].text[place[1] : place[2]])
         self._copied = text, place
@@ -80,7 +105,7 @@ class Jinja:
 
     def _write(self, value: Any, place: _Place, names: tuple[str, ...]) -> str:
         self._visit(place)
-        self._copied = None
+        self._note_held_copy()
         self._variable = next((name for name in names if name in self._run.variables.samples), "")
         return str(self._pay(value))
 

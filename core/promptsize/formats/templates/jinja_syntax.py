@@ -9,18 +9,25 @@ from jinja2.lexer import TokenStream
 from jinja2.parser import Parser
 from jinja2.visitor import NodeTransformer
 
+from promptsize.base.text.ranges import Range
+
 _STEPS_PER_TOKEN = 4
 _LOOKUPS = (nodes.Name, nodes.Getattr, nodes.Getitem)
 _IMPORTS = (nodes.Include, nodes.Extends, nodes.Import, nodes.FromImport)
 
 
 def parse(
-    environment: Environment, text: str, number: int, spend: Callable[[int], None]
+    environment: Environment,
+    text: str,
+    number: int,
+    spend: Callable[[int], None],
+    inspect: Callable[[nodes.Template, Callable[[int], Range]], None],
 ) -> nodes.Template:
     """Jinja counts only lines, so each token is given its offset in place of its line.
 
     `number` tells the calls which template they are in. They go to the filters that
-    `Jinja` provides, whose names no template can spell.
+    `Jinja` provides, whose names no template can spell. `inspect` sees the tree before they are
+    added, with a way from an offset to its tag.
     """
     starts, ends = [0], [0]
 
@@ -28,7 +35,7 @@ def parse(
         offset = 0
         try:
             for _, kind, value in environment.lexer.tokeniter(text, None):
-                spend(_STEPS_PER_TOKEN * (kind != "whitespace"))
+                spend(0 if kind == "whitespace" else _STEPS_PER_TOKEN)
                 offset = text.index(value, offset)
                 if kind == "data" or kind.endswith(("_begin", "raw_end")):
                     starts.append(offset)
@@ -46,7 +53,9 @@ def parse(
 
     parser = Parser(environment, "")
     parser.stream = TokenStream(environment.lexer.wrap(tokens()), None, None)
-    tree: nodes.Template = _Reporter(number, span).visit(parser.parse())
+    written = parser.parse()
+    inspect(written, span)
+    tree: nodes.Template = _Reporter(number, span).visit(written)
     tree.set_environment(environment)
     return tree
 

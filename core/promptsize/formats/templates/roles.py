@@ -6,8 +6,7 @@ from typing import NamedTuple
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location
 from promptsize.base.text.spans import Span
-from promptsize.formats.chat.messages import MESSAGE_OVERHEAD
-from promptsize.formats.chat.request import REPLY_PRIMING
+from promptsize.formats.chat.framing import Framing
 from promptsize.formats.templates.filling import Renderer, filled_part
 from promptsize.model.prompt import Part, Prompt
 from promptsize.model.reading import Reading
@@ -50,10 +49,14 @@ def chat_prompt(
     parts: Sequence[Part],
     unknowns: Sequence[str] = (),
     estimates: Sequence[str] = (),
+    *,
+    is_chat: bool = True,
 ) -> Prompt:
-    """With the framing that a request gives its messages."""
-    framed = [p._replace(overhead=MESSAGE_OVERHEAD) if p.kind == "message" else p for p in parts]
+    """Makes a prompt with the framing that a request gives its messages."""
+    framing = Framing(renderer.tokenizer, renderer.model, is_chat=is_chat)
+    overheads = iter(framing.overheads([part.name for part in parts if part.kind == "message"]))
+    framed = [p._replace(overhead=next(overheads)) if p.kind == "message" else p for p in parts]
     whole = reading.source.whole
-    body = Part(reading.path.name, "file", whole, overhead=REPLY_PRIMING, parts=framed)
-    estimates = [*estimates, *["message framing"] * (not renderer.tokenizer.openai)]
+    body = Part(reading.path.name, "file", whole, overhead=framing.priming, parts=framed)
+    estimates = list(filter(None, [*estimates, framing.estimate]))
     return renderer.prompt(format, body, unknowns=unknowns, estimates=estimates)

@@ -10,7 +10,7 @@ from promptsize.base.errors import Unreadable
 from promptsize.base.guards import EXPANDED_BYTES, MIB
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location
-from promptsize.base.text.spans import Span
+from promptsize.base.text.spans import Origin, Span
 from promptsize.formats.templates.unknown import Unknown
 from promptsize.formats.templates.variables import Variables
 
@@ -49,10 +49,13 @@ class Run:
         self._place = passage, 0, 0
 
     @property
+    def tag(self) -> Origin:
+        """The tag that is being worked on, in whichever file."""
+        return Origin(*self._place)
+
+    @property
     def location(self) -> Location:
-        """Of the tag that is being worked on, in whichever file."""
-        passage, start, end = self._place
-        return passage.locate(start, end).first_line()
+        return self.tag.location.first_line()
 
     def visit(self, passage: Passage, start: int, end: int) -> None:
         self._place = passage, start, end
@@ -78,10 +81,19 @@ class Run:
     def copy(self, passage: Passage, start: int, end: int) -> None:
         """Writes a stretch of a template as it stands."""
         text = passage.text[start:end]
-        self.add(Span(text, start, end, True) if passage is self.passage else self.span(text))
+        if passage is self.passage:
+            self.add(Span(text, start, end, literal=True))
+        else:
+            self.add(Span(text, *self._tag, origin=Origin(passage, start, end)))
+
+    def note_copy(self, origin: Origin) -> None:
+        """Records a stretch whose text is written later, inside other text."""
+        self.spans.append(Span("", *self._tag, origin=origin))
 
     def span(self, text: str, variable: str = "") -> Span:
-        return Span(text, *self._tag, variable=variable)
+        """Makes a span of what the current tag writes."""
+        origin = None if self._place[0] is self.passage else self.tag
+        return Span(text, *self._tag, variable=variable, origin=origin)
 
     def add(self, span: Span) -> None:
         self._size += len(span.text)
@@ -98,7 +110,7 @@ class Run:
         for span in spans:
             self._size -= len(span.text)
             self.require_room(span.text.count("\n") * len(indent))
-            text = indent * (at_margin and bool(span.text)) + span.text
+            text = indent + span.text if at_margin and span.text else span.text
             at_margin = text.endswith("\n") if text else at_margin
             text = text[:-1].replace("\n", f"\n{indent}") + text[-1:]
             self.add(span._replace(text=text, literal=False))

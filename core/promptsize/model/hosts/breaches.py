@@ -1,20 +1,17 @@
 """Which of its hosts' limits a file is past, and what text that loses."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
-from promptsize.base.files import folders_down_to
 from promptsize.base.text.ranges import Range
 from promptsize.base.text.source import Location
-from promptsize.formats.agents.chains import Share
-from promptsize.formats.agents.loading import HostFile
-from promptsize.model.hosts.catalogue import HOSTS, file_name
+from promptsize.model.hosts.host_file import HostFile, Share
 from promptsize.model.hosts.limits import LIMITS, HostLimit
+from promptsize.model.hosts.recognition import as_hosts_spell
 from promptsize.model.measuring.parts import MeasuredPart
 from promptsize.model.measuring.prompt import MeasuredPrompt
+from promptsize.model.measuring.standing import Usage
 from promptsize.model.measuring.text import MeasuredText
-from promptsize.project.project import Project
 
 _OPENCLAW_MARKER = 78
 """The length of its note of a cut, without the two names and three numbers in that."""
@@ -37,6 +34,13 @@ class Breach(NamedTuple):
         """An earlier file of its chain is cut already, and has the finding."""
         return self.share.used > self.share.most
 
+    @property
+    def usage(self) -> Usage:
+        limit = self.limit
+        where = f"in {' and '.join(limit.keys)} " if limit.keys else ""
+        scope = f"{where}for {limit.owner}"
+        return Usage(self.size, self.share.most, limit.unit.name, rule="host-limit", scope=scope)
+
     def lost_protected(self) -> list[Range]:
         """The protected stretches that lose more than white space, each whole."""
         if not (self.lost and self.part and (text := self.part.text)):
@@ -50,8 +54,8 @@ class Breach(NamedTuple):
 
 
 def breaches(prompt: MeasuredPrompt) -> list[Breach]:
-    file = prompt.parsed.content
-    if not isinstance(file, HostFile):
+    file = prompt.parsed.host_file
+    if file is None:
         return []
     found = [
         breach
@@ -62,26 +66,6 @@ def breaches(prompt: MeasuredPrompt) -> list[Breach]:
         for breach in (_of_keys(file, limit) if limit.keys else _of_text(prompt, limit, share))
     ]
     return [each for each in found if not any(_cuts_first(other, each) for other in found)]
-
-
-def is_enforced(limit: HostLimit, prompt: MeasuredPrompt, project: Project) -> bool:
-    """For certain, by a host that is known to be in use."""
-    if limit.past_it == "advice" or limit.second_hand:
-        return False
-    file = prompt.parsed.content
-    assert isinstance(file, HostFile)
-    # A specification binds nobody until some host is there to load the file.
-    return any(
-        host in (file.kind.host, *prompt.settings.hosts)
-        or has_folder(host, prompt.path.parent, project)
-        for host in ([limit.host] if limit.host else HOSTS)
-    )
-
-
-def has_folder(host: str, folder: Path, project: Project) -> bool:
-    """Whether the host keeps its own folder here or above."""
-    folders = folders_down_to(folder, project.lookup.root(folder))
-    return any(project.files.is_folder(f / name) for f in folders for name in HOSTS[host].folders)
 
 
 def _of_keys(file: HostFile, limit: HostLimit) -> Iterator[Breach]:
@@ -115,7 +99,7 @@ def _span(text: MeasuredText, limit: HostLimit, room: int, size: int) -> Range:
     if limit.past_it == "skipped":
         return 0, len(text.passage.text)
     if limit.past_it == "middle-cut":
-        head, tail = _kept_ends(file_name(text.passage.location.source.path), room, size)
+        head, tail = _kept_ends(as_hosts_spell(text.passage.location.source.path.name), room, size)
         return written_offset(head), written_offset(size - tail)
     return written_offset(room), len(text.passage.text)
 

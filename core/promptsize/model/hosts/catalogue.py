@@ -1,30 +1,68 @@
-"""The hosts, and the kinds of file that they load. Every run imports this, so it stays light."""
+"""The hosts, and where each keeps its files, as of January 2027.
+
+Discovery, parsing, the start-up report and `init` all read this. So does every run, so it stays
+light.
+"""
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+HostName = Literal[
+    "claude-code", "codex", "copilot", "cursor", "gemini-cli", "openclaw", "windsurf"
+]
+KindName = Literal[
+    "agents-md", "claude-md", "claude-rule", "command", "copilot-agent", "copilot-instructions",
+    "copilot-prompt", "copilot-rule", "cursor-rule", "cursorrules", "gemini-md", "memory",
+    "openclaw-user", "other", "skill", "subagent", "windsurf-global", "windsurf-rule",
+    "windsurfrules", "workspace",
+]  # fmt: skip
+
+
+class FileKind(NamedTuple):
+    """What hosts do to a kind of file on its way to the model."""
+
+    name: KindName
+    sends_front_matter: bool = False
+    strips_comments: bool = False
+    imports: bool = False
+    listed: tuple[str, ...] = ()
+    """The front matter that the model sees from the start, to decide when to load the rest."""
+    chained: bool = False
+    """It shares a limit with its like in the folders above, so where it stands matters."""
+    host: HostName | None = None
+    """The one whose own file this is. Several read an AGENTS.md or a SKILL.md."""
+
+
+class Place(NamedTuple):
+    pattern: str
+    """From a folder that the host searches. `*/` is one level of folders, and `**` any depth."""
+    kind: FileKind
+    shared: bool = False
+    """Other hosts read it too, so it doesn't show that this one is in use."""
+    at_start: bool = True
+    """The host looks here as it starts."""
+    discovered: bool = True
+    """A file here is taken for a prompt with no configuration."""
 
 
 class Host(NamedTuple):
     title: str
+    places: Sequence[Place]
+    """In the order in which they load."""
     folders: tuple[str, ...] = ()
     """Any of these in a project shows that the host is in use."""
     model: str | None = None
     """Whose tokenizer counts its files, unless the user chooses."""
+    searches_above: bool = True
+    """It looks in every folder from the root down, and not only where it starts."""
+    loads_once: bool = False
+    """It leaves out a file that it has loaded already."""
+    always_reported: bool = False
+    """Its main file is one that many hosts read, so that file alone speaks for this host."""
 
-
-HOSTS = {
-    "claude-code": Host("Claude Code", (".claude",), "claude"),
-    "codex": Host("Codex", (".codex",)),
-    "copilot": Host("Copilot", (".github/instructions", ".github/agents", ".github/prompts")),
-    "cursor": Host("Cursor", (".cursor",)),
-    "gemini-cli": Host("Gemini CLI", (".gemini",), "gemini"),
-    "openclaw": Host("OpenClaw"),
-    "windsurf": Host("Windsurf", (".windsurf", ".devin/rules")),
-}
 
 CODEX_FILES = ("AGENTS.override.md", "AGENTS.md")
-"""Of these, the first that a folder has."""
+"""Codex loads the first of these that a folder has."""
 OPENCLAW_FILES = (
     *("AGENTS.md", "SOUL.md", "TOOLS.md", "IDENTITY.md"),
     *("USER.md", "HEARTBEAT.md", "BOOTSTRAP.md", "MEMORY.md"),
@@ -32,91 +70,111 @@ OPENCLAW_FILES = (
 """In the order in which they draw on their shared limit."""
 
 _SKILL_LISTING = ("name", "description", "when_to_use")
+_CLAUDE_MD = FileKind("claude-md", strips_comments=True, imports=True)
+_AGENTS_MD = FileKind("agents-md", sends_front_matter=True, chained=True)
+_SKILL = FileKind("skill", listed=_SKILL_LISTING)
+_MEMORY = FileKind("memory", strips_comments=True)
+_WINDSURF_RULE = FileKind("windsurf-rule", listed=("description",))
+SHARED_AGENTS_MD = Place("AGENTS.md", _AGENTS_MD, shared=True)
 
 
-class FileKind(NamedTuple):
-    name: str
-    host: str | None
-    """The one whose own file this is. Several read an AGENTS.md or a SKILL.md."""
-    endings: tuple[str, ...]
-    """Of the path, so a leading slash makes one a whole name."""
-    folder: str = ""
-    """Somewhere above the file."""
-    sends_front_matter: bool = False
-    strips_comments: bool = False
-    imports: bool = False
-    listed: tuple[str, ...] = ()
-    """The front matter that the model sees from the start, to decide when to load the rest."""
+def _sent_whole(name: KindName) -> FileKind:
+    return FileKind(name, sends_front_matter=True)
 
 
-_CLAUDE_MD = FileKind(
-    "claude-md",
-    "claude-code",
-    ("/CLAUDE.md", "/CLAUDE.local.md"),
-    strips_comments=True,
-    imports=True,
-)
-_MEMORY = FileKind("memory", None, ("/MEMORY.md",), strips_comments=True)
-_SKILL = FileKind("skill", None, ("/SKILL.md",), listed=_SKILL_LISTING)
-_WORKSPACE = FileKind(
-    "workspace", None, tuple(f"/{name}" for name in OPENCLAW_FILES), sends_front_matter=True
-)
+def _shared_skills(*folders: str) -> list[Place]:
+    return [Place(f"{folder}/skills/*/SKILL.md", _SKILL, shared=True) for folder in folders]
 
-_KINDS = (
-    _CLAUDE_MD,
-    FileKind("gemini-md", "gemini-cli", ("/GEMINI.md",), sends_front_matter=True, imports=True),
-    FileKind("agents-md", None, ("/AGENTS.md",), sends_front_matter=True),
-    FileKind("agents-md", "codex", ("/AGENTS.override.md",), sends_front_matter=True),
-    _SKILL._replace(host="claude-code", folder="/.claude/skills/"),
-    _SKILL._replace(host="gemini-cli", folder="/.gemini/skills/"),
-    _SKILL,
-    _MEMORY._replace(host="claude-code", folder="/.claude/agent-memory"),
-    _MEMORY._replace(host="claude-code", folder="/.claude/projects/"),
-    _MEMORY,
-    _CLAUDE_MD._replace(name="claude-rule", endings=(".md",), folder="/.claude/rules/"),
-    FileKind(
-        "subagent", "claude-code", (".md",), "/.claude/agents/", listed=("name", "description")
+
+def _openclaw_file(name: str) -> Place:
+    kind = _sent_whole("openclaw-user" if name == "USER.md" else "workspace")
+    # The other names are too common to go by.
+    return Place(name, kind, shared=True, discovered=name in ("AGENTS.md", "SOUL.md"))
+
+
+HOSTS: dict[HostName, Host] = {
+    "claude-code": Host(
+        "Claude Code",
+        [
+            Place("CLAUDE.md", _CLAUDE_MD),
+            Place(".claude/CLAUDE.md", _CLAUDE_MD),
+            Place("CLAUDE.local.md", _CLAUDE_MD),
+            Place(".claude/rules/**.md", _CLAUDE_MD._replace(name="claude-rule")),
+            Place(".claude/commands/**.md", FileKind("command", listed=_SKILL_LISTING)),
+            Place(".claude/agents/**.md", FileKind("subagent", listed=("name", "description"))),
+            Place(".claude/skills/*/SKILL.md", _SKILL),
+            Place(".claude/agent-memory**/MEMORY.md", _MEMORY, at_start=False),
+            Place(".claude/projects/**/MEMORY.md", _MEMORY, at_start=False, discovered=False),
+        ],
+        folders=(".claude",),
+        model="claude",
+        loads_once=True,
     ),
-    FileKind("command", "claude-code", (".md",), "/.claude/commands/", listed=_SKILL_LISTING),
-    FileKind(
-        "copilot-instructions", "copilot", ("/copilot-instructions.md",), sends_front_matter=True
+    "codex": Host(
+        "Codex",
+        [
+            Place("AGENTS.override.md", _AGENTS_MD),
+            SHARED_AGENTS_MD,
+            *_shared_skills(".agents", ".codex"),
+        ],
+        folders=(".codex",),
+        always_reported=True,
     ),
-    FileKind("copilot-rule", "copilot", (".instructions.md",)),
-    FileKind("copilot-agent", "copilot", (".agent.md",)),
-    FileKind("copilot-prompt", "copilot", (".prompt.md",)),
-    FileKind("cursor-rule", "cursor", (".mdc",), listed=("description",)),
-    FileKind("cursorrules", "cursor", ("/.cursorrules",), sends_front_matter=True),
-    *(
-        FileKind("windsurf-rule", "windsurf", (".md",), folder, listed=("description",))
-        for folder in ("/.devin/rules/", "/.windsurf/rules/")
+    "copilot": Host(
+        "Copilot",
+        [
+            Place(".github/copilot-instructions.md", _sent_whole("copilot-instructions")),
+            Place(".github/instructions/**.instructions.md", FileKind("copilot-rule")),
+            SHARED_AGENTS_MD,
+            *_shared_skills(".github", ".claude", ".agents"),
+            Place(".github/agents/**.agent.md", FileKind("copilot-agent"), at_start=False),
+            Place(".github/prompts/**.prompt.md", FileKind("copilot-prompt"), at_start=False),
+        ],
+        folders=(".github/instructions", ".github/agents", ".github/prompts"),
     ),
-    FileKind("windsurfrules", "windsurf", ("/.windsurfrules",), sends_front_matter=True),
-    FileKind("windsurf-global", "windsurf", ("/global_rules.md",), sends_front_matter=True),
-    _WORKSPACE._replace(name="openclaw-user", endings=("/USER.md",)),
-    _WORKSPACE,
-    FileKind("other", None, ("/.clinerules",), sends_front_matter=True),
-    *(
-        FileKind("other", None, (".md",), folder, sends_front_matter=True)
-        for folder in ("/.cursor/commands/", "/.clinerules/", "/.roo/rules/")
+    "cursor": Host(
+        "Cursor",
+        [
+            Place(".cursorrules", _sent_whole("cursorrules")),
+            Place(".cursor/rules/**.mdc", FileKind("cursor-rule", listed=("description",))),
+            SHARED_AGENTS_MD,
+            *_shared_skills(".cursor", ".agents", ".claude", ".codex"),
+            Place(".cursor/commands/**.md", _sent_whole("other"), shared=True, at_start=False),
+        ],
+        folders=(".cursor",),
     ),
-)
-
-
-_ANYWHERE = tuple(ending for kind in _KINDS if not kind.folder for ending in kind.endings)
-
-
-def kind_of(path: Path, named_hosts: Sequence[str] = ()) -> FileKind | None:
-    stem, dot, extension = path.as_posix().rpartition(".")
-    spelt = f"/{stem}{dot}{extension.lower()}"
-    # Every host's folder is hidden, so most prompts are ruled out at once.
-    if "/." not in spelt and not spelt.endswith(_ANYWHERE):
-        return None
-    kind = next((k for k in _KINDS if spelt.endswith(k.endings) and k.folder in spelt), None)
-    # Both hosts keep a MEMORY.md, and only Claude Code strips it.
-    is_openclaws = "openclaw" in named_hosts and "claude-code" not in named_hosts
-    return _WORKSPACE if kind is _MEMORY and is_openclaws else kind
-
-
-def file_name(path: Path) -> str:
-    """As hosts spell it."""
-    return path.stem + path.suffix.lower()
+    "gemini-cli": Host(
+        "Gemini CLI",
+        [
+            Place("GEMINI.md", FileKind("gemini-md", sends_front_matter=True, imports=True)),
+            Place(".gemini/skills/*/SKILL.md", _SKILL),
+            *_shared_skills(".agents"),
+        ],
+        folders=(".gemini",),
+        model="gemini",
+    ),
+    "openclaw": Host(
+        "OpenClaw",
+        [*map(_openclaw_file, OPENCLAW_FILES), Place("skills/*/SKILL.md", _SKILL, shared=True)],
+        searches_above=False,
+    ),
+    "windsurf": Host(
+        "Windsurf",
+        [
+            Place(".windsurfrules", _sent_whole("windsurfrules")),
+            Place(".devin/rules/**.md", _WINDSURF_RULE),
+            Place(".windsurf/rules/**.md", _WINDSURF_RULE),
+            SHARED_AGENTS_MD,
+            *_shared_skills(".devin", ".windsurf", ".agents"),
+            Place(
+                "global_rules.md", _sent_whole("windsurf-global"), at_start=False, discovered=False
+            ),
+        ],
+        folders=(".windsurf", ".devin/rules"),
+    ),
+}
+OTHER_PLACES = [
+    Place(pattern, _sent_whole("other"), shared=True)
+    for pattern in (".clinerules", ".clinerules/**.md", ".roo/rules/**.md")
+]
+"""Those of Cline and Roo, about which we know no more."""

@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from promptsize.model.hosts.catalogue import HOSTS, HostName, KindName
 from promptsize.model.measuring.text import MeasuredText
 from promptsize.model.measuring.units import BYTES, CHARACTERS, LINES, TOKENS, Unit
 
@@ -23,9 +24,9 @@ UTF16 = CHARACTERS._replace(
 class HostLimit(NamedTuple):
     id: str
     """Baselines save it, so it never changes."""
-    host: str | None
+    host: HostName | None
     """None for the Agent Skills specification, which many hosts follow."""
-    kinds: tuple[str, ...]
+    kinds: tuple[KindName, ...]
     most: int
     unit: Unit
     past_it: Literal["advice", "invalid", "skipped", "tail-cut", "middle-cut"]
@@ -39,6 +40,10 @@ class HostLimit(NamedTuple):
     second_hand: bool = False
     """The host's own documentation or source has not confirmed it."""
 
+    @property
+    def owner(self) -> str:
+        return HOSTS[self.host].title if self.host else "the Agent Skills specification"
+
 
 _CLAUDE_MEMORY = "code.claude.com/docs/en/memory"
 _SKILLS = "agentskills.io/specification"
@@ -46,8 +51,8 @@ _OPENCLAW = "openclaw/openclaw, bootstrap.ts"
 _SPLIT = "Split it into smaller rules."
 _SHORTEN = "Shorten it."
 _SCOPE = "Move detail to skills, or to rules with paths. Imports save nothing."
-_CLAUDE_FILES = ("claude-md", "claude-rule")
-_WORKSPACE = ("agents-md", "workspace", "openclaw-user", "memory")
+_CLAUDE_FILES: tuple[KindName, ...] = ("claude-md", "claude-rule")
+_WORKSPACE: tuple[KindName, ...] = ("agents-md", "workspace", "openclaw-user", "memory")
 
 # fmt: off
 CODEX_CHAIN = HostLimit(

@@ -1,9 +1,18 @@
-"""Which titles name protected text."""
+"""Which titles and markers protect text."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from promptsize.base.lazy import cached_property
+from promptsize.base.text.ranges import Ranges
+from promptsize.model.prompt import PartKind
+from promptsize.syntax.markdown.outline import Outline, Section
+
+if TYPE_CHECKING:
+    from promptsize.syntax.markdown.markers import Markers
 
 DEFAULT_TITLES = (
     *("Identity", "Role", "Persona", "Safety", "Guardrails", "Boundaries", "Constraints"),
@@ -55,9 +64,41 @@ class ProtectedNames:
         key = title_key(title)
         return key in self._whole or (_subject(title) in self._loose and key not in self._freed)
 
-    def has_part(self, name: str, kind: str) -> bool:
+    def has_part(self, name: str, kind: PartKind) -> bool:
         names = self._whole | self._fields if kind == "field" else self._whole
         return bool(names) and title_key(name) in names
+
+
+class NeverTrim:
+    """What the titles and markers in one text protect."""
+
+    def __init__(self, outline: Outline, names: ProtectedNames) -> None:
+        self._outline = outline
+        self._names = names
+
+    @cached_property
+    def markers(self) -> "Markers":
+        from promptsize.syntax.markdown.markers import Markers
+
+        return Markers(self._outline)
+
+    @cached_property
+    def sections(self) -> set[Section]:
+        """Those protected in their own right, and not by a section around them."""
+        has_section = self._names.has_section
+        named = {section for section in self._outline.sections if has_section(section.title)}
+        return named | self.markers.protecting
+
+    @cached_property
+    def ranges(self) -> Ranges:
+        ranges = list(self.markers.regions)
+        marked = self.markers.protecting
+        for section in self.sections:
+            if section is self._outline.title and section not in marked:
+                ranges += section.gaps()
+            else:
+                ranges.append((section.start, section.end))
+        return Ranges(ranges)
 
 
 @lru_cache(maxsize=64)

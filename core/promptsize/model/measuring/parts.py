@@ -1,14 +1,12 @@
 """A prompt's parts and sections as one tree with counts. Nothing is worked out until it is read."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
+from promptsize.base.lazy import cached_property
 from promptsize.base.text.source import Location
-from promptsize.model.measuring.never_trim import ProtectedNames
-from promptsize.model.measuring.text import MeasuredText
+from promptsize.model.measuring.text import MeasuredText, Measurer
 from promptsize.model.prompt import Loads, Part
 from promptsize.syntax.markdown.outline import Section
-from promptsize.tokenizers import Tokenizer
 
 
 class MeasuredSection:
@@ -39,22 +37,30 @@ class MeasuredSection:
 
 
 class MeasuredPart:
-    def __init__(
-        self, part: Part, tokenizer: Tokenizer, names: ProtectedNames, inherited: bool = False
-    ) -> None:
+    def __init__(self, part: Part, measurer: Measurer, inherited: bool = False) -> None:
         self.parsed = part
         self.name = part.name
         self.kind = part.kind
         self.location = part.location
         self.loads = part.loads
         self.overhead = part.overhead
-        self.never_trim = inherited or part.protected or names.has_part(part.name, part.kind)
-        self.text = None
-        if part.passage:
-            self.text = MeasuredText(part, part.passage, tokenizer, names, self.never_trim)
-        self.children = [
-            MeasuredPart(child, tokenizer, names, self._protects(child)) for child in part.parts
-        ]
+        self._protection = measurer.protection
+        self._is_named = named = inherited or measurer.names.has_part(part.name, part.kind)
+        self.text = MeasuredText(part, part.passage, measurer, named) if part.passage else None
+        self.children = [MeasuredPart(child, measurer, named) for child in part.parts]
+
+    @property
+    def never_trim(self) -> bool:
+        if self._protection and self.kind == "import":
+            return self._is_named or self._protection.touches(self.location)
+        return self._is_named
+
+    @property
+    def protected_tokens(self) -> int:
+        """Of its own text and overhead."""
+        if self.never_trim:
+            return self.own_tokens
+        return self.text.protected_tokens if self.text else 0
 
     @property
     def own_tokens(self) -> int:
@@ -85,12 +91,6 @@ class MeasuredPart:
         for child in self.children:
             yield from child.descendants()
 
-    def _protects(self, child: Part) -> bool:
-        """What a protected section imports is part of that section."""
-        if self.text and child.kind == "import" and not self.never_trim:
-            return self.text.passage.offset_of(child.location.start) in self.text.protected
-        return self.never_trim
-
 
 Measured = MeasuredPart | MeasuredSection
 
@@ -101,3 +101,13 @@ def walk(parts: Sequence[Measured]) -> Iterator[Measured]:
         part = waiting.pop()
         yield part
         waiting += reversed(part.parts)
+
+
+def marked_tokens(part: Measured) -> int:
+    """The protected tokens in the own text of a part that isn't protected as a whole."""
+    if not part.text or part.never_trim:
+        return 0
+    text = part.text
+    section = part.section if isinstance(part, MeasuredSection) else text.outline.root
+    marked = (each for gap in section.gaps() for each in text.protected.within(*gap))
+    return sum(text.tokens_between(start, end) for start, end in marked if start < end)

@@ -1,41 +1,125 @@
 """A prompt with its counts, and a bundle of them with their sum."""
 
-import heapq
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from promptsize.base.guards import NESTING
+from promptsize.base.lazy import cached_property
+from promptsize.base.text.ranges import Ranges
 from promptsize.base.text.source import Location
+from promptsize.model.findings import RuleName
+from promptsize.model.measuring.broken_limits import broken_outside_limits, broken_section_limits
 from promptsize.model.measuring.never_trim import protected_names
 from promptsize.model.measuring.parts import Measured, MeasuredPart, MeasuredSection
-from promptsize.model.measuring.text import MeasuredText
+from promptsize.model.measuring.standing import Standing, Usage, tightest
+from promptsize.model.measuring.text import MeasuredText, Measurer
 from promptsize.model.measuring.units import PERMANENT_TOKENS, TOKENS, Limit, Unit, limits_of
 from promptsize.model.prompt import Part, Prompt
 from promptsize.model.settings.prompt import Settings
-from promptsize.syntax.markdown.outline import Section
+from promptsize.syntax.markdown.outline import Section, may_nest_too_deep
+
+if TYPE_CHECKING:
+    from promptsize.model.front_end import ContextBreakdown, LoreOverflow
+    from promptsize.model.measuring.sources import SourceLines
 
 
-class MeasuredPrompt:
-    def __init__(self, prompt: Prompt, settings: Settings, own_model: str | None = None) -> None:
-        self.parsed = prompt
-        self.settings = settings
-        self.source = prompt.body.location.source
-        self.path: Path = self.source.path
-        self.name = prompt.name
-        self.model = settings.model or own_model
-        self.format = prompt.format
-        self.tokenizer = prompt.tokenizer.name
-        self.exact = prompt.tokenizer.exact and not (prompt.unknowns or prompt.estimates)
-        self._limiting = settings if prompt.sent_whole else settings._replace(max_context=0)
-        self.budget = self._limiting.budget
-        self._names = protected_names(*settings.never_trim)
-        self.body = MeasuredPart(prompt.body, prompt.tokenizer, self._names)
+class Budgeted(ABC):
+    """A prompt or a bundle. Its public attributes are named as in the JSON."""
+
+    path: Path
+    name: str | None
+    settings: Settings
+    tokenizer: str
+    exact: bool
+    budget: int | None
+    limits: Sequence[Limit]
+    is_bundle = False
+
+    @abstractmethod
+    def size(self, unit: Unit) -> int: ...
+
+    @abstractmethod
+    def beyond(self, unit: Unit, allowed: int) -> Location:
+        """Returns the place from the first unit past `allowed` to the end of its text."""
+
+    @property
+    @abstractmethod
+    def never_trim_tokens(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def members(self) -> "Sequence[MeasuredPrompt]":
+        """The prompts that it is the sum of."""
+
+    @property
+    def permanent_tokens(self) -> int | None:
+        return None
+
+    @property
+    def paths(self) -> Collection[Path]:
+        """Its own file, and any other in which one of its parts stands."""
+        return [self.path]
 
     @property
     def tokens(self) -> int:
-        return self.body.tokens
+        return self.size(TOKENS)
+
+    @cached_property
+    def usages(self) -> Mapping[Unit, Usage]:
+        """Of each of its size limits."""
+        warn_at = self.settings.warn_at
+        return {
+            unit: Usage.of(self.size(unit), most, unit.name, warn_at) for unit, most in self.limits
+        }
+
+    @cached_property
+    def limit(self) -> Usage | None:
+        """The tightest of all that apply."""
+        return tightest([*self.usages.values(), *self._other_broken_limits()])
+
+    @property
+    def standing(self) -> Standing:
+        return self.limit.standing if self.limit else "fine"
+
+    def _other_broken_limits(self) -> Sequence[Usage]:
+        return ()
+
+
+class MeasuredPrompt(Budgeted):
+    def __init__(
+        self, prompt: Prompt, settings: Settings, silenced: Collection[RuleName] = ()
+    ) -> None:
+        """`silenced` are the rules that the budget file turns off."""
+        self.parsed = prompt
+        self.settings = settings
+        self.source = prompt.body.location.source
+        self.path = self.source.path
+        self.name = prompt.name
+        self.model = settings.model or prompt.model
+        self.format = prompt.format
+        self.tokenizer = prompt.tokenizer.name
+        self.unknowns = prompt.unknowns
+        self.estimates = prompt.estimates
+        self.exact = prompt.tokenizer.exact and not (prompt.unknowns or prompt.estimates)
+        self._silenced = silenced
+        names, protection = protected_names(*settings.never_trim), None
+        if prompt.inclusions or any(p.filled and p.filled.continues for p in prompt.body.parts):
+            from promptsize.model.measuring.protection import Protection
+
+            protection = Protection(prompt.inclusions, names)
+        self._measurer = Measurer(prompt.tokenizer, names, protection)
+        self.body = MeasuredPart(prompt.body, self._measurer)
+        if protection:
+            protection.texts += self.texts()
+        self._loaded = self.body.loaded()
+        limiting = settings if prompt.sent_whole else settings._replace(max_context=0)
+        self.budget = limiting.budget
+        self.limits = [limit for limit in limits_of(limiting) if self._counted(limit.unit)]
+
+    @property
+    def members(self) -> "Sequence[MeasuredPrompt]":
+        return [self]
 
     @cached_property
     def permanent_tokens(self) -> int | None:
@@ -43,17 +127,29 @@ class MeasuredPrompt:
 
     @cached_property
     def never_trim_tokens(self) -> int:
-        total = 0
-        for part in self._loaded:
-            if part.never_trim:
-                total += part.own_tokens
-            elif part.text:
-                total += sum(part.text.tokens_between(*each) for each in part.text.protected)
-        return total
+        return sum([part.protected_tokens for part in self._loaded])
+
+    @cached_property
+    def protected(self) -> Mapping[Path, Ranges]:
+        """The ranges that no fix may change, in its own file and in those that it includes."""
+        from promptsize.model.measuring.protection import by_file
+
+        if self._measurer.protection:
+            return self._measurer.protection.ranges
+        texts = self.texts()
+        return by_file(text.passage.locate(*each) for text in texts for each in text.protected)
 
     @property
-    def limits(self) -> list[Limit]:
-        return [limit for limit in limits_of(self._limiting) if self._counted(limit.unit)]
+    def paths(self) -> Collection[Path]:
+        if not self.parsed.inclusions:
+            return [self.path]
+        return {self.path, *(text.passage.location.source.path for text in self.texts())}
+
+    @property
+    def sources(self) -> "list[SourceLines]":
+        from promptsize.model.measuring.sources import sources_of
+
+        return sources_of(self._loaded)
 
     @cached_property
     def parts(self) -> Sequence[Measured]:
@@ -69,8 +165,23 @@ class MeasuredPrompt:
         if body.overhead:
             place = body.location._replace(end=body.location.start)
             framing = Part("(framing)", "framing", place, overhead=body.overhead)
-            parts.append(MeasuredPart(framing, self.parsed.tokenizer, self._names, body.never_trim))
+            parts.append(MeasuredPart(framing, self._measurer, body.never_trim))
         return parts
+
+    @cached_property
+    def context(self) -> "ContextBreakdown | None":
+        """Raises `Unreadable`, as does `lore_overflow`."""
+        return self.parsed.front_end.context(self) if self.parsed.front_end else None
+
+    @cached_property
+    def lore_overflow(self) -> "LoreOverflow | None":
+        return self.parsed.front_end.lore_overflow(self) if self.parsed.front_end else None
+
+    @property
+    def fits(self) -> bool:
+        """Whether it is within the limits that its settings give it, where those are enforced."""
+        usages = *self.usages.values(), *self._broken_section_limits
+        return all(each.standing != "over" or each.rule in self._silenced for each in usages)
 
     def texts(self) -> Iterator[MeasuredText]:
         return (part.text for part in self.body.descendants() if part.text)
@@ -78,93 +189,67 @@ class MeasuredPrompt:
     def require_readable(self) -> None:
         """Outlines wait until they are read, but one that nests too deep must be refused now."""
         for text in self.texts():
-            # Each tag can hold six levels of headings.
-            written = text.passage.text
-            if "<" in written and (written.count("</") + 1) * 7 > NESTING:
+            if may_nest_too_deep(text.passage.text):
                 text.outline  # noqa: B018
-
-    def largest(self, count: int) -> list[Measured]:
-        """The costliest unprotected parts, looking inside any that is nearly all the text."""
-        parts = list(self.parts)
-        while dominant := next((p for p in parts if p.tokens > 0.8 * self.tokens), None):
-            if sum(part.tokens for part in dominant.parts) * 2 < dominant.tokens:
-                break
-            parts = [part for part in parts if part is not dominant] + list(dominant.parts)
-        free = (p for p in parts if p.loads == "always" and not p.never_trim and p.tokens)
-        return heapq.nlargest(count, free, key=lambda part: part.tokens)
+        if protection := self._measurer.protection:
+            protection.require_readable()
 
     def size(self, unit: Unit) -> int:
-        return self.tokens if unit is TOKENS else sum(_size(p, unit) for p in self._counted(unit))
+        if unit is TOKENS:
+            return self.body.tokens
+        return sum(_size(part, unit) for part in self._counted(unit))
 
     def beyond(self, unit: Unit, allowed: int) -> Location:
-        """From the first unit past `allowed` to the end of its text, in the prompt's own file."""
         place = self.body.location
         for part in self._counted(unit):
             if part.location.source is self.source:
                 place = part.location
             if allowed < _size(part, unit):
                 if part.text and part.text.passage.location.source is self.source:
-                    index = max(0, allowed - part.overhead * unit.is_tokens)
+                    index = max(0, allowed - _overhead(part, unit))
                     return part.text.locate_from(unit.start_of(part.text, index))
                 break
             allowed -= _size(part, unit)
         return place
 
-    def parts_at(self, offset: int) -> list[Measured]:
-        """The parts around a place in the prompt's own file, outermost first."""
-        offset = min(offset, len(self.source.text) - 1)
-        found: list[Measured] = []
-        parts = self.parts
-        while around := self._last_holding(parts, offset):
-            found.append(around)
-            parts = around.parts
-        return found
+    @cached_property
+    def _broken_section_limits(self) -> Sequence[Usage]:
+        return list(broken_section_limits(self)) if self.settings.sections else ()
 
-    def _last_holding(self, parts: Sequence[Measured], offset: int) -> Measured | None:
-        """Sections come first and in order, and there can be thousands."""
-        sections = bisect_left(parts, True, key=lambda part: isinstance(part, MeasuredPart))
-        after = bisect_right(parts, offset, hi=sections, key=lambda part: part.location.start)
-        for part in reversed([*parts[max(0, after - 1) : after], *parts[sections:]]):
-            source, start, end = part.location
-            holds = source is self.source and start <= offset < end
-            # Groups can interleave, so one holds only what its members hold.
-            if holds and (part.kind != "group" or self._last_holding(part.parts, offset)):
-                return part
-        return None
+    def _other_broken_limits(self) -> Sequence[Usage]:
+        usages = *self._broken_section_limits, *broken_outside_limits(self)
+        return [each for each in usages if each.rule not in self._silenced]
 
     def _counted(self, unit: Unit) -> list[MeasuredPart]:
         if unit is PERMANENT_TOKENS:
             return [part for part in self._loaded if part.parsed.permanent]
         return self._loaded
 
-    @cached_property
-    def _loaded(self) -> list[MeasuredPart]:
-        return self.body.loaded()
 
-
-class Bundle:
-    permanent_tokens = None
+class Bundle(Budgeted):
+    name: str
+    is_bundle = True
 
     def __init__(
         self, name: str, settings: Settings, members: Sequence[MeasuredPrompt], path: Path
     ) -> None:
+        """`path` is that of the budget file that declares it."""
         self.name = name
         self.settings = settings
-        self.members = members
+        self._members = members
         self.path = path
-        """Of the budget file that declares it."""
         self.tokenizer = ", ".join(dict.fromkeys(member.tokenizer for member in members))
         self.exact = all(member.exact for member in members)
         self.budget = settings.budget
         self.limits = limits_of(settings)
 
     @property
-    def tokens(self) -> int:
-        return self.size(TOKENS)
+    def members(self) -> Sequence[MeasuredPrompt]:
+        return self._members
 
     @property
     def fits(self) -> bool:
-        return all(self.size(unit) <= most for unit, most in self.limits)
+        return self.standing != "over"
 
     @property
     def never_trim_tokens(self) -> int:
@@ -181,8 +266,9 @@ class Bundle:
         return Location.of_file(self.path)
 
 
-Budgeted = MeasuredPrompt | Bundle
+def _overhead(part: MeasuredPart, unit: Unit) -> int:
+    return part.overhead if unit.is_tokens else 0
 
 
 def _size(part: MeasuredPart, unit: Unit) -> int:
-    return part.overhead * unit.is_tokens + (unit.size(part.text) if part.text else 0)
+    return _overhead(part, unit) + (unit.size(part.text) if part.text else 0)

@@ -1,78 +1,84 @@
 """One passage under one tokenizer: what any stretch of it costs, and which are protected."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from promptsize.base.lazy import cached_property
 from promptsize.base.text.edits import OffsetMap, apply_edits
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.ranges import Ranges
 from promptsize.base.text.source import Location
-from promptsize.model.measuring.never_trim import ProtectedNames
+from promptsize.model.measuring.never_trim import NeverTrim, ProtectedNames
 from promptsize.model.prompt import Part
 from promptsize.syntax.markdown.outline import Outline, Section
 from promptsize.tokenizers import Tally, Tokenizer
 
 if TYPE_CHECKING:
+    from promptsize.model.measuring.protection import Protection
     from promptsize.syntax.markdown.markers import Markers
 
 _NOTHING = Ranges()
+
+
+class Measurer(NamedTuple):
+    """What all the parts of one prompt are measured with."""
+
+    tokenizer: Tokenizer
+    names: ProtectedNames
+    protection: "Protection | None"
+    """Only for a prompt that includes text. In any other, each passage speaks for itself."""
 
 
 class MeasuredText:
     """Offsets are in the passage as written, except where they are called sent."""
 
     def __init__(
-        self,
-        part: Part,
-        passage: Passage,
-        tokenizer: Tokenizer,
-        names: ProtectedNames,
-        wholly_protected: bool,
+        self, part: Part, passage: Passage, measurer: Measurer, wholly_protected: bool
     ) -> None:
         self.parsed = part
         self.passage = passage
         self.sent = apply_edits(passage.text, part.rewrites)
-        self._tokenizer = tokenizer
-        self._names = names
+        self._measurer = measurer
         self._wholly_protected = wholly_protected
 
     @cached_property
     def tally(self) -> Tally:
-        return self._tokenizer.tally(self.sent)
+        return self._measurer.tokenizer.tally(self.sent)
 
     @cached_property
     def outline(self) -> Outline:
         text = self.passage.text
         return self.parsed.outline(text) if self.parsed.outline else Outline(text, [])
 
-    @cached_property
+    @property
     def markers(self) -> "Markers":
-        from promptsize.syntax.markdown.markers import Markers
+        return self._never_trim.markers
 
-        return Markers(self.outline if self.parsed.outline else Outline("", []))
-
-    @cached_property
+    @property
     def protected_sections(self) -> set[Section]:
         """Those protected in their own right, by title or by marker."""
-        has_section = self._names.has_section
-        named = {section for section in self.outline.sections if has_section(section.title)}
-        return named | self.markers.protecting
+        return self._never_trim.sections
 
-    @cached_property
-    def protected(self) -> Ranges:
+    @property
+    def protected_as_written(self) -> Ranges:
         if self._wholly_protected:
             return Ranges([(0, len(self.passage.text))])
         # A lorebook has hundreds of texts with nothing to look for.
-        if not self.parsed.outline:
-            return _NOTHING
-        ranges = list(self.markers.regions)
-        marked = self.markers.protecting
-        for section in self.protected_sections:
-            if section is self.outline.title and section not in marked:
-                ranges += section.gaps()
-            else:
-                ranges.append((section.start, section.end))
-        return Ranges(ranges)
+        return self._never_trim.ranges if self.parsed.outline else _NOTHING
+
+    @cached_property
+    def protected(self) -> Ranges:
+        protection = self._measurer.protection
+        return protection.in_passage(self.passage) if protection else self.protected_as_written
+
+    @property
+    def protected_tokens(self) -> int:
+        protection, filled = self._measurer.protection, self.parsed.filled
+        if protection and filled:
+            before = self.tally.before
+            return sum(
+                before(end) - before(start) for start, end in protection.in_sent_text(filled)
+            )
+        return sum(self.tokens_between(*each) for each in self.protected)
 
     def is_protected(self, section: Section) -> bool:
         covered = self.protected.covers(section.start, section.end)
@@ -91,3 +97,8 @@ class MeasuredText:
     @cached_property
     def _offsets(self) -> OffsetMap:
         return OffsetMap(self.parsed.rewrites)
+
+    @cached_property
+    def _never_trim(self) -> NeverTrim:
+        outline = self.outline if self.parsed.outline else Outline("", [])
+        return NeverTrim(outline, self._measurer.names)

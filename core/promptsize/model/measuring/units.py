@@ -60,7 +60,8 @@ SETTING_OF = {
 
 
 def limits_of(settings: Settings) -> list[Limit]:
-    values = {unit: getattr(settings, key) for unit, key in SETTING_OF.items()}
-    return [
-        Limit(unit, most) for unit, most in (values | {TOKENS: settings.budget}).items() if most
-    ]
+    values = (
+        (unit, settings.budget if unit is TOKENS else getattr(settings, key))
+        for unit, key in SETTING_OF.items()
+    )
+    return [Limit(unit, most) for unit, most in values if most]

@@ -1,20 +1,18 @@
-"""The settings of one prompt, declared once for validation, completion, the schema and the docs."""
+"""The settings of one prompt."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, NamedTuple
 
-from promptsize import formats, tokenizers
-from promptsize.model.hosts import HOSTS
+from promptsize import tokenizers
+from promptsize.model.hosts.catalogue import HOSTS, HostName
 from promptsize.model.settings.shapes import (
     AMOUNT,
     SHARE,
+    TEXT,
     TEXTS,
     WHOLE,
     Choice,
-    KeyPath,
     ListOf,
-    Mistake,
-    Schema,
     Shape,
     Table,
     Text,
@@ -24,46 +22,14 @@ from promptsize.model.settings.shapes import (
 from promptsize.model.settings.sillytavern import SillyTavernSettings
 
 SIZE_LIMITS = ("max_input_tokens", "max_context", "max_bytes", "max_chars", "max_lines")
-TEMPLATES = ("jinja2", "handlebars", "mustache", "format")
-_ENGINE_SPELLINGS = {"jinja": "jinja2", "j2": "jinja2", "nunjucks": "jinja2", "hbs": "handlebars"}
-_TEMPLATE_SPELLINGS = _ENGINE_SPELLINGS | dict.fromkeys(
-    ("f-string", "fstring", "str.format", "python", "braces", "{name}"), "format"
-)
-_FORMAT_SPELLINGS = {
-    **_ENGINE_SPELLINGS,
-    "md": "markdown",
-    "txt": "text",
-    "plain": "text",
-    "yml": "yaml",
-    "py": "python",
-    "ts": "typescript",
-    "js": "javascript",
-    "ollama": "modelfile",
-    "mcp": "tools",
-    "prompt": "dotprompt",
-    "prompt.yml": "github-models",
-    "gh-models": "github-models",
-}
-
-
-class _Name(Choice):
-    """Also takes other usual spellings, in any case."""
-
-    def __init__(self, names: Callable[[], Collection[str]], others: Mapping[str, str]) -> None:
-        super().__init__(names)
-        self._others = others
-
-    def read(self, value: Any, path: KeyPath, mistakes: list[Mistake]) -> Any:
-        plain = str(value).lower().replace("_", "-").lstrip(".")
-        name = self._others.get(plain, plain)
-        return super().read(name if name in self.suggestions() else value, path, mistakes)
-
-    def schema(self) -> Schema:
-        return {"enum": [*self.suggestions(), *self._others]}
 
 
 class Settings(NamedTuple):
-    """A limit of 0 is no limit."""
+    """A limit of 0 is no limit.
+
+    Only the formats know their own names, so the budget file's schema narrows `parse_as` and
+    `template` to those.
+    """
 
     model: Annotated[
         str | None, Text(tokenizers.known_models), "The model whose tokenizer does the counting."
@@ -90,7 +56,7 @@ class Settings(NamedTuple):
     ] = {}
     parse_as: Annotated[
         str | None,
-        _Name(formats.names, _FORMAT_SPELLINGS),
+        TEXT,
         "The format, where the file's name misleads.",
     ] = None
     select: Annotated[
@@ -98,7 +64,7 @@ class Settings(NamedTuple):
     ] = ()
     template: Annotated[
         str | None,
-        _Name(lambda: TEMPLATES, _TEMPLATE_SPELLINGS),
+        TEXT,
         "The template language that the text is written in.",
     ] = None
     variables: Annotated[
@@ -107,7 +73,7 @@ class Settings(NamedTuple):
         "For each template variable, a sample value or, as a whole number, a token allowance.",
     ] = {}
     hosts: Annotated[
-        Sequence[str],
+        Sequence[HostName],
         ListOf(Choice(lambda: HOSTS)),
         "Agent hosts known to be in use, whose enforced limits are errors.",
     ] = ()
@@ -129,6 +95,3 @@ class Settings(NamedTuple):
         """The smallest token limit."""
         window = self.max_context and self.max_context - self.max_response_tokens
         return min(filter(None, (self.max_input_tokens, window)), default=None)
-
-
-SETTINGS = keys_of(Settings)

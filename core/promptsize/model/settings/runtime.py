@@ -6,16 +6,8 @@ from contextlib import suppress
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 from promptsize.base.errors import PromptsizeError
-from promptsize.model.settings.shapes import (
-    TEXT,
-    WHOLE,
-    KeyPath,
-    Mistake,
-    Number,
-    Schema,
-    Table,
-    keys_of,
-)
+from promptsize.model.settings.shapes import TEXT, WHOLE, Mistake, Number, Schema, Table, keys_of
+from promptsize.syntax.key_path import KeyPath
 
 
 class _Caps(Table):

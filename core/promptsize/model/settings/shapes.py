@@ -1,12 +1,14 @@
 """The shapes that a setting's value can have. Each checks values and describes itself."""
 
 import math
+import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple
 
+from promptsize.base.patterns import Patterns
 from promptsize.base.spelling import closest, near_miss
+from promptsize.syntax.key_path import KeyPath
 
-KeyPath = tuple[str | int, ...]
 Schema = dict[str, Any]
 
 
@@ -74,6 +76,32 @@ class Choice(Text):
 
     def schema(self) -> Schema:
         return {"enum": list(self.suggestions())}
+
+
+class Name(Choice):
+    """A choice that also takes other usual spellings, in any case."""
+
+    def __init__(self, names: Callable[[], Collection[str]], others: Mapping[str, str]) -> None:
+        super().__init__(names)
+        self._others = others
+
+    def read(self, value: Any, path: KeyPath, mistakes: list[Mistake]) -> Any:
+        plain = str(value).lower().replace("_", "-").lstrip(".")
+        name = self._others.get(plain, plain)
+        return super().read(name if name in self.suggestions() else value, path, mistakes)
+
+    def schema(self) -> Schema:
+        return {"enum": [*self.suggestions(), *self._others]}
+
+
+class Pattern(Text):
+    expected = "a gitignore-style pattern"
+
+    def accepts(self, value: Any) -> bool:
+        try:
+            return super().accepts(value) and bool(Patterns([value]))
+        except (ValueError, re.error):
+            return False
 
 
 class Number(Shape):

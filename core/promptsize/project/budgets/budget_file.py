@@ -1,17 +1,19 @@
 """One budget file, read as far as it is sound. A mistake costs only the value that has it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
 from promptsize.base.errors import PromptsizeError, Unreadable
 from promptsize.base.files import Files, require_inside
 from promptsize.base.guards import CONTAINER_BYTES
+from promptsize.base.patterns import Patterns
 from promptsize.base.text.source import Location, Source
-from promptsize.checks import rules
-from promptsize.model.findings import Severity
-from promptsize.model.settings.prompt import SETTINGS
-from promptsize.model.settings.shapes import KeyPath, Mistake
+from promptsize.model.findings import ALWAYS_ERRORS, RuleName, Severity
+from promptsize.model.settings.costs import LedgerSettings
+from promptsize.model.settings.runtime import CompactionSettings, FitSettings
+from promptsize.model.settings.shapes import Mistake
 from promptsize.project.budgets import file_names
 from promptsize.project.budgets.layers import (
     TOKENIZER_KEYS,
@@ -19,8 +21,8 @@ from promptsize.project.budgets.layers import (
     choose_tokenizer,
     window_conflict,
 )
-from promptsize.project.budgets.patterns import Patterns
-from promptsize.project.budgets.schema import budget_file_shape
+from promptsize.project.budgets.schema import SETTINGS, budget_file_shape
+from promptsize.syntax.key_path import KeyPath
 from promptsize.syntax.toml_document import TomlDocument
 
 
@@ -31,37 +33,45 @@ class BudgetFile:
         self.path = path
         self.folder = path.parent
         self._folder_prefix = f"{self.folder.as_posix().rstrip('/')}/"
-        self.consulted = {path}
         self.document = TomlDocument(Source(path, ""))
         self.prefix: KeyPath = ()
         self.failure: Unreadable | None = None
         self.mistakes: list[Mistake] = []
         self._lifted: dict[KeyPath, KeyPath] = {}
         """Where a setting really stands, if that is inside the `sillytavern` table."""
-        self._files = files
-        self._root = root
 
-        self.tables = self._read(named)
-        self.exclude = Patterns(self.tables.get("exclude", ()))
-        self.budget = self._layer(self.tables.get("budget", {}), ("budget",))
-        self.entries = self._entries("prompt")
-        self.bundles = self._entries("bundle")
+        read_tokenizer = partial(self._read_tokenizer, files, root)
+        self._tables = self._read(files, None if named else root)
+        self.exclude = Patterns(self._tables.get("exclude", ()))
+        self.budget = self._layer(self._tables.get("budget", {}), ("budget",), read_tokenizer)
+        self.entries = self._entries("prompt", read_tokenizer)
+        self.bundles = self._entries("bundle", read_tokenizer)
         self.severities = self._severities()
+        self.silenced = {rule for rule, severity in self.severities.items() if severity == "off"}
+        self.fit = FitSettings(**self._tables.get("fit", {}))
+        self.compaction = CompactionSettings(**self._tables.get("compaction", {}))
+        self.ledger = LedgerSettings(**self._tables.get("ledger", {}))
+        self.prices: Mapping[str, Mapping[str, float]] = self._tables.get("prices", {})
 
     def locate(self, path: KeyPath, *, key: bool = False) -> Location:
         return self.document.locate((*self.prefix, *self._lifted.get(path, path)), key=key)
 
     def table(self, layer: Layer) -> Mapping[str, Any]:
-        """All that is sound in an entry or a bundle, settings or not."""
+        """Returns all that is sound in an entry or a bundle, settings or not."""
         kind, index = layer.path
-        table: Mapping[str, Any] = self.tables[str(kind)][index]
+        table: Mapping[str, Any] = self._tables[str(kind)][index]
         return table
+
+    def layer_at(self, path: KeyPath) -> Layer:
+        """Returns the entry or the bundle with this path."""
+        kind, index = path
+        return (self.bundles if kind == "bundle" else self.entries)[int(index)]
 
     def bundle_name(self, layer: Layer) -> str:
         return self.table(layer).get("name") or ", ".join(layer.files.lines)
 
     def relative(self, path: Path) -> str | None:
-        """A path as patterns see it."""
+        """Spells a path as patterns see it."""
         # Path.relative_to would be most of the time that a cached prompt takes.
         name, folder = path.as_posix(), self._folder_prefix
         return name[len(folder) :] if name.startswith(folder) else None
@@ -70,11 +80,11 @@ class BudgetFile:
         name = self.relative(path) if self.entries else None
         return [entry for entry in self.entries if name and name in entry.files]
 
-    def _read(self, named: bool) -> dict[str, Any]:
+    def _read(self, files: Files, root: Path | None) -> dict[str, Any]:
         try:
-            if not named:
-                require_inside(self._files, self.path, self._root)
-            self.document = TomlDocument(Source.decode(self.path, self._files.read(self.path)))
+            if root:
+                require_inside(files, self.path, root)
+            self.document = TomlDocument(Source.decode(self.path, files.read(self.path)))
             values = self._our_part(self.document.values())
         except Unreadable as failure:
             self.failure = failure
@@ -107,11 +117,13 @@ class BudgetFile:
             self.mistakes.append(Mistake((), message, in_key=True, correction=correction))
         return table
 
-    def _entries(self, kind: str) -> list[Layer]:
-        tables = enumerate(self.tables.get(kind, ()))
-        return [self._layer(table, (kind, index)) for index, table in tables]
+    def _entries(self, kind: str, read_tokenizer: Callable[[str], bytes]) -> list[Layer]:
+        tables = enumerate(self._tables.get(kind, ()))
+        return [self._layer(table, (kind, index), read_tokenizer) for index, table in tables]
 
-    def _layer(self, table: Mapping[str, Any], path: KeyPath) -> Layer:
+    def _layer(
+        self, table: Mapping[str, Any], path: KeyPath, read_tokenizer: Callable[[str], bytes]
+    ) -> Layer:
         values = {key: value for key, value in table.items() if key in SETTINGS}
         front_end = values.get("sillytavern", {})
         for key in sorted(front_end.keys() & SETTINGS.keys()):
@@ -130,23 +142,22 @@ class BudgetFile:
             self.mistakes.append(Mistake((*path, named[1]), message, in_key=True))
             del values[named[1]]
         try:
-            tokenizer = choose_tokenizer(values, self._read_tokenizer)
+            tokenizer = choose_tokenizer(values, read_tokenizer)
         except PromptsizeError as error:
             self.mistakes.append(Mistake((*path, named[0]), str(error)))
             del values[named[0]]
             tokenizer = None
         return Layer(values, path, tokenizer, Patterns(table.get("files", ())))
 
-    def _read_tokenizer(self, name: str) -> bytes:
+    def _read_tokenizer(self, files: Files, root: Path, name: str) -> bytes:
         path = self.folder / name
-        self.consulted.add(self._files.resolve(path))
-        require_inside(self._files, path, self._root)
-        return self._files.read(path, CONTAINER_BYTES)
+        require_inside(files, path, root)
+        return files.read(path, CONTAINER_BYTES)
 
-    def _severities(self) -> dict[str, Severity | Literal["off"]]:
-        severities = dict(self.tables.get("rules", {}))
-        for rule in rules.ALL:
-            if rule.always_error and severities.pop(rule.name, "error") != "error":
-                message = f"{rule.name} is always an error, or a budget could pass unchecked."
-                self.mistakes.append(Mistake(("rules", rule.name), message))
+    def _severities(self) -> dict[RuleName, Severity | Literal["off"]]:
+        severities = dict(self._tables.get("rules", {}))
+        for rule in ALWAYS_ERRORS:
+            if severities.pop(rule, "error") != "error":
+                message = f"{rule} is always an error, or a budget could pass unchecked."
+                self.mistakes.append(Mistake(("rules", rule), message))
         return severities

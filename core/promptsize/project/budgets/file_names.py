@@ -8,7 +8,7 @@ from promptsize.base.errors import Unreadable
 from promptsize.base.files import Files
 from promptsize.base.spelling import near_miss
 from promptsize.base.text.source import Source
-from promptsize.model.settings.shapes import KeyPath
+from promptsize.syntax.key_path import KeyPath
 
 OWN = "promptsize.toml"
 AGENT = "agent.toml"

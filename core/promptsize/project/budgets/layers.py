@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from promptsize import tokenizers
+from promptsize.base.patterns import Patterns
 from promptsize.model.settings.prompt import Settings
-from promptsize.model.settings.shapes import KeyPath
 from promptsize.model.settings.sillytavern import SillyTavernSettings
-from promptsize.project.budgets.patterns import Patterns
+from promptsize.syntax.key_path import KeyPath
 from promptsize.tokenizers import Tokenizer
 
 TOKENIZER_KEYS = ("model", "tokenizer")

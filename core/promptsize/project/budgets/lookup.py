@@ -1,61 +1,114 @@
-"""Finds the budget file that governs a path, and the root that confines it."""
+"""Finds the budget file that governs a path, the root that confines it, and its settings."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from promptsize.base import git
-from promptsize.base.files import Files
+from promptsize.base.errors import PromptsizeError
+from promptsize.base.files import folder_name
+from promptsize.base.memo import Memo, remembered
+from promptsize.model.settings.prompt import SIZE_LIMITS
 from promptsize.project.budgets import file_names
+from promptsize.project.budgets.layers import WINDOW_KEYS, Configuration, Layer, combine
+from promptsize.syntax.key_path import KeyPath
 
 if TYPE_CHECKING:
     from promptsize.project.budgets.budget_file import BudgetFile
 
 
-class Lookup:
-    def __init__(self, files: Files, fallback_roots: Sequence[Path], forced: Path | None) -> None:
-        """`fallback_roots` are the working folder and any other that the user named."""
-        self.loaded: dict[Path, BudgetFile] = {}
-        self.forced = forced
-        self._files = files
-        self._fallbacks = fallback_roots
-        self.top_level = cache(self._top_level)
-        self.governing = cache(self._governing)
-        self.above = cache(self._above)
-        self.root = cache(self._root)
-        self._inherited = cache(self._inherited_from)
+class Invocation(NamedTuple):
+    """What the user's command or editor says, as opposed to the project's files."""
 
-    def load(self, path: Path) -> "BudgetFile":
-        if path not in self.loaded:
-            from promptsize.project.budgets.budget_file import BudgetFile
+    fallback_roots: Sequence[Path]
+    """The folders that serve as roots outside git."""
+    flags: Layer
+    """Settings that beat every file's."""
+    config: Path | None
+    """The budget file to use for everything."""
 
-            root = self.top_level(path.parent) or path.parent
-            self.loaded[path] = BudgetFile(path, self._files, root, named=path == self.forced)
-        return self.loaded[path]
+
+class Budgets:
+    def __init__(self, memo: Memo, invocation: Invocation) -> None:
+        self.memo = memo
+        self.invocation = invocation
+        self._fallback_roots, self._flags, self._forced = invocation
+
+    @property
+    def flags(self) -> Mapping[str, Any]:
+        return self._flags.values
 
     def is_budget_file(self, path: Path) -> bool:
-        return (
-            path == self.forced
-            or path in self.loaded
-            or file_names.is_budget_file(self._files, path)
-        )
+        return path == self._forced or (path.name in file_names.NAMES and self._holds_budget(path))
 
-    def _governing(self, folder: Path) -> "BudgetFile | None":
-        """For the files directly in a folder."""
-        if self.forced:
-            return self.load(self.forced)
+    @remembered
+    def load(self, path: Path) -> "BudgetFile":
+        from promptsize.project.budgets.budget_file import BudgetFile
+
+        root = self.top_level(path.parent) or path.parent
+        return BudgetFile(path, self.memo.files, root, named=path == self._forced)
+
+    @remembered
+    def for_folder(self, folder: Path) -> "BudgetFile | None":
+        """Finds the one that governs the files directly in a folder."""
+        if self._forced:
+            return self.load(self._forced)
         return self._first(folder, (file_names.OWN, file_names.AGENT)) or self._inherited(folder)
 
-    def _above(self, folder: Path) -> "list[BudgetFile]":
-        """The one that governs a folder, then those further up, whose bundles may reach into it."""
-        nearest = self.governing(folder)
-        if nearest is None or self.forced:
+    def for_file(self, path: Path) -> "BudgetFile | None":
+        return self._home(folder_name(path))[0]
+
+    @remembered
+    def above(self, folder: Path) -> "list[BudgetFile]":
+        """Lists the one that governs a folder, then those above, whose bundles may reach it."""
+        nearest = self.for_folder(folder)
+        if nearest is None or self._forced:
             return [nearest] if nearest else []
         is_last = nearest.folder in (self.top_level(folder), nearest.folder.parent)
         return [nearest] if is_last else [nearest, *self.above(nearest.folder.parent)]
 
-    def _inherited_from(self, folder: Path) -> "BudgetFile | None":
+    @remembered
+    def top_level(self, folder: Path) -> Path | None:
+        if git.is_top_level(folder):
+            return folder
+        return None if folder == folder.parent else self.top_level(folder.parent)
+
+    @remembered
+    def root(self, folder: Path) -> Path:
+        budget_file = self.for_folder(folder)
+        choices = self.top_level(folder), budget_file and budget_file.folder, *self._fallback_roots
+        return next((each for each in choices if each and folder.is_relative_to(each)), folder)
+
+    def root_of(self, path: Path) -> Path:
+        return self._home(folder_name(path))[1]
+
+    def configuration(self, path: Path) -> Configuration:
+        budget_file = self.for_file(path)
+        if budget_file is None:
+            return self._configuration(None, ())
+        entries = tuple([entry.path for entry in budget_file.entries_for(path)])
+        return self._configuration(budget_file.path, entries)
+
+    def bundle_configuration(self, budget_file: "BudgetFile", layer: Layer) -> Configuration:
+        """A bundle with any limit of its own takes none of those meant for single prompts."""
+        dropped = {"max_permanent_tokens"}
+        if layer.values.keys() & SIZE_LIMITS:
+            dropped.update(SIZE_LIMITS)
+        values = budget_file.budget.values
+        defaults = {key: value for key, value in values.items() if key not in dropped}
+        return self._combine([budget_file.budget._replace(values=defaults), layer])
+
+    @remembered
+    def _holds_budget(self, path: Path) -> bool:
+        return file_names.is_budget_file(self.memo.files, path)
+
+    @remembered
+    def _home(self, folder: str) -> "tuple[BudgetFile | None, Path]":
+        path = Path(f"{folder}/")
+        return self.for_folder(path), self.root(path)
+
+    @remembered
+    def _inherited(self, folder: Path) -> "BudgetFile | None":
         """An agent.toml is passed over here, since it governs only its own folder."""
         found = self._first(folder, (file_names.OWN, file_names.PYPROJECT))
         is_last = folder in (self.top_level(folder), folder.parent)
@@ -65,12 +118,15 @@ class Lookup:
         paths = filter(self.is_budget_file, (folder / name for name in names))
         return next(map(self.load, paths), None)
 
-    def _top_level(self, folder: Path) -> Path | None:
-        if git.is_top_level(folder):
-            return folder
-        return None if folder == folder.parent else self.top_level(folder.parent)
+    @remembered
+    def _configuration(self, path: Path | None, entries: tuple[KeyPath, ...]) -> Configuration:
+        if path is None:
+            return self._combine([])
+        budget_file = self.load(path)
+        return self._combine([budget_file.budget, *map(budget_file.layer_at, entries)])
 
-    def _root(self, folder: Path) -> Path:
-        budget_file = self.governing(folder)
-        choices = (self.top_level(folder), budget_file and budget_file.folder, *self._fallbacks)
-        return next((each for each in choices if each and folder.is_relative_to(each)), folder)
+    def _combine(self, layers: Sequence[Layer]) -> Configuration:
+        configuration = combine([*layers, self._flags])
+        if configuration.conflict and self.flags.keys() & WINDOW_KEYS:
+            raise PromptsizeError(configuration.conflict)
+        return configuration

@@ -1,32 +1,44 @@
 """The shape of a whole budget file."""
 
-from promptsize.checks import rules
+from collections.abc import Mapping
+
+from promptsize import formats
+from promptsize.model.findings import RULE_NAMES
 from promptsize.model.settings.costs import LedgerSettings, PriceSettings
-from promptsize.model.settings.prompt import SETTINGS, SIZE_LIMITS
+from promptsize.model.settings.prompt import SIZE_LIMITS, Settings
 from promptsize.model.settings.runtime import CompactionSettings, FitSettings
 from promptsize.model.settings.shapes import (
     TEXT,
     Choice,
     Key,
     ListOf,
-    Schema,
+    Name,
+    Pattern,
     Table,
     keys_of,
     map_of,
 )
-from promptsize.project.budgets.patterns import Pattern
 
+_FORMAT_SHAPES = {
+    "parse_as": Name(lambda: formats.NAMES, formats.SPELLINGS),
+    "template": Name(lambda: formats.TEMPLATE_LANGUAGES, formats.TEMPLATE_SPELLINGS),
+}
+SETTINGS = {
+    name: key._replace(shape=_FORMAT_SHAPES.get(name, key.shape))
+    for name, key in keys_of(Settings).items()
+}
 _PATTERNS = ListOf(Pattern(), 'a list of patterns, such as ["prompts/*.md"]')
 _FILES = {"files": Key(_PATTERNS, "Gitignore-style patterns, relative to the budget file.")}
 _BUNDLE = {"name": Key(TEXT, "What findings call the bundle."), **_FILES} | {
     name: SETTINGS[name]
     for name in ("model", "tokenizer", *SIZE_LIMITS, "max_response_tokens", "warn_at")
 }
-_SEVERITY = Choice(lambda: ("off", "warning", "error"))
-_RULES = {rule.name: Key(_SEVERITY, rule.summary, rule.severity) for rule in rules.ALL}
+SEVERITY = Choice(lambda: ("off", "warning", "error"))
+_RULES: Mapping[str, Key] = dict.fromkeys(RULE_NAMES, Key(SEVERITY))
 
 
-def budget_file_shape(*, shared: bool = False) -> Table:
+def budget_file_shape(*, shared: bool = False, rules: Mapping[str, Key] = _RULES) -> Table:
+    """`rules` can be given with their documentation, which validation doesn't need."""
     prompt = Table(_FILES | SETTINGS, required=["files"])
     bundle = Table(_BUNDLE, required=["files"])
     return Table(
@@ -41,7 +53,7 @@ def budget_file_shape(*, shared: bool = False) -> Table:
                 ListOf(bundle, "written [[bundle]], with double brackets"),
                 "Files that are sent together, with a budget for their sum.",
             ),
-            "rules": Key(Table(_RULES, shared=shared), "How much each rule matters."),
+            "rules": Key(Table(rules, shared=shared), "How much each rule matters."),
             "fit": Key(Table(keys_of(FitSettings), shared=shared), "How chat requests are fitted."),
             "compaction": Key(
                 Table(keys_of(CompactionSettings), shared=shared), "When compacting a chat pays."
@@ -50,8 +62,3 @@ def budget_file_shape(*, shared: bool = False) -> Table:
             "ledger": Key(Table(keys_of(LedgerSettings), shared=shared), "How usage is compared."),
         }
     )
-
-
-def json_schema() -> Schema:
-    header = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "promptsize.toml"}
-    return header | budget_file_shape().schema()

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from promptsize.base.lazy import cached_property
 from promptsize.model.measuring.parts import Measured
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.project.project import Project

@@ -2,20 +2,21 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from promptsize.base import git
 from promptsize.base.errors import PromptsizeError
+from promptsize.base.files import is_present
 from promptsize.base.progress import track
 from promptsize.base.text.source import Location
 from promptsize.checks.checking import count_only, count_together
-from promptsize.model.findings import Finding
+from promptsize.model.findings import Finding, Problem
 from promptsize.project import scope
 from promptsize.project.analysis import Analysis, analyse
 from promptsize.project.discovery import Certainty
 from promptsize.project.project import Project
-from promptsize.project.selector import is_present, select_below
 from promptsize.project.snapshot import Snapshot, snapshot
 from promptsize.reports.comparison.changes import Change, numbered
 
@@ -65,11 +66,11 @@ def compare(project: Project, folder: Path, ref: str) -> Comparison:
             f"git doesn't have this submodule as it was at {ref}, so its files count as unchanged. "
             "Check it out and fetch its history."
         )
-        findings.append(Finding("unreadable", "warning", Location.of_file(submodule), message))
+        findings.append(_warning(submodule, message))
     for old, new in pairs:
         if old and old.failure:
             message = f"At {ref}, so it counts as absent there: {old.failure.message}"
-            findings.append(Finding("unreadable", "warning", Location.of_file(old.path), message))
+            findings.append(_warning(old.path, message))
         changes += _paired(old, new, project)
     return Comparison(ref, sorted(changes, key=lambda change: change.latest.path), findings)
 
@@ -82,13 +83,14 @@ class _Past:
         self._then = today.with_files(files)
         self._files = files
         self._top = top
+        self._is_same = cache(files.is_unchanged)
 
     def gone(self, folder: Path, links: Collection[Path]) -> dict[Path, Certainty]:
         """A deleted prompt's entry in the budget file may have gone with it, or be new.
 
         A file that has become one of today's `links` is gone too: its target is counted instead.
         """
-        selected = dict(select_below(self._today.lookup, self._files, folder))
+        selected = dict(self._today.selection.below(folder, among=self._files))
         if self._files.is_folder(folder):
             selected |= scope.named(self._then, [folder]).files
         present = self._today.files
@@ -102,12 +104,12 @@ class _Past:
     def earlier(self, now: Analysis, path: Path, certainty: Certainty) -> Analysis | None:
         if not is_present(self._files, path):
             return None
-        if path == now.path and all(map(self._files.is_unchanged, now.consulted)):
+        if path == now.path and self._is_unchanged(path, certainty):
             return now
-        configuration = self._today.configuration(now.path)
+        configuration = self._today.budgets.configuration(now.path)
         if now.prompts:
             configuration = configuration._replace(tokenizer=now.prompts[0].parsed.tokenizer)
-        found = analyse(path, certainty, configuration, self._files, self._top)
+        found = analyse(path, certainty, configuration, self._then.files, self._top)
         # Today's `select` or `parse_as` may not suit the file as it was.
         if found.failure:
             with suppress(PromptsizeError):
@@ -115,10 +117,25 @@ class _Past:
         return found
 
     def deleted(self, path: Path, certainty: Certainty) -> Analysis:
-        return self._then.analyse(path, certainty, self._today.configuration(path).tokenizer)
+        return self._then.analyse(
+            path, certainty, self._today.budgets.configuration(path).tokenizer
+        )
+
+    def _is_unchanged(self, path: Path, certainty: Certainty) -> bool:
+        """Whether all that the file is read from is as it was. Both sides get today's settings."""
+        today = self._today
+        _, dependencies = today.memo.record(today.analyse, path, certainty)
+        _, of_settings = today.memo.record(today.budgets.configuration, path)
+        others = {each.path for each in dependencies - of_settings if each.kind != "listing"}
+        paths = [path, *map(Path, others - {str(path)})]
+        return all(map(self._is_same, paths))
 
     def _is_alias(self, path: Path, selected: Collection[Path]) -> bool:
         return self._files.is_link(path) and self._files.resolve(path) in selected
+
+
+def _warning(path: Path, message: str) -> Finding:
+    return Problem("unreadable", Location.of_file(path), message).finding("warning")
 
 
 def _paired(old: Analysis | None, new: Analysis | None, project: Project) -> Iterator[Change]:

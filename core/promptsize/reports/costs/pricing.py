@@ -5,14 +5,13 @@ That package takes about 0.4 s to load, so it waits for the first model that is 
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from promptsize.model.hosts import has_host
+from promptsize.model.caching import smallest_cached
 
 if TYPE_CHECKING:
     from decimal import Decimal
@@ -24,16 +23,6 @@ if TYPE_CHECKING:
     from promptsize.project.project import Project
 
 CALLS = 1000
-# From the providers' prompt-caching pages, August 2026. Other models' minimums are unconfirmed.
-_SMALLEST_CACHED = {
-    r"claude-(?:opus|fable)-5": 512,
-    r"claude-(?:opus-4-8|sonnet-(?:4-[56]|5))": 1024,
-    r"claude-opus-4-7": 2048,
-    r"claude-(?:opus-4-[56]|haiku-4-5)": 4096,
-    r"(?:gpt-(?:4o|4\.1|5|5\.[1-5])|o[134])(?:-.*)?": 1024,
-    r"gemini-2\.5-(?:flash|pro)": 2048,
-    r"gemini-(?:3\.1-pro(?:-preview)?|3\.[5-9]-flash)": 4096,
-}
 
 
 class Rates(NamedTuple):
@@ -80,26 +69,23 @@ def price_of(tokens: float, rate: float | None) -> float | None:
 
 
 def total_of(amounts: Sequence[float | None]) -> float | None:
-    """Unknown if any part is. It is rounded, so that the order of the parts doesn't show."""
+    """The total is unknown if any part is. It is rounded, so that their order doesn't show."""
     return None if None in amounts else round(sum(filter(None, amounts), 0.0), 12)
 
 
 def of_prompt(prompt: MeasuredPrompt, project: Project) -> Pricing | None:
-    """None when neither the settings nor the file name a model. A host names only a family."""
-    is_a_guess = not prompt.settings.model and has_host(prompt.parsed)
-    if not prompt.model or is_a_guess:
-        return None
-    return of_model(prompt.model, project.budget_file(prompt.path))
+    """Returns None when neither the settings nor the file name a model."""
+    return of_model(prompt.model, project.budgets.for_file(prompt.path)) if prompt.model else None
 
 
 def of_model(model: str, budget_file: BudgetFile | None = None) -> Pricing:
     listed = _listed(model)
-    tables = budget_file.tables.get("prices", {}) if budget_file else {}
+    tables = budget_file.prices if budget_file else {}
     by_name = {name.lower(): table for name, table in tables.items()}
     names = (*_spellings(model), listed.model)
-    own: dict[str, float] = next((by_name[name] for name in names if name in by_name), {})
+    own: Mapping[str, float] = next((by_name[name] for name in names if name in by_name), {})
     if "miss" in own:
-        own = own | {"write": own["miss"], "write_for_an_hour": own["miss"]}
+        own = {**own, "write": own["miss"], "write_for_an_hour": own["miss"]}
     tiers: dict[int, Rates] = {}
     for start, rates in listed.tiers.items():
         if (chosen := rates._replace(**own)) not in tiers.values():
@@ -109,12 +95,12 @@ def of_model(model: str, budget_file: BudgetFile | None = None) -> Pricing:
 
 @lru_cache(maxsize=256)
 def _listed(model: str) -> Pricing:
-    """Under the name that genai-prices gives it."""
+    """Returns a model's list prices, under the name that genai-prices gives it."""
     from genai_prices.types import TieredPrices
 
     info = _find(model)
     if info is None:
-        return Pricing(model, {0: Rates()}, None, None)
+        return Pricing(model, {0: Rates()}, None, smallest_cached(model))
     # Some prices vary through the day. A report shouldn't.
     prices = info.get_prices(datetime.now(UTC).replace(hour=12, minute=0))
     write = prices.cache_write_mtok or prices.input_mtok
@@ -123,15 +109,15 @@ def _listed(model: str) -> Pricing:
     tiered = (each for each in columns if isinstance(each, TieredPrices))
     starts = sorted({0, *(tier.start for each in tiered for tier in each.tiers)})
     tiers = {start: Rates(*(_rate(each, start) for each in columns)) for start in starts}
-    minimums = (size for name, size in _SMALLEST_CACHED.items() if re.fullmatch(name, info.id))
-    return Pricing(info.id, tiers, info.context_window, next(minimums, None))
+    return Pricing(info.id, tiers, info.context_window, smallest_cached(model))
 
 
 def _find(model: str) -> ModelInfo | None:
     from genai_prices.data_snapshot import get_snapshot
 
     provider, _, rest = model.partition("/")
-    tries = [(rest, provider)] * bool(rest) + [(name, None) for name in _spellings(model)]
+    tries: list[tuple[str, str | None]] = [(rest, provider)] if rest else []
+    tries += ((name, None) for name in _spellings(model))
     for name, provider_id in tries:
         with suppress(LookupError):
             return get_snapshot().find_provider_model(name, None, provider_id, None)[1]

@@ -12,7 +12,13 @@ from promptsize.model.settings.costs import LedgerSettings
 from promptsize.project.project import Project
 from promptsize.reports.costs import pricing
 from promptsize.reports.costs.pricing import Rates, price_of, total_of
-from promptsize.reports.costs.usage_log import NORMAL_VARIANT, Tokens, Usage, UsageLog, variant_name
+from promptsize.reports.costs.usage_log import (
+    NORMAL_VARIANT,
+    CallTotals,
+    Tokens,
+    UsageLog,
+    variant_name,
+)
 
 if TYPE_CHECKING:
     from promptsize.project.budgets.budget_file import BudgetFile
@@ -47,9 +53,9 @@ class Recommendation(NamedTuple):
 class Savings:
     def __init__(self, path: Path, project: Project, folder: Path) -> None:
         """A line that names no model is priced as the folder's default one."""
-        budget_file = project.lookup.governing(folder)
-        defaults = {**(budget_file.budget.values if budget_file else {}), **project.flags}
-        settings = LedgerSettings(**(budget_file.tables.get("ledger", {}) if budget_file else {}))
+        budget_file = project.budgets.for_folder(folder)
+        defaults = {**(budget_file.budget.values if budget_file else {}), **project.budgets.flags}
+        settings = budget_file.ledger if budget_file else LedgerSettings()
         self.hysteresis = settings.hysteresis
         self.ledger = ledger = UsageLog(path)
         self.unpriced: set[str] = set()
@@ -100,8 +106,8 @@ class Savings:
         tokens = self.ledger.variants[variant].output * saved_share
         return EstimatedSaving(reduction, tokens, spent and spent * saved_share)
 
-    def _measure(self, usage: Usage) -> MeasuredSaving:
-        baseline = self.ledger.variants.get(NORMAL_VARIANT, Usage())
+    def _measure(self, usage: CallTotals) -> MeasuredSaving:
+        baseline = self.ledger.variants.get(NORMAL_VARIANT, CallTotals())
         needed = [max(0, FEWEST_CALLS - each.calls) for each in (usage, baseline)]
         if any(needed) or not baseline.median_output:
             return MeasuredSaving(None, *needed)

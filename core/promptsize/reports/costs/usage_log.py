@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from promptsize.base.errors import PromptsizeError, Unreadable
+from promptsize.base.files import open_stream
 from promptsize.base.guards import TEXT_BYTES, require_size
 from promptsize.base.text.source import BOM
 
@@ -39,7 +40,7 @@ class Call(NamedTuple):
     tokens: Tokens
 
 
-class Usage:
+class CallTotals:
     """The sum of some calls."""
 
     def __init__(self) -> None:
@@ -69,8 +70,8 @@ class Usage:
 class UsageLog:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.total = Usage()
-        self.variants: defaultdict[str, Usage] = defaultdict(Usage)
+        self.total = CallTotals()
+        self.variants: defaultdict[str, CallTotals] = defaultdict(CallTotals)
         self.recent: deque[Call] = deque(maxlen=RECENT_CALLS)
         self.skipped = 0
         self.bad_lines: list[tuple[int, str]] = []
@@ -79,7 +80,7 @@ class UsageLog:
     def read(self) -> Iterator[Call]:
         """Yields each call, and adds it to the sums."""
         try:
-            with self.path.open("rb") as file:
+            with open_stream(self.path) as file:
                 for number, line in enumerate(_lines(file), 1):
                     if call := self._parse(number, line):
                         self.total.add(call.tokens)
@@ -97,7 +98,7 @@ class UsageLog:
 
     @property
     def recent_cache_efficiency(self) -> float | None:
-        usage = Usage()
+        usage = CallTotals()
         for call in self.recent:
             usage.add(call.tokens)
         return usage.cache_efficiency

@@ -9,10 +9,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from promptsize.base.text.source import line_end, line_start
+from promptsize.syntax.front_matter import front_matter_end
 
-_FRONT_MATTER = re.compile(
-    r"---[ \t]*\n(?:[ \t]*(?:#.*)?\n)*+(?:[\w\"'$-][^\n:]*:.*\n(?:.*\n)*?)??---[ \t]*(?:\n|\Z)"
-)
 _LIST_MARK = r"(?:[-*+]|\d{1,9}[.)])[ \t]+"
 # The leading newline is a literal that the engine can skip to, which `^` is not.
 _STRUCTURE = re.compile(
@@ -35,12 +33,6 @@ class Block(NamedTuple):
     """Past its last line break."""
     title: str = ""
     level: int = 0
-
-
-def front_matter_end(text: str) -> int:
-    """0 without front matter. It need not be valid YAML, and in Cursor rules it seldom is."""
-    match = _FRONT_MATTER.match(text)
-    return match.end() if match else 0
 
 
 def scan(text: str, done: int = 0) -> Iterator[Block]:

@@ -3,14 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from promptsize.base.guards import NESTING, require_nesting
+from promptsize.base.lazy import cached_property
 from promptsize.base.text.ranges import Range, Ranges
 
 if TYPE_CHECKING:
     from promptsize.syntax.markdown.blocks import Block
+
+SectionKind = Literal["heading", "tag", "front-matter", "example", "text"]
 
 _BLANK_LINES = re.compile(r"(?:[ \t\r]*+\n)*+")
 
@@ -19,7 +21,7 @@ class Section:
     __slots__ = ("body", "end", "kind", "level", "sections", "start", "title")
 
     def __init__(
-        self, title: str, kind: str, start: int, body: int, end: int, level: int = 0
+        self, title: str, kind: SectionKind, start: int, body: int, end: int, level: int = 0
     ) -> None:
         self.title = title
         self.kind = kind
@@ -96,6 +98,11 @@ def outline(text: str) -> Outline:
             stack.pop().end = after_blank_lines(text, end)
     fences = [(block.start, block.end) for block in blocks if block.kind == "fence"]
     return Outline(text, stack[0].sections, fences)
+
+
+def may_nest_too_deep(text: str) -> bool:
+    """A quick look. Each tag can hold six levels of headings."""
+    return "<" in text and (text.count("</") + 1) * 7 > NESTING
 
 
 def after_blank_lines(text: str, offset: int) -> int:

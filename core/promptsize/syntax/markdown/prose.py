@@ -7,7 +7,7 @@ from typing import Any
 import pyromark
 
 from promptsize.base.text.ranges import Range
-from promptsize.syntax.markdown.blocks import front_matter_end
+from promptsize.syntax.front_matter import front_matter_end
 
 _TAG_LINE = re.compile(r"^[ \t]*+</?(?!pre\b|code\b)[^\W\d][^<>\n]*>[ \t]*(?=\r?$)", re.MULTILINE)
 _OPTIONS = pyromark.Options.ENABLE_TABLES

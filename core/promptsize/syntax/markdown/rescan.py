@@ -4,7 +4,8 @@ from bisect import bisect_left
 from operator import attrgetter
 
 from promptsize.base.text.edits import shared_ends
-from promptsize.syntax.markdown.blocks import Block, front_matter_end, scan
+from promptsize.syntax.front_matter import front_matter_end
+from promptsize.syntax.markdown.blocks import Block, scan
 
 _LONG = 65_536
 _END = attrgetter("end")

@@ -8,7 +8,7 @@ from promptsize.base.errors import Unreadable
 from promptsize.base.text.edits import Edit
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location, Source, line_end
-from promptsize.checks.ollama import ContextWindow
+from promptsize.formats.reader import Reader
 from promptsize.model.prompt import Part, Prompt
 from promptsize.model.reading import Reading
 from promptsize.syntax.markdown.outline import outline
@@ -51,9 +51,10 @@ def parse(reading: Reading) -> list[Prompt]:
             "modelfile",
             reading.tokenizer(model),
             Part(reading.path.name, "file", reading.source.whole, parts=parts),
+            model=model,
             unknowns=[what for name, what in inherited.items() if name not in last],
-            estimates=["TEMPLATE, with each branch once"] * ("TEMPLATE" in last),
-            content=ContextWindow(int(size)) if re.fullmatch(r"[1-9]\d{0,11}", size) else None,
+            estimates=["TEMPLATE, with each branch once"] if "TEMPLATE" in last else [],
+            own_context=int(size) if re.fullmatch(r"[1-9]\d{0,11}", size) else None,
         )
     ]
 
@@ -77,3 +78,6 @@ def _instructions(source: Source) -> Iterator[_Instruction]:
         name = head[2].lower() if head[2] else (head[1] or head[3]).upper()
         value = Location(source, head.end(), last)
         yield _Instruction(name, head["role"], Location(source, start, end), value)
+
+
+READER = Reader(parse)

@@ -1,24 +1,26 @@
 """A request to OpenAI's Chat Completions or Responses, or to Anthropic's Messages."""
 
 from promptsize.formats.chat.request import Request, model_of
+from promptsize.formats.reader import Reader
 from promptsize.model.prompt import Prompt
 from promptsize.model.reading import Reading
 
 
-def read(reading: Reading) -> Request:
-    return Request(reading.json, reading.tokenizer(model_of(reading.json)), reading.settings.model)
-
-
 def parse(reading: Reading) -> list[Prompt]:
-    request = read(reading)
+    model = model_of(reading.json)
+    request = Request(reading.json, reading.tokenizer(model), reading.settings.model)
     body = request.body
     return [
         Prompt(
             "request",
             request.tokenizer,
             body.part()._replace(name=reading.path.name),
+            model=model,
             unknowns=body.unknowns(),
             estimates=body.estimates(),
-            content=request,
+            conversation=request,
         )
     ]
+
+
+READER = Reader(parse)

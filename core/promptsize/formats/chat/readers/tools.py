@@ -3,6 +3,7 @@
 from promptsize.base.errors import Unrecognised
 from promptsize.formats.chat.pieces import Piece, objects, present, string_at
 from promptsize.formats.chat.tools import read_tool
+from promptsize.formats.reader import Reader
 from promptsize.model.prompt import Prompt
 from promptsize.model.reading import Reading
 from promptsize.syntax.json_nodes import Node
@@ -34,3 +35,6 @@ def _is_tool(node: Node) -> bool:
     tool = node.get("function") or node
     is_declared = string_at(node, "type") == "function" or present(tool, *_SIGNS)
     return bool(is_declared and string_at(tool, "name"))
+
+
+READER = Reader(parse)

@@ -8,14 +8,59 @@ import re
 import tree_sitter_python
 
 from promptsize.base.guards import require_nesting
+from promptsize.formats.code.language import Language
 from promptsize.formats.code.walk import code_prompts
+from promptsize.formats.reader import Reader
 from promptsize.model.prompt import Prompt
 from promptsize.model.reading import Reading
 
 _INDENTATION = re.compile(r"^(?:[ \t\f]|\\\n)++", re.MULTILINE)
+_ESCAPE = (
+    r"\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|N\{[^{}]*\}|[0-7]{1,3}|[\n\\'\"abfnrtv])"
+)
+
+
+def _escapes(raw: bool, interpolates: bool) -> re.Pattern[str] | None:
+    patterns = [] if raw else [_ESCAPE]
+    if interpolates:
+        patterns.append(r"\{\{|\}\}")
+    return re.compile("|".join(patterns)) if patterns else None
+
+
+_PYTHON = Language(
+    "python",
+    lambda _: tree_sitter_python.language(),
+    _escapes,
+    strings=("string",),
+    interpolations=("interpolation",),
+    sums=("binary_operator",),
+    conditionals=("conditional_expression",),
+    condition_index=1,
+    fallback_operators=("or",),
+    wrappers=("parenthesized_expression",),
+    lists=("list", "tuple"),
+    mappings=("dictionary",),
+    calls=("call",),
+    names=("identifier",),
+    member_names=("attribute",),
+    assignments=("assignment",),
+    appends=("augmented_assignment",),
+    labels=("pair", "keyword_argument", "default_parameter", "typed_default_parameter"),
+    scopes=("function_definition", "class_definition"),
+    lambdas=("lambda",),
+    returns=("return_statement",),
+    adjacent_strings=("concatenated_string",),
+    keyword_arguments=("keyword_argument",),
+    sequences=("pattern_list", "expression_list"),
+    margin_only_dedents=("dedent",),
+    separator_joins=True,
+)
 
 
 def parse(reading: Reading) -> list[Prompt]:
     # The grammar's scanner crashes the process at some hundreds of levels of indentation.
     require_nesting(len(set(_INDENTATION.findall(reading.source.text))))
-    return code_prompts("python", tree_sitter_python.language(), reading)
+    return code_prompts(_PYTHON, reading)
+
+
+READER = Reader(parse)

@@ -5,11 +5,12 @@ from functools import partial
 
 from promptsize.base.text.passage import Generated
 from promptsize.formats.code.strings import Found, String, selected_prompts, walk_strings
+from promptsize.formats.reader import Reader
 from promptsize.model.prompt import Prompt
 from promptsize.model.reading import Reading
-from promptsize.model.settings.shapes import KeyPath
 from promptsize.syntax.json_nodes import Node
-from promptsize.syntax.quoting import Literal, Quoted, Quoting, decoded
+from promptsize.syntax.key_path import KeyPath
+from promptsize.syntax.quoting import Quoted, QuotedText, Quoting, decoded
 from promptsize.syntax.toml_document import TomlDocument
 
 _ESCAPE = re.compile(r"\\(?:x..|u....|U........|[ \t]*\n[ \t\n]*|.)")
@@ -32,8 +33,11 @@ def _string(document: TomlDocument, path: KeyPath, value: str) -> String:
         raw = "'" in quote
         inside = start + opening.end(), end - len(quote)
         spans = list(decoded(source.text, *inside, None if raw else _ESCAPE))
-        passage = Literal(source, spans, [Quoted(Quoting(quote, raw), start, *inside, end)])
+        passage = QuotedText(source, spans, [Quoted(Quoting(quote, raw), start, *inside, end)])
         if passage.text == value:
             return String(member, passage)
     # Ranges come from a TOML 1.0 grammar, so in newer syntax they are coarse.
     return String(member, Generated(location, value))
+
+
+READER = Reader(parse)

@@ -1,9 +1,13 @@
 """The strings of a YAML file that `select` names."""
 
 from promptsize.formats.code.strings import selected_prompts, strings_in
+from promptsize.formats.reader import Reader
 from promptsize.model.prompt import Prompt
 from promptsize.model.reading import Reading
 
 
 def parse(reading: Reading) -> list[Prompt]:
     return selected_prompts("yaml", reading, strings_in(reading.yaml))
+
+
+READER = Reader(parse)

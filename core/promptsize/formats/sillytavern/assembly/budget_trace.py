@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 Action = Literal["reserved", "added", "freed", "dropped"]
 
 
-class Row(NamedTuple):
+class TraceRow(NamedTuple):
     action: Action
     block: str
     """Rows for things of one kind, such as chat messages, share it."""
@@ -19,7 +19,7 @@ class Row(NamedTuple):
 class BudgetTrace:
     def __init__(self, budget: int) -> None:
         self.remaining = budget
-        self.rows: list[Row] = []
+        self.rows: list[TraceRow] = []
 
     def reserve(self, block: str, tokens: int) -> None:
         """Unchecked: what remains may go below zero."""
@@ -33,7 +33,7 @@ class BudgetTrace:
         fits = tokens <= self.remaining
         if fits:
             self.remaining -= tokens
-            self.rows.append(Row("added", block, tokens, self.remaining, "", identifier))
+            self.rows.append(TraceRow("added", block, tokens, self.remaining, "", identifier))
         else:
             self.drop(block, tokens)
         return fits
@@ -45,4 +45,4 @@ class BudgetTrace:
         self, action: Action, block: str, tokens: int, change: int, reason: str = ""
     ) -> None:
         self.remaining += change
-        self.rows.append(Row(action, block, tokens, self.remaining, reason))
+        self.rows.append(TraceRow(action, block, tokens, self.remaining, reason))

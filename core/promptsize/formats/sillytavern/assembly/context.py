@@ -1,38 +1,14 @@
 """How a card shares the context window before any chat, for the rules and the editor."""
 
-from typing import NamedTuple
-
 from promptsize.formats.sillytavern.assembly import chat_completion, text_completion, world_info
 from promptsize.formats.sillytavern.assembly.result import Assembly
 from promptsize.formats.sillytavern.assembly.scene import Scene
 from promptsize.formats.sillytavern.assembly.world_info import WorldInfo
-from promptsize.formats.sillytavern.stored.card import Card
-from promptsize.formats.sillytavern.stored.lore import Book
+from promptsize.model.front_end import ContextBreakdown, LoreEntry, LoreOverflow
 from promptsize.model.measuring.prompt import MeasuredPrompt
 
 
-class ContextBreakdown(NamedTuple):
-    """The first five add up to `max_context`, unless fixed content overflows it."""
-
-    permanent: int
-    """The card's permanent tokens, as the editor counts them."""
-    other: int
-    """The rest of what is always sent: main prompt, overrides, persona, framing or padding."""
-    lore: int
-    """What always-on lore takes."""
-    room_for_chat: int
-    reply: int
-    max_context: int
-    assumed: bool
-    """No max_context is set, so this is SillyTavern's default window."""
-    fixed: int
-    """All that is sent whatever the chat: `permanent`, `other` and `lore`."""
-
-
-def context_breakdown(prompt: MeasuredPrompt) -> ContextBreakdown | None:
-    """None for anything but a card."""
-    if not isinstance(prompt.parsed.content, Card) or not (scene := scene_of(prompt)):
-        return None
+def context_breakdown(scene: Scene, prompt: MeasuredPrompt) -> ContextBreakdown:
     lore = world_info.always_on(scene)
     room = bare = assemble(scene, lore).room_for_history
     if lore.active:
@@ -51,12 +27,22 @@ def context_breakdown(prompt: MeasuredPrompt) -> ContextBreakdown | None:
     )
 
 
-def scene_of(prompt: MeasuredPrompt) -> Scene | None:
-    """A card or a lorebook on its own."""
-    content, tokenizer = prompt.parsed.content, prompt.parsed.tokenizer
-    if isinstance(content, Book):
-        return Scene(Card({}), tokenizer, prompt.settings, lore=content.entries)
-    return Scene(content, tokenizer, prompt.settings) if isinstance(content, Card) else None
+def lore_overflow(scene: Scene, *, has_window: bool) -> LoreOverflow | None:
+    cap, count = scene.settings.world_info_budget_cap, scene.counter.count
+    lore = world_info.always_on(scene, None if has_window else cap)
+    if not lore.overflowed:
+        return None
+    wanted = [each for each in lore.considered if each.dropped in ("", world_info.OVER_BUDGET)]
+    largest = max(wanted, key=lambda each: count(each.content))
+    dropped = (each.entry for each in wanted if each.dropped)
+    return LoreOverflow(
+        count("".join(f"{each.content}\n" for each in wanted)),
+        lore.budget,
+        "world_info_budget_cap" if lore.budget == cap else "world_info_budget",
+        largest.entry.title,
+        scene.counter.tokenizer.count(largest.content),
+        [LoreEntry(entry.title, (entry.text or entry.node).member) for entry in dropped],
+    )
 
 
 def assemble(scene: Scene, lore: WorldInfo) -> Assembly:

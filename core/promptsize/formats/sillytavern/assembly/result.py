@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from promptsize.formats.sillytavern.assembly.budget_trace import Row
+from promptsize.formats.sillytavern.assembly.budget_trace import TraceRow
 from promptsize.formats.sillytavern.counting import Message
 
 
 class Assembly(NamedTuple):
-    rows: Sequence[Row]
+    rows: Sequence[TraceRow]
     block_tokens: Mapping[str, int]
     prompt_tokens: int
     room_for_history: int

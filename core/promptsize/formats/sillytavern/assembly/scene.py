@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
 
+from promptsize.base.lazy import cached_property
 from promptsize.formats.sillytavern.counting import TokenCounter
 from promptsize.formats.sillytavern.macros import Macros
 from promptsize.formats.sillytavern.stored.card import PERMANENT, Card

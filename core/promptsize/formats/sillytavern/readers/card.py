@@ -2,9 +2,11 @@
 
 import re
 
+from promptsize.formats.reader import Reader
 from promptsize.formats.sillytavern.counting import TokenCounter
+from promptsize.formats.sillytavern.front_end import SillyTavern
 from promptsize.formats.sillytavern.macros import Macros
-from promptsize.formats.sillytavern.parts import card_parts, file_prompt
+from promptsize.formats.sillytavern.parts import card_parts, field_uses, file_prompt
 from promptsize.formats.sillytavern.stored import containers
 from promptsize.formats.sillytavern.stored.card import read_card
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
@@ -42,8 +44,8 @@ def parse(reading: Reading) -> list[Prompt]:
     texts = {**card.texts, "persona": settings.persona_description}
     macros = Macros(tokenizer, settings.user_name, texts)
     parts = card_parts(card, macros, TokenCounter(tokenizer, settings.api).overhead)
-    return [file_prompt("card", root.source, tokenizer, parts, reader, card)]
+    prompt = file_prompt("card", root.source, tokenizer, parts, reader)
+    return [prompt._replace(front_end=SillyTavern(card), inclusions=list(field_uses(parts)))]
 
 
-def embed(data: bytes, text: str) -> bytes:
-    return containers.embed(data, text) if containers.is_container(data) else text.encode()
+READER = Reader(parse, resembles)

@@ -2,6 +2,8 @@
 
 import re
 
+from promptsize.formats.reader import Reader
+from promptsize.formats.sillytavern.front_end import SillyTavern
 from promptsize.formats.sillytavern.macros import Macros
 from promptsize.formats.sillytavern.parts import file_prompt, group, lore_part
 from promptsize.formats.sillytavern.stored.lore import STATES, read_book
@@ -29,5 +31,8 @@ def parse(reading: Reading) -> list[Prompt]:
         sent = part._replace(loads="always", permanent=entry.always_on)
         groups[entry.state].append(sent if entry.usable else part)
     parts = [part for name, entries in groups.items() for part in group(name, entries)]
-    prompt = file_prompt("lorebook", reading.source, macros.tokenizer, parts, reader, book)
-    return [prompt._replace(sent_whole=False)]
+    prompt = file_prompt("lorebook", reading.source, macros.tokenizer, parts, reader)
+    return [prompt._replace(sent_whole=False, front_end=SillyTavern(None, book.entries))]
+
+
+READER = Reader(parse, resembles)

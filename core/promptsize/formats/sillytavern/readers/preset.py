@@ -1,5 +1,6 @@
 """SillyTavern's Chat Completion presets. The total is the prompts that are switched on."""
 
+from promptsize.formats.reader import Reader
 from promptsize.formats.sillytavern.macros import Macros
 from promptsize.formats.sillytavern.parts import file_prompt, message_part
 from promptsize.formats.sillytavern.stored.preset import read_preset
@@ -17,4 +18,7 @@ def parse(reading: Reading) -> list[Prompt]:
         for name, prompt in preset.prompts.items()
         if prompt.content and prompt.node and (text := prompt.node.get("content"))
     ]
-    return [file_prompt("preset", reading.source, macros.tokenizer, parts, reader, preset)]
+    return [file_prompt("preset", reading.source, macros.tokenizer, parts, reader)]
+
+
+READER = Reader(parse)

@@ -1,5 +1,6 @@
 """SillyTavern's saved chats. The total is the messages that are not hidden."""
 
+from promptsize.formats.reader import Reader
 from promptsize.formats.sillytavern.macros import Macros
 from promptsize.formats.sillytavern.parts import file_prompt, message_part
 from promptsize.formats.sillytavern.stored.saved_chat import read_chat
@@ -19,4 +20,7 @@ def parse(reading: Reading) -> list[Prompt]:
         for number, turn in enumerate(chat.turns, 1)
         if turn.node
     ]
-    return [file_prompt("chat", reading.source, macros.tokenizer, parts, reader, chat)]
+    return [file_prompt("chat", reading.source, macros.tokenizer, parts, reader)]
+
+
+READER = Reader(parse)

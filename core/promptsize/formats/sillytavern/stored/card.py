@@ -7,6 +7,7 @@ from typing import NamedTuple
 from promptsize.base.errors import Unreadable, Unrecognised
 from promptsize.formats.sillytavern.stored.lore import Entry, read_entries
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
+from promptsize.formats.sillytavern.stored.v1_copies import v1_copies
 from promptsize.syntax.json_nodes import Node
 
 PERMANENT = ("name", "description", "personality", "scenario", "depth_prompt")
@@ -57,7 +58,7 @@ def read_card(
         and isinstance(data.value, dict)
         and (declared or _is_flat(data) or _is_bare(root, data))
     ):
-        card = _read_v2(data, root, _V2, reader)
+        card = _read_v2(data, v1_copies(root), _V2, reader)
     elif program := next((name for name, keys in _FOREIGN.items() if all(map(root.get, keys))), ""):
         raise Unreadable(
             f"This is {program} character, not a SillyTavern card. Export it as a card, or name "
@@ -65,11 +66,11 @@ def read_card(
         )
     elif _is_flat(root) and root.get("ch_name"):
         # SillyTavern's own form for a new character, which is V2 without the wrapper.
-        card = _read_v2(root, None, {**_V2, "name": _FLAT["name"]}, reader)
+        card = _read_v2(root, {}, {**_V2, "name": _FLAT["name"]}, reader)
     elif yaml and root.get("name") and _has_text(root, "context", "greeting"):
-        card = Card(_fields(root, None, _YAML, reader))
+        card = Card(_fields(root, {}, _YAML, reader))
     elif _is_flat(root) or ((vouched or declared) and root.get("name")):
-        card = Card(_fields(root, None, _FLAT, reader))
+        card = Card(_fields(root, {}, _FLAT, reader))
     elif declared:
         raise Unreadable("The card has a spec but no data object.", root.location.first_line())
     else:
@@ -104,8 +105,10 @@ def _value(node: Node, key: str) -> object:
     return member and member.value
 
 
-def _read_v2(data: Node, outer: Node | None, spellings: Spellings, reader: FieldReader) -> Card:
-    fields = _fields(data, outer, spellings, reader)
+def _read_v2(
+    data: Node, copies: Mapping[str, Node], spellings: Spellings, reader: FieldReader
+) -> Card:
+    fields = _fields(data, copies, spellings, reader)
     note = reader.get(reader.get(data, "extensions", dict), "depth_prompt", dict)
     if prompt := reader.get(note, "prompt", str):
         fields["depth_prompt"] = [prompt]
@@ -122,13 +125,13 @@ def _read_v2(data: Node, outer: Node | None, spellings: Spellings, reader: Field
 
 
 def _fields(
-    holder: Node, outer: Node | None, spellings: Spellings, reader: FieldReader
+    holder: Node, copies: Mapping[str, Node], spellings: Spellings, reader: FieldReader
 ) -> dict[str, Sequence[Node]]:
     fields: dict[str, Sequence[Node]] = {}
     for field, keys in spellings.items():
         nodes = [node for key in keys if (node := reader.get(holder, key, str))]
         if nodes:
             text = next(filter(None, (node.value for node in nodes)), "")
-            nodes += filter(None, [outer and outer.get(field)])
+            nodes += filter(None, [copies.get(field)])
             fields[field] = [node for node in nodes if node.value == text]
     return fields

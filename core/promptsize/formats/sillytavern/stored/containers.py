@@ -6,7 +6,6 @@ from pathlib import Path
 from promptsize.base.errors import Unreadable, Unrecognised
 from promptsize.base.text.source import Source
 from promptsize.formats.sillytavern.stored import png
-from promptsize.formats.sillytavern.stored.copies import carry_into, with_v1_copies
 from promptsize.syntax.json_nodes import Node, parse_json
 
 _ZIP_MEMBER = b"PK\x03\x04"
@@ -38,10 +37,12 @@ def extract(path: Path, data: bytes) -> Node:
 
 
 def embed(data: bytes, text: str) -> bytes:
+    from promptsize.formats.sillytavern.stored.spare_chunks import carry_into
+
     old, new = extract(Path(), data), _parse(Path(), text.encode())
     if new.source.text == old.source.text:
         return data
-    card = with_v1_copies(old.value, new).encode()
+    card = new.source.text.encode()
     if not (chunks := _chunks(data)):
         from promptsize.formats.sillytavern.stored import charx
 

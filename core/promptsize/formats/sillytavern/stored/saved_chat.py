@@ -1,10 +1,10 @@
 """A saved chat: a header line, then one message a line."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from promptsize.base.errors import Unreadable, Unrecognised
+from promptsize.base.lazy import cached_property
 from promptsize.base.text.source import Source, line_end
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
 from promptsize.syntax.json_nodes import Node, parse_json

@@ -2,9 +2,10 @@
 
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location
+from promptsize.formats.reader import Reader
 from promptsize.formats.templates import roles
 from promptsize.formats.templates.filling import Renderer, filled_part
-from promptsize.formats.templates.front_matter import front_matter, text_at, value_at
+from promptsize.formats.templates.header import read_header, text_at, value_at
 from promptsize.model.prompt import Prompt
 from promptsize.model.reading import Reading
 
@@ -14,7 +15,7 @@ _IF_INVALID = "Dotprompt then sends the front matter as text, so it is counted."
 
 def parse(reading: Reading) -> list[Prompt]:
     source, name = reading.source, reading.path.name
-    header, start, problems = front_matter(source, _IF_INVALID)
+    header, start, problems = read_header(source, _IF_INVALID)
     end = len(source.text)
     if start:
         start = 0 if problems else start
@@ -35,3 +36,6 @@ def parse(reading: Reading) -> list[Prompt]:
         body = filled_part(name, "file", source.whole, passage, spans)
         prompt = renderer.prompt("dotprompt", body, unknowns=unknowns)
     return [prompt._replace(problems=[*problems, *prompt.problems])]
+
+
+READER = Reader(parse)

@@ -6,6 +6,7 @@ from typing import Any
 from promptsize.base.errors import Unrecognised
 from promptsize.base.text.passage import Generated
 from promptsize.formats.chat.pieces import malformed, objects, string_at
+from promptsize.formats.reader import Reader
 from promptsize.formats.templates import roles
 from promptsize.formats.templates.filling import Renderer, filled_part
 from promptsize.formats.templates.placeholders import DOUBLE
@@ -36,7 +37,7 @@ def parse(reading: Reading) -> list[Prompt]:
     if schema and isinstance(schema.value, str):
         text = Generated(schema.location, " ".join(schema.value.split()))
         parts.append(Part("output schema", "schema", schema.member, text))
-    estimates = ["the output schema"] * bool(schema)
+    estimates = ["the output schema"] if schema else []
     return [roles.chat_prompt("github-models", reading, renderer, parts, estimates=estimates)]
 
 
@@ -48,3 +49,6 @@ def _costliest_row(rows: Node | None, used: list[str], tokenizer: Tokenizer) -> 
 
     values = (row.value for row in rows.children()) if rows else ()
     return max((row for row in values if isinstance(row, dict)), key=cost, default={})
+
+
+READER = Reader(parse)

@@ -9,9 +9,10 @@ from promptsize.base.text.source import Location
 from promptsize.base.text.spans import Cutter, Span, strip_end, strip_start
 from promptsize.formats.chat.pieces import Piece, objects, present, string_at
 from promptsize.formats.chat.tools import list_overhead, read_tool
+from promptsize.formats.reader import Reader
 from promptsize.formats.templates import roles
 from promptsize.formats.templates.filling import Renderer
-from promptsize.formats.templates.front_matter import front_matter, node_at, text_at, value_at
+from promptsize.formats.templates.header import node_at, read_header, text_at, value_at
 from promptsize.model.prompt import Prompt
 from promptsize.model.reading import Reading
 from promptsize.syntax.json_nodes import Node
@@ -28,7 +29,7 @@ _REFERENCE = re.compile(r"\$\{(?:env|file):.*\}")
 
 def parse(reading: Reading) -> list[Prompt]:
     source = reading.source
-    header, start, problems = front_matter(source, _IF_INVALID)
+    header, start, problems = read_header(source, _IF_INVALID)
     model = text_at(header, *_MODELS)
     samples = {name: v for name, v in _defaults(header) if not _REFERENCE.fullmatch(str(v))}
     renderer = Renderer(reading, model, defaults=samples)
@@ -38,13 +39,15 @@ def parse(reading: Reading) -> list[Prompt]:
     parts = list(roles.parts(passage, list(_split(spans))))
     listed = present(header, "tools") or node_at(header, "model.parameters.tools")
     is_chat = text_at(header, "model.apiType", "model.api") in (None, "chat")
-    unknowns = ["the front matter"] * bool(problems)
-    estimates = [] if is_chat else ["message framing"]
+    unknowns = ["the front matter"] if problems else []
+    estimates = []
     if listed and listed.value:
-        tools = _tools(listed, renderer, model or "")
-        unknowns, estimates = tools.unknowns(), estimates + tools.estimates()
+        tools = _tools(listed, renderer)
+        unknowns, estimates = tools.unknowns(), tools.estimates()
         parts.insert(0, tools.part())
-    prompt = roles.chat_prompt("prompty", reading, renderer, parts, unknowns, estimates)
+    prompt = roles.chat_prompt(
+        "prompty", reading, renderer, parts, unknowns, estimates, is_chat=is_chat
+    )
     return [prompt._replace(problems=[*problems, *prompt.problems])]
 
 
@@ -73,7 +76,7 @@ def _split(spans: Sequence[Span]) -> Iterator[roles.Message]:
             mark, done = Span("", start, end, role=line[1].lower()), line.end()
 
 
-def _tools(listed: Node, renderer: Renderer, model: str) -> Piece:
+def _tools(listed: Node, renderer: Renderer) -> Piece:
     if isinstance(listed.value, str):
         return Piece("tools", "tools", listed, unknown="file of tools")
     tools = [
@@ -82,5 +85,8 @@ def _tools(listed: Node, renderer: Renderer, model: str) -> Piece:
         else Piece("tool", string_at(node, "name", "kind"), node, unknown="remote tool")
         for node in objects(listed)
     ]
-    overhead = list_overhead(renderer.tokenizer, model, forced=False)
+    overhead = list_overhead(renderer.tokenizer, renderer.model, forced=False)
     return Piece("tools", "tools", listed, "", overhead, tools, estimate="tool definitions")
+
+
+READER = Reader(parse)

@@ -7,12 +7,9 @@ from pathlib import Path
 
 from promptsize.model import wording
 from promptsize.model.findings import Overshoot, Problem, Severity
-from promptsize.model.hosts.breaches import Breach, breaches, is_enforced
-from promptsize.model.hosts.catalogue import CODEX_FILES, HOSTS
-from promptsize.model.hosts.limits import CODEX_CHAIN
+from promptsize.model.hosts.breaches import Breach, breaches
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.measuring.text import MeasuredText
-from promptsize.project.project import Project
 from promptsize.syntax.markdown.outline import Section
 
 _MOST_NAMES = 15
@@ -23,19 +20,19 @@ _CONSEQUENCES = {
 }
 
 
-def limit_problems(prompt: MeasuredPrompt, project: Project) -> Iterator[Problem]:
+def limit_problems(prompt: MeasuredPrompt) -> Iterator[Problem]:
     for breach in breaches(prompt):
         if not breach.follows_cut:
             message = (
                 f"{_size(breach, prompt)}, {_excess(breach)}.{_consequence(breach)}"
-                f"{_losses(breach, prompt, project)} {breach.limit.remedy}"
+                f"{_losses(breach)} {breach.limit.remedy}"
             )
-            yield Problem("host-limit", breach.place, message, *_weight(breach, prompt, project))
+            yield Problem("host-limit", breach.place, message, *_weight(breach, prompt))
 
 
-def protection_problems(prompt: MeasuredPrompt, project: Project) -> Iterator[Problem]:
+def protection_problems(prompt: MeasuredPrompt) -> Iterator[Problem]:
     for breach in breaches(prompt):
-        weight = _weight(breach, prompt, project)
+        weight = _weight(breach, prompt)
         for start, end in breach.lost_protected():
             assert breach.part and breach.part.text and breach.lost
             text, (first, last) = breach.part.text, breach.lost
@@ -44,7 +41,7 @@ def protection_problems(prompt: MeasuredPrompt, project: Project) -> Iterator[Pr
             if breach.follows_cut:
                 advice = f"{_earlier(breach, prompt)} already used up its limit."
             message = (
-                f"{_host(breach)} drops {share} of {protected_name(text, start, end)}, "
+                f"{breach.limit.owner} drops {share} of {protected_name(text, start, end)}, "
                 f"which is never-trim. {advice}"
             )
             own = breach.part is prompt.body
@@ -58,22 +55,18 @@ def protected_name(text: MeasuredText, start: int, end: int) -> str:
 
 
 def sections_in(text: MeasuredText, start: int, end: int) -> list[Section]:
-    """Those that start in a stretch."""
+    """Returns the sections that start in a stretch."""
     sections = text.outline.sections
     first, last = (bisect_left(sections, at, key=lambda each: each.start) for at in (start, end))
     return sections[first:last]
 
 
-def _weight(breach: Breach, prompt: MeasuredPrompt, project: Project) -> tuple[Severity, Overshoot]:
+def _weight(breach: Breach, prompt: MeasuredPrompt) -> tuple[Severity, Overshoot]:
     limit, part = breach.limit, breach.part
     name = f"{limit.id} {part.name}" if part and part is not prompt.body else limit.id
     overshoot = Overshoot(breach.size, limit.unit.name, name)
-    return "error" if is_enforced(limit, prompt, project) else "warning", overshoot
-
-
-def _host(breach: Breach) -> str:
-    host = breach.limit.host
-    return HOSTS[host].title if host else "the Agent Skills specification"
+    file = prompt.parsed.host_file
+    return "error" if file and limit.id in file.enforced else "warning", overshoot
 
 
 def _size(breach: Breach, prompt: MeasuredPrompt) -> str:
@@ -94,8 +87,9 @@ def _excess(breach: Breach) -> str:
     limit, most = breach.limit, breach.share.most
     over = f"{breach.size - most:,} over"
     if limit.past_it == "advice":
-        return f"{over} the {most:,} that {_host(breach)} advises"
-    return f"{over} {_host(breach)}'s {'reported ' * limit.second_hand}limit of {most:,}"
+        return f"{over} the {most:,} that {breach.limit.owner} advises"
+    kind = "reported limit" if limit.second_hand else "limit"
+    return f"{over} {limit.owner}'s {kind} of {most:,}"
 
 
 def _consequence(breach: Breach) -> str:
@@ -103,20 +97,18 @@ def _consequence(breach: Breach) -> str:
     return _CONSEQUENCES.get(breach.limit.past_it, "").format(line=source.position(end)[0])
 
 
-def _losses(breach: Breach, prompt: MeasuredPrompt, project: Project) -> str:
+def _losses(breach: Breach) -> str:
     if not (breach.lost and breach.part and breach.part.text):
         return ""
     names = list(_lost_sections(breach.part.text.outline.root.sections, *breach.lost))
     losses = [_listed(names)]
-    if breach.limit is CODEX_CHAIN:
-        below = project.files.below(prompt.path.parent)
-        deeper = [name for name in below if "/" in name and name.rpartition("/")[2] in CODEX_FILES]
-        losses.append(f"all of {_listed(deeper)}" * bool(deeper))
+    if breach.share.later:
+        losses.append(f"all of {_listed(breach.share.later)}")
     return f" Lost: {'; '.join(filter(None, losses))}." if any(losses) else ""
 
 
 def _lost_sections(sections: Sequence[Section], first: int, last: int) -> Iterator[str]:
-    """The outermost that go whole, and the innermost that the cut runs through."""
+    """Names the outermost that go whole, and the innermost that the cut runs through."""
     for section in sections:
         if first <= section.start and section.end <= last:
             yield _quoted(section)

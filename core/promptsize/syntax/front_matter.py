@@ -1,18 +1,36 @@
-"""Front matter, read one key at a time, since as a whole it is so often not valid YAML."""
+"""Front matter, in the two ways that programs read it.
+
+Agents' hosts take one key at a time, since as a whole it is so often not valid YAML. Prompt
+languages parse all of it.
+"""
 
 import re
+from typing import TYPE_CHECKING, NamedTuple
 
 from promptsize.base.errors import Unreadable
 from promptsize.base.text.passage import Generated, Passage
 from promptsize.base.text.source import Location, Source
-from promptsize.syntax.markdown.blocks import front_matter_end
 
+if TYPE_CHECKING:
+    from promptsize.syntax.json_nodes import Node
+
+_FRONT_MATTER = re.compile(
+    r"---[ \t]*\n(?:[ \t]*(?:#.*)?\n)*+(?:[\w\"'$-][^\n:]*:.*\n(?:.*\n)*?)??---[ \t]*(?:\n|\Z)"
+)
 _ENTRY = re.compile(r"^([\w-]+):[ \t]*(.*(?:\n(?:[ \t].*|- .*|(?=\n)))*)", re.MULTILINE)
 # Values that YAML would leave as they are. Most are, which spares loading it.
 _LITERAL = re.compile(r"\"([^\"\\\n]*)\"|'([^'\n]*)'|([^\s\"'|>&!#](?:[^\n#]|(?<=\S)#)*)")
+_OPENING = re.compile(r"(?:[ \t]*+(?:#.*)?\n)*+---[ \t]*\n")
+_CLOSING = re.compile(r"^---[ \t]*(?:\n|\Z)", re.MULTILINE)
 
 
-class FrontMatter:
+def front_matter_end(text: str) -> int:
+    """0 without front matter. It need not be valid YAML, and in Cursor rules it seldom is."""
+    match = _FRONT_MATTER.match(text)
+    return match.end() if match else 0
+
+
+class FrontMatterKeys:
     def __init__(self, source: Source) -> None:
         self.end = front_matter_end(source.text)
         self._source = source
@@ -44,3 +62,29 @@ class FrontMatter:
         except Unreadable:
             return None
         return node.passage() if node and isinstance(node.value, str) else None
+
+
+class ParsedFrontMatter(NamedTuple):
+    values: "Node"
+    end: int = 0
+    failure: Unreadable | None = None
+    """Why it has no values, if it is not valid YAML."""
+
+
+def parse_front_matter(source: Source) -> ParsedFrontMatter:
+    """Comments, such as a licence, may come before it."""
+    from promptsize.syntax.json_nodes import Node
+    from promptsize.syntax.yaml_nodes import InvalidYaml, parse_yaml
+
+    opening = _OPENING.match(source.text)
+    closing = opening and _CLOSING.search(source.text, opening.end())
+    if opening and closing:
+        try:
+            root = parse_yaml(source, opening.end(), closing.start())
+        except InvalidYaml as error:
+            return ParsedFrontMatter(Node(source, None), closing.end(), error)
+        if isinstance(root.value, dict | None):
+            return ParsedFrontMatter(root, closing.end())
+    elif opening and source.text.startswith("---"):
+        raise Unreadable("No --- line closes the front matter.", source.whole.first_line())
+    return ParsedFrontMatter(Node(source, None))

@@ -2,9 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
-
-from promptsize.model.settings.shapes import Text
 
 
 class Patterns:
@@ -27,20 +24,11 @@ class Patterns:
         return [(index, Patterns([line])) for index, line in lines if not line.startswith("!")]
 
 
-class Pattern(Text):
-    expected = "a gitignore-style pattern"
-
-    def accepts(self, value: Any) -> bool:
-        try:
-            return super().accepts(value) and bool(Patterns([value]))
-        except (ValueError, re.error):
-            return False
-
-
 def escaped(name: str) -> str:
     return re.sub(r"[\\*?\[\]]|^[!#]| $", r"\\\g<0>", name)
 
 
 def exact_pattern(relative_path: str) -> str:
     """A pattern for this file and no other. One with no slash would match in every folder."""
-    return "/" * ("/" not in relative_path) + escaped(relative_path)
+    pattern = escaped(relative_path)
+    return pattern if "/" in relative_path else f"/{pattern}"

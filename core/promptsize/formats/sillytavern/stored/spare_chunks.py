@@ -1,22 +1,8 @@
-"""Carries a change to a card into its other copies. What already differed is left as it is."""
+"""Carries a change to a card into a PNG's other chunks. What already differed is left as it is."""
 
 import json
 from difflib import SequenceMatcher
 from typing import Any
-
-from promptsize.base.text.edits import Edit, apply_edits
-from promptsize.syntax.json_nodes import Node
-
-
-def with_v1_copies(old: Any, new: Node) -> str:
-    """The text of `new`, in which top-level copies follow the fields that changed in `data`."""
-    before, after = _definition(old), _definition(new.value)
-    edits = []
-    for node in new.children():
-        text = after.get(node.key)
-        if isinstance(text, str) and text != node.value == before.get(node.key):
-            edits.append(Edit(*node.location[1:], f'"{node.passage().escape(text)}"'))
-    return apply_edits(new.source.text, edits)
 
 
 def carry_into(other: Any, old: Any, new: Any) -> str | None:

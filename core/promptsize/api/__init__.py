@@ -1,0 +1,85 @@
+"""All that the linter and the server may use of the core. It is not for other programs.
+
+This holds what every run needs. Each other feature has a module of its own here, so that it
+loads only when it is used.
+"""
+
+from promptsize import tokenizers
+from promptsize.base import git, progress
+from promptsize.base.errors import PromptsizeError, Unreadable
+from promptsize.base.files import Disk, Files, Overlay, absolute
+from promptsize.base.guards import NESTING, TEXT_BYTES
+from promptsize.base.lazy import cached_property
+from promptsize.base.progress import Step
+from promptsize.base.text.ranges import Range, Ranges
+from promptsize.base.text.source import BOM, Location, Source, line_end, line_start
+from promptsize.base.version import VERSION
+from promptsize.checks.checking import Report, count_only, judge
+from promptsize.checks.result import Summary
+from promptsize.checks.rules import Rule, all_rules
+from promptsize.model import wording
+from promptsize.model.findings import RULE_NAMES, Finding, Problem
+from promptsize.model.measuring.parts import Measured, MeasuredPart, MeasuredSection, marked_tokens
+from promptsize.model.measuring.prompt import Budgeted, Bundle, MeasuredPrompt
+from promptsize.model.measuring.standing import Usage
+from promptsize.model.measuring.text import MeasuredText
+from promptsize.model.wording import against_limit, counted, figure, part_name, part_notes, title
+from promptsize.project import scope
+from promptsize.project.discovery import Certainty
+from promptsize.project.project import BundleKey, Project, fallback_roots
+from promptsize.project.scope import Scope
+
+__all__ = [
+    "BOM",
+    "NESTING",
+    "RULE_NAMES",
+    "TEXT_BYTES",
+    "VERSION",
+    "Budgeted",
+    "Bundle",
+    "BundleKey",
+    "Certainty",
+    "Disk",
+    "Files",
+    "Finding",
+    "Location",
+    "Measured",
+    "MeasuredPart",
+    "MeasuredPrompt",
+    "MeasuredSection",
+    "MeasuredText",
+    "Overlay",
+    "Problem",
+    "Project",
+    "PromptsizeError",
+    "Range",
+    "Ranges",
+    "Report",
+    "Rule",
+    "Scope",
+    "Source",
+    "Step",
+    "Summary",
+    "Unreadable",
+    "Usage",
+    "absolute",
+    "against_limit",
+    "all_rules",
+    "cached_property",
+    "count_only",
+    "counted",
+    "fallback_roots",
+    "figure",
+    "git",
+    "judge",
+    "line_end",
+    "line_start",
+    "marked_tokens",
+    "part_name",
+    "part_notes",
+    "progress",
+    "scope",
+    "title",
+    "tokenizers",
+    "wording",
+]

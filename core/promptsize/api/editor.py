@@ -1,0 +1,25 @@
+"""What an editor needs beyond a verdict: changes, the cursor, quick fixes and cards."""
+
+from promptsize.base.dependencies import FileChange
+from promptsize.base.text.saving import line_ending
+from promptsize.base.watched_disk import WatchedDisk
+from promptsize.fixes.cards import open_card, save_card
+from promptsize.fixes.offer import QuickFix
+from promptsize.fixes.quick_fixes import QuickFixes
+from promptsize.model.measuring.cursor import parts_at
+from promptsize.reports.context_bar import context_bar, known_context
+from promptsize.syntax.markdown import markers
+
+__all__ = [
+    "FileChange",
+    "QuickFix",
+    "QuickFixes",
+    "WatchedDisk",
+    "context_bar",
+    "known_context",
+    "line_ending",
+    "markers",
+    "open_card",
+    "parts_at",
+    "save_card",
+]

@@ -1,0 +1,6 @@
+"""What a commit affects."""
+
+from promptsize.checks.affected import affected
+from promptsize.project.staged import StagedDisk
+
+__all__ = ["StagedDisk", "affected"]

@@ -1,0 +1,15 @@
+"""Spend and savings from a usage log."""
+
+from promptsize.reports.costs.savings import CAUTION, MeasuredSaving, Recommendation, Savings
+from promptsize.reports.costs.usage_log import NORMAL_VARIANT, CallTotals, UsageLog, read_ledger
+
+__all__ = [
+    "CAUTION",
+    "NORMAL_VARIANT",
+    "CallTotals",
+    "MeasuredSaving",
+    "Recommendation",
+    "Savings",
+    "UsageLog",
+    "read_ledger",
+]

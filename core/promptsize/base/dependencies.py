@@ -1,0 +1,141 @@
+"""What a result depends on, and whether a change to the files touches that."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from promptsize.base.files import Files
+from promptsize.base.guards import TEXT_BYTES
+from promptsize.base.patterns import Patterns
+
+
+class Dependency(NamedTuple):
+    """One question that was put to the files."""
+
+    kind: Literal["content", "presence", "listing"]
+    path: str
+    patterns: tuple[str, ...] = ()
+    """The only names in a listing that mattered. With none, all did."""
+
+
+class FileChange(NamedTuple):
+    path: Path
+    reach: Literal["content", "entry", "tree"] = "tree"
+    """How much may have changed: only what a file holds; also whether the path is there and where
+    it leads; or also which files lie below it."""
+
+
+class RecordingFiles:
+    """Other files, with a note of every read, probe and listing."""
+
+    def __init__(self, base: Files) -> None:
+        self.base = base
+        self.noted: set[Dependency] = set()
+
+    def read(self, path: Path, limit: int = TEXT_BYTES) -> bytes:
+        self.noted.add(Dependency("content", str(path)))
+        return self.base.read(path, limit)
+
+    def is_file(self, path: Path) -> bool:
+        return self.base.is_file(self._probed(path))
+
+    def is_folder(self, path: Path) -> bool:
+        return self.base.is_folder(self._probed(path))
+
+    def is_link(self, path: Path) -> bool:
+        return self.base.is_link(self._probed(path))
+
+    def resolve(self, path: Path) -> Path:
+        return self.base.resolve(self._probed(path))
+
+    def link_target(self, path: Path) -> str:
+        return self.base.link_target(self._probed(path))
+
+    def below(self, folder: Path, *, ignored: bool = False) -> list[str]:
+        self.noted.add(Dependency("listing", str(folder)))
+        return self.base.below(folder, ignored=ignored)
+
+    def matching(self, folder: Path, patterns: Patterns) -> Iterable[str]:
+        """Those of `below` that match. Other files can then come and go without effect."""
+        self.noted.add(Dependency("listing", str(folder), tuple(patterns.lines)))
+        return filter(patterns.__contains__, self.base.below(folder))
+
+    def named(self, folder: Path, names: tuple[str, ...]) -> list[str]:
+        """Those of `below` that have one of these names, at any depth."""
+        self.noted.add(Dependency("listing", str(folder), names))
+        likely = (each for each in self.base.below(folder) if each.endswith(names))
+        return [each for each in likely if each.rpartition("/")[2] in names]
+
+    def forget_listings(self) -> None:
+        self.base.forget_listings()
+
+    def _probed(self, path: Path) -> Path:
+        self.noted.add(Dependency("presence", str(path)))
+        return path
+
+
+class Routes:
+    """The folders and links that each path passes through. A change to any may change the path."""
+
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._routes: dict[str, frozenset[str]] = {}
+        self._real_folders: dict[str, str] = {}
+
+    def of(self, path: str) -> frozenset[str]:
+        if path not in self._routes:
+            # Stands in while the route is followed, which ends a loop of links.
+            self._routes[path] = frozenset([path])
+            self._routes[path] = self._routes[path].union(*map(self.of, self._next_steps(path)))
+        return self._routes[path]
+
+    def real_folder(self, folder: str) -> str:
+        if folder not in self._real_folders:
+            self._real_folders[folder] = str(self._files.resolve(Path(folder)))
+        return self._real_folders[folder]
+
+    def _next_steps(self, path: str) -> list[str]:
+        folder, name = os.path.split(path)
+        if not name:
+            return []
+        real_folder = self.real_folder(folder)
+        if real_folder != folder:
+            return [folder, os.path.join(real_folder, name)]
+        if self._files.is_link(link := Path(path)):
+            return [folder, os.path.normpath(os.path.join(folder, self._files.link_target(link)))]
+        return [folder]
+
+
+class Invalidation:
+    """Tells which dependencies some changes touch, going by the files as they are afterwards."""
+
+    def __init__(self, changes: Sequence[FileChange], routes: Routes) -> None:
+        self._routes = routes
+        self._changed: set[str] = set()
+        self._entries: set[str] = set()
+        self._trees: set[str] = set()
+        for path, reach in changes:
+            spellings = str(path), os.path.join(routes.real_folder(str(path.parent)), path.name)
+            self._changed.update(spellings)
+            if reach != "content":
+                self._entries.update(spellings)
+            if reach == "tree":
+                self._trees.update(spellings)
+        self._changes_listings = any(path.name == ".gitignore" for path, _ in changes)
+
+    def touches(self, dependency: Dependency) -> bool:
+        kind, path, patterns = dependency
+        if kind == "content":
+            return not self._changed.isdisjoint(self._routes.of(path))
+        if self._entries and not self._entries.isdisjoint(self._routes.of(path)):
+            return True
+        return kind == "listing" and (self._changes_listings or self._lists(path, patterns))
+
+    def _lists(self, folder: str, patterns: Sequence[str]) -> bool:
+        prefix = os.path.join(self._routes.real_folder(folder), "")
+        inside = [path for path in self._entries if path.startswith(prefix)]
+        if not inside or not patterns or not self._trees.isdisjoint(inside):
+            return bool(inside)
+        wanted = Patterns(patterns)
+        return any(path.removeprefix(prefix).replace(os.sep, "/") in wanted for path in inside)

@@ -1,0 +1,112 @@
+"""Remembers what was worked out from files, until a file that it came from changes."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence, Set
+from functools import wraps
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol, TypeVar, TypeVarTuple
+
+from promptsize.base.dependencies import (
+    Dependency,
+    FileChange,
+    Invalidation,
+    RecordingFiles,
+    Routes,
+)
+from promptsize.base.files import Files, Overlay
+
+_Value = TypeVar("_Value")
+_Arguments = TypeVarTuple("_Arguments")
+
+
+class _Entry(NamedTuple):
+    value: Any
+    dependencies: Set[Dependency]
+
+
+class Memo:
+    """A value's dependencies are all that `files` was asked while it was worked out.
+
+    So a value must not keep `files` to read later. One thread at a time may use a memo.
+    """
+
+    def __init__(self, files: Files) -> None:
+        self.files = RecordingFiles(files)
+        self._entries: dict[Hashable, _Entry] = {}
+        self._routes = Routes(files)
+        self._inherited: Callable[[Hashable], _Entry | None] | None = None
+
+    def get(
+        self, key: Hashable, work_out: Callable[[*_Arguments], _Value], *arguments: *_Arguments
+    ) -> _Value:
+        entry = self._entries.get(key)
+        if entry is None:
+            entry = self._inherited(key) if self._inherited else None
+            entry = self._entries[key] = entry or _Entry(*self.record(work_out, *arguments))
+        self.files.noted |= entry.dependencies
+        value: _Value = entry.value
+        return value
+
+    def record(
+        self, work_out: Callable[[*_Arguments], _Value], *arguments: *_Arguments
+    ) -> tuple[_Value, Set[Dependency]]:
+        """Returns a value with what it depends on."""
+        outer, noted = self.files.noted, set[Dependency]()
+        self.files.noted = noted
+        try:
+            return work_out(*arguments), noted
+        finally:
+            outer |= noted
+            self.files.noted = outer
+
+    def touched_by(self, changes: Sequence[FileChange]) -> Set[Dependency]:
+        """Of all the dependencies noted so far."""
+        return set(filter(Invalidation(changes, self._routes).touches, self.files.noted))
+
+    def forget(self, changes: Sequence[FileChange]) -> None:
+        """Call it after the files have changed."""
+        if any(reach != "content" or path.name == ".gitignore" for path, reach in changes):
+            self.files.forget_listings()
+            self._routes = Routes(self.files.base)
+        if stale := self.touched_by(changes):
+            self.files.noted -= stale
+            self._entries = {
+                key: entry
+                for key, entry in self._entries.items()
+                if stale.isdisjoint(entry.dependencies)
+            }
+
+    def edited(self, contents: Mapping[Path, bytes]) -> "Memo":
+        """Makes a memo for other contents, which takes from this one all that still holds."""
+        changes = [FileChange(p, "content" if self.files.is_file(p) else "entry") for p in contents]
+        touches = Invalidation(changes, self._routes).touches
+
+        def inherited(key: Hashable) -> _Entry | None:
+            entry = self._entries.get(key)
+            if entry is None or any(map(touches, entry.dependencies)):
+                return None
+            self.files.noted |= entry.dependencies
+            return entry
+
+        memo = Memo(Overlay(self.files, contents))
+        memo._inherited = inherited
+        return memo
+
+
+class _HasMemo(Protocol):
+    @property
+    def memo(self) -> Memo: ...
+
+
+_Owner = TypeVar("_Owner", bound=_HasMemo)
+
+
+def remembered(
+    function: Callable[[_Owner, *_Arguments], _Value],
+) -> Callable[[_Owner, *_Arguments], _Value]:
+    """Keeps a function's results in the memo of its first argument, by its other arguments."""
+
+    @wraps(function)
+    def recall(owner: _Owner, *arguments: *_Arguments) -> _Value:
+        return owner.memo.get((function, arguments), function, owner, *arguments)
+
+    return recall

@@ -1,0 +1,60 @@
+"""What a commit affects: everything whose verdict depends on something that it changes."""
+
+from collections.abc import Iterable, Mapping, Set
+from pathlib import Path
+from typing import TypeVar
+
+from promptsize.base.dependencies import Dependency
+from promptsize.base.files import is_present
+from promptsize.checks import judging
+from promptsize.project import scope
+from promptsize.project.discovery import Certainty
+from promptsize.project.project import Project
+from promptsize.project.scope import Scope
+from promptsize.project.staged import staged_changes
+
+_Key = TypeVar("_Key")
+
+
+def affected(project: Project, named: Iterable[Path], folder: Path) -> Scope:
+    """`named` are the staged files. Every prompt is read, but only those affected are counted."""
+    root = project.budgets.root(folder)
+    changes = staged_changes(project, named, root)
+    selected = dict(project.selection.below(root))
+    for path in sorted({path for path, _ in changes} - selected.keys()):
+        if is_present(project.files, path) and (certainty := project.selection.certainty(path)):
+            selected[path] = certainty
+    files, links = scope.split_aliases(project, selected)
+    changed_budgets = (path for path, _ in changes if project.budgets.is_budget_file(path))
+    budget_files = (
+        *scope.budget_files_below(project, root),
+        *map(project.budgets.load, changed_budgets),
+    )
+    everything = scope.around(project, {}, budget_files)
+
+    record = project.memo.record
+    of_files = {
+        path: record(judging.file_case, project, path, certainty, "check")[1]
+        for path, certainty in (files | links).items()
+    }
+    of_bundles = {
+        key: record(judging.bundle_case, project, key, "check")[1] for key in everything.bundles
+    }
+    of_budget_files = {
+        path: judging.budget_file_result(project, path, (), "check").dependencies
+        for path in everything.budget_files
+    }
+    stale = project.memo.touched_by(changes)
+    touched = set(_touched(of_files, stale))
+    found = scope.around(project, _only(files, touched), [])
+    bundles = list(dict.fromkeys([*found.bundles, *_touched(of_bundles, stale)]))
+    owners = *found.budget_files, *_touched(of_budget_files, stale)
+    return Scope(found.files, list(dict.fromkeys(owners)), bundles, _only(links, touched))
+
+
+def _touched(dependencies: Mapping[_Key, Set[Dependency]], stale: Set[Dependency]) -> list[_Key]:
+    return [key for key, each in dependencies.items() if not stale.isdisjoint(each)]
+
+
+def _only(files: Mapping[Path, Certainty], paths: Set[Path]) -> dict[Path, Certainty]:
+    return {path: certainty for path, certainty in files.items() if path in paths}

@@ -1,0 +1,161 @@
+"""Applies the rules to one file, bundle or budget file."""
+
+from collections.abc import Iterable, Iterator, Sequence, Set
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from promptsize.base.dependencies import Dependency
+from promptsize.base.memo import remembered
+from promptsize.checks.ceilings import CeilingCheck, Size, size_of
+from promptsize.checks.result import Result, Summary
+from promptsize.checks.rules import Rule, all_rules, rule_named
+from promptsize.model.findings import ALWAYS_ERRORS, Finding, Problem
+from promptsize.model.measuring.prompt import Budgeted, Bundle, MeasuredPrompt
+from promptsize.project.baseline import Accepted, CeilingKey
+from promptsize.project.discovery import Certainty
+from promptsize.project.project import BundleKey, Project
+
+if TYPE_CHECKING:
+    from promptsize.project.budgets.budget_file import BudgetFile
+
+Mode = Literal["check", "no-baseline", "count"]
+"""To "count" is to apply only the rules that say when a count is wrong or missing."""
+
+
+class Case(NamedTuple):
+    """All that the verdict on a file or a bundle goes by.
+
+    Gathering it reads files and counts nothing. Judging it counts, and reads no file.
+    """
+
+    subjects: Sequence[tuple[MeasuredPrompt | Bundle, Accepted | None]]
+    failures: Sequence[Problem]
+    budget_file: "BudgetFile | None"
+    tokenizer_is_a_flag: bool
+
+
+def file_case(project: Project, path: Path, certainty: Certainty, mode: Mode) -> Case:
+    analysis = project.analyse(path, certainty)
+    failures = [analysis.failure] if analysis.failure else []
+    return _case(project, analysis.prompts, failures, project.budgets.for_file(path), mode)
+
+
+def bundle_case(project: Project, key: BundleKey, mode: Mode) -> Case:
+    # A bundle's sum is wrong without a member, whether or not that member was asked for.
+    failures = [each.failure for each in project.members(key) if each.failure]
+    owner = project.budgets.load(key.budget_file)
+    return _case(project, [project.bundle(key)], failures, owner, mode)
+
+
+@remembered
+def file_result(project: Project, path: Path, certainty: Certainty, mode: Mode) -> Result:
+    case, dependencies = project.memo.record(file_case, project, path, certainty, mode)
+    return _Verdict(case.budget_file).on_case(case, _rules(mode), dependencies)
+
+
+@remembered
+def link_result(project: Project, path: Path, certainty: Certainty, mode: Mode) -> Result:
+    """A link is counted under its target's name, but its own may bring another host's limits."""
+    case, dependencies = project.memo.record(file_case, project, path, certainty, mode)
+    rules = [rule for rule in _rules(mode) if rule.for_every_name]
+    return _Verdict(case.budget_file).on_link(case, rules, dependencies)
+
+
+@remembered
+def bundle_result(project: Project, key: BundleKey, mode: Mode) -> Result:
+    case, dependencies = project.memo.record(bundle_case, project, key, mode)
+    return _Verdict(case.budget_file).on_case(case, _rules(mode), dependencies)
+
+
+@remembered
+def budget_file_result(
+    project: Project, path: Path, at_hand: tuple[Path, ...], mode: Mode
+) -> Result:
+    from promptsize.project.governed import Governed
+
+    def findings() -> list[Finding]:
+        governed = Governed(project, project.budgets.load(path), at_hand)
+        verdict = _Verdict(governed.budget_file)
+        for check in (rule.check_budget_file for rule in _rules(mode) if rule.check_budget_file):
+            verdict.add(check(governed))
+        return verdict.findings
+
+    found, dependencies = project.memo.record(findings)
+    return Result((), found, (), (), dependencies)
+
+
+def _case(
+    project: Project,
+    subjects: Sequence[MeasuredPrompt | Bundle],
+    failures: Sequence[Problem],
+    budget_file: "BudgetFile | None",
+    mode: Mode,
+) -> Case:
+    # With `grew` off nothing would hold a ceiling, so none may excuse anything.
+    has_ceilings = mode == "check" and not (budget_file and "grew" in budget_file.silenced)
+    accepted = [(s, project.baselines.accepted(s) if has_ceilings else None) for s in subjects]
+    return Case(accepted, failures, budget_file, bool(project.budgets.invocation.flags.tokenizer))
+
+
+@cache
+def _rules(mode: Mode) -> Sequence[Rule]:
+    return list(map(rule_named, ALWAYS_ERRORS)) if mode == "count" else all_rules()
+
+
+def _problems(subject: MeasuredPrompt | Bundle, rules: Sequence[Rule]) -> list[Problem]:
+    if isinstance(subject, MeasuredPrompt):
+        return [each for r in rules if r.check_prompt for each in r.check_prompt(subject)]
+    return [each for r in rules if r.check_bundle for each in r.check_bundle(subject)]
+
+
+class _Verdict:
+    """Turns problems into findings, as the budget file and the baseline would have them."""
+
+    def __init__(self, budget_file: "BudgetFile | None") -> None:
+        self.findings: list[Finding] = []
+        self._severities = budget_file.severities if budget_file else {}
+        self._overshoots: list[Size] = []
+        self._excused: list[CeilingKey] = []
+
+    def on_case(self, case: Case, rules: Sequence[Rule], dependencies: Set[Dependency]) -> Result:
+        self.add(case.failures)
+        for subject, _ in case.subjects:
+            if isinstance(subject, MeasuredPrompt):
+                self.add(subject.parsed.problems)
+        summaries = [Summary.of(subject) for subject, _ in case.subjects]
+        self._apply(case, rules)
+        return Result(summaries, self.findings, self._overshoots, self._excused, dependencies)
+
+    def on_link(self, case: Case, rules: Sequence[Rule], dependencies: Set[Dependency]) -> Result:
+        self._apply(case, rules)
+        return Result((), self.findings, self._overshoots, self._excused, dependencies)
+
+    def add(self, problems: Iterable[Problem]) -> None:
+        for problem in problems:
+            chosen = self._severities.get(problem.rule)
+            if chosen != "off":
+                severity = chosen or problem.severity or rule_named(problem.rule).severity
+                self.findings.append(problem.finding(severity))
+
+    def _apply(self, case: Case, rules: Sequence[Rule]) -> None:
+        for subject, accepted in case.subjects:
+            problems = _problems(subject, rules)
+            if not (accepted and accepted.baselines):
+                self.add(self._against_ceilings(subject, problems, None))
+                continue
+            check = CeilingCheck(subject, accepted, tokenizer_is_a_flag=case.tokenizer_is_a_flag)
+            self.add(self._against_ceilings(subject, problems, check))
+            self.add(check.on_whole())
+            self.add(each for baseline in accepted.baselines.values() for each in baseline.problems)
+            self._excused += check.excused
+
+    def _against_ceilings(
+        self, subject: Budgeted, problems: Iterable[Problem], check: CeilingCheck | None
+    ) -> Iterator[Problem]:
+        for problem in problems:
+            if problem.overshoot is None or self._severities.get(problem.rule) == "off":
+                yield problem
+            else:
+                self._overshoots.append(size := size_of(subject, problem, problem.overshoot))
+                yield from check.instead_of(problem, size) if check else [problem]

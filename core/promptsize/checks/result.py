@@ -1,0 +1,52 @@
+"""What judging one file, bundle or budget file comes to. All of it is plain data."""
+
+from collections.abc import Sequence, Set
+from pathlib import Path
+from typing import NamedTuple
+
+from promptsize.base.dependencies import Dependency
+from promptsize.checks.ceilings import Size
+from promptsize.model.findings import Finding
+from promptsize.model.measuring.prompt import Budgeted
+from promptsize.model.measuring.standing import Usage
+from promptsize.project.baseline import CeilingKey
+
+
+class Summary(NamedTuple):
+    """The headline figures of a prompt or a bundle."""
+
+    path: Path
+    name: str | None
+    is_bundle: bool
+    tokenizer: str
+    exact: bool
+    tokens: int
+    budget: int | None
+    limit: Usage | None
+    """The tightest."""
+    has_budget: bool
+    """Whether the settings give it a size limit in any unit."""
+
+    @classmethod
+    def of(cls, subject: Budgeted) -> "Summary":
+        return cls(
+            subject.path,
+            subject.name,
+            subject.is_bundle,
+            subject.tokenizer,
+            subject.exact,
+            subject.tokens,
+            subject.budget,
+            subject.limit,
+            bool(subject.limits),
+        )
+
+
+class Result(NamedTuple):
+    summaries: Sequence[Summary]
+    findings: Sequence[Finding]
+    overshoots: Sequence[Size]
+    """Every size that is past a limit, whether or not a baseline excuses it."""
+    excused: Sequence[CeilingKey]
+    dependencies: Set[Dependency]
+    """While none of these changes, neither does the result."""

@@ -1,0 +1,32 @@
+"""Opens and saves the card inside a PNG or CHARX file as a JSON document."""
+
+from pathlib import Path
+
+from promptsize import formats
+from promptsize.base.errors import PromptsizeError
+from promptsize.base.files import Disk
+from promptsize.base.text.edits import Edit
+from promptsize.base.text.source import Source
+from promptsize.fixes.proposal import Proposal
+from promptsize.fixes.saving import save
+from promptsize.fixes.verifier import Revision
+from promptsize.formats.sillytavern.document import CardDocument
+from promptsize.project.project import Project
+
+
+def open_card(path: Path) -> CardDocument:
+    return CardDocument(path, Disk().read(path, formats.size_limit(path)))
+
+
+def save_card(project: Project, path: Path, text: str) -> None:
+    """Refuses a text that is not a card, with the line of the mistake."""
+    document, data = open_card(path), text.encode(errors="backslashreplace")
+    if failure := project.edited({path: data}).analyse(path).failure:
+        raise PromptsizeError(f"Line {failure.location.line}: {failure.message}")
+    stored, new = document.stored, document.to_store(Source.decode(path, data))
+    if new == stored.text:
+        return
+    proposal = Proposal("Save", {stored: [Edit(0, len(stored.text), new)]}, by_author=True)
+    if not (revision := Revision(project, {}).after(proposal)):
+        raise PromptsizeError("With its V1 copies put back, this is no longer a card.")
+    save(revision.files.values())

@@ -1,0 +1,31 @@
+"""Fits the request in a file, under that file's budget."""
+
+from pathlib import Path
+
+from promptsize.base.text.source import Source
+from promptsize.fixes.requests.pipeline import Fitted, fit_request
+from promptsize.fixes.requests.stages import Options
+from promptsize.fixes.requests.summary import Summarizer
+from promptsize.formats.chat.request import read_request
+from promptsize.model.settings.runtime import FitSettings, with_environment
+from promptsize.project.project import Project
+from promptsize.syntax.json_nodes import parse_json
+
+
+def fit_file(
+    project: Project,
+    path: Path,
+    *,
+    cost_pressure: bool = False,
+    summarizer: Summarizer | None = None,
+    cache_efficiency: float | None = None,
+) -> Fitted:
+    """Leaves the file as it is. Raises `Unreadable` or `BudgetExceeded`."""
+    settings, tokenizer, *_ = project.budgets.configuration(path)
+    if cache_efficiency is not None:
+        settings = settings._replace(cache_efficiency=cache_efficiency)
+    budget_file = project.budgets.for_file(path)
+    fit_settings = with_environment(budget_file.fit if budget_file else FitSettings())
+    root = parse_json(Source.decode(path, project.files.read(path)))
+    request = read_request(root, tokenizer, settings.model)
+    return fit_request(request, settings, Options(fit_settings, cost_pressure, summarizer))

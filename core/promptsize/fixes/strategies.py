@@ -1,0 +1,100 @@
+"""The two ways to make a file fit: trimming its text, or the pipeline for a conversation."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from promptsize.fixes.draft import Draft
+from promptsize.fixes.proposal import Proposal
+from promptsize.fixes.search import Goal, Trimmed, least_lossy
+from promptsize.fixes.trims.chosen import choices
+from promptsize.fixes.trims.lossy import TrimGroup, lossy_trims
+from promptsize.fixes.trims.safe import safe_trims
+from promptsize.model.measuring.never_trim import title_key
+from promptsize.model.settings.runtime import FitSettings
+
+
+class Permission(NamedTuple):
+    lossy: bool = False
+    drop: Sequence[str] = ()
+    """The titles of sections that may go."""
+
+
+class Strategy(Protocol):
+    def fit(self, draft: Draft, goal: Goal, permission: Permission) -> Trimmed | None:
+        """Meets the goal with the least loss, if it can be met."""
+
+    def least(self, draft: Draft, permission: Permission) -> Draft:
+        """Makes the file as small as it may be made."""
+
+    def alternatives(self, draft: Draft, goal: Goal) -> list[TrimGroup]:
+        """Lists lossy trims for the author to pick from."""
+
+
+def strategy_for(draft: Draft) -> Strategy:
+    return _Pipeline() if draft.prompts[0].parsed.conversation else _Trims()
+
+
+def tidied(draft: Draft) -> Trimmed:
+    """Makes every safe trim that costs no token. One can make room for another, so it repeats."""
+    made: list[Proposal] = []
+    while step := _tidier(draft):
+        made += step.trims
+        draft = step.draft
+    return Trimmed(made, draft)
+
+
+def _tidier(draft: Draft) -> Trimmed | None:
+    """Tries all the kinds at once and, failing that, any one."""
+    trims = safe_trims(draft.texts)
+    for attempt in filter(None, [trims, *([trim] for trim in trims)]):
+        result = draft.after(attempt)
+        if result and result.tokens <= draft.tokens:
+            return Trimmed(attempt, result)
+    return None
+
+
+class _Trims:
+    def fit(self, draft: Draft, goal: Goal, permission: Permission) -> Trimmed | None:
+        return least_lossy(draft, self._permitted(draft, permission), goal)
+
+    def least(self, draft: Draft, permission: Permission) -> Draft:
+        return draft.after(self._permitted(draft, permission)) or draft
+
+    def alternatives(self, draft: Draft, goal: Goal) -> list[TrimGroup]:
+        return lossy_trims(draft.loaded_texts)
+
+    def _permitted(self, draft: Draft, permission: Permission) -> list[Proposal]:
+        """What the author named goes first, as if it were marked trim-first."""
+        keys, texts = set(map(title_key, permission.drop)), draft.loaded_texts
+        named = choices(draft) if keys else ()
+        dropped = [trim for part, trim in named if title_key(part.name) in keys]
+        groups = lossy_trims(texts) if permission.lossy else []
+        return [*dropped, *safe_trims(texts), *(trim for group in groups for trim in group.trims)]
+
+
+class _Pipeline:
+    def fit(self, draft: Draft, goal: Goal, permission: Permission) -> Trimmed | None:
+        for trim in self._trims(draft, goal) if permission.lossy else ():
+            if (result := draft.after([trim])) and goal.is_met(result):
+                return Trimmed([trim], result)
+        return None
+
+    def least(self, draft: Draft, permission: Permission) -> Draft:
+        trims = self._trims(draft, Goal(), budget=1) if permission.lossy else []
+        results = filter(None, (draft.after([trim]) for trim in trims))
+        return min(results, key=lambda result: result.tokens, default=draft)
+
+    def alternatives(self, draft: Draft, goal: Goal) -> list[TrimGroup]:
+        return [TrimGroup([trim]) for trim in self._trims(draft, goal)]
+
+    def _trims(self, draft: Draft, goal: Goal, budget: int | None = None) -> list[Proposal]:
+        """Each stands alone: they are alternatives to each other."""
+        from promptsize.fixes.requests.trims import request_trims
+
+        [request] = draft.prompts
+        budget_file = draft.project.budgets.for_file(draft.path)
+        shares = [
+            each.budget - each.tokens + request.tokens for each in goal.bundles if each.budget
+        ]
+        least = min(filter(None, [budget, request.budget, *shares]), default=0)
+        return request_trims(request, budget_file.fit if budget_file else FitSettings(), least)

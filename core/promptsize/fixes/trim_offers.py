@@ -1,0 +1,105 @@
+"""The trims that an editor offers for one file, each named with what it saves."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+
+from promptsize.fixes.draft import Draft
+from promptsize.fixes.offer import QuickFix, offer
+from promptsize.fixes.proposal import Proposal
+from promptsize.fixes.search import Goal
+from promptsize.fixes.strategies import Permission, strategy_for, tidied
+from promptsize.fixes.trims import chosen
+from promptsize.fixes.trims.lossy import TrimGroup
+from promptsize.fixes.trims.safe import safe_trims
+from promptsize.model.measuring.parts import Measured, MeasuredPart, MeasuredSection
+from promptsize.model.measuring.prompt import Bundle
+from promptsize.model.wording import counted
+
+_TIDY = "Tidy whitespace"
+_MOST_SINGLE_TRIMS = 3
+_LEAST_USEFUL_SHARE = 0.02
+"""Of the overshoot. A trim that saves less only clutters the menu."""
+
+
+class TrimOffers:
+    def __init__(self, draft: Draft, full_bundles: Sequence[Bundle]) -> None:
+        """`full_bundles` hold the file and are over their budget."""
+        self._draft = draft
+        self._goal = Goal(full_bundles)
+        self._is_over = bool(full_bundles) or not draft.fits
+
+    def tidy(self) -> QuickFix | None:
+        trims, result = tidied(self._draft)
+        return self._describe(_TIDY, result, lossy=False) if trims else None
+
+    def to_fit(self) -> QuickFix | None:
+        draft = self._draft
+        fit = self._is_over and strategy_for(draft).fit(draft, self._goal, Permission(lossy=True))
+        if not fit:
+            return None
+        safe = {trim.title for trim in safe_trims(draft.loaded_texts)}
+        lossy = any(trim.title not in safe for trim in fit.trims)
+        return self._describe("Trim to fit", fit.draft, lossy=lossy)._replace(preferred=True)
+
+    def singles(self) -> list[QuickFix]:
+        """Lists those that fit, least lossy first, and then those that save the most."""
+        draft = self._draft
+        groups = [(_TIDY, safe_trims(draft.loaded_texts), False)]
+        groups += map(self._enough_of, strategy_for(draft).alternatives(draft, self._goal))
+        over = max(prompt.tokens - (prompt.budget or prompt.tokens) for prompt in draft.prompts)
+        worthwhile = [
+            (title, result, lossy)
+            for title, trims, lossy in groups
+            if trims and (result := draft.after(trims))
+            if draft.tokens - result.tokens > max(0, over * _LEAST_USEFUL_SHARE)
+        ]
+        worthwhile.sort(key=lambda entry: 0 if self._fits(entry[1]) else entry[1].tokens)
+        best = worthwhile[:_MOST_SINGLE_TRIMS]
+        return [self._describe(title, result, lossy=lossy) for title, result, lossy in best]
+
+    def at_cursor(self, around: Sequence[Measured], offset: int) -> Iterator[QuickFix]:
+        draft = self._draft
+        removals = ((part, chosen.removal(draft, part)) for part in around[::-1])
+        part, trim = next(((part, trim) for part, trim in removals if trim), (None, None))
+        if part and trim:
+            yield from self._single(trim, part)
+        if isinstance(part, MeasuredSection) and (move := chosen.move(draft, part)):
+            yield from self._single(move)
+        text = draft.trimmable(around[-1].text) if around else None
+        if text and (trim := chosen.code_block_removal(text, text.passage.offset_of(offset))):
+            yield from self._single(trim)
+
+    def _describe(self, title: str, result: Draft, *, lossy: bool) -> QuickFix:
+        facts = []
+        if (saving := self._draft.tokens - result.tokens) > 0:
+            exact = all(prompt.exact for prompt in result.prompts)
+            facts.append(f"−{counted(saving, 'token', exact)}")
+        if self._fits(result):
+            facts.append("fits")
+        if lossy and any(result.revision.freed()):
+            facts.append("leaves never-trim text unprotected")
+        title = f"{title} ({', '.join(facts)})" if facts else title
+        return offer(title, result.revision, "over-budget" if self._is_over else None, lossy=lossy)
+
+    def _single(self, trim: Proposal, part: Measured | None = None) -> Iterator[QuickFix]:
+        result = self._draft.after([trim])
+        if result and result.tokens < self._draft.tokens:
+            yield self._describe(trim.title, result, lossy=True)
+        elif result and isinstance(part, MeasuredPart) and part.loads != "always":
+            title = f"{trim.title} (−{counted(part.tokens, 'token')} when it loads)"
+            yield self._describe("", result, lossy=True)._replace(title=title)
+
+    def _enough_of(self, group: TrimGroup) -> tuple[str, list[Proposal], bool]:
+        """Takes as many as it needs to fit, or else all."""
+        count = len(group.trims)
+        if self._is_over:
+            count = bisect_left(
+                range(count),
+                True,
+                lo=1,
+                key=lambda n: self._fits(self._draft.after(group.trims[:n])),
+            )
+        return group.title(count), group.trims[:count], True
+
+    def _fits(self, result: Draft | None) -> bool:
+        return self._is_over and self._goal.is_met(result)

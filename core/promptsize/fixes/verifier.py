@@ -1,0 +1,142 @@
+"""The one verifier. No edit is offered or written unless it has passed through here."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from promptsize.base.progress import checkpoint
+from promptsize.base.text.edits import Edit, OffsetMap, apply_edits, merged
+from promptsize.base.text.ranges import Range, Ranges
+from promptsize.base.text.source import Location, Source
+from promptsize.fixes.proposal import Proposal
+from promptsize.fixes.protection import ProjectProtection, protected_by
+from promptsize.fixes.survival import survives
+from promptsize.project.analysis import Analysis
+from promptsize.project.discovery import Certainty
+from promptsize.project.project import Project
+
+
+class EditedFile(NamedTuple):
+    original: Source
+    text: str
+    steps: Sequence[Sequence[Edit]] = ()
+    """The edits that led here, each step's against the text that the last one left."""
+    is_new: bool = False
+
+    @property
+    def edits(self) -> Sequence[Edit]:
+        """One list against the original, however many steps it took."""
+        if len(self.steps) == 1:
+            return self.steps[0]
+        return [Edit(0, len(self.original.text), self.text)]
+
+    def carried(self, ranges: Ranges) -> Ranges:
+        """Returns where ranges of the original now stand."""
+        for edits in self.steps:
+            forward = OffsetMap(edits).forward
+            ranges = Ranges((forward(start), forward(end)) for start, end in ranges)
+        return ranges
+
+
+class Revision:
+    """A project as it would be after some verified proposals."""
+
+    def __init__(
+        self,
+        project: Project,
+        in_scope: Mapping[Path, Certainty],
+        files: Mapping[Path, EditedFile] = {},
+        first: "Revision | None" = None,
+    ) -> None:
+        """Start with a project and the prompts of a scope. `after` makes all the others."""
+        self.project = project
+        self.files = files
+        self._in_scope = in_scope
+        self._first = first or self
+        self._by_others: ProjectProtection = (
+            first._by_others if first else ProjectProtection(project, in_scope)
+        )
+        self._protected: dict[Path, Ranges] = {}
+
+    def analyse(self, path: Path) -> Analysis:
+        return self.project.analyse(path, self._in_scope.get(path, Certainty.NAMED))
+
+    def protected(self, path: Path) -> Ranges:
+        """Returns what is protected in a file now, with all that was at the start."""
+        if path not in self._protected:
+            if self is self._first:
+                earlier = self._by_others.of(path)
+            else:
+                earlier = self._carried(path, self._first.protected(path))
+            self._protected[path] = Ranges([*earlier, *self._by_itself(path)])
+        return self._protected[path]
+
+    def freed(self) -> Iterator[Location]:
+        """Yields text that is intact, but that a later run would no longer protect."""
+        for path, file in self.files.items():
+            now, source = self._by_itself(path), Source(path, file.text)
+            for stretch in file.carried(self._first._by_itself(path)):
+                lost = (Location(source, *gap) for gap in _outside(now, stretch))
+                yield from (each for each in lost if each.text.strip())
+
+    def after(self, proposal: Proposal) -> "Revision | None":
+        """Returns None if protected text would change, or the result isn't what was meant."""
+        checkpoint()
+        files = dict(self.files)
+        file_edits, meant = _in_files(proposal)
+        for source, edits in file_edits.items():
+            path = source.path
+            if not (proposal.by_author or survives(self.protected(path), source.text, edits)):
+                return None
+            so_far = files.get(path, EditedFile(source, source.text))
+            text, steps = apply_edits(source.text, edits), [*so_far.steps, edits]
+            files[path] = so_far._replace(text=text, steps=steps)
+        for path, text in proposal.new_files.items():
+            if self.project.files.is_file(path) or self.project.files.is_link(path):
+                return None
+            files[path] = EditedFile(Source(path, ""), text, is_new=True)
+
+        project = self._first.project.edited({p: file.text.encode() for p, file in files.items()})
+        revision = Revision(project, self._in_scope, files, self._first)
+        paths = (source.path for source in file_edits)
+        is_sound = all(revision._is_sound(self, path, meant[path]) for path in paths)
+        return revision if is_sound else None
+
+    def _is_sound(self, before: "Revision", path: Path, meant: Counter[str]) -> bool:
+        """Whether the file still parses, into as many prompts, with the passages meant."""
+        if before.project.budgets.is_budget_file(path):
+            return not self.project.budgets.load(path).failure
+        old, new = before.analyse(path), self.analyse(path)
+        if new.failure or (len(new.prompts) != len(old.prompts) and not old.failure):
+            return False
+        texts = (text for prompt in (new.prompts if meant else ()) for text in prompt.texts())
+        return not any(meant - Counter(text.passage.text for text in texts))
+
+    def _by_itself(self, path: Path) -> Ranges:
+        found = protected_by(self.project, [self.analyse(path)])
+        return found.get(self.project.files.resolve(path), Ranges())
+
+    def _carried(self, path: Path, ranges: Ranges) -> Ranges:
+        return self.files[path].carried(ranges) if path in self.files else ranges
+
+
+def _in_files(
+    proposal: Proposal,
+) -> tuple[dict[Source, list[Edit]], defaultdict[Path, Counter[str]]]:
+    """Returns the edits to each file, and the texts that its passages should then have."""
+    edits = defaultdict(list, {source: list(each) for source, each in proposal.edits.items()})
+    meant: defaultdict[Path, Counter[str]] = defaultdict(Counter)
+    for passage, text_edits in proposal.text_edits.items():
+        source = passage.location.source
+        meant[source.path][apply_edits(passage.text, text_edits)] += 1
+        edits[source] += (each for edit in text_edits for each in passage.source_edits(edit))
+    return {source: merged(each) for source, each in edits.items()}, meant
+
+
+def _outside(ranges: Ranges, stretch: Range) -> Iterator[Range]:
+    start, end = stretch
+    for first, last in ranges.within(start, end):
+        yield start, first
+        start = last
+    yield start, end

@@ -1,0 +1,14 @@
+"""What a format's module provides."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from promptsize.model.prompt import Prompt
+from promptsize.model.reading import Reading
+
+
+class Reader(NamedTuple):
+    parse: Callable[[Reading], list[Prompt]]
+    """Raises `Unrecognised` to pass the file on to the next format."""
+    resembles: Callable[[bytes], bool] | None = None
+    """For a format that can be found by content: a quick look that holds for a corrupt file too."""

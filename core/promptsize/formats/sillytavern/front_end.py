@@ -1,0 +1,42 @@
+"""SillyTavern as the front end of a card or a lorebook. Its assembly loads when it is needed."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from promptsize.formats.sillytavern.stored.card import Card
+from promptsize.formats.sillytavern.stored.lore import Entry
+from promptsize.model.front_end import ContextBreakdown, LoreOverflow
+from promptsize.model.measuring.prompt import MeasuredPrompt
+from promptsize.model.prompt import Prompt
+
+if TYPE_CHECKING:
+    from promptsize.formats.sillytavern.assembly.scene import Scene
+
+
+class SillyTavern(NamedTuple):
+    card: Card | None
+    lore: Sequence[Entry] = ()
+
+    def context(self, prompt: MeasuredPrompt) -> ContextBreakdown | None:
+        if self.card is None:
+            return None
+        from promptsize.formats.sillytavern.assembly.context import context_breakdown
+
+        return context_breakdown(self._scene(prompt), prompt)
+
+    def lore_overflow(self, prompt: MeasuredPrompt) -> LoreOverflow | None:
+        if not (prompt.settings.max_context or prompt.settings.sillytavern.world_info_budget_cap):
+            return None
+        from promptsize.formats.sillytavern.assembly.context import lore_overflow
+
+        return lore_overflow(self._scene(prompt), has_window=bool(prompt.settings.max_context))
+
+    def _scene(self, prompt: MeasuredPrompt) -> "Scene":
+        from promptsize.formats.sillytavern.assembly.scene import Scene
+
+        card = self.card or Card({})
+        return Scene(card, prompt.parsed.tokenizer, prompt.settings, lore=self.lore)
+
+
+def card_of(prompt: Prompt) -> Card | None:
+    return prompt.front_end.card if isinstance(prompt.front_end, SillyTavern) else None

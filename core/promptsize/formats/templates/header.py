@@ -1,0 +1,32 @@
+"""The settings in the front matter above a template."""
+
+from promptsize.base.text.source import Source
+from promptsize.model.findings import Problem
+from promptsize.syntax.front_matter import parse_front_matter
+from promptsize.syntax.json_nodes import Node
+
+
+def read_header(source: Source, if_invalid: str) -> tuple[Node, int, list[Problem]]:
+    """Returns its values, where it ends, and any warning, which `if_invalid` concludes."""
+    values, end, failure = parse_front_matter(source)
+    if failure is None:
+        return values, end, []
+    place = failure.location or source.at(0)
+    return values, end, [Problem("invalid-field", place, f"{failure} {if_invalid}")]
+
+
+def node_at(root: Node, path: str) -> Node | None:
+    node: Node | None = root
+    for key in path.split("."):
+        node = node and node.get(key)
+    return node
+
+
+def value_at(root: Node, path: str) -> object:
+    node = node_at(root, path)
+    return node and node.value
+
+
+def text_at(root: Node, *paths: str) -> str | None:
+    """The first of these dotted paths that leads to a string."""
+    return next((v for path in paths if isinstance(v := value_at(root, path), str)), None)

@@ -1,0 +1,54 @@
+"""What a chat front end does with a card or a lorebook before any chat has begun."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from promptsize.base.text.source import Location
+
+if TYPE_CHECKING:
+    from promptsize.model.measuring.prompt import MeasuredPrompt
+
+
+class ContextBreakdown(NamedTuple):
+    """The first five add up to `max_context`, unless fixed content overflows it."""
+
+    permanent: int
+    """The card's permanent tokens, as the editor counts them."""
+    other: int
+    """The rest of what is always sent: main prompt, overrides, persona, framing or padding."""
+    lore: int
+    """What always-on lore takes."""
+    room_for_chat: int
+    reply: int
+    max_context: int
+    assumed: bool
+    """No max_context is set, so this is the front end's default window."""
+    fixed: int
+    """All that is sent whatever the chat: `permanent`, `other` and `lore`."""
+
+
+class LoreEntry(NamedTuple):
+    title: str
+    location: Location
+
+
+class LoreOverflow(NamedTuple):
+    """Always-on lore that doesn't fit its budget."""
+
+    tokens: int
+    budget: int
+    setting: str
+    """The one that sets the budget."""
+    largest: str
+    largest_tokens: int
+    dropped: Sequence[LoreEntry]
+
+
+class FrontEnd(Protocol):
+    """Each method raises `Unreadable` if the prompt can't be assembled."""
+
+    def context(self, prompt: "MeasuredPrompt") -> ContextBreakdown | None:
+        """How the prompt shares the context window, if it is one that a chat is built on."""
+
+    def lore_overflow(self, prompt: "MeasuredPrompt") -> LoreOverflow | None:
+        """None if the lore fits, or if no setting says what its budget is."""

@@ -1,0 +1,73 @@
+"""Tells from a path which kind of host's file it is, going by the catalogue."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from promptsize.model.hosts.catalogue import HOSTS, OTHER_PLACES, FileKind, HostName, Place
+
+_ANY_MARKDOWN = ".md"
+
+
+class _Sign(NamedTuple):
+    folder: str
+    """Stands somewhere in the path. With none, the file is known by its name anywhere."""
+    ending: str
+    """Of the path, so a leading slash makes it a whole name."""
+    kind: FileKind
+    discovered: bool
+
+    @property
+    def rank(self) -> int:
+        """A folder with a name says most, then a telling name, then a folder."""
+        if self.folder:
+            return 2 if self.ending == _ANY_MARKDOWN else 0
+        return 1 if self.discovered and self.ending.startswith("/") else 3
+
+
+def _signs() -> Iterator[_Sign]:
+    places: list[tuple[HostName | None, Place]] = [(None, place) for place in OTHER_PLACES]
+    places += ((name, place) for name, host in HOSTS.items() for place in host.places)
+    by_ending: defaultdict[str, list[_Sign]] = defaultdict(list)
+    for host, place in places:
+        kind = place.kind if place.shared else place.kind._replace(host=host)
+        folder, star, rest = place.pattern.partition("*")
+        ending = rest.lstrip("*") if star else f"/{place.pattern.rpartition('/')[2]}"
+        sign = _Sign(f"/{folder}", ending, kind, place.discovered)
+        by_ending[ending].append(sign)
+        if star and (kind.host or ending == _ANY_MARKDOWN):
+            yield sign
+    del by_ending[_ANY_MARKDOWN]
+    for ending, signs in by_ending.items():
+        is_one_hosts = len({sign.kind.host for sign in signs}) == 1
+        kind = signs[0].kind if is_one_hosts else signs[0].kind._replace(host=None)
+        yield _Sign("", ending, kind, all(sign.discovered for sign in signs))
+
+
+_SIGNS = sorted(_signs(), key=lambda sign: sign.rank)
+_ANYWHERE = tuple(sign.ending for sign in _SIGNS if not sign.folder)
+
+
+def kind_of(path: Path, named_hosts: Sequence[str] = ()) -> FileKind | None:
+    spelt = as_hosts_spell(f"/{path.as_posix()}")
+    # Every host's folder is hidden, so most prompts are ruled out at once.
+    if "/." not in spelt and not spelt.endswith(_ANYWHERE):
+        return None
+    kind = next((s.kind for s in _SIGNS if spelt.endswith(s.ending) and s.folder in spelt), None)
+    # Both hosts keep a MEMORY.md, and only Claude Code strips it.
+    is_openclaws = "openclaw" in named_hosts and "claude-code" not in named_hosts
+    if is_openclaws and kind and kind.name == "memory" and not kind.host:
+        return FileKind("workspace", sends_front_matter=True)
+    return kind
+
+
+def discovered_endings(folder: str = "") -> tuple[str, ...]:
+    """The endings that make a file a prompt, in a folder whose path has a slash at each end."""
+    return tuple(sign.ending for sign in _SIGNS if sign.discovered and sign.folder in folder)
+
+
+def as_hosts_spell(name: str) -> str:
+    """The case of an extension doesn't matter to them."""
+    stem, dot, extension = name.rpartition(".")
+    return f"{stem}{dot}{extension.lower()}" if dot else name

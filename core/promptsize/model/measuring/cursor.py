@@ -1,0 +1,32 @@
+"""Finds the parts around a place in a prompt's own file."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+
+from promptsize.base.text.source import Source
+from promptsize.model.measuring.parts import Measured, MeasuredPart
+from promptsize.model.measuring.prompt import MeasuredPrompt
+
+
+def parts_at(prompt: MeasuredPrompt, offset: int) -> list[Measured]:
+    """Returns them outermost first."""
+    offset = min(offset, len(prompt.source.text) - 1)
+    found: list[Measured] = []
+    parts = prompt.parts
+    while around := _last_holding(parts, prompt.source, offset):
+        found.append(around)
+        parts = around.parts
+    return found
+
+
+def _last_holding(parts: Sequence[Measured], own: Source, offset: int) -> Measured | None:
+    # Sections come first and in order, and there can be thousands.
+    sections = bisect_left(parts, True, key=lambda part: isinstance(part, MeasuredPart))
+    after = bisect_right(parts, offset, hi=sections, key=lambda part: part.location.start)
+    for part in reversed([*parts[max(0, after - 1) : after], *parts[sections:]]):
+        source, start, end = part.location
+        holds = source is own and start <= offset < end
+        # Groups can interleave, so one holds only what its members hold.
+        if holds and (part.kind != "group" or _last_holding(part.parts, own, offset)):
+            return part
+    return None

@@ -1,0 +1,44 @@
+"""How a prompt or a bundle stands against its limits. Every interface shows the tightest."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from promptsize.model.findings import RuleName
+
+Standing = Literal["fine", "near", "over"]
+
+
+class Usage(NamedTuple):
+    """A size beside its limit, as plain data."""
+
+    size: int
+    most: int
+    unit: str
+    """In the singular, such as "token" or "line"."""
+    standing: Standing = "over"
+    rule: RuleName = "over-budget"
+    """The one that reports it when it is over."""
+    scope: str = ""
+    """Words to follow the unit where the limit isn't the budget's own, such as "for Codex"."""
+
+    @classmethod
+    def of(cls, size: int, most: int, unit: str, warn_at: float) -> "Usage":
+        if size > most:
+            return cls(size, most, unit, "over")
+        return cls(size, most, unit, "near" if size and size / most >= warn_at else "fine")
+
+    @property
+    def share(self) -> float:
+        return self.size / max(1, self.most)
+
+    @property
+    def is_token_budget(self) -> bool:
+        return self.unit == "token" and not self.scope
+
+
+def tightest(usages: Iterable[Usage]) -> Usage | None:
+    return max(usages, key=_tightness, default=None)
+
+
+def _tightness(usage: Usage) -> tuple[bool, float]:
+    return usage.standing == "over", usage.share

@@ -1,0 +1,3 @@
+"""The way to a value in a document, whatever its syntax."""
+
+KeyPath = tuple[str | int, ...]
