@@ -2,6 +2,8 @@
 
 import io
 import json
+import os
+import shutil
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
@@ -37,9 +39,16 @@ class Workspace:
         self.folder = folder
 
     def write(self, files):
-        """Each content is text, bytes, a value to save as JSON, or the Path that a link names."""
+        """Each content is text, bytes, a value to save as JSON, or the Path that a link names.
+
+        None deletes the file.
+        """
         for name, content in files.items():
             path = self.folder / name
+            if content is None or isinstance(content, Path):
+                path.unlink(missing_ok=True)
+            if content is None:
+                continue
             path.parent.mkdir(parents=True, exist_ok=True)
             if isinstance(content, Path):
                 path.symlink_to(content)
@@ -48,6 +57,17 @@ class Workspace:
                 content = json.dumps(content, indent=2, ensure_ascii=False)
             path.write_bytes(content.encode() if isinstance(content, str) else content)
         return self
+
+    def clear(self):
+        shutil.rmtree(self.folder)
+        self.folder.mkdir()
+        os.chdir(self.folder)
+        return self
+
+    def stage(self, files):
+        """Returns the names that pre-commit would pass, which leave out deletions."""
+        self.write(files).git("add", "--all")
+        return self.git("diff", "--cached", "--name-only", "--diff-filter=d").decode().split()
 
     def read(self, name):
         return (self.folder / name).read_bytes().decode()

@@ -12,6 +12,7 @@ import promptsize
 from promptsize.base.text.edits import apply_edits
 from promptsize.fixes.quick_fixes import QuickFixes
 from promptsize.project.project import Project
+from tests.workspace import words
 
 PROTECTED = "Keep  **this** <!-- as is --> é😀 \n\n\n\nexactly."
 BLOCKS = [
@@ -64,34 +65,31 @@ def tokens(name):
 
 FILES, SHARES = PROMPTS | cards(), st.floats(0.4, 1)
 reusing_workspace = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+OFFERED = f"# Aside\n<!-- trim-first -->\n{words(40)}\n\n# Task\n\n"
 
 
-@reusing_workspace
-@given(file=FILES, share=SHARES)
-def test_fix_fits_or_refuses(workspace, file, share):
+def check_fix(workspace, file, budget):
+    """Returns whether it fitted."""
     name, before = file
-    workspace.write({name: before})
-    budget = max(1, int(tokens(name) * share))
     command = ("fix", "--lossy", name, "--max-input-tokens", budget)
     size, result = tokens(name), workspace.json(*command)
     after = workspace.read(name)
     if result["refusals"]:
         assert after == before
-        return
+        return False
     assert tokens(name) <= budget
     assert all((c["before"], c["after"]) == (size, tokens(name)) for c in result["changes"])
     assert_intact(texts_of(name, before), texts_of(name, after))
     assert workspace.run(*command).status == 0
     assert workspace.read(name) == after
+    return True
 
 
-@reusing_workspace
-@given(file=FILES, share=SHARES, cursor=st.floats(0, 1))
-def test_a_quick_fix_does_what_its_title_says(workspace, file, share, cursor):
-    name, before = file
-    size = tokens(workspace.write({name: before}).folder / name)
-    budget = max(1, int(size * share))
-    project, path = Project.open(flags={"max_input_tokens": budget}), workspace.folder / name
+def check_quick_fixes(workspace, file, budget, cursor):
+    """Returns the titles of those that save tokens."""
+    (name, before), titles = file, []
+    size, path = tokens(name), workspace.folder / name
+    project = Project.open(flags={"max_input_tokens": budget})
     offset = int(cursor * len(project.analyse(path).prompts[0].source.text))
     for fix in QuickFixes(project, path).at(offset, offset):
         if saving := re.search(r"\(−(\d+) tokens?(, fits)?\)", fix.title):
@@ -100,6 +98,32 @@ def test_a_quick_fix_does_what_its_title_says(workspace, file, share, cursor):
             assert size - tokens(name) == int(saving[1])
             assert (tokens(name) <= budget) == bool(saving[2])
             assert_intact(texts_of(name, before), texts_of(name, workspace.read(name)))
+            titles.append(fix.title)
+    return titles
+
+
+@reusing_workspace
+@given(file=FILES, share=SHARES)
+def test_fix_fits_or_refuses(workspace, file, share):
+    workspace.write(dict([file]))
+    check_fix(workspace, file, max(1, int(tokens(file[0]) * share)))
+
+
+@reusing_workspace
+@given(file=FILES, share=SHARES, cursor=st.floats(0, 1))
+def test_a_quick_fix_does_what_its_title_says(workspace, file, share, cursor):
+    workspace.write(dict([file]))
+    check_quick_fixes(workspace, file, max(1, int(tokens(file[0]) * share)), cursor)
+
+
+@settings(reusing_workspace, max_examples=40)
+@given(text=PROSE, excess=st.integers(1, 40), cursor=st.floats(0, 1))
+def test_a_prompt_that_offers_enough_text_is_always_fitted(workspace, text, excess, cursor):
+    file = "system.md", OFFERED + text
+    workspace.write(dict([file]))
+    budget = tokens("system.md") - excess
+    assert check_quick_fixes(workspace, file, budget, cursor)[0].startswith("Trim to fit")
+    assert check_fix(workspace.write(dict([file])), file, budget)
 
 
 @pytest.mark.parametrize("share", [0.95, 0.7])

@@ -41,7 +41,7 @@ class Refused(Exception):
 class Editor:
     """Documents go by their name in `folder`, or by their URI. Offsets are in their own text."""
 
-    def __init__(self, encoding="utf-16", capabilities=CAPABLE, **options):
+    def __init__(self, encoding="utf-16", capabilities=CAPABLE, *, initialize=True, **options):
         self.process = subprocess.Popen(
             [BIN / "promptsize-lsp", "--stdio"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
@@ -53,6 +53,10 @@ class Editor:
         self._inbox = queue.Queue()
         self._last_id = 0
         threading.Thread(target=self._listen, daemon=True).start()
+        if initialize:
+            self.initialize(encoding, capabilities, **options)
+
+    def initialize(self, encoding="utf-16", capabilities=CAPABLE, **options):
         self.capabilities = self.request(
             "initialize",
             capabilities={**capabilities, "general": {"positionEncodings": [encoding]}},
@@ -71,13 +75,22 @@ class Editor:
         self._send(method=method, params=params.get("params", params))
 
     def request(self, method, **params):
-        self._last_id += 1
-        self._send(id=self._last_id, method=method, params=params.get("params", params))
-        while "method" in (message := self._receive()):
-            pass
+        self.send(method, **params)
+        message = self.answer()
         if "error" in message:
             raise Refused(message["error"]["code"], message["error"]["message"])
         return message["result"]
+
+    def send(self, method, **params):
+        """Returns the request's id without waiting for its answer."""
+        self._last_id += 1
+        self._send(id=self._last_id, method=method, params=params.get("params", params))
+        return self._last_id
+
+    def answer(self):
+        while "method" in (message := self._receive()):
+            pass
+        return message
 
     def ask(self, method, name, **params):
         method = method if method.startswith("promptsize/") else f"textDocument/{method}"

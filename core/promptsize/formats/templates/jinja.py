@@ -63,7 +63,10 @@ class Jinja:
     def _note_held_copy(self) -> None:
         if self._copied:
             number, start, end = self._copied[1]
-            self._run.note_copy(Origin(self._passages[number], start, end))
+            passage = self._passages[number]
+            # Between the macros of an imported file there is white space, which is never sent.
+            if passage.text[start:end].strip():
+                self._run.note_copy(Origin(passage, start, end))
             self._copied = None
 
     def _record_inclusions(self) -> None:
