@@ -20,6 +20,7 @@ def main() -> int:
 
     from promptsize.api import tokenizers
     from promptsize_server.routes import create_server
+    from promptsize_server.stdio import serve
 
     # pygls logs a traceback for each refusal that we meant. `Server` logs the real failures.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
@@ -32,5 +33,5 @@ def main() -> int:
     # A keystroke makes thousands of objects and hardly a cycle, so collections only delay it.
     gc.freeze()
     gc.set_threshold(50_000)
-    server.start_io()
+    serve(server)
     return int(not server.protocol.was_shut_down)

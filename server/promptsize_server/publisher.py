@@ -1,6 +1,8 @@
 """Tells the editor what has changed, once typing pauses."""
 
 import asyncio
+import gc
+import itertools
 from collections import defaultdict
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from promptsize_server.server import Server
 
 _PAUSE_SECONDS = 0.05
+_PAUSES_BETWEEN_COLLECTIONS = 20
 _REFRESHES = {
     "workspace.inlay_hint.refresh_support": types.WORKSPACE_INLAY_HINT_REFRESH,
     "workspace.code_lens.refresh_support": types.WORKSPACE_CODE_LENS_REFRESH,
@@ -47,6 +50,7 @@ class Publisher:
         self._diagnostics: Published = {}
         self._statuses: dict[str, dict[str, Any]] = {}
         self._owed: set[str] = set()
+        self._pauses = itertools.count(1)
 
     def schedule(self) -> None:
         """Drops the work in hand, whose results would be stale."""
@@ -69,6 +73,9 @@ class Publisher:
             await asyncio.sleep(_PAUSE_SECONDS / 2)
         lane = self._server.quick_lane
         await lane.run(OpenProject.catch_up)
+        # The collector goes by the number of objects, and a cycle of a few can hold a whole file.
+        if next(self._pauses) % _PAUSES_BETWEEN_COLLECTIONS == 0:
+            gc.collect()
         found: defaultdict[str, dict[object, types.Diagnostic]] = defaultdict(dict)
         statuses = {}
         outdated = False

@@ -117,7 +117,8 @@ def parse(reading: Reading, *, guessing: bool = False, named: bool = False) -> l
         try:
             prompts = each.reader.parse(reading)
         except Unrecognised as error:
-            refusal = error
+            # Its traceback would hold this frame, and with it the file, in a cycle.
+            refusal = error.with_traceback(None)
             continue
         if named and not prompts and (patterns := reading.settings.select):
             listed = ", ".join(f'"{pattern}"' for pattern in patterns)

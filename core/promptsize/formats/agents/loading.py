@@ -1,7 +1,5 @@
 """Turns an agent's instruction file into what its host sends."""
 
-from functools import cache
-
 from promptsize.formats.agents.chains import shares
 from promptsize.formats.agents.search_paths import has_folder
 from promptsize.formats.agents.stripping import stripped
@@ -31,18 +29,19 @@ def load(reading: Reading, kind: FileKind, plain: Prompt) -> Prompt:
 
 
 def _enforced(reading: Reading, kind: FileKind) -> set[str]:
-    named = {kind.host, *reading.settings.hosts}
-
-    @cache
-    def is_in_use(host: HostName | None) -> bool:
-        if host is None:
-            # A specification binds nobody until some host is there to load the file.
-            return any(named) or any(map(is_in_use, HOSTS))
-        return host in named or has_folder(host, reading.files, reading.path.parent, reading.root)
-
     limits = (each for each in LIMITS if kind.name in each.kinds)
-    certain = (each for each in limits if each.past_it != "advice" and not each.second_hand)
-    return {each.id for each in certain if is_in_use(each.host)}
+    certain = [each for each in limits if each.past_it != "advice" and not each.second_hand]
+    hosts = dict.fromkeys(each.host for each in certain)
+    in_use = {host for host in hosts if _is_in_use(host, reading, kind)}
+    return {each.id for each in certain if each.host in in_use}
+
+
+def _is_in_use(host: HostName | None, reading: Reading, kind: FileKind) -> bool:
+    named = {kind.host, *reading.settings.hosts}
+    if host is None:
+        # A specification binds nobody until some host is there to load the file.
+        return any(named) or any(_is_in_use(each, reading, kind) for each in HOSTS)
+    return host in named or has_folder(host, reading.files, reading.path.parent, reading.root)
 
 
 def _listing(file: HostFile) -> list[Part]:
