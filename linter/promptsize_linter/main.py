@@ -32,20 +32,21 @@ _HELP = partial(argparse.HelpFormatter, width=80)
 
 
 def main() -> NoReturn:
-    status = _guarded_run()
+    options = argparse.Namespace()
+    status = _guarded_run(options)
     sys.stderr.flush()
-    # All is written by now, and taking the interpreter apart costs as much as counting a prompt.
+    # All is written by now. Freeing the interpreter, and the project in `options`, only takes time.
     os._exit(status)
 
 
-def _guarded_run() -> int:
+def _guarded_run(options: argparse.Namespace) -> int:
     # A run is short and frees little, so collecting garbage only costs time.
     gc.disable()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        status = run(sys.argv[1:])
+        status = run(sys.argv[1:], options)
         sys.stdout.flush()
     except BrokenPipeError:
         return FAILED_TO_RUN
@@ -57,8 +58,8 @@ def _guarded_run() -> int:
     return status
 
 
-def run(arguments: Sequence[str]) -> int:
-    options = _parser(arguments[0] if arguments else "").parse_args(arguments)
+def run(arguments: Sequence[str], options: argparse.Namespace | None = None) -> int:
+    options = _parser(arguments[0] if arguments else "").parse_args(arguments, options)
     try:
         with nullcontext() if options.no_cache else tokenizers.count_cache(), _progress():
             status: int = options.run(options)

@@ -74,9 +74,9 @@ def open_project(
         raise PromptsizeError(f"No such budget file: {options.config}")
     given = {key: getattr(options, key) for key in ("model", "tokenizer", *_LIMITS)}
     flags = {key: value for key, value in given.items() if value is not None}
-    return Project.open(
-        files, fallback_roots=fallback_roots(paths), flags=flags, config=config
-    ), paths
+    project = Project.open(files, fallback_roots=fallback_roots(paths), flags=flags, config=config)
+    options.project = project  # `main` exits without freeing it.
+    return project, paths
 
 
 def open_selection(options: Namespace) -> tuple[Project, list[Path], Scope]:

@@ -121,8 +121,8 @@ def test_checking_markdown_loads_nothing_heavy(workspace):
     workspace.write({"AGENTS.md": PROMPT, "promptsize.toml": "[budget]\nmax_input_tokens = 99"})
     script = "import sys, promptsize_linter.main as m; m.run(['check']); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    heavy = "pygls lsprotocol rich pydantic yaml jinja2 tree_sitter genai_prices pyromark"
-    assert "tomlkit" in loaded
+    heavy = "pygls lsprotocol rich pydantic yaml jinja2 tree_sitter genai_prices pyromark tomlkit"
+    assert "tomllib" in loaded
     assert not set(heavy.split()) & set(loaded)
 
 

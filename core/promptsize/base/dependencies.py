@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from promptsize.base.files import Files
+from promptsize.base.files import Files, StrPath
 from promptsize.base.guards import TEXT_BYTES
 from promptsize.base.patterns import Patterns
 
@@ -43,8 +43,9 @@ class RecordingFiles:
     def is_folder(self, path: Path) -> bool:
         return self.base.is_folder(self._probed(path))
 
-    def is_link(self, path: Path) -> bool:
-        return self.base.is_link(self._probed(path))
+    def is_link(self, path: StrPath) -> bool:
+        self.noted.add(Dependency("presence", str(path)))
+        return self.base.is_link(path)
 
     def resolve(self, path: Path) -> Path:
         return self.base.resolve(self._probed(path))
@@ -80,31 +81,34 @@ class Routes:
 
     def __init__(self, files: Files) -> None:
         self._files = files
-        self._routes: dict[str, frozenset[str]] = {}
+        self._routes: dict[str, tuple[str, ...]] = {}
         self._real_folders: dict[str, str] = {}
 
-    def of(self, path: str) -> frozenset[str]:
-        if path not in self._routes:
+    def of(self, path: str) -> tuple[str, ...]:
+        route = self._routes.get(path)
+        if route is None:
             # Stands in while the route is followed, which ends a loop of links.
-            self._routes[path] = frozenset([path])
-            self._routes[path] = self._routes[path].union(*map(self.of, self._next_steps(path)))
-        return self._routes[path]
+            self._routes[path] = (path,)
+            route = self._routes[path] = (path, *self._beyond(path))
+        return route
 
     def real_folder(self, folder: str) -> str:
         if folder not in self._real_folders:
             self._real_folders[folder] = str(self._files.resolve(Path(folder)))
         return self._real_folders[folder]
 
-    def _next_steps(self, path: str) -> list[str]:
+    def _beyond(self, path: str) -> Iterable[str]:
         folder, name = os.path.split(path)
         if not name:
-            return []
+            return ()
         real_folder = self.real_folder(folder)
         if real_folder != folder:
-            return [folder, os.path.join(real_folder, name)]
-        if self._files.is_link(link := Path(path)):
-            return [folder, os.path.normpath(os.path.join(folder, self._files.link_target(link)))]
-        return [folder]
+            onward = os.path.join(real_folder, name)
+        elif self._files.is_link(path):
+            onward = os.path.normpath(os.path.join(folder, self._files.link_target(Path(path))))
+        else:
+            return self.of(folder)
+        return {*self.of(folder), *self.of(onward)}
 
 
 class Invalidation:
@@ -126,9 +130,8 @@ class Invalidation:
 
     def touches(self, dependency: Dependency) -> bool:
         kind, path, patterns = dependency
-        if kind == "content":
-            return not self._changed.isdisjoint(self._routes.of(path))
-        if self._entries and not self._entries.isdisjoint(self._routes.of(path)):
+        changed = self._changed if kind == "content" else self._entries
+        if changed and not changed.isdisjoint(self._routes.of(path)):
             return True
         return kind == "listing" and (self._changes_listings or self._lists(path, patterns))
 

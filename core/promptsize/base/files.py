@@ -25,7 +25,7 @@ class Files(Protocol):
 
     def is_folder(self, path: Path) -> bool: ...
 
-    def is_link(self, path: Path) -> bool: ...
+    def is_link(self, path: StrPath) -> bool: ...
 
     def resolve(self, path: Path) -> Path:
         """The path with its symlinks followed."""
@@ -44,32 +44,34 @@ class Files(Protocol):
 
 
 class Disk:
-    """Lists each folder once, until it is told to forget."""
+    """Lists each folder and probes each path once, until it is told to forget."""
 
     def __init__(self, *, untracked: bool = True) -> None:
         self._untracked = untracked
         self._listings: dict[tuple[Path, bool], list[str]] = {}
+        self._modes: dict[str, int] = {}
 
     def read(self, path: Path, limit: int = TEXT_BYTES) -> bytes:
+        name = str(path)
         try:
-            status = os.stat(path)
             # Opening a pipe or a device could wait for ever.
-            if not stat.S_ISREG(status.st_mode):
+            if not (stat.S_ISREG(self._mode(name)) or stat.S_ISREG(os.stat(name).st_mode)):
                 raise Unreadable("This is not a regular file.")
-            require_size(status.st_size, limit)
-            with open(path, "rb", buffering=0) as file:
+            with open(name, "rb", buffering=0) as file:
+                require_size(os.fstat(file.fileno()).st_size, limit)
                 return file.readall()
         except OSError as error:
             raise Unreadable(f"The file can't be read: {error.strerror}.") from None
 
     def is_file(self, path: Path) -> bool:
-        return os.path.isfile(path)
+        mode = self._mode(str(path))
+        return stat.S_ISREG(mode) or (stat.S_ISLNK(mode) and os.path.isfile(path))
 
     def is_folder(self, path: Path) -> bool:
         return os.path.isdir(path)
 
-    def is_link(self, path: Path) -> bool:
-        return os.path.islink(path)
+    def is_link(self, path: StrPath) -> bool:
+        return stat.S_ISLNK(self._mode(str(path)))
 
     def resolve(self, path: Path) -> Path:
         return Path(os.path.realpath(path))
@@ -84,6 +86,17 @@ class Disk:
 
     def forget_listings(self) -> None:
         self._listings.clear()
+        self._modes.clear()
+
+    def _mode(self, path: str) -> int:
+        mode = self._modes.get(path)
+        if mode is None:
+            try:
+                mode = os.lstat(path).st_mode
+            except (OSError, ValueError):
+                mode = 0
+            self._modes[path] = mode
+        return mode
 
     def _list(self, folder: Path, ignored: bool) -> list[str]:
         # git lists a link to a folder, not what is in it.
@@ -132,7 +145,7 @@ class Overlay:
     def is_folder(self, path: Path) -> bool:
         return self.base.is_folder(path)
 
-    def is_link(self, path: Path) -> bool:
+    def is_link(self, path: StrPath) -> bool:
         return self.base.is_link(path)
 
     def resolve(self, path: Path) -> Path:
@@ -189,4 +202,6 @@ def require_inside(files: Files, path: Path, root: Path) -> None:
 
 
 def folders_down_to(folder: Path, root: Path) -> list[Path]:
-    return [*(each for each in reversed(folder.parents) if each.is_relative_to(root)), folder]
+    depth = len(folder.parts) - len(root.parts)
+    is_below = depth > 0 and folder.parents[depth - 1] == root
+    return [*reversed(folder.parents[:depth]), folder] if is_below else [folder]

@@ -1,9 +1,10 @@
 """The few things that we ask git."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from promptsize.base.errors import PromptsizeError
 
@@ -29,11 +30,22 @@ def start(folder: Path, *arguments: str) -> "subprocess.Popen[bytes]":
 
 
 def run(folder: Path, *arguments: str) -> bytes:
+    with running(folder, *arguments) as output:
+        return output()
+
+
+@contextmanager
+def running(folder: Path, *arguments: str) -> Iterator[Callable[[], bytes]]:
+    """Lets git work while the caller does. Calling what it yields waits for the output."""
+
+    def output() -> bytes:
+        printed, complaint = process.communicate()
+        if process.returncode:
+            raise Failure(f"git {arguments[0]} failed: {os.fsdecode(complaint).strip()}")
+        return printed
+
     with start(folder, *arguments) as process:
-        output, complaint = process.communicate()
-    if process.returncode:
-        raise Failure(f"git {arguments[0]} failed: {os.fsdecode(complaint).strip()}")
-    return output
+        yield output
 
 
 def is_top_level(folder: Path) -> bool:
@@ -55,15 +67,26 @@ def list_all_files(top: Path, skipped_folders: Iterable[str]) -> list[str]:
     return _names(run(top, "ls-files", "-z", "--cached", "--others", *skipped))
 
 
-def staged(top: Path) -> dict[Path, str]:
-    """Each path that differs from HEAD in the index, with git's letter for how."""
-    options = ("-z", "--cached", "--raw", "--no-renames", "--ignore-submodules=none")
-    listed = fields(run(top, "diff", *options))
+class Staged(NamedTuple):
+    is_plain_file: bool
+    """Whether the commit will hold it, and not as a link or a submodule."""
+    is_modified: bool
+    """Whether the last commit held it too, as the same kind of thing."""
+
+
+@contextmanager
+def asking_staged(top: Path) -> Iterator[Callable[[], dict[str, Staged]]]:
+    """Asks for the files that differ from HEAD in the index, by their names in the repository."""
+    options = ("-z", "--cached", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
+    with running(top, "diff", *options) as output:
+        yield lambda: _staged(fields(output()))
+
+
+def _staged(listed: list[str]) -> dict[str, Staged]:
     changes = {}
     for details, name in zip(listed[::2], listed[1::2], strict=True):
         _, mode, *_, letter = details.split()
-        # A link or a submodule that is modified now leads somewhere else.
-        changes[top / name] = "T" if letter == "M" and not mode.startswith("100") else letter
+        changes[name] = Staged(mode.startswith("100"), letter == "M")
     return changes
 
 

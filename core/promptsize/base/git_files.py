@@ -8,7 +8,7 @@ from pathlib import Path
 
 from promptsize.base import git
 from promptsize.base.errors import PromptsizeError, Unreadable
-from promptsize.base.files import Disk
+from promptsize.base.files import Disk, StrPath
 from promptsize.base.guards import MIB, TEXT_BYTES, require_size
 from promptsize.base.lazy import cached_property
 
@@ -62,10 +62,11 @@ class GitFiles:
     def is_folder(self, path: Path) -> bool:
         return self._name(self.resolve(path)) in self._folders
 
-    def is_link(self, path: Path) -> bool:
-        return (
-            bool(self._links) and self._name(self.resolve(path.parent) / path.name) in self._links
-        )
+    def is_link(self, path: StrPath) -> bool:
+        if not self._links:
+            return False
+        folder, name = os.path.split(path)
+        return self._name(self.resolve(Path(folder)) / name) in self._links
 
     def resolve(self, path: Path) -> Path:
         if not self._links and ".." not in path.parts:

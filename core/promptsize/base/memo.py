@@ -20,7 +20,7 @@ _Arguments = TypeVarTuple("_Arguments")
 
 class _Entry(NamedTuple):
     value: Any
-    dependencies: Set[Dependency]
+    dependencies: Sequence[Dependency]
 
 
 class Memo:
@@ -39,24 +39,30 @@ class Memo:
         self, key: Hashable, work_out: Callable[[*_Arguments], _Value], *arguments: *_Arguments
     ) -> _Value:
         entry = self._entries.get(key)
+        if entry is None and self._inherited and (entry := self._inherited(key)):
+            self._entries[key] = entry
         if entry is None:
-            entry = self._inherited(key) if self._inherited else None
-            entry = self._entries[key] = entry or _Entry(*self.record(work_out, *arguments))
-        self.files.noted |= entry.dependencies
+            entry = self._entries[key] = _Entry(*self.record(work_out, *arguments))
+        else:
+            self.files.noted.update(entry.dependencies)
         value: _Value = entry.value
         return value
 
     def record(
         self, work_out: Callable[[*_Arguments], _Value], *arguments: *_Arguments
-    ) -> tuple[_Value, Set[Dependency]]:
+    ) -> tuple[_Value, Sequence[Dependency]]:
         """Returns a value with what it depends on."""
         outer, noted = self.files.noted, set[Dependency]()
         self.files.noted = noted
         try:
-            return work_out(*arguments), noted
+            return work_out(*arguments), tuple(noted)
         finally:
             outer |= noted
             self.files.noted = outer
+
+    def dependencies_so_far(self) -> Sequence[Dependency]:
+        """Lists those of the value that is being worked out."""
+        return tuple(self.files.noted)
 
     def touched_by(self, changes: Sequence[FileChange]) -> Set[Dependency]:
         """Of all the dependencies noted so far."""
@@ -84,7 +90,7 @@ class Memo:
             entry = self._entries.get(key)
             if entry is None or any(map(touches, entry.dependencies)):
                 return None
-            self.files.noted |= entry.dependencies
+            self.files.noted.update(entry.dependencies)
             return entry
 
         memo = Memo(Overlay(self.files, contents))

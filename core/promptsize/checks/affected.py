@@ -1,6 +1,6 @@
 """What a commit affects: everything whose verdict depends on something that it changes."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,10 +18,10 @@ _Key = TypeVar("_Key")
 
 def affected(project: Project, named: Iterable[Path], folder: Path) -> Scope:
     """`named` are the staged files. Every prompt is read, but only those affected are counted."""
+    changes = staged_changes(project, named, folder)
     root = project.budgets.root(folder)
-    changes = staged_changes(project, named, root)
     selected = dict(project.selection.below(root))
-    for path in sorted({path for path, _ in changes} - selected.keys()):
+    for path in sorted(path for path, _ in changes if path not in selected):
         if is_present(project.files, path) and (certainty := project.selection.certainty(path)):
             selected[path] = certainty
     files, links = scope.split_aliases(project, selected)
@@ -33,28 +33,30 @@ def affected(project: Project, named: Iterable[Path], folder: Path) -> Scope:
     everything = scope.around(project, {}, budget_files)
 
     record = project.memo.record
-    of_files = {
-        path: record(judging.file_case, project, path, certainty, "check")[1]
-        for path, certainty in (files | links).items()
-    }
-    of_bundles = {
-        key: record(judging.bundle_case, project, key, "check")[1] for key in everything.bundles
-    }
-    of_budget_files = {
-        path: judging.budget_file_result(project, path, (), "check").dependencies
+    of_files = [
+        (path, record(judging.file_case, project, path, certainty, "check")[1])
+        for path, certainty in (*files.items(), *links.items())
+    ]
+    of_bundles = [
+        (key, record(judging.bundle_case, project, key, "check")[1]) for key in everything.bundles
+    ]
+    of_budget_files = [
+        (path, judging.budget_file_result(project, path, (), "check").dependencies)
         for path in everything.budget_files
-    }
+    ]
     stale = project.memo.touched_by(changes)
-    touched = set(_touched(of_files, stale))
+    touched = _touched(of_files, stale)
     found = scope.around(project, _only(files, touched), [])
     bundles = list(dict.fromkeys([*found.bundles, *_touched(of_bundles, stale)]))
     owners = *found.budget_files, *_touched(of_budget_files, stale)
     return Scope(found.files, list(dict.fromkeys(owners)), bundles, _only(links, touched))
 
 
-def _touched(dependencies: Mapping[_Key, Set[Dependency]], stale: Set[Dependency]) -> list[_Key]:
-    return [key for key, each in dependencies.items() if not stale.isdisjoint(each)]
+def _touched(
+    dependencies: Iterable[tuple[_Key, Sequence[Dependency]]], stale: Set[Dependency]
+) -> list[_Key]:
+    return [key for key, each in dependencies if not stale.isdisjoint(each)]
 
 
-def _only(files: Mapping[Path, Certainty], paths: Set[Path]) -> dict[Path, Certainty]:
-    return {path: certainty for path, certainty in files.items() if path in paths}
+def _only(files: Mapping[Path, Certainty], paths: Iterable[Path]) -> dict[Path, Certainty]:
+    return {path: files[path] for path in paths if path in files}

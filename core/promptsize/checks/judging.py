@@ -1,12 +1,11 @@
 """Applies the rules to one file, bundle or budget file."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from promptsize.base.dependencies import Dependency
-from promptsize.base.memo import remembered
+from promptsize.base.memo import Memo, remembered
 from promptsize.checks.ceilings import CeilingCheck, Size, size_of
 from promptsize.checks.result import Result, Summary
 from promptsize.checks.rules import Rule, all_rules, rule_named
@@ -50,22 +49,22 @@ def bundle_case(project: Project, key: BundleKey, mode: Mode) -> Case:
 
 @remembered
 def file_result(project: Project, path: Path, certainty: Certainty, mode: Mode) -> Result:
-    case, dependencies = project.memo.record(file_case, project, path, certainty, mode)
-    return _Verdict(case.budget_file).on_case(case, _rules(mode), dependencies)
+    case = file_case(project, path, certainty, mode)
+    return _Verdict(case.budget_file).on_case(case, _rules(mode), project.memo)
 
 
 @remembered
 def link_result(project: Project, path: Path, certainty: Certainty, mode: Mode) -> Result:
     """A link is counted under its target's name, but its own may bring another host's limits."""
-    case, dependencies = project.memo.record(file_case, project, path, certainty, mode)
+    case = file_case(project, path, certainty, mode)
     rules = [rule for rule in _rules(mode) if rule.for_every_name]
-    return _Verdict(case.budget_file).on_link(case, rules, dependencies)
+    return _Verdict(case.budget_file).on_link(case, rules, project.memo)
 
 
 @remembered
 def bundle_result(project: Project, key: BundleKey, mode: Mode) -> Result:
-    case, dependencies = project.memo.record(bundle_case, project, key, mode)
-    return _Verdict(case.budget_file).on_case(case, _rules(mode), dependencies)
+    case = bundle_case(project, key, mode)
+    return _Verdict(case.budget_file).on_case(case, _rules(mode), project.memo)
 
 
 @remembered
@@ -74,15 +73,12 @@ def budget_file_result(
 ) -> Result:
     from promptsize.project.governed import Governed
 
-    def findings() -> list[Finding]:
-        governed = Governed(project, project.budgets.load(path), at_hand)
-        verdict = _Verdict(governed.budget_file)
-        for check in (rule.check_budget_file for rule in _rules(mode) if rule.check_budget_file):
-            verdict.add(check(governed))
-        return verdict.findings
-
-    found, dependencies = project.memo.record(findings)
-    return Result((), found, (), (), dependencies)
+    governed = Governed(project, project.budgets.load(path), at_hand)
+    verdict = _Verdict(governed.budget_file)
+    for rule in _rules(mode):
+        if rule.check_budget_file:
+            verdict.add(rule.check_budget_file(governed))
+    return verdict.result((), project.memo)
 
 
 def _case(
@@ -113,36 +109,39 @@ class _Verdict:
     """Turns problems into findings, as the budget file and the baseline would have them."""
 
     def __init__(self, budget_file: "BudgetFile | None") -> None:
-        self.findings: list[Finding] = []
+        self._findings: list[Finding] = []
         self._severities = budget_file.severities if budget_file else {}
         self._overshoots: list[Size] = []
         self._excused: list[CeilingKey] = []
 
-    def on_case(self, case: Case, rules: Sequence[Rule], dependencies: Set[Dependency]) -> Result:
+    def on_case(self, case: Case, rules: Sequence[Rule], memo: Memo) -> Result:
         self.add(case.failures)
         for subject, _ in case.subjects:
             if isinstance(subject, MeasuredPrompt):
                 self.add(subject.parsed.problems)
-        summaries = [Summary.of(subject) for subject, _ in case.subjects]
         self._apply(case, rules)
-        return Result(summaries, self.findings, self._overshoots, self._excused, dependencies)
+        return self.result([Summary.of(subject) for subject, _ in case.subjects], memo)
 
-    def on_link(self, case: Case, rules: Sequence[Rule], dependencies: Set[Dependency]) -> Result:
+    def on_link(self, case: Case, rules: Sequence[Rule], memo: Memo) -> Result:
         self._apply(case, rules)
-        return Result((), self.findings, self._overshoots, self._excused, dependencies)
+        return self.result((), memo)
+
+    def result(self, summaries: Sequence[Summary], memo: Memo) -> Result:
+        dependencies = memo.dependencies_so_far()
+        return Result(summaries, self._findings, self._overshoots, self._excused, dependencies)
 
     def add(self, problems: Iterable[Problem]) -> None:
         for problem in problems:
             chosen = self._severities.get(problem.rule)
             if chosen != "off":
                 severity = chosen or problem.severity or rule_named(problem.rule).severity
-                self.findings.append(problem.finding(severity))
+                self._findings.append(problem.finding(severity))
 
     def _apply(self, case: Case, rules: Sequence[Rule]) -> None:
         for subject, accepted in case.subjects:
             problems = _problems(subject, rules)
-            if not (accepted and accepted.baselines):
-                self.add(self._against_ceilings(subject, problems, None))
+            if accepted is None:
+                self.add(self._against_ceilings(subject, problems, None) if problems else ())
                 continue
             check = CeilingCheck(subject, accepted, tokenizer_is_a_flag=case.tokenizer_is_a_flag)
             self.add(self._against_ceilings(subject, problems, check))

@@ -1,6 +1,6 @@
 """What judging one file, bundle or budget file comes to. All of it is plain data."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,5 +48,5 @@ class Result(NamedTuple):
     overshoots: Sequence[Size]
     """Every size that is past a limit, whether or not a baseline excuses it."""
     excused: Sequence[CeilingKey]
-    dependencies: Set[Dependency]
+    dependencies: Sequence[Dependency]
     """While none of these changes, neither does the result."""

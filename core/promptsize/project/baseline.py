@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import filterfalse
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from promptsize.base.errors import PromptsizeError, Unreadable
 from promptsize.base.files import folder_name, require_inside
@@ -77,9 +77,11 @@ class Baselines:
             return self._read(path, top or folder)
         return None if folder in (top, folder.parent) else self.for_folder(folder.parent)
 
-    def accepted(self, subject: Budgeted) -> Accepted:
+    def accepted(self, subject: Budgeted) -> Accepted | None:
         """Counts nothing, so that the hook can ask it of every prompt."""
         nearest = {each: self._for_folder_name(each) for each in map(folder_name, subject.paths)}
+        if not any(nearest.values()):
+            return None
         accepted = Accepted({folder: each for folder, each in nearest.items() if each})
         own = nearest[folder_name(subject.path)]
         if own and whole_key(subject) not in own.ceilings:
@@ -133,7 +135,7 @@ def _parse(path: Path, data: bytes) -> Baseline:
     from promptsize.syntax.toml_document import TomlDocument
 
     document = TomlDocument(Source.decode(path, data))
-    values = _quickly(document.source.text) or document.values()
+    values = document.values()
     if values.get("version") != VERSION:
         message = f"This promptsize reads only baselines with version = {VERSION}."
         raise Unreadable(message, document.locate(("version",)))
@@ -155,13 +157,3 @@ def _parse(path: Path, data: bytes) -> Baseline:
         for at, message, in_key, _ in mistakes
     )
     return Baseline(path, ceilings, tuple(problems))
-
-
-def _quickly(text: str) -> dict[str, Any] | None:
-    """tomlkit is better at saying what is wrong, but too slow for thousands of sound lines."""
-    import tomllib
-
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError):
-        return None

@@ -84,11 +84,12 @@ class Project:
     @remembered
     def _analyse(self, path: Path, certainty: Certainty, tokenizer: Tokenizer | None) -> Analysis:
         budgets = self.budgets
-        configuration, budget_file = budgets.configuration(path), budgets.for_file(path)
+        budget_file, root = budgets.governance_of(path)
+        configuration = budgets.configuration_under(budget_file, path)
         if tokenizer:
             configuration = configuration._replace(tokenizer=tokenizer)
         silenced = budget_file.silenced if budget_file else ()
-        return analyse(path, certainty, configuration, self.files, budgets.root_of(path), silenced)
+        return analyse(path, certainty, configuration, self.files, root, silenced)
 
 
 def fallback_roots(named: Sequence[Path]) -> list[Path]:

@@ -94,6 +94,8 @@ def split_aliases(
 ) -> tuple[dict[Path, Certainty], dict[Path, Certainty]]:
     """Returns the prompts to count, each real file once, and the other names that hosts load."""
     targets = {path: project.files.resolve(path) for path in files if project.files.is_link(path)}
+    if not targets:
+        return dict(files), {}
     names = {target.name for target in targets.values()}
     originals = (path for path in files if path.name in names and path not in targets)
     counted_as = {project.files.resolve(path): path for path in originals}

@@ -7,7 +7,7 @@ from pathlib import Path
 from promptsize import formats
 from promptsize.base import git
 from promptsize.base.errors import Unreadable
-from promptsize.base.files import Files, is_present, require_inside
+from promptsize.base.files import Files, StrPath, is_present, require_inside
 from promptsize.base.git_files import GitFiles
 from promptsize.base.guards import TEXT_BYTES
 from promptsize.base.lazy import cached_property
@@ -37,8 +37,8 @@ class Snapshot:
         real = self.resolve(path)
         return self._holder(real).is_folder(real)
 
-    def is_link(self, path: Path) -> bool:
-        return self._holder(path).is_link(path)
+    def is_link(self, path: StrPath) -> bool:
+        return self._holder(Path(path)).is_link(path)
 
     def resolve(self, path: Path) -> Path:
         real = self._committed.resolve(path)

@@ -1,11 +1,13 @@
 """The files as a commit will hold them, and how that differs from the last commit."""
 
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
 
 from promptsize.base import git
 from promptsize.base.dependencies import FileChange
-from promptsize.base.files import Disk, Overlay
+from promptsize.base.files import Disk, Overlay, StrPath
 from promptsize.project.baseline import BASELINE
 from promptsize.project.budgets import file_names
 from promptsize.project.project import Project
@@ -18,29 +20,30 @@ class StagedDisk(Disk):
         super().__init__(untracked=False)
 
     def is_file(self, path: Path) -> bool:
-        return super().is_file(path) and not self._is_hidden(path)
+        return super().is_file(path) and not self._is_hidden(str(path))
 
-    def is_link(self, path: Path) -> bool:
-        return super().is_link(path) and not self._is_hidden(path)
+    def is_link(self, path: StrPath) -> bool:
+        return super().is_link(path) and not self._is_hidden(str(path))
 
-    def _is_hidden(self, path: Path) -> bool:
-        return path.name == BASELINE and BASELINE not in self.below(path.parent)
+    def _is_hidden(self, path: str) -> bool:
+        return path.endswith(os.sep + BASELINE) and BASELINE not in self.below(Path(path).parent)
 
 
-def staged_changes(project: Project, named: Iterable[Path], root: Path) -> list[FileChange]:
+def staged_changes(project: Project, named: Iterable[Path], folder: Path) -> list[FileChange]:
     """Adds to the `named` files what pre-commit doesn't pass, such as deletions and links."""
-    top = project.budgets.top_level(root)
-    staged = git.staged(top) if top else {}
-    unnamed = (path for path in staged if not _is_plain_file(project, path, staged))
+    top = project.budgets.top_level(folder)
+    with git.asking_staged(top) if top else nullcontext(dict) as answer:
+        root = project.budgets.root(folder)  # Reading the budget file takes as long as git does.
+        staged = answer()
+    unnamed = (root / name for name, each in staged.items() if not each.is_plain_file)
     paths = [path for path in {*named, *unnamed} if not _is_another_programs(project, path, top)]
-    # A file that git doesn't call modified may be new, as in a commit that is already made.
-    entries = {path for path in paths if staged.get(path) != "M"}
+    # Any other file may be new, as in a commit that is already made, or may lead somewhere else.
+    edited = {
+        root / name for name, each in staged.items() if each.is_plain_file and each.is_modified
+    }
+    entries = set(paths) - edited
     changes = [FileChange(path, "entry" if path in entries else "content") for path in paths]
     return [*changes, *(FileChange(each, "entry") for each in _folders(project, entries, root))]
-
-
-def _is_plain_file(project: Project, path: Path, staged: Mapping[Path, str]) -> bool:
-    return staged[path] != "D" and project.files.is_file(path) and not project.files.is_link(path)
 
 
 def _is_another_programs(project: Project, path: Path, top: Path | None) -> bool:

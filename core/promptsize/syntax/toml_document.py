@@ -1,10 +1,8 @@
 """A TOML file's values, and the way from a value back to its place."""
 
 import re
+import tomllib
 from typing import TYPE_CHECKING, Any
-
-import tomlkit
-from tomlkit.exceptions import ParseError, TOMLKitError
 
 from promptsize.base.errors import Unreadable
 from promptsize.base.lazy import cached_property
@@ -12,6 +10,8 @@ from promptsize.base.text.source import Location, Source, line_end
 from promptsize.syntax.key_path import KeyPath
 
 if TYPE_CHECKING:
+    from tomlkit.exceptions import TOMLKitError
+
     from promptsize.syntax.toml_ranges import TomlEntry
 
 
@@ -21,6 +21,16 @@ class TomlDocument:
 
     def values(self) -> dict[str, Any]:
         """Raises `Unreadable`, located at the culprit."""
+        try:
+            return tomllib.loads(self.source.text)
+        except (ValueError, RecursionError):
+            return self._carefully()
+
+    def _carefully(self) -> dict[str, Any]:
+        """tomlkit is slow, but knows newer TOML and is better at saying what is wrong."""
+        import tomlkit
+        from tomlkit.exceptions import TOMLKitError
+
         try:
             return tomlkit.parse(self.source.text).unwrap()
         except TOMLKitError as error:
@@ -60,7 +70,9 @@ class TomlDocument:
         repeats = (each for each in self.entries if each is not self._first_entries[each.path])
         return next((each.key for each in repeats), None)
 
-    def _stopping_place(self, error: TOMLKitError, at_end: bool) -> Location:
+    def _stopping_place(self, error: "TOMLKitError", at_end: bool) -> Location:
+        from tomlkit.exceptions import ParseError
+
         text = self.source.text
         offset = len(text.rstrip())
         if isinstance(error, ParseError) and not at_end:

@@ -115,7 +115,9 @@ class MeasuredPrompt(Budgeted):
         self._loaded = self.body.loaded()
         limiting = settings if prompt.sent_whole else settings._replace(max_context=0)
         self.budget = limiting.budget
-        self.limits = [limit for limit in limits_of(limiting) if self._counted(limit.unit)]
+        self.limits = limits_of(limiting)
+        if settings.max_permanent_tokens and not self._counted(PERMANENT_TOKENS):
+            self.limits = [each for each in self.limits if each.unit is not PERMANENT_TOKENS]
 
     @property
     def members(self) -> "Sequence[MeasuredPrompt]":
@@ -214,10 +216,11 @@ class MeasuredPrompt(Budgeted):
 
     @cached_property
     def _broken_section_limits(self) -> Sequence[Usage]:
-        return list(broken_section_limits(self)) if self.settings.sections else ()
+        return list(broken_section_limits(self))
 
     def _other_broken_limits(self) -> Sequence[Usage]:
-        usages = *self._broken_section_limits, *broken_outside_limits(self)
+        sections = self._broken_section_limits if self.settings.sections else ()
+        usages = *sections, *broken_outside_limits(self)
         return [each for each in usages if each.rule not in self._silenced]
 
     def _counted(self, unit: Unit) -> list[MeasuredPart]:

@@ -1,6 +1,6 @@
 """How a prompt or a bundle stands against its limits. Every interface shows the tightest."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from promptsize.model.findings import RuleName
@@ -36,8 +36,8 @@ class Usage(NamedTuple):
         return self.unit == "token" and not self.scope
 
 
-def tightest(usages: Iterable[Usage]) -> Usage | None:
-    return max(usages, key=_tightness, default=None)
+def tightest(usages: Sequence[Usage]) -> Usage | None:
+    return usages[0] if len(usages) == 1 else max(usages, key=_tightness, default=None)
 
 
 def _tightness(usage: Usage) -> tuple[bool, float]:

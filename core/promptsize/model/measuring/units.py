@@ -60,8 +60,8 @@ SETTING_OF = {
 
 
 def limits_of(settings: Settings) -> list[Limit]:
-    values = (
-        (unit, settings.budget if unit is TOKENS else getattr(settings, key))
-        for unit, key in SETTING_OF.items()
-    )
-    return [Limit(unit, most) for unit, most in values if most]
+    limits = []
+    for unit, key in SETTING_OF.items():
+        if most := settings.budget if unit is TOKENS else getattr(settings, key):
+            limits.append(Limit(unit, most))
+    return limits

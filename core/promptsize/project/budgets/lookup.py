@@ -28,6 +28,11 @@ class Invocation(NamedTuple):
     """The budget file to use for everything."""
 
 
+class Governance(NamedTuple):
+    budget_file: "BudgetFile | None"
+    root: Path
+
+
 class Budgets:
     def __init__(self, memo: Memo, invocation: Invocation) -> None:
         self.memo = memo
@@ -56,7 +61,10 @@ class Budgets:
         return self._first(folder, (file_names.OWN, file_names.AGENT)) or self._inherited(folder)
 
     def for_file(self, path: Path) -> "BudgetFile | None":
-        return self._home(folder_name(path))[0]
+        return self.governance_of(path).budget_file
+
+    def governance_of(self, path: Path) -> Governance:
+        return self._governance(folder_name(path))
 
     @remembered
     def above(self, folder: Path) -> "list[BudgetFile]":
@@ -80,10 +88,12 @@ class Budgets:
         return next((each for each in choices if each and folder.is_relative_to(each)), folder)
 
     def root_of(self, path: Path) -> Path:
-        return self._home(folder_name(path))[1]
+        return self.governance_of(path).root
 
     def configuration(self, path: Path) -> Configuration:
-        budget_file = self.for_file(path)
+        return self.configuration_under(self.for_file(path), path)
+
+    def configuration_under(self, budget_file: "BudgetFile | None", path: Path) -> Configuration:
         if budget_file is None:
             return self._configuration(None, ())
         entries = tuple([entry.path for entry in budget_file.entries_for(path)])
@@ -103,9 +113,9 @@ class Budgets:
         return file_names.is_budget_file(self.memo.files, path)
 
     @remembered
-    def _home(self, folder: str) -> "tuple[BudgetFile | None, Path]":
+    def _governance(self, folder: str) -> Governance:
         path = Path(f"{folder}/")
-        return self.for_folder(path), self.root(path)
+        return Governance(self.for_folder(path), self.root(path))
 
     @remembered
     def _inherited(self, folder: Path) -> "BudgetFile | None":

@@ -126,7 +126,8 @@ class _Past:
         today = self._today
         _, dependencies = today.memo.record(today.analyse, path, certainty)
         _, of_settings = today.memo.record(today.budgets.configuration, path)
-        others = {each.path for each in dependencies - of_settings if each.kind != "listing"}
+        of_text = set(dependencies).difference(of_settings)
+        others = {each.path for each in of_text if each.kind != "listing"}
         paths = [path, *map(Path, others - {str(path)})]
         return all(map(self._is_same, paths))
 
