@@ -11,7 +11,7 @@ from promptsize.project.budgets.schema import budget_file_shape
 from scripts import write_reference
 from tests.workspace import REPOSITORY
 
-PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
+PAGES = [*sorted(REPOSITORY.glob("*.md")), *sorted(REPOSITORY.glob("docs/*.md"))]
 
 
 def blocks(language):
@@ -65,3 +65,11 @@ def test_links_lead_somewhere(page):
 def test_the_reference_is_current():
     for path, text in write_reference.pages():
         assert path.read_text(encoding="utf-8") == text, "Run make reference."
+
+
+def test_the_architecture_names_only_modules_that_exist():
+    text = (REPOSITORY / "docs/architecture.md").read_text(encoding="utf-8")
+    names = re.findall(r"`(\w+/[\w/]+(?:\.py|/))`", text)
+    homes = REPOSITORY, REPOSITORY / "core/promptsize"
+    assert names
+    assert [name for name in names if not any((home / name).exists() for home in homes)] == []
