@@ -36,7 +36,8 @@ def cost(text: str, generation: str) -> int:
 def cost_alone(token: bytes, generation: str) -> int:
     """A part of a character counts as one."""
     text = token.decode(errors="ignore")
-    return cost(text, generation) + (text.encode() != token)
+    partial_character = 1 if text.encode() != token else 0
+    return cost(text, generation) + partial_character
 
 
 def kind_of(token: bytes) -> tuple[object, ...]:

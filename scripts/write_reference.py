@@ -42,11 +42,11 @@ def _settings():
 def _row(name, key):
     shape = key.shape.item if isinstance(key.shape, ListOf) else key.shape
     values = shape.suggestions() if isinstance(shape, Choice) else ()
-    listed = f" Values: {', '.join(f'`{value}`' for value in values)}." * bool(values)
-    default = (
-        "" if isinstance(shape, Table) or key.default in (None, ()) else json.dumps(key.default)
-    )
-    shown = f"`{default}`" if 0 < len(default) <= 24 else "see the schema" * bool(default)
+    listed = f" Values: {', '.join(f'`{value}`' for value in values)}." if values else ""
+    shown = ""
+    if not isinstance(shape, Table) and key.default not in (None, ()):
+        default = json.dumps(key.default)
+        shown = f"`{default}`" if len(default) <= 24 else "see the schema"
     return f"| `{name}` | {shown} | {key.doc}{listed} |\n"
 
 

@@ -27,10 +27,10 @@ class Quoting(NamedTuple):
             needed = mark if len(self.quote) == 1 else f"^{mark}|{mark}(?={mark}|$)"
             text = re.sub(rf"\\|{needed}", r"\\\g<0>", text)
             text = _CONTROL.sub(lambda match: rf"\u{ord(match[0]):04x}", text)
-        if self.interpolates:
-            text = (
-                text.replace("${", r"\${") if mark == "`" else re.sub("[{}]", r"\g<0>\g<0>", text)
-            )
+        if self.interpolates and mark == "`":
+            text = text.replace("${", r"\${")
+        elif self.interpolates:
+            text = re.sub("[{}]", r"\g<0>\g<0>", text)
         if len(self.quote) == 1 and mark != "`":
             return text if self.raw else text.replace("\n", r"\n")
         return re.sub(r"\n(?!\n)", f"\n{self.indent}", text)
@@ -51,7 +51,7 @@ class QuotedText(Passage):
 
     def __init__(self, source: Source, spans: Sequence[Span], strings: Sequence[Quoted]) -> None:
         # A string that was stripped to nothing has no span left to place it.
-        ends = (spans[0].start, spans[-1].end) if spans else (strings[-1].end,) * 2
+        ends = (spans[0].start, spans[-1].end) if spans else (strings[-1].end, strings[-1].end)
         self.location = Location(source, *ends)
         self.text = text_of(spans)
         self.editable = bool(strings)
@@ -101,14 +101,17 @@ def dedented(spans: Sequence[Span], *, skip_first: bool) -> tuple[list[Span], st
     """Without the indentation that all lines share, which is returned too."""
     cutter = Cutter(spans)
     margins = list(re.finditer(r"(?m)^[ \t]*+(?=(.)?)", cutter.text))
-    width = min((len(each[0]) for each in margins[skip_first:] if each[1]), default=0)
+    measured = margins[1:] if skip_first else margins
+    width = min((len(each[0]) for each in measured if each[1]), default=0)
     kept, done, indent = [], 0, ""
     for margin in margins:
         is_whole = not margin[1] or (skip_first and not margin.start())
-        if dropped := margin[0] if is_whole else margin[0][:width]:
+        dropped = margin[0] if is_whole else margin[0][:width]
+        if dropped:
             kept += cutter.cut(done, margin.start())
             done = margin.start() + len(dropped)
-            indent = indent if is_whole else dropped
+            if not is_whole:
+                indent = dropped
     return kept + cutter.cut(done, len(cutter.text)), indent
 
 

@@ -136,7 +136,7 @@ class _Composer:
             is_mapping = isinstance(event, yaml.MappingStartEvent)
             if is_mapping:
                 items[::2] = map(self._key, items[::2])
-            item = _collection(items, is_mapping, start, end, "flow" * bool(event.flow_style))
+            item = _collection(items, is_mapping, start, end, "flow" if event.flow_style else "")
         if event.anchor:
             item = self._anchors[event.anchor] = item._replace(shared=True)
         return item

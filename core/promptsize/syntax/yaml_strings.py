@@ -84,11 +84,12 @@ class _Block(Passage):
 
     def source_edits(self, edit: Edit) -> list[Edit]:
         """From the character before to the one after, so indentation goes with its line."""
-        first, last, text = whole = _with_whole_breaks(self.text, edit)
+        whole = _with_whole_breaks(self.text, edit)
+        first, last, text = whole
         start = self.locate(first - 1, first).end if first else self.location.start
         end = self.locate(last, last + 1).start if last < len(self.text) else self.location.end
         value = apply_edits(self.text, [whole])
-        margin = " " * self._indent * (not first and value[:1] not in "\n")
+        margin = " " * self._indent if first == 0 and value[:1] not in ("", "\n") else ""
         own = Edit(start, end, margin + self._spelt(value, first, first + len(text)))
         return [own, *(each for copy in self.copies for each in copy.source_edits(edit))]
 
@@ -99,7 +100,8 @@ class _Block(Passage):
                 return match[0]
             # Between lines that aren't indented further, the first break would become a space.
             is_flush = not (value[line_start(value, at)].isspace() or value[after].isspace())
-            return match[0] + "\n" * (self._folds and is_flush) + " " * self._indent
+            extra = "\n" if self._folds and is_flush else ""
+            return match[0] + extra + " " * self._indent
 
         return _BREAKS.sub(breaks, value[start:end])
 

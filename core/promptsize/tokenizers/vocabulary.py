@@ -74,7 +74,8 @@ class Vocabulary(Engine):
         starts = [0, *accumulate(map(self._widths.__getitem__, tokens))]
         if inside := distinct & self._mid_character:
             for index, token in enumerate(tokens):
-                starts[index] -= token in inside
+                if token in inside:
+                    starts[index] -= 1
         return array("i", starts)
 
 

@@ -27,7 +27,8 @@ def _codex(reading: Reading) -> Share | None:
     name = as_hosts_spell(reading.path.name)
     if name not in CODEX_FILES:
         return None
-    *above, own = folders = folders_down_to(reading.path.parent, reading.root)
+    folders = folders_down_to(reading.path.parent, reading.root)
+    *above, own = folders
     if name != CODEX_FILES[0] and reading.files.is_file(own / CODEX_FILES[0]):
         return None
     earlier = _texts(

@@ -133,7 +133,8 @@ class Importer:
                 return self._files[path]
             except Unreadable as error:
                 # A picture, say, which the host leaves out too, is no reason to fail.
-                rule = "unreadable" if path.suffix.lower()[1:] in PROSE else rule
+                if path.suffix.lower()[1:] in PROSE:
+                    rule = "unreadable"
                 cause = f"can't be counted. {error}"
         self._problems[place] = Problem(rule, place, f"{place.text} {cause}")
         self._uncounted[place] = place.text

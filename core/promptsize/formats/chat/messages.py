@@ -17,6 +17,7 @@ from promptsize.syntax.json_nodes import Node
 ROLES = (*SYSTEM_ROLES, "user", "assistant", "tool", "function")
 
 _CALL_OVERHEAD = 3
+_NAME_OVERHEAD = 1
 _CALLS = "the framing of tool calls"
 _UNSENT_FIELDS = ("role", "content", "type", "id", "status", "phase", "retrieval_handle")
 _MEDIA = {
@@ -45,8 +46,9 @@ def read_message(node: Node) -> Piece:
         if isinstance(field.value, str) and field.key not in _UNSENT_FIELDS:
             is_name = field.key == "name"
             estimate = "" if is_name or field.key == "tool_call_id" else "extra message fields"
+            overhead = _NAME_OVERHEAD if is_name else 0
             pieces.append(
-                Piece("label", str(field.key), field, field.value, is_name, estimate=estimate)
+                Piece("label", str(field.key), field, field.value, overhead, estimate=estimate)
             )
     pieces += map(_call, objects(present(node, "tool_calls")))
     if legacy := present(node, "function_call"):
@@ -83,7 +85,10 @@ def _content(node: Node | None) -> Iterator[Piece]:
         yield Piece("text", "text", node, node.value)
     elif isinstance(node.value, list):
         for block in node.children():
-            yield from _content(block) if isinstance(block.value, str) else [_block(block)]
+            if isinstance(block.value, str):
+                yield from _content(block)
+            else:
+                yield _block(block)
     elif string_at(node, "type"):
         yield _block(node)
     else:

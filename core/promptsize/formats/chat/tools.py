@@ -51,7 +51,9 @@ def read_tool(node: Node, tokenizer: Tokenizer) -> Piece:
         text = as_json({key: value for key, value in sent.items() if value})
         return Piece("tool", name, node, text, estimate="tool definitions")
     parameters = list(_members(schema)) if schema else []
-    overhead = _PER_FUNCTION[tokenizer.name] + _PER_ITEM * bool(parameters)
+    overhead = _PER_FUNCTION[tokenizer.name]
+    if parameters:
+        overhead += _PER_ITEM
     estimate = "" if description else _NESTED
     return Piece(
         "tool", name, node, _summary(name, description), overhead, parameters, estimate=estimate
@@ -65,7 +67,8 @@ def list_overhead(tokenizer: Tokenizer, model: str | None, *, forced: bool) -> i
     model = (model or "").lower()
     if "claude" in model or tokenizer.name.startswith("claude"):
         known = (sizes for name, sizes in _CLAUDE_TOOL_PROMPTS.items() if re.search(name, model))
-        return next(known, _CLAUDE_4_6_TOOL_PROMPT)[forced]
+        if_free, if_forced = next(known, _CLAUDE_4_6_TOOL_PROMPT)
+        return if_forced if forced else if_free
     return _END_OF_LIST
 
 
@@ -85,7 +88,7 @@ def _members(schema: Node, *priced: str) -> Iterator[Piece]:
         elif key == "enum" and isinstance(value, list):
             for index, each in enumerate(member.children()):
                 text = each.value if isinstance(each.value, str) else as_json(each.value)
-                yield Piece("value", text, each, text, _PER_ITEM * bool(index))
+                yield Piece("value", text, each, text, _PER_ITEM if index else 0)
         elif key == "items" and isinstance(value, dict):
             yield from _members(member)
         else:

@@ -178,11 +178,9 @@ class Expressions:
         if name in _DEDENTS:
             return self._dedented(self.value(first), name)
         if name == "join":
-            return (
-                self._join(first, owner)
-                if self.language.separator_joins
-                else self._join(owner, first)
-            )
+            if self.language.separator_joins:
+                return self._join(items=first, separator=owner)
+            return self._join(items=owner, separator=first)
         if name in _HOLDERS:
             return self.value(first)
         if name in ("format", *_TEMPLATE_MAKERS):

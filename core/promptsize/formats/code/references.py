@@ -63,12 +63,9 @@ class References:
         ]
         for offset, target in mentions:
             index = bisect_right(holes, offset, key=lambda hole: hole.start) - 1
-            is_in_hole = index >= 0 and offset < holes[index].end
-            at = (
-                Location(whole.source, holes[index].start, holes[index].end)
-                if is_in_hole
-                else whole
-            )
+            at = whole
+            if index >= 0 and offset < holes[index].end:
+                at = Location(whole.source, holes[index].start, holes[index].end)
             yield from ((at, each) for each in self._strings_behind(target))
 
     def _strings_behind(self, definition: Definition) -> Iterator[Definition]:

@@ -45,8 +45,8 @@ def matcher(*patterns: str) -> Callable[[str], object]:
     expressions: list[str] = []
     for pattern in patterns:
         dotted = re.sub(r"\[(\d+|\*)\]", r".\1", pattern).removeprefix("**.").lstrip(".")
-        anchored = dotted.removeprefix("$.")
-        expressions += map(translate, [dotted, f"*.{dotted}"] if anchored == dotted else [anchored])
+        globs = [dotted.removeprefix("$.")] if dotted.startswith("$.") else [dotted, f"*.{dotted}"]
+        expressions += map(translate, globs)
     return re.compile("|".join(expressions)).match
 
 
@@ -67,7 +67,9 @@ def selected_prompts(format: str, reading: Reading, found: Iterable[Found]) -> l
         if group is None or (key in group and not string.appends):
             repeats[name] += 1
             group = groups[_numbered(name, repeats[name])] = {}
-        group[_numbered(key or name, len(group) + 1) if key in group else key] = string
+        if key in group:
+            key = _numbered(key or name, len(group) + 1)
+        group[key] = string
     renderer = Renderer(reading)
     return [_prompt(format, name, group, renderer, reading) for name, group in groups.items()]
 
@@ -76,7 +78,8 @@ def walk_strings(root: Node) -> Iterator[tuple[KeyPath, Node]]:
     waiting: list[tuple[KeyPath, Node]] = [((), root)]
     left = len(root.source.text) + _MOST_REPEATS
     while waiting:
-        if (left := left - 1) < 0:
+        left -= 1
+        if left < 0:
             raise Unreadable(f"Aliases repeat more than the limit of {_MOST_REPEATS:,} values.")
         path, node = waiting.pop()
         if isinstance(node.value, str):

@@ -106,8 +106,10 @@ class _Walk:
             elif (kind in language.lambdas or kind in language.calls) and path:
                 scope = f"{'.'.join(path)}."
             for each in operands(node):
-                is_result = kind in language.lambdas and each == field(node, "body")
-                yield each, scope, path if is_result else (), holder if is_result else each
+                if kind in language.lambdas and each == field(node, "body"):
+                    yield each, scope, path, holder
+                else:
+                    yield each, scope, (), each
 
     def _unpacked(self, assignment: Node) -> list[tuple[Node, Node]]:
         """Pairs each name with its value, in `A, B = "a", "b"`."""

@@ -39,7 +39,7 @@ def find_macros(text: str, start: int = 0) -> list[Macro]:
             openings.append((token.start(), len(found)))
         elif token[0] != "}}":
             name = "user" if token[0].lower() == "<user>" else "char"
-            found.append(Macro(name, *token.span(), (token.end(),) * 2, []))
+            found.append(Macro(name, *token.span(), (token.end(), token.end()), []))
             depths.append(1)
         elif openings:
             opening, before = openings.pop()
@@ -50,7 +50,7 @@ def find_macros(text: str, start: int = 0) -> list[Macro]:
             found[before:] = [Macro(match[1].lower(), opening, token.end(), arguments, inner)]
             depths[before:] = [1 + max(depths[before:], default=0)]
             require_nesting(depths[-1])
-    return found and _with_bodies(found)
+    return _with_bodies(found) if found else []
 
 
 def _with_bodies(macros: list[Macro]) -> list[Macro]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
 
 from promptsize.base.guards import EXPANDED_BYTES, require_nesting, require_size
 from promptsize.base.text.edits import Edit
@@ -83,7 +82,9 @@ class Macros:
         edits: list[Edit] = []
         done, trimming = start, False
         for macro in macros:
-            value = _TRIM * (trimming and macro.start == done) + self._evaluate(text, macro)
+            value = self._evaluate(text, macro)
+            if trimming and macro.start == done:
+                value = _TRIM + value
             edits += _carriage_returns(text, done, macro.start)
             first, done = macro.start, macro.end
             if value.lstrip("\r\n").startswith(_TRIM):
@@ -120,9 +121,9 @@ class Macros:
     def _call(self, text: str, macro: Macro, written: str) -> str | None:
         """None leaves the macro as it is written."""
         if not written.strip():
-            return (
-                self._branch(text, macro, "", []) if macro.name == "if" else self._named(macro.name)
-            )
+            if macro.name == "if":
+                return self._branch(text, macro, "", [])
+            return self._named(macro.name)
         listed = written.strip().removeprefix(":").removeprefix(":")
         arguments = [each.strip() for each in listed.split("::")]
         match macro.name.replace("globalvar", "var"), arguments:
@@ -163,13 +164,17 @@ class Macros:
             scope = "var" if subject[0] == "." else "globalvar"
             value = self._variables.get(scope + subject[1:], "")
         is_false = (subject if value is None else value).lower() in _FALSE
-        holds = is_false == condition.startswith("!")
+        holds = is_false if condition.startswith("!") else not is_false
         if not macro.body:
-            return "::".join(inline) * holds if inline else None
+            if not inline:
+                return None
+            return "::".join(inline) if holds else ""
         start, end, inner = macro.body
-        otherwise = next(((m.start, m.end) for m in inner if m.name == "else"), (end, end))
-        first, _, second = pairwise((start, *otherwise, end))
-        return self._span(text, *(first if holds else second), inner).strip()
+        elses = ((each.start, each.end) for each in inner if each.name == "else")
+        else_start, else_end = next(elses, (end, end))
+        if holds:
+            return self._span(text, start, else_start, inner).strip()
+        return self._span(text, else_end, end, inner).strip()
 
 
 def field_macros(text: str) -> Iterator[tuple[str, int, int]]:

@@ -117,7 +117,7 @@ class Handlebars:
             if self._dialect == "mustache" and not _ESCAPED_BY_SOME.isdisjoint(text):
                 run.estimates["escaping that differs between Mustache engines"] = None
             text = text.translate(_ESCAPES.get(self._dialect, {}))
-        run.add(run.span(text, call.name * (call.name in run.variables.samples)))
+        run.add(run.span(text, call.name if call.name in run.variables.samples else ""))
 
     def _block(self, tag: Tag, scope: _Scope) -> None:
         call, body, inverse = tag.call, tag.body, tag.inverse
@@ -131,7 +131,9 @@ class Handlebars:
         if name in ("if", "unless", "ifEquals", "unlessEquals"):
             is_zero = call.options.get("includeZero") and type(first) is int
             holds = first == second if name.endswith("Equals") else is_zero or _is_true(first)
-            self._render(body if holds == name.startswith("if") else inverse, scope)
+            if name.startswith("unless"):
+                holds = not holds
+            self._render(body if holds else inverse, scope)
             return
         value = first if name in ("each", "with") else self._value(call, scope)
         is_unknown = isinstance(value, Unknown)
@@ -158,7 +160,7 @@ class Handlebars:
         listed = enumerate(value if isinstance(value, list | Unknown) else ())
         items = list(value.items() if isinstance(value, dict) else listed)
         for index, (key, item) in enumerate(items):
-            names = {"@index": index, "@key": key, "@first": not index}
+            names = {"@index": index, "@key": key, "@first": index == 0}
             names["@last"] = index == len(items) - 1
             names.update(zip(tag.call.parameters, (item, key), strict=False))
             self._render(body, scope.entering(item, names))
@@ -225,7 +227,7 @@ class Handlebars:
     def _json(self, value: Any, indent: int) -> Any:
         if value is _ROOT or isinstance(value, Unknown):
             return self._run.unknown("this") if value is _ROOT else value
-        separators = ",", ": " if indent else ":"
+        separators = (",", ": ") if indent else (",", ":")
         return json.dumps(
             value, indent=indent or None, separators=separators, ensure_ascii=False, default=str
         )
@@ -266,7 +268,9 @@ def _printed(value: Any) -> str:
         return "[object Object]"
     if isinstance(value, bool):
         return str(value).lower()
-    return "" if value is None else str(value).removesuffix(".0" * isinstance(value, float))
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    return "" if value is None else str(value)
 
 
 def _is_true(value: Any) -> bool:

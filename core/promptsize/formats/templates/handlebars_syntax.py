@@ -125,9 +125,13 @@ def _tags(text: str) -> Iterator[Tag]:
 def _tag(text: str, start: int, opening: str, closing: str) -> tuple[Tag, bool, bool]:
     inside = start + len(opening)
     strips_before = text.startswith("~", inside)
-    sigil = _SIGIL.match(text, inside + strips_before)
+    sigil = _SIGIL.match(text, inside + 1 if strips_before else inside)
     assert sigil
-    last = "--" if text.startswith("!--", sigil.start(1)) else r"\}" * (sigil[1] == "{")
+    last = ""
+    if text.startswith("!--", sigil.start(1)):
+        last = "--"
+    elif sigil[1] == "{":
+        last = r"\}"
     end = re.compile(f"{last}(~?){re.escape(closing)}").search(text, sigil.end())
     if not end:
         raise InvalidTemplate("this tag is never closed", start, inside)

@@ -118,9 +118,9 @@ class Jinja:
         return value
 
     def _items(self, value: Any, arity: int) -> Any:
-        return (
-            [self._unpack(item, arity) for item in value] if isinstance(value, Unknown) else value
-        )
+        if isinstance(value, Unknown):
+            return [self._unpack(item, arity) for item in value]
+        return value
 
     def _unpack(self, value: Any, arity: int) -> Any:
         if arity and isinstance(value, Unknown):
@@ -131,12 +131,13 @@ class Jinja:
         listed = value if isinstance(value, list | tuple) else [value]
         names = [str(each) for each in listed]
         is_known = not self._run.has_just_stood_in
-        if passage := is_known and self._includes.find(names, self._run):
+        if is_known and (passage := self._includes.find(names, self._run)):
             return self._compile(passage, passage.text)
         name = " or ".join(names)
         if absence == "fails":
             message = f'The template needs "{name}", which is absent or outside the root.'
-            message = message if is_known else "Give this name's variable a sample in variables."
+            if not is_known:
+                message = "Give this name's variable a sample in variables."
             raise Unreadable(message, self._run.location)
         if absence == "warns" and is_known:
             self._includes.miss(name, self._run)

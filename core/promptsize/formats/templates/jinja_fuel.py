@@ -55,7 +55,8 @@ def _growth(run: Run, operation: str, subject: Any, others: Sequence[Any]) -> in
     if operation in _PADDING:
         return max(map(extent, others))
     if operation == "sum" and isinstance(subject, Collection):
-        return len(subject) * pay_for(run, subject) * isinstance(others[-1], list | tuple)
+        size = pay_for(run, subject)
+        return len(subject) * size if isinstance(others[-1], list | tuple) else 0
     if operation == "replace":
         pieces = [each for each in others if isinstance(each, str)] or [""]
         places = subject.count(pieces[0]) if isinstance(subject, str) else pay_for(run, subject)

@@ -107,12 +107,13 @@ class Sandbox(SandboxedEnvironment):
         return self._apply(operator, [arg], lambda: self.unop_table[operator](arg))
 
     def _guarded(self, name: str, function: Any) -> Callable[..., Any]:
-        first = int(hasattr(function, "jinja_pass_arg"))
+        first = 1 if hasattr(function, "jinja_pass_arg") else 0
 
         @wraps(function)
         def guarded(*arguments: Any, **options: Any) -> Any:
             arguments = tuple(map(_gathered, arguments))
-            subject, *others = operands = [*arguments[first:], *options.values()]
+            operands = [*arguments[first:], *options.values()]
+            subject, *others = operands
             is_among = name in _COMPARISONS and not (name == "in" and _is_text(others))
             if isinstance(subject, Unknown) and not is_among:
                 return _of_unknown(name, subject, others)

@@ -50,7 +50,8 @@ def member(value: Any, key: str) -> Any:
     if isinstance(value, Unknown):
         return value.member(key)
     if isinstance(value, list | str):
-        positions = {"length": len(value)}
+        if key == "length":
+            return len(value)
         in_range = key.isdecimal() and len(key) < 10 and int(key) < len(value)
-        return value[int(key)] if in_range else positions.get(key)
+        return value[int(key)] if in_range else None
     return value.get(key) if isinstance(value, dict) else None

@@ -134,10 +134,11 @@ class Run:
         else:
             self.estimates[f"{name} by its allowance"] = None
         self.has_just_stood_in = True
-        covered = in_part and name in self._allowed
         if in_part:
+            if name in self._allowed:
+                allowance = 0
             self._allowed.add(name)
-        self.add(self.span("", name)._replace(allowance=0 if covered else allowance or 0))
+        self.add(self.span("", name)._replace(allowance=allowance or 0))
 
     def decide(self, value: Unknown, question: str = "") -> bool:
         question = value.expression + question

@@ -45,10 +45,10 @@ class Unknown:
         return not recurs and self.run.decide(self)
 
     def __iter__(self) -> Iterator["Unknown"]:
-        return iter([self.derived("[]")] * len(self))
+        return iter([self.derived("[]")] if self else [])
 
     def __len__(self) -> int:
-        return int(bool(self))
+        return 1 if self else 0
 
     def __index__(self) -> int:
         return len(self)

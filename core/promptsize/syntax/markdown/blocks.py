@@ -56,7 +56,8 @@ def scan(text: str, done: int = 0) -> Iterator[Block]:
             yield Block("fence", start, done)
         elif kind == "comment":
             # Once one comment is never closed, neither is any below it.
-            closing = text.find("-->", start) if closing >= 0 else closing
+            if closing >= 0:
+                closing = text.find("-->", start)
             done = min(line_end(text, max(start, closing)) + 1, len(text))
         elif (first := _paragraph_start(text, previous, start)) < start:
             level = 1 if "=" in match["underline"] else 2
@@ -71,7 +72,7 @@ def _title(line: str) -> str:
 
 def _fence_end(text: str, after_opening: int, margin: str, fence: str) -> int:
     width = len(margin.expandtabs(4))
-    quote = ">" * (">" in margin)
+    quote = ">" if ">" in margin else ""
     closing = rf"[ \t{quote}]{{0,{width + 3}}}{fence[0]}{{{len(fence)},}}[ \t]*(?:\n|\Z)"
     if margin.strip() or width > 3:
         # Inside a list or a quote, a line that leaves it ends the fence too.

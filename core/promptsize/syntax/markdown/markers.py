@@ -80,7 +80,9 @@ class Markers:
         elif section := self._section_headed_at(marker.start):
             marker = marker._replace(section=section)
         else:
-            advice = f", or use <!-- {START} --> and <!-- {END} -->" * (marker.word == NEVER_TRIM)
+            advice = ""
+            if marker.word == NEVER_TRIM:
+                advice = f", or use <!-- {START} --> and <!-- {END} -->"
             self._fault(
                 marker, f"This marks no section. Put it on a heading's line or the next{advice}."
             )

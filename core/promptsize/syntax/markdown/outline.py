@@ -43,10 +43,12 @@ class Section:
     def gaps(self) -> Iterator[Range]:
         """Its own text, as opposed to its subsections'."""
         done = self.start
-        for start, end in [*((each.start, each.end) for each in self.sections), (self.end,) * 2]:
-            if done < start:
-                yield done, start
-            done = end
+        for section in self.sections:
+            if done < section.start:
+                yield done, section.start
+            done = section.end
+        if done < self.end:
+            yield done, self.end
 
 
 class Outline:

@@ -120,8 +120,10 @@ class _Request:
             block = _CHARGED_FIRST.get(name) or self._prompts[name].name or name
             if not fits:
                 self._trace.drop(block, self._cost(message), "after one that doesn't fit")
-            elif fits := self._trace.add(block, self._cost(message), name):
+            elif self._trace.add(block, self._cost(message), name):
                 self._sent[name].append(message)
+            else:
+                fits = False
         return fits
 
     def _add_history(self) -> bool:
@@ -139,7 +141,8 @@ class _Request:
                 full = not trace.add(item.block, self._cost(message), f"{_HISTORY}-{number}")
                 if not full:
                     kept.append(message)
-                    self._turns_kept += not item.injected
+                    if not item.injected:
+                        self._turns_kept += 1
         trace.free("new-chat marker", reserved)
         fits = trace.add("new-chat marker", reserved, "newMainChat")
         if fits:
@@ -156,7 +159,8 @@ class _Request:
             tokens = self._total([self._heading, *messages])
             if full:
                 trace.drop(block, tokens, "after one that doesn't fit")
-            elif full := tokens > trace.remaining:
+            elif tokens > trace.remaining:
+                full = True
                 trace.drop(block, tokens)
             else:
                 trace.add(block, self._cost(self._heading), "newChat")
@@ -171,7 +175,9 @@ class _Request:
             return message.role == "system" and not message.name and not is_marker
 
         squashed: list[Message] = []
-        for joined, like in groupby(messages, joins):
-            run = list(like)
-            squashed += [Message("system", "\n".join(m.content for m in run))] if joined else run
+        for joined, run in groupby(messages, joins):
+            if joined:
+                squashed.append(Message("system", "\n".join(each.content for each in run)))
+            else:
+                squashed += run
         return squashed

@@ -37,7 +37,7 @@ class _Prompt:
         if closing := scene.overridden("post_history_instructions", settings.post_history_prompt):
             items.append(Item("post-history instructions", Turn("", "system", closing)))
         self._continued = bool(scene.continuing and scene.turns)
-        self._ending = f"{scene.macros.char}:" * settings.always_force_name2
+        self._ending = f"{scene.macros.char}:" if settings.always_force_name2 else ""
         if self._continued:
             last = next(item for item in reversed(items) if item.turn is scene.turns[-1])
             self._items = [item for item in items if item is not last]
@@ -67,12 +67,15 @@ class _Prompt:
 
         blocks = self._blocks()
         prompt = "".join(blocks.values())
+        turns_kept = sum(map(self._is_turn, self._kept))
+        if self._continued:
+            turns_kept += 1
         return Assembly(
             trace.rows,
             {name: self._count(text) for name, text in blocks.items() if name != "chat_start"},
             self._count(prompt),
             room,
-            sum(map(self._is_turn, self._kept)) + self._continued,
+            turns_kept,
             self._examples_kept,
             len(self._examples),
             prompt=prompt,
@@ -116,7 +119,8 @@ class _Prompt:
             elif tokens >= trace.remaining:
                 trace.drop(block, tokens)
             else:
-                added += trace.add(block, tokens)
+                trace.add(block, tokens)
+                added += 1
         return added
 
     def _remove_until_it_fits(self) -> None:
@@ -172,4 +176,4 @@ def _story(scene: Scene, lore: WorldInfo, examples: Sequence[str]) -> str:
 
 
 def _line(text: str) -> str:
-    return text and f"{text}\n"
+    return f"{text}\n" if text else ""

@@ -62,8 +62,10 @@ class Triggers:
         """How many of its keys count towards winning an inclusion group."""
         secondary = self._matches(entry, entry.secondary_keys)
         logic = entry.selective_logic
-        counts = logic == _ANY or (logic == _ALL and all(secondary))
-        return sum(self._matches(entry, entry.keys)) + counts * sum(secondary)
+        score = sum(self._matches(entry, entry.keys))
+        if logic == _ANY or (logic == _ALL and all(secondary)):
+            score += sum(secondary)
+        return score
 
     def _matches(self, entry: Entry, keys: Sequence[str], *, if_slow: bool = True) -> list[bool]:
         """`if_slow` is the answer that activates the entry, which is the costlier outcome."""
@@ -100,7 +102,9 @@ class Triggers:
         if (depth, fields) not in self._haystacks:
             named = scene.settings.world_info_include_names
             recent = scene.turns[: -depth - 1 : -1]
-            texts = [(f"{turn.name}: " * named + turn.text).strip() for turn in recent]
+            texts = [
+                (f"{turn.name}: {turn.text}" if named else turn.text).strip() for turn in recent
+            ]
             texts += (
                 scene.card.creator_notes if name == "creator_notes" else scene.macros.field(name)
                 for name in fields

@@ -92,7 +92,7 @@ def scan(scene: Scene) -> WorldInfo:
         elif too_few and triggers.depth < deepest:
             triggers.depth += 1
             recursing = False
-        elif levels[1:]:
+        elif len(levels) > 1:
             del levels[0]
             recursing = True
         else:
@@ -189,7 +189,7 @@ class _Activation:
         if entry.group_override:
             return 2, entry.order
         tokens = 0 if _has_no_chance(entry) else self._scene.counter.count(lore.content)
-        return entry.group_weight > 0, tokens
+        return (1 if entry.group_weight > 0 else 0), tokens
 
 
 def _has_no_chance(entry: Entry) -> bool:

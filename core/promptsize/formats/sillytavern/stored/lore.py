@@ -63,7 +63,9 @@ class Entry(NamedTuple):
 
     @property
     def state(self) -> str:
-        return "always on" if self.always_on else "triggered" if self.usable else "disabled"
+        if self.always_on:
+            return "always on"
+        return "triggered" if self.usable else "disabled"
 
     @property
     def always_on(self) -> bool:

@@ -43,6 +43,8 @@ def _carry_items(other: list[Any], old: list[Any], new: list[Any]) -> list[Any]:
     carried: list[Any] = []
     for _, start, end, new_start, new_end in matcher.get_opcodes():
         items = new[new_start:new_end]
-        paired = len(items) == end - start
-        carried += map(_carry, other[start:end], old[start:end], items) if paired else items
+        if len(items) == end - start:
+            carried += map(_carry, other[start:end], old[start:end], items)
+        else:
+            carried += items
     return carried
