@@ -56,7 +56,7 @@ _INPUTS = {
 
 
 def growth(folder):
-    """Each large input and command, with its cost at a tenth of that size and at full size."""
+    """Yields each large input and command, with its cost at a tenth of the size and in full."""
     for number, (name, write) in enumerate(_INPUTS.items()):
         costs = {}
         for scale in (1, 10):

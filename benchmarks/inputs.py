@@ -18,7 +18,7 @@ def prose(chance, sentences):
 
 
 def prompt(size, seed=0, section_size=600):
-    """Markdown of about `size` bytes, with a protected opening and examples at the end."""
+    """Returns Markdown of about `size` bytes, with a protected opening and examples at the end."""
     chance = random.Random(seed)
     sections = [f"# Identity\n\n{prose(chance, 2)}\n"]
     length, examples = len(sections[0]), False

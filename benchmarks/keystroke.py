@@ -20,7 +20,7 @@ _EDITS = 10_000
 
 
 def keystrokes(folder):
-    """Each document is over its budget, which is the most work."""
+    """Times typing in documents that are over their budget, which is the most work."""
     folder.mkdir(parents=True)
     (folder / "promptsize.toml").write_text("[budget]\nmax_input_tokens = 2000\n")
     large, small = inputs.prompt(1_000_000), inputs.prompt(20_000)
@@ -96,7 +96,7 @@ def _typing(editor, name):
 
 
 def _lorebook(size):
-    """Entries of a few sentences each, in SillyTavern's own layout."""
+    """Makes entries of a few sentences each, in SillyTavern's own layout."""
     chance, entries, text = random.Random(0), {}, ""
     while len(text) < size:
         uid = len(entries)

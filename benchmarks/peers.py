@@ -39,7 +39,7 @@ def for_file(name):
 
 
 def for_folder(folder, names):
-    """ttok takes one text, so it is spared the work of counting each file apart."""
+    """Returns each peer's command. ttok takes one text, so is spared counting each file apart."""
     return {
         "count-tokens": [
             *(HOME / "bin/count-tokens", "--encoding", "o200k_base"),

@@ -42,7 +42,10 @@ def cost_of(command, folder, status=0):
 
 
 def race(commands, folder, rounds, before_round=lambda: None):
-    """Medians. The commands take turns, so that a busy moment slows them all alike."""
+    """Returns each command's median cost.
+
+    The commands take turns, so that a busy moment slows them all alike.
+    """
     costs = {name: [] for name in commands}
     for _ in range(rounds + 1):
         before_round()

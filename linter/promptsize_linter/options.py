@@ -80,7 +80,7 @@ def open_project(
 
 
 def open_selection(options: Namespace) -> tuple[Project, list[Path], Scope]:
-    """Also returns what the paths select or, with --changed, what they affect."""
+    """Opens the project, and finds what the paths select or, with --changed, what they affect."""
     if not options.changed:
         project, paths = open_project(options, options.paths)
         return project, paths, scope.named(project, paths)

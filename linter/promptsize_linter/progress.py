@@ -13,7 +13,7 @@ _ERASE = "\r\x1b[K"
 
 
 class _Line:
-    """Is drawn by a thread, since a single step can be the long one."""
+    """The progress line. A thread draws it, since a single step can be the long one."""
 
     def __init__(self) -> None:
         self.finished = Event()

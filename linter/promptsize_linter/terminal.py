@@ -20,7 +20,7 @@ def paint(text: str, style: str | None) -> str:
 
 
 def shown_path(path: Path) -> str:
-    """Relative to the working folder, with slashes."""
+    """Spells a path relative to the working folder, with slashes."""
     here = os.path.join(os.getcwd(), "")
     name = str(path)
     if name.startswith(here):
@@ -35,7 +35,7 @@ def width(text: str) -> int:
 
 
 def fit(text: str, cells: int) -> str:
-    """Padded or cut to exactly that width."""
+    """Pads or cuts text to exactly that width."""
     if width(text) > cells:
         text = text[:cells]
         while width(text) >= cells:

@@ -27,7 +27,7 @@ class Client:
         self.applies_edits = bool(self.capability("workspace.apply_edit"))
 
     def capability(self, name: str) -> Any:
-        """Looks one up by its dotted name in lsprotocol. Returns None if the editor lacks it."""
+        """Looks a capability up by its dotted name in lsprotocol. Returns None if it is lacking."""
         return reduce(_step, name.split("."), self._capabilities)
 
 

@@ -17,7 +17,7 @@ _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Document:
-    """One version of it."""
+    """One version of an open document."""
 
     def __init__(
         self,
@@ -83,7 +83,7 @@ class Document:
 
 
 def split_lines(text: str) -> list[str]:
-    """Keeps their endings. The last has none, and may be empty."""
+    """Splits text into lines with their endings. The last has none, and may be empty."""
     # Half a surrogate pair is saved as U+FFFD, which is as wide.
     lines = io.StringIO(_LONE_SURROGATE.sub("\ufffd", text), newline="").readlines()
     return [*lines, ""] if text[-1:] in ("", "\n", "\r") else lines

@@ -14,7 +14,7 @@ from promptsize_server.workspace import Snapshot, Workspace
 
 _Result = TypeVar("_Result")
 _MOST_CHANGES = 1000
-"""After so many on disk, it is quicker to start afresh."""
+"""After so many changes on disk, it is quicker to start afresh."""
 
 
 class Lane:
@@ -30,7 +30,10 @@ class Lane:
         self._on_disk.append(change)
 
     async def run(self, job: Callable[[OpenProject], _Result]) -> _Result:
-        """If the caller is cancelled, the job never starts, or stops at its next checkpoint."""
+        """Runs a job.
+
+        If the caller is cancelled, it never starts or stops at its next checkpoint.
+        """
         cancelled = Event()
         future = self._thread.submit(self._work, job, self._workspace.now, cancelled)
         try:

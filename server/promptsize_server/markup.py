@@ -18,7 +18,7 @@ _SPECIAL = re.compile(
 class Paragraph(NamedTuple):
     text: str
     lead: str = ""
-    """In bold, before the text."""
+    """Words in bold, before the text."""
 
 
 def hover_content(client: Client, paragraphs: Iterable[Paragraph]) -> types.MarkupContent:

@@ -13,7 +13,7 @@ from promptsize_server.workspace import Snapshot
 
 
 class OpenProject:
-    """Each lane has its own, so no two threads share one."""
+    """The project with its open documents. Each lane has its own, so no two threads share one."""
 
     def __init__(self, client: Client, snapshot: Snapshot) -> None:
         self.snapshot = snapshot

@@ -23,7 +23,7 @@ class Encoding:
         return len(text.encode(self._codec)) // self._bytes
 
     def index(self, line: str, column: int) -> int:
-        """The characters before a column. One inside a character goes to its start."""
+        """Counts the characters before a column. A column inside a character goes to its start."""
         before = line[:column].encode(self._codec)[: column * self._bytes]
         return len(before.decode(self._codec, "ignore"))
 
@@ -54,6 +54,9 @@ class Positions:
 
     @cached_property
     def _widths_before_blocks(self) -> list[int]:
-        """Many cards are a single line, which must not be encoded again for each position."""
+        """The width of the text before each block.
+
+        Many cards are a single line, which must not be encoded again for each position.
+        """
         starts = range(0, len(self.source.text), _BLOCK)
         return [0, *accumulate(self.width(start, start + _BLOCK) for start in starts)]

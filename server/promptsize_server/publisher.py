@@ -62,7 +62,7 @@ class Publisher:
             self._task.cancel()
 
     def start_over(self, uri: str) -> None:
-        """A document that was just opened is owed an answer, even the same as before."""
+        """Publishes for a document that was just opened, even if the answer is as before."""
         self._statuses.pop(uri, None)
         self._owed.add(uri)
         self.schedule()

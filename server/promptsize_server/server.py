@@ -21,9 +21,9 @@ class Server(LanguageServer):
     files: Workspace
     """Like the three below, it is there from `initialize` on."""
     quick_lane: Lane
-    """For what an editor shows as the user types."""
+    """The lane for what an editor shows as the user types."""
     slow_lane: Lane
-    """For fixes, which can take seconds."""
+    """The lane for fixes, which can take seconds."""
     publisher: Publisher
 
     def __init__(self) -> None:

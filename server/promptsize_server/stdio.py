@@ -37,7 +37,7 @@ async def _listen(server: Server) -> None:
 
 
 def _feed(messages: _Input, loop: asyncio.AbstractEventLoop) -> None:
-    """Runs in a thread, since asyncio can't wait for standard input on Windows."""
+    """Passes standard input to the loop from a thread, as asyncio can't wait for it on Windows."""
     # The loop may have closed.
     with suppress(RuntimeError):
         try:

@@ -31,7 +31,10 @@ def card_path(uri: str) -> Path:
 
 
 def edited_path(uri: str) -> Path | None:
-    """The file whose unsaved content a document is. An image opened as text is not its content."""
+    """Returns the file that a document is the unsaved content of.
+
+    An image opened as text is not that image's content.
+    """
     if is_card(uri):
         return card_path(uri)
     path = file_path(uri)

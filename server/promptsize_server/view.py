@@ -57,7 +57,7 @@ class View:
 
     @cached_property
     def prompts(self) -> Sequence[MeasuredPrompt]:
-        """These come without the rules, which a hover shouldn't wait for."""
+        """The document's prompts, found without the rules, which a hover shouldn't wait for."""
         claim = self.scope.files.get(self.path)
         return self.project.analyse(self.path, claim).prompts if claim else []
 
@@ -67,7 +67,7 @@ class View:
 
     @property
     def budget_file(self) -> BudgetFile | None:
-        """The document, if it is one."""
+        """The document as a budget file, if it is one."""
         is_one = self.path in self.scope.budget_files
         return self.project.budgets.load(self.path) if is_one else None
 
@@ -101,5 +101,5 @@ class View:
         return self._positions_elsewhere[path]
 
     def uri(self, path: Path) -> str:
-        """Spells it as the client did, if the file is open."""
+        """Returns a file's URI, spelt as the client did if the file is open."""
         return self.unsaved[path].uri if path in self.unsaved else uris.file_uri(path)

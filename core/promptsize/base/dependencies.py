@@ -27,7 +27,7 @@ class FileChange(NamedTuple):
 
 
 class RecordingFiles:
-    """Other files, with a note of every read, probe and listing."""
+    """A wrapper around `Files` that notes every read, probe and listing."""
 
     def __init__(self, base: Files) -> None:
         self.base = base
@@ -58,12 +58,15 @@ class RecordingFiles:
         return self.base.below(folder, ignored=ignored)
 
     def matching(self, folder: Path, patterns: Patterns) -> Iterable[str]:
-        """Those of `below` that match. Other files can then come and go without effect."""
+        """Lists the files below a folder that match.
+
+        Other files can then come and go without effect.
+        """
         self.noted.add(Dependency("listing", str(folder), tuple(patterns.lines)))
         return filter(patterns.__contains__, self.base.below(folder))
 
     def named(self, folder: Path, names: tuple[str, ...]) -> list[str]:
-        """Those of `below` that have one of these names, at any depth."""
+        """Lists the files below a folder that have one of these names, at any depth."""
         self.noted.add(Dependency("listing", str(folder), names))
         likely = (each for each in self.base.below(folder) if each.endswith(names))
         return [each for each in likely if each.rpartition("/")[2] in names]

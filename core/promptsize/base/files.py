@@ -19,7 +19,7 @@ _NEVER_WALKED = {".git", ".hg", ".venv", "node_modules", "site-packages", "__pyc
 
 class Files(Protocol):
     def read(self, path: Path, limit: int = TEXT_BYTES) -> bytes:
-        """Raises `Unreadable`."""
+        """Returns a file's bytes, or raises `Unreadable`."""
 
     def is_file(self, path: Path) -> bool: ...
 
@@ -28,19 +28,19 @@ class Files(Protocol):
     def is_link(self, path: StrPath) -> bool: ...
 
     def resolve(self, path: Path) -> Path:
-        """The path with its symlinks followed."""
+        """Returns the path with its symlinks followed."""
 
     def link_target(self, path: Path) -> str:
-        """What a symlink holds, which may name another."""
+        """Returns what a symlink holds, which may name another."""
 
     def below(self, folder: Path, *, ignored: bool = False) -> list[str]:
-        """The files below a folder: sorted, relative, with slashes.
+        """Lists the files below a folder: sorted, relative, with slashes.
 
         With `ignored`, those that git ignores or doesn't track are among them.
         """
 
     def forget_listings(self) -> None:
-        """Files may have come or gone."""
+        """Drops what is remembered about which files exist, since some may have come or gone."""
 
 
 class Disk:
@@ -124,7 +124,7 @@ class Disk:
 
 
 class Overlay:
-    """Other files, with some contents replaced: unsaved text, or an edit being tried out."""
+    """A wrapper around `Files` that replaces some contents: unsaved text, or a trial edit."""
 
     def __init__(self, base: Files, contents: Mapping[Path, bytes]) -> None:
         self.base = base
@@ -168,12 +168,12 @@ class Overlay:
 
 
 def absolute(path: StrPath) -> Path:
-    """Doesn't follow symlinks, since a link's own name decides what it is."""
+    """Makes a path absolute. It follows no symlink, since a link's own name decides what it is."""
     return Path(os.path.abspath(path))
 
 
 def folder_name(path: Path) -> str:
-    """The path's folder as a string, which is far quicker to make and to hash than `parent`."""
+    """Returns the path's folder as a string, far quicker to make and to hash than `parent`."""
     return str(path).rpartition(os.sep)[0]
 
 
@@ -183,12 +183,15 @@ def open_stream(path: Path) -> BinaryIO:
 
 
 def is_present(files: Files, path: Path) -> bool:
-    """git also lists submodules, links to folders and deleted files. A broken link is present."""
+    """Tells whether a listed path is a file or a broken link.
+
+    git also lists submodules, links to folders and deleted files.
+    """
     return files.is_file(path) or (files.is_link(path) and not files.is_folder(path))
 
 
 def exists(path: Path) -> bool:
-    """Whether anything is there, even a pipe or a device."""
+    """Tells whether anything is there, even a pipe or a device."""
     return os.path.exists(path)
 
 

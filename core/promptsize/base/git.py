@@ -91,7 +91,7 @@ def _staged(listed: list[str]) -> dict[str, Staged]:
 
 
 def committed(top: Path, path: Path) -> bytes | None:
-    """A file's content at HEAD."""
+    """Returns a file's content at HEAD."""
     try:
         return run(top, "cat-file", "blob", f"HEAD:{path.relative_to(top).as_posix()}")
     except Failure:
@@ -123,14 +123,14 @@ def find_commit(top: Path, ref: str) -> str | None:
 
 
 def last_change(top: Path, path: Path) -> str | None:
-    """The commit that last changed a file, or else HEAD if there is one."""
+    """Finds the commit that last changed a file, or else HEAD if there is one."""
     if (head := find_commit(top, "HEAD")) is None:
         return None
     return run(top, "rev-list", "-1", head, "--", f":(literal){path}").decode().strip() or head
 
 
 def renames(top: Path, commit: str) -> dict[Path, Path]:
-    """The path in that commit of each file that has since been moved, in a commit or the index."""
+    """Maps each file moved since `commit`, in a later commit or the index, to its old path."""
     options = ("--cached", "-z", "--name-status", "--find-renames", "--diff-filter=R")
     listed = fields(run(top, "diff-index", *options, commit, "--"))
     return {top / new: top / old for old, new in zip(listed[1::3], listed[2::3], strict=True)}

@@ -20,7 +20,7 @@ _LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:([0-9a-f]{64
 class GitFiles:
     def __init__(self, top: Path, commit: str, batch: "subprocess.Popen[bytes]") -> None:
         self.submodules: dict[Path, str] = {}
-        """The commit that is recorded for each."""
+        """The commit that is recorded for each submodule."""
         self._top = top
         self._batch = batch
         self._blobs: dict[str, str] = {}
@@ -39,7 +39,7 @@ class GitFiles:
                     self._folders.add(name)
 
     def holds(self, path: Path) -> bool:
-        """By that very name, following no link."""
+        """Tells whether the commit has a file or folder of that very name, following no link."""
         name = self._name(path)
         return name in self._blobs or name in self._folders
 
@@ -84,7 +84,7 @@ class GitFiles:
         return os.fsdecode(self._content(self._name(path), TEXT_BYTES))
 
     def forget_listings(self) -> None:
-        """A commit never changes."""
+        """Does nothing, since a commit never changes."""
 
     def below(self, folder: Path, *, ignored: bool = False) -> list[str]:
         prefix = "" if folder == self._top else f"{self._name(folder)}/"
@@ -96,7 +96,7 @@ class GitFiles:
         return self._top / os.fsdecode(folder) / "lfs" / "objects"
 
     def _name(self, path: Path) -> str:
-        """As git spells it. Outside the repository, a name that git never has."""
+        """Spells a path as git does. One outside the repository gets a name that git never has."""
         depth = len(self._top.parts)
         return "/".join(path.parts[depth:]) if path.parts[:depth] == self._top.parts else ".."
 

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 else:
 
     class cached_property:
-        """As in functools, which on Python 3.11 makes all instances wait on one lock."""
+        """A stand-in for functools', which on Python 3.11 makes all instances wait on one lock."""
 
         def __init__(self, function):
             self._function = function

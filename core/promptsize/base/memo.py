@@ -24,9 +24,10 @@ class _Entry(NamedTuple):
 
 
 class Memo:
-    """A value's dependencies are all that `files` was asked while it was worked out.
+    """Values that were worked out from files, each kept with its dependencies.
 
-    So a value must not keep `files` to read later. One thread at a time may use a memo.
+    Those are all that `files` was asked while the value was worked out, so a value must not keep
+    `files` to read later. One thread at a time may use a memo.
     """
 
     def __init__(self, files: Files) -> None:
@@ -61,15 +62,15 @@ class Memo:
             self.files.noted = outer
 
     def dependencies_so_far(self) -> Sequence[Dependency]:
-        """Lists those of the value that is being worked out."""
+        """Lists the dependencies of the value that is being worked out."""
         return tuple(self.files.noted)
 
     def touched_by(self, changes: Sequence[FileChange]) -> Set[Dependency]:
-        """Of all the dependencies noted so far."""
+        """Returns the dependencies noted so far that these changes touch."""
         return set(filter(Invalidation(changes, self._routes).touches, self.files.noted))
 
     def forget(self, changes: Sequence[FileChange]) -> None:
-        """Call it after the files have changed."""
+        """Drops the values that these changes make stale. Call it after the files have changed."""
         if any(reach != "content" or path.name == ".gitignore" for path, reach in changes):
             self.files.forget_listings()
             self._routes = Routes(self.files.base)

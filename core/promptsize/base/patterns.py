@@ -19,7 +19,7 @@ class Patterns:
         return self._spec is not None and self._spec.match_file(relative_path)
 
     def each(self) -> list[tuple[int, "Patterns"]]:
-        """Every line that selects, as opposed to excepting, with its index."""
+        """Lists every line that selects, as opposed to excepting, with its index."""
         lines = enumerate(self.lines)
         return [(index, Patterns([line])) for index, line in lines if not line.startswith("!")]
 
@@ -29,6 +29,6 @@ def escaped(name: str) -> str:
 
 
 def exact_pattern(relative_path: str) -> str:
-    """A pattern for this file and no other. One with no slash would match in every folder."""
+    """Returns a pattern for this file alone. One with no slash would match in every folder."""
     pattern = escaped(relative_path)
     return pattern if "/" in relative_path else f"/{pattern}"

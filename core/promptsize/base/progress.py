@@ -14,7 +14,7 @@ class Step(NamedTuple):
 
 
 Watcher = Callable[[Step | None], None]
-"""Is given None when a loop ends."""
+"""A callback that is given each step, and None when a loop ends."""
 watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 cancellation: ContextVar[Callable[[], bool] | None] = ContextVar("cancellation", default=None)
 
@@ -29,7 +29,7 @@ def track(items: Collection[_Item], label: str) -> Iterable[_Item]:
 
 
 def checkpoint() -> None:
-    """Long work calls this often, so that it can be stopped."""
+    """Raises `Cancelled` if the work is no longer wanted. Long work calls this often."""
     if (is_cancelled := cancellation.get()) and is_cancelled():
         raise Cancelled
 

@@ -12,7 +12,7 @@ def closest(word: str, names: Iterable[str], likeness: float = 0.6) -> str | Non
 
 
 def near_miss(word: str, names: Iterable[str]) -> str | None:
-    """The name that `word` is a slip of the hand for, as opposed to merely resembling."""
+    """Finds the name that `word` is a slip of the hand for, as opposed to merely resembling."""
     names = list(names)
     letters = sorted(_plain(word))
     transposed = (name for name in names if sorted(_plain(name)) == letters)
@@ -20,7 +20,7 @@ def near_miss(word: str, names: Iterable[str]) -> str | None:
 
 
 def did_you_mean(word: str, names: Iterable[str]) -> str:
-    """A sentence to append to a message, or nothing."""
+    """Returns a sentence to append to a message, or nothing."""
     name = closest(word, names)
     return f' Did you mean "{name}"?' if name else ""
 

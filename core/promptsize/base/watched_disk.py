@@ -34,7 +34,7 @@ class WatchedDisk(Disk):
         return super().is_folder(self._watched(path))
 
     def changes(self) -> list[FileChange]:
-        """Each change is told once."""
+        """Lists the changes since the last call, so that each is told once."""
         changes = []
         for path, old in self._stamps.items():
             if (new := _stamp(path)) != old:

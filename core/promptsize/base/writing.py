@@ -18,7 +18,10 @@ class Write(NamedTuple):
 
 
 def write_all(writes: Sequence[Write]) -> None:
-    """Each file is whole at every moment, and a symlink stays a symlink."""
+    """Writes all the files or none.
+
+    Each is whole at every moment, and a symlink stays a symlink.
+    """
     staged: list[Path] = []
     done: list[Write] = []
     try:

@@ -17,7 +17,10 @@ _Key = TypeVar("_Key")
 
 
 def affected(project: Project, named: Iterable[Path], folder: Path) -> Scope:
-    """`named` are the staged files. Every prompt is read, but only those affected are counted."""
+    """Returns the scope that a commit affects, where `named` are the staged files.
+
+    Every prompt is read, but only those affected are counted.
+    """
     changes = staged_changes(project, named, folder)
     root = project.budgets.root(folder)
     selected = dict(project.selection.below(root))

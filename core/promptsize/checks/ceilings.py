@@ -74,7 +74,10 @@ class CeilingCheck:
 
 
 def size_of(subject: Budgeted, problem: Problem, overshoot: Overshoot) -> Size:
-    """A size is recorded under the file where it is reported, or a bundle's budget file."""
+    """Returns an overshoot's size under its key in the baseline.
+
+    The key names the file where it is reported, or a bundle's budget file.
+    """
     size, unit, limit = overshoot
     path = subject.path if subject.is_bundle else problem.location.source.path
     tokenizer = subject.tokenizer if unit.endswith(TOKENS.name) else ""

@@ -55,7 +55,10 @@ def file_result(project: Project, path: Path, certainty: Certainty, mode: Mode) 
 
 @remembered
 def link_result(project: Project, path: Path, certainty: Certainty, mode: Mode) -> Result:
-    """A link is counted under its target's name, but its own may bring another host's limits."""
+    """Judges a link by its own name, which may bring another host's limits.
+
+    Its text is counted under its target's name.
+    """
     case = file_case(project, path, certainty, mode)
     rules = [rule for rule in _rules(mode) if rule.for_every_name]
     return _Verdict(case.budget_file).on_link(case, rules, project.memo)

@@ -23,7 +23,7 @@ class Summary(NamedTuple):
     tokens: int
     budget: int | None
     limit: Usage | None
-    """The tightest."""
+    """The tightest limit that applies."""
     has_budget: bool
     """Whether the settings give it a size limit in any unit."""
 

@@ -11,7 +11,7 @@ _ADVICE = "It takes keys of YAML, JSON and TOML, and names in Python, TypeScript
 
 
 def unused_selections(governed: Governed) -> Iterator[tuple[Location, str]]:
-    """Each `select` pattern must find a string, and each `files` pattern a file that has one."""
+    """Reports `select` patterns that find no string, and `files` patterns whose files have none."""
     budget_file = governed.budget_file
     for layer in (budget_file.budget, *budget_file.entries):
         if not (patterns := layer.values.get("select")):

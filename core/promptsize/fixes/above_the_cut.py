@@ -60,7 +60,10 @@ def _move(text: MeasuredText, moved: Sequence[Range]) -> list[Edit]:
 
 
 def _level(text: MeasuredText, start: int, end: int) -> int:
-    """Goes by its highest heading. Tags and marked regions close themselves, so fit anywhere."""
+    """Returns the level of a stretch's highest heading.
+
+    Tags and marked regions close themselves, so they fit anywhere.
+    """
     levels = [each.level for each in sections_in(text, start, end)]
     return min(filter(None, levels)) if levels and levels[0] else _DEEPEST + 1
 

@@ -99,7 +99,7 @@ def toggled_protection(
 def _chosen(
     start: Revision, proposal: Proposal, rule: RuleName | None, *, preferred: bool = False
 ) -> QuickFix | None:
-    """Each of these says in its title all that it changes, so picking it is the author's edit."""
+    """Offers a proposal as the author's own edit, since its title says all that it changes."""
     revision = start.after(proposal._replace(by_author=True))
     return offer(proposal.title, revision, rule, preferred=preferred) if revision else None
 

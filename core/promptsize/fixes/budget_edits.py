@@ -17,7 +17,7 @@ from promptsize.project.budgets.layers import Layer
 
 
 def set_for_prompt(budget_file: BudgetFile, path: Path, values: Mapping[str, Any]) -> Edit | None:
-    """In an entry for that file alone, which is added unless the last word is already one."""
+    """Sets values in an entry for that file alone, adding one unless its last entry is such."""
     name = budget_file.relative(path)
     if name is None:
         return None
@@ -59,7 +59,7 @@ def _assign(table: Any, values: Mapping[str, Any]) -> None:
 
 
 def _edited(budget_file: BudgetFile, change: Callable[[Any], None]) -> Edit | None:
-    """Only the stretch that differs, so that an editor keeps its cursor and folds."""
+    """Returns a change as an edit of only what differs, so an editor keeps its cursor and folds."""
     old = budget_file.document.source.text
     document: Any = tomlkit.parse(old if old.endswith("\n") else f"{old}\n")
     try:

@@ -19,7 +19,7 @@ def open_card(path: Path) -> CardDocument:
 
 
 def save_card(project: Project, path: Path, text: str) -> None:
-    """Refuses a text that is not a card, with the line of the mistake."""
+    """Writes an edited card back. Refuses a text that is not a card, with the mistake's line."""
     document, data = open_card(path), text.encode(errors="backslashreplace")
     if failure := project.edited({path: data}).analyse(path).failure:
         raise PromptsizeError(f"Line {failure.location.line}: {failure.message}")

@@ -41,7 +41,7 @@ class Draft:
 
     @property
     def loaded_texts(self) -> list[Trimmable]:
-        """Those that count towards a budget."""
+        """The texts that count towards a budget."""
         loaded = (part.text for prompt in self.prompts for part in prompt.body.loaded())
         return list(filter(None, map(self.trimmable, loaded)))
 
@@ -90,7 +90,10 @@ class Draft:
 
 
 def _with_dangling_comma(text: str, edit: Edit) -> Edit:
-    """FieldReader that go together at the end of a list leave a comma that none of them owned."""
+    """Widens a deletion at the end of a list to take in the comma before it.
+
+    Members that go together there leave a comma that none of them owned.
+    """
     start, end, replacement = edit
     if replacement or not _CLOSING_BRACKET.match(text, end):
         return edit

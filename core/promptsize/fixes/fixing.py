@@ -85,7 +85,7 @@ class Fixer:
             self._record(original, tidy.draft, tidy.trims)
 
     def _fix_bundle(self, bundle: Bundle) -> None:
-        """From every member trimmed all it may be, each in turn takes back what it can."""
+        """Fits a bundle. With all members trimmed fully, each in turn takes back what it can."""
         drafts = {
             each.path: self._drafts[each.path]
             for each in bundle.members

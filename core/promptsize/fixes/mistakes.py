@@ -15,6 +15,6 @@ class ProtectionMistakes:
         self._first = {each.path: each for each in report.findings[::-1] if each.rule in _RULES}
 
     def about(self, path: Path) -> Finding | None:
-        """Returns the first in a prompt's file, or else in its budget file."""
+        """Returns the first mistake in a prompt's file, or else in its budget file."""
         budget_file = self._project.budgets.for_file(path)
         return self._first.get(path) or (self._first.get(budget_file.path) if budget_file else None)

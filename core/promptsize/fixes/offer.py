@@ -16,7 +16,7 @@ class QuickFix(NamedTuple):
     """Each source's edits are in order and don't overlap."""
     new_files: Mapping[Path, str]
     rule: RuleName | None
-    """Of the finding that it answers."""
+    """The rule of the finding that it answers."""
     lossy: bool
     """Text is lost, so the author should see a preview."""
     preferred: bool

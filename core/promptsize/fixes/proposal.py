@@ -10,14 +10,14 @@ from promptsize.base.text.source import Source
 
 
 class Proposal(NamedTuple):
-    """It may span files. What it saves is found by recounting the edited copies."""
+    """A change that may span files. What it saves is found by recounting the edited copies."""
 
     title: str
     """What it does, such as "Remove the last 2 examples"."""
     edits: Mapping[Source, Sequence[Edit]] = {}
-    """To the text of files."""
+    """Edits to the text of files."""
     text_edits: Mapping[Passage, Sequence[Edit]] = {}
-    """To passages, whose quoting and copies are then taken care of."""
+    """Edits to passages, whose quoting and copies are then taken care of."""
     new_files: Mapping[Path, str] = {}
     by_author: bool = False
     """The author spelt out this very change, so it may touch never-trim text."""

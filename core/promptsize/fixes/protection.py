@@ -65,7 +65,10 @@ def _by_project(project: Project, root: Path) -> _ByRealFile:
 
 
 def _by_includers(project: Project, prompts: Iterable[tuple[Path, Certainty]]) -> _ByRealFile:
-    """Spares reading most of a large project."""
+    """Finds what is protected by the prompts that are links or may include other files.
+
+    Passing over the rest spares reading most of a large project.
+    """
     return protected_by(
         project,
         (

@@ -24,7 +24,7 @@ _OVERSHOOTS: tuple[RuleName, ...] = (
 
 
 class QuickFixes:
-    """For one file that is open in an editor. `forced` makes it a prompt."""
+    """The fixes for one file that is open in an editor. `forced` makes it a prompt."""
 
     def __init__(self, project: Project, path: Path, *, forced: bool = False) -> None:
         self._project = project
@@ -83,7 +83,10 @@ class QuickFixes:
 def _for_whole_file(
     project: Project, path: Path, forced: bool
 ) -> tuple[QuickFix | None, Sequence[QuickFix]]:
-    """These are slow to find, and an editor asks again at every move of the cursor."""
+    """Finds the trims that don't depend on the cursor.
+
+    They are remembered, since they are slow to find and an editor asks again at every move.
+    """
     # Starting afresh lets the memo see all that they depend on.
     trims = QuickFixes(project, path, forced=forced).trims()
     return (trims.to_fit(), trims.singles()) if trims else (None, ())

@@ -34,7 +34,7 @@ class Refusal(NamedTuple):
 
 
 def for_file(original: Draft, least: Draft, drop: Sequence[str]) -> Refusal:
-    """`least` is the file with every trim that was allowed."""
+    """Explains why a file can't fit. `least` is the file with every trim that was allowed."""
     sentences = [_overshoot(original)]
     if least.tokens < original.tokens:
         sentences.append(_floor(least.tokens))

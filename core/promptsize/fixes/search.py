@@ -33,7 +33,10 @@ class Trimmed(NamedTuple):
 
 
 def least_lossy(draft: Draft, trims: Sequence[Proposal], goal: Goal) -> Trimmed | None:
-    """`trims` come least lossy first. None in the answer could be left out."""
+    """Picks trims that meet the goal, none of which could be left out.
+
+    `trims` come least lossy first.
+    """
     if not trims or not goal.is_met(draft.after(trims)):
         return None
     enough = bisect_left(

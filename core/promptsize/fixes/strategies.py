@@ -44,7 +44,7 @@ def tidied(draft: Draft) -> Trimmed:
 
 
 def _tidier(draft: Draft) -> Trimmed | None:
-    """Tries all the kinds at once and, failing that, any one."""
+    """Tries all the kinds of safe trim at once and, failing that, any one."""
     trims = safe_trims(draft.texts)
     for attempt in filter(None, [trims, *([trim] for trim in trims)]):
         result = draft.after(attempt)
@@ -64,7 +64,7 @@ class _Trims:
         return lossy_trims(draft.loaded_texts)
 
     def _permitted(self, draft: Draft, permission: Permission) -> list[Proposal]:
-        """What the author named goes first, as if it were marked trim-first."""
+        """Lists the allowed trims. What the author named goes first, as if marked trim-first."""
         keys, texts = set(map(title_key, permission.drop)), draft.loaded_texts
         named = choices(draft) if keys else ()
         dropped = [trim for part, trim in named if title_key(part.name) in keys]
@@ -88,7 +88,7 @@ class _Pipeline:
         return [TrimGroup([trim]) for trim in self._trims(draft, goal)]
 
     def _trims(self, draft: Draft, goal: Goal, budget: int | None = None) -> list[Proposal]:
-        """Each stands alone: they are alternatives to each other."""
+        """Lists trims that each stand alone: they are alternatives to each other."""
         from promptsize.fixes.requests.trims import request_trims
 
         [request] = draft.prompts

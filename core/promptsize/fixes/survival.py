@@ -8,7 +8,7 @@ from promptsize.base.text.ranges import Ranges
 
 
 def survives(protected: Ranges, text: str, edits: Sequence[Edit]) -> bool:
-    """Whether each protected stretch is either left alone or moved whole."""
+    """Tells whether each protected stretch is either left alone or moved whole."""
     moved: Counter[str] = Counter()
     for start, end, _ in edits:
         if protected.overlaps(start, end):

@@ -18,7 +18,7 @@ from promptsize.model.wording import counted
 _TIDY = "Tidy whitespace"
 _MOST_SINGLE_TRIMS = 3
 _LEAST_USEFUL_SHARE = 0.02
-"""Of the overshoot. A trim that saves less only clutters the menu."""
+"""A share of the overshoot. A trim that saves less only clutters the menu."""
 
 
 class TrimOffers:
@@ -42,7 +42,7 @@ class TrimOffers:
         return self._describe("Trim to fit", fit.draft, lossy=lossy)._replace(preferred=True)
 
     def singles(self) -> list[QuickFix]:
-        """Lists those that fit, least lossy first, and then those that save the most."""
+        """Lists the single trims that fit, least lossy first, and then those that save the most."""
         draft = self._draft
         groups = [(_TIDY, safe_trims(draft.loaded_texts), False)]
         groups += map(self._enough_of, strategy_for(draft).alternatives(draft, self._goal))
@@ -90,7 +90,7 @@ class TrimOffers:
             yield self._describe("", result, lossy=True)._replace(title=title)
 
     def _enough_of(self, group: TrimGroup) -> tuple[str, list[Proposal], bool]:
-        """Takes as many as it needs to fit, or else all."""
+        """Takes as many of a group's trims as the file needs to fit, or else all."""
         count = len(group.trims)
         if self._is_over:
             count = bisect_left(

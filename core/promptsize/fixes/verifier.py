@@ -26,7 +26,7 @@ class EditedFile(NamedTuple):
 
     @property
     def edits(self) -> Sequence[Edit]:
-        """One list against the original, however many steps it took."""
+        """The edits as one list against the original, however many steps it took."""
         if len(self.steps) == 1:
             return self.steps[0]
         return [Edit(0, len(self.original.text), self.text)]
@@ -104,7 +104,7 @@ class Revision:
         return revision if is_sound else None
 
     def _is_sound(self, before: "Revision", path: Path, meant: Counter[str]) -> bool:
-        """Whether the file still parses, into as many prompts, with the passages meant."""
+        """Tells whether the file still parses, into as many prompts, with the passages meant."""
         if before.project.budgets.is_budget_file(path):
             return not self.project.budgets.load(path).failure
         old, new = before.analyse(path), self.analyse(path)

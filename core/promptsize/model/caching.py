@@ -31,7 +31,7 @@ class CacheBreak(NamedTuple):
 
 
 def smallest_cached(model: str) -> int | None:
-    """The fewest tokens that a prefix needs to be cached, where the provider says."""
+    """Returns the fewest tokens that a prefix needs to be cached, where the provider says."""
     # Both claude-4.5-haiku and claude-haiku-4-5 are in use.
     name = re.sub(r"claude-(\d(?:-\d)?)-([a-z]+)", r"\2-\1", model.lower().replace(".", "-"))
     sizes = (size for key, size in _SMALLEST_CACHED.items() if re.search(rf"\b(?:{key})\b", name))

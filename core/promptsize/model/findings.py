@@ -39,7 +39,7 @@ class Overshoot(NamedTuple):
     size: int
     """The whole size, not the excess."""
     unit: str
-    """In the singular, such as "token" or "byte"."""
+    """The unit's name in the singular, such as "token" or "byte"."""
     limit: str = ""
     """Tells apart one rule's limits on one prompt. It is saved, so it holds no figure."""
 
@@ -66,7 +66,10 @@ class Problem(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """Plain data. Lines and columns start at 1, and columns and offsets count code points."""
+    """A problem with its severity settled, as plain data.
+
+    Lines and columns start at 1, and columns and offsets count code points.
+    """
 
     rule: RuleName
     severity: Severity

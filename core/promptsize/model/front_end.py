@@ -10,7 +10,10 @@ if TYPE_CHECKING:
 
 
 class ContextBreakdown(NamedTuple):
-    """The first five add up to `max_context`, unless fixed content overflows it."""
+    """How a context window is shared out.
+
+    The first five fields add up to `max_context`, unless fixed content overflows it.
+    """
 
     permanent: int
     """The card's permanent tokens, as the editor counts them."""
@@ -38,17 +41,17 @@ class LoreOverflow(NamedTuple):
     tokens: int
     budget: int
     setting: str
-    """The one that sets the budget."""
+    """The name of the setting that sets the budget."""
     largest: str
     largest_tokens: int
     dropped: Sequence[LoreEntry]
 
 
 class FrontEnd(Protocol):
-    """Each method raises `Unreadable` if the prompt can't be assembled."""
+    """A chat front end. Each method raises `Unreadable` if the prompt can't be assembled."""
 
     def context(self, prompt: "MeasuredPrompt") -> ContextBreakdown | None:
-        """How the prompt shares the context window, if it is one that a chat is built on."""
+        """Says how the prompt shares the context window, if it is one that a chat is built on."""
 
     def lore_overflow(self, prompt: "MeasuredPrompt") -> LoreOverflow | None:
-        """None if the lore fits, or if no setting says what its budget is."""
+        """Returns None if the lore fits, or if no setting says what its budget is."""

@@ -56,14 +56,14 @@ class Inclusion(NamedTuple):
 
 
 class Part(NamedTuple):
-    """Costs its own text, its overhead and those of its parts that always load."""
+    """A piece of a prompt. It costs its text, its overhead and its parts that always load."""
 
     name: str
     kind: PartKind
     location: Location
     """Where it stands in its parent's file. An import's passage lies in another."""
     passage: Passage | None = None
-    """Tokenized on its own."""
+    """Its own text, which is tokenized on its own."""
     rewrites: Sequence[Edit] = ()
     """What happens to the passage before it is sent: macros expanded, comments stripped."""
     outline: Callable[[str], Outline] | None = None
@@ -89,20 +89,20 @@ class Conversation(Protocol):
 
 class Prompt(NamedTuple):
     format: str
-    """For reports to show."""
+    """The format's name, for reports to show."""
     tokenizer: Tokenizer
     body: Part
     name: str | None = None
     """Tells apart several prompts in one file."""
     model: str | None = None
-    """The one that the file itself names."""
+    """The model that the file itself names."""
     unknowns: Sequence[str] = ()
     """What could not be counted, such as "2 images". Any makes the count a floor."""
     estimates: Sequence[str] = ()
     """What is counted by unconfirmed rules, such as "nested schemas"."""
     problems: Sequence[Problem] = ()
     sent_whole: bool = True
-    """If not, as for a lorebook, the context window is no limit on its total."""
+    """False for one such as a lorebook, whose total the context window doesn't limit."""
     inclusions: Sequence[Inclusion] = ()
     host_file: "HostFile | None" = None
     """How an agent's host loads it."""

@@ -51,7 +51,10 @@ class Reading:
         return parse_yaml(self.source)
 
     def tokenizer(self, model: str | None = None) -> Tokenizer:
-        """`model` is the one that the file or its host names."""
+        """Returns the tokenizer to count with.
+
+        `model` is the one that the file or its host names.
+        """
         return tokenizer_for(self._chosen_tokenizer, model)
 
     def read(self, path: Path) -> Source:
@@ -61,7 +64,7 @@ class Reading:
 
 
 def tokenizer_for(chosen: Tokenizer | None, model: str | None) -> Tokenizer:
-    """The user's choice, else the model's if we know it, else the default."""
+    """Returns the user's choice, else the model's if we know it, else the default."""
     if chosen:
         return chosen
     if model:

@@ -18,7 +18,7 @@ from promptsize.project.discovery import Certainty
 class Analysis(NamedTuple):
     path: Path
     prompts: Sequence[MeasuredPrompt]
-    """None of them, and no failure, when a guess turned out wrong."""
+    """Empty, with no failure, when a guess turned out wrong."""
     failure: Problem | None = None
 
 

@@ -55,7 +55,7 @@ class Accepted(NamedTuple):
     """What the baselines say about one prompt or bundle."""
 
     baselines: Mapping[str, Baseline]
-    """The nearest to each folder that holds some of its text."""
+    """The baseline nearest to each folder that holds some of its text."""
     lost_file: Path | None = None
     """If it has no ceiling: a file that has one and is gone, as after a rename."""
 
@@ -71,14 +71,17 @@ class Baselines:
 
     @remembered
     def for_folder(self, folder: Path) -> Baseline | None:
-        """Finds the nearest in or above a folder."""
+        """Finds the nearest baseline in or above a folder."""
         path, top = folder / BASELINE, self._budgets.top_level(folder)
         if self.memo.files.is_file(path) or self.memo.files.is_link(path):
             return self._read(path, top or folder)
         return None if folder in (top, folder.parent) else self.for_folder(folder.parent)
 
     def accepted(self, subject: Budgeted) -> Accepted | None:
-        """Counts nothing, so that the hook can ask it of every prompt."""
+        """Looks a subject up in its baselines.
+
+        It counts nothing, so that the hook can ask it of every prompt.
+        """
         nearest = {each: self._for_folder_name(each) for each in map(folder_name, subject.paths)}
         if not any(nearest.values()):
             return None

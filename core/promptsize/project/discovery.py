@@ -13,7 +13,7 @@ class Certainty(IntEnum):
 
     NONE = 0
     CONTENT = 1
-    """It is one if its content is a card or a lorebook."""
+    """It is a prompt if its content is a card or a lorebook."""
     PROMPT = 2
     NAMED = 3
     """The user named it, so it may lie anywhere."""
@@ -74,5 +74,5 @@ def usual_pattern(name: str) -> str | None:
 
 
 def is_conventional(name: str) -> bool:
-    """Whether every file of this name, in whichever folder, is likely to be the same kind."""
+    """Tells whether every file of this name, in whichever folder, is likely to be the same kind."""
     return Path(name).stem.isupper() or name in (*_PLAIN_NAMES, usual_pattern(name))

@@ -25,7 +25,10 @@ class BundleKey(NamedTuple):
 
 
 class Project:
-    """All its state is in `memo`, which `forget` keeps true after files change."""
+    """Files and their analyses.
+
+    All state is in `memo`, which `forget` keeps true as they change.
+    """
 
     def __init__(self, memo: Memo, invocation: Invocation) -> None:
         self.memo = memo
@@ -43,7 +46,7 @@ class Project:
         flags: Mapping[str, Any] = {},
         config: Path | None = None,
     ) -> "Project":
-        """`fallback_roots` serve outside git, and `flags` beat every file."""
+        """Opens a project. `fallback_roots` serve outside git, and `flags` beat every file."""
         layer = Layer(flags, tokenizer=choose_tokenizer(flags))
         if conflict := combine([layer]).conflict:
             raise PromptsizeError(conflict)

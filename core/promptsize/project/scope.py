@@ -21,11 +21,11 @@ class Scope(NamedTuple):
     budget_files: Sequence[Path] = ()
     bundles: Sequence[BundleKey] = ()
     links: Mapping[Path, Certainty] = {}
-    """Counted under another name, but loaded by another host, whose limits hold too."""
+    """Links counted under another name, but loaded by another host, whose limits hold too."""
 
 
 def named(project: Project, paths: Iterable[Path], *, cards_anywhere: bool = False) -> Scope:
-    """For the files and folders that a user names."""
+    """Returns the scope of the files and folders that a user names."""
     files: dict[Path, Certainty] = {}
     links: dict[Path, Certainty] = {}
     budget_files: list[BudgetFile | None] = []
@@ -48,7 +48,10 @@ def named(project: Project, paths: Iterable[Path], *, cards_anywhere: bool = Fal
 
 
 def opened(project: Project, path: Path, *, forced: bool = False) -> Scope:
-    """For an editor, which opens every kind of file. `forced` makes it a prompt."""
+    """Returns the scope of a file in an editor, which opens any kind.
+
+    `forced` makes it a prompt.
+    """
     if project.budgets.is_budget_file(path):
         return named(project, [path])
     certainty = (
@@ -82,7 +85,7 @@ def by_folder(paths: Iterable[Path]) -> dict[str, list[Path]]:
 
 
 def budget_files_below(project: Project, folder: Path) -> "Iterator[BudgetFile | None]":
-    """Yields the one that governs a folder, and those further down."""
+    """Yields the budget file that governs a folder, and those further down."""
     yield project.budgets.for_folder(folder)
     if not project.budgets.invocation.config:
         for name in project.files.named(folder, file_names.NAMES):
@@ -117,7 +120,10 @@ def _holding(budget_file: "BudgetFile", paths: Sequence[Path]) -> Iterator[Bundl
 
 
 def _is_alias(project: Project, link: Path, original: Path, certainty: Certainty) -> bool:
-    """A link is a prompt of its own if it has other settings, or its host follows imports in it."""
+    """Tells whether a link is only another name for `original`.
+
+    It is a prompt of its own if it has other settings, or its host follows imports in it.
+    """
     configuration = project.budgets.configuration
     if configuration(link).settings != configuration(original).settings:
         return False

@@ -14,7 +14,10 @@ from promptsize.base.lazy import cached_property
 
 
 class Snapshot:
-    """A submodule is read at its recorded commit. An ignored file has no past, so is today's."""
+    """The files at a commit.
+
+    A submodule is read at its recorded commit. An ignored file has no past, so is today's.
+    """
 
     def __init__(self, top: Path, commit: str, today: Files, processes: ExitStack) -> None:
         self._top = top
@@ -48,13 +51,13 @@ class Snapshot:
         return self._holder(path).link_target(path)
 
     def forget_listings(self) -> None:
-        """A commit never changes."""
+        """Does nothing, since a commit never changes."""
 
     def below(self, folder: Path, *, ignored: bool = False) -> list[str]:
         return self._committed.below(folder)
 
     def unfetched(self) -> Iterator[Path]:
-        """The submodules that were read as they are today, for want of their recorded commit."""
+        """Yields the submodules that were read as they are today, for want of their commit."""
         for folder, snapshot in self._submodules.items():
             yield from snapshot.unfetched() if snapshot else [folder]
 
@@ -62,7 +65,7 @@ class Snapshot:
         return self._content(self, path) == self._content(self._today, path)
 
     def moves(self, gone: Collection[Path], present: Collection[Path]) -> dict[Path, Path]:
-        """For each of the `present` files that was moved from one of those `gone`, which one."""
+        """Maps each of the `present` files that was moved from one of those `gone` to that one."""
         if not gone:
             return {}
         renames, unclaimed = git.renames(self._top, self._commit), set(gone)
@@ -109,6 +112,6 @@ class Snapshot:
 
 @contextmanager
 def snapshot(top: Path, commit: str, today: Files) -> Iterator[Snapshot]:
-    """One git process serves every read from a repository."""
+    """Opens a snapshot, in which one git process serves every read from a repository."""
     with ExitStack() as processes:
         yield Snapshot(top, commit, today, processes)

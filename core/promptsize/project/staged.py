@@ -47,7 +47,10 @@ def staged_changes(project: Project, named: Iterable[Path], folder: Path) -> lis
 
 
 def _is_another_programs(project: Project, path: Path, top: Path | None) -> bool:
-    """A pyproject.toml is read for every prompt, but matters only if it is or was a budget file."""
+    """Tells whether a shared file, such as a pyproject.toml, holds nothing of ours.
+
+    Such a file is read for every prompt, but matters only if it is or was a budget file.
+    """
     if path.name not in (file_names.PYPROJECT, file_names.AGENT):
         return False
     if project.budgets.is_budget_file(path) or project.selection.certainty(path):

@@ -25,7 +25,7 @@ from promptsize.project.snapshot import snapshot
 
 class Update(NamedTuple):
     old: Ceilings
-    """Under today's paths."""
+    """The earlier ceilings, under today's paths."""
     moved: Mapping[Path, Path]
     """The new path of each renamed file that took its ceilings along."""
     new: Baseline
@@ -93,7 +93,7 @@ def _is_tighter(key: CeilingKey, size: Ceiling, old: Ceiling | None) -> bool:
 
 
 def _home(project: Project, start: Path) -> Path:
-    """A new baseline goes beside the budget file, else at the root."""
+    """Returns the folder for a new baseline: beside the budget file, else the root."""
     budget_file = project.budgets.for_folder(start)
     if budget_file and start.is_relative_to(budget_file.folder):
         return budget_file.folder

@@ -19,7 +19,7 @@ class Segment(NamedTuple):
 
 class ContextBar(NamedTuple):
     segments: Sequence[Segment]
-    """In order. None is empty."""
+    """The segments in order, none of them empty."""
     limit: int | None
     """The tokens along the bar at which room runs out."""
     notes: Sequence[str] = ()

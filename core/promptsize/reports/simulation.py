@@ -114,7 +114,10 @@ def simulate(
     continuing: bool = False,
     project: Project | None = None,
 ) -> Simulation:
-    """Takes the model, the window and SillyTavern's settings from the card's budget file."""
+    """Assembles a card's prompt.
+
+    The model, the window and SillyTavern's settings come from the card's budget file.
+    """
     project = project or Project.open()
     prompt, content = _measured_card(project, absolute(card))
     reader = FieldReader()

@@ -46,7 +46,7 @@ class Starter(NamedTuple):
 
 
 def starter(project: Project, folder: Path) -> Starter:
-    """Nothing is written. The project's flags become the file's `[budget]`."""
+    """Drafts a budget file without writing it. The project's flags become its `[budget]`."""
     existing = project.budgets.for_folder(folder)
     if existing and existing.folder == folder:
         raise PromptsizeError(f"{existing.path} already holds a budget. Edit it, or delete it.")

@@ -18,11 +18,11 @@ class Loaded(NamedTuple):
     path: Path
     tokens: int
     how: Literal["file", "import", "listing"]
-    """Of a listing, only the name and the description load."""
+    """How it loads. Of a listing, only the name and the description do."""
     cut_tokens: int = 0
     """What the host drops, which `tokens` leaves out."""
     depth: int = 0
-    """Of an import."""
+    """How many imports deep it is."""
 
 
 class Startup(NamedTuple):
@@ -42,7 +42,7 @@ class Startup(NamedTuple):
 
 
 def startups(project: Project, folder: Path) -> list[Startup]:
-    """Covers the hosts that load something there and that the project shows signs of."""
+    """Reports on each host that loads something in a folder and that the project shows signs of."""
     found = (_startup(project, folder, host) for host in HOSTS)
     return [each for each in found if each]
 

@@ -27,6 +27,6 @@ def annotation(finding: Finding) -> str:
 
 
 def repository_path(path: Path) -> str:
-    """A forge knows files by their path from the top, wherever the command ran."""
+    """Spells a path from the repository's top, as a forge knows it wherever the command ran."""
     top = git.top_level(path.parent)
     return path.relative_to(top).as_posix() if top else shown_path(path)

@@ -115,7 +115,7 @@ def _tiles_of(parts: Sequence[Measured]) -> list[_Tile]:
 
 
 def _inside(part: Measured) -> list[_Tile]:
-    """Its subsections, then its own text, with any that markers protect set apart."""
+    """Makes tiles for a part's subsections, then its own text, with any marked text set apart."""
     inner = _tiles_of(part.parts)
     own = part.tokens - sum(tile.tokens for tile in inner)
     marked = marked_tokens(part)
@@ -125,7 +125,7 @@ def _inside(part: Measured) -> list[_Tile]:
 
 
 def _treemap(items: list[_Tile], box: Box, total: int, hue: int | None) -> Iterator[str]:
-    """Tiles are siblings placed on the map, so that each is drawn over its parent."""
+    """Yields the tiles as siblings placed on the map, so that each is drawn over its parent."""
     items = sorted((item for item in items if item.tokens > 0), key=lambda item: -item.tokens)
     if rest := items[_MOST_TILES:]:
         others = _Tile(f"({len(rest):,} more)", sum(item.tokens for item in rest))

@@ -74,7 +74,7 @@ def _markdown_lines(block: Block) -> Iterator[str]:
 
 
 def _code(text: str) -> str:
-    """GitHub makes no mention or issue link of what is in <code>."""
+    """Wraps text in <code>, where GitHub makes no mention or issue link of it."""
     return f"<code>{_literal(text)}</code>"
 
 

@@ -14,7 +14,7 @@ _MOST_SECTIONS = 10
 
 
 def blocks(comparison: Comparison, most: int | None = None) -> Iterator[Block]:
-    """`most` limits the prompts that are listed."""
+    """Yields the report on a comparison. `most` limits the prompts that are listed."""
     changed = [each for each in comparison.changes if each.status != "unchanged"]
     growth = _signed(comparison.after - comparison.before)
     prompts = counted(len(comparison.changes), "prompt")

@@ -38,7 +38,10 @@ def blocks(runs: Mapping[str, tuple[Project, Report]]) -> Iterator[Block]:
 
 
 def _part_rows(sides: Sequence[Sequence[Measured]], depth: int) -> Iterator[Row]:
-    """Parts are matched by name, since framing and a template's costliest branch can differ."""
+    """Yields a row for each part, with its tokens under each model.
+
+    Parts are matched by name, since framing and a template's costliest branch can differ.
+    """
     by_name = [numbered((part_name(part), part) for part in parts) for parts in sides]
     for key in dict.fromkeys(key for side in by_name for key in side):
         parts = [side.get(key) for side in by_name]

@@ -81,7 +81,7 @@ def _lore(outcome: Outcome, exact: bool) -> Iterator[str]:
 
 
 def _merged(rows: Sequence[TraceRow]) -> Iterator[TraceRow]:
-    """One row for each run of like steps, and none for a step that costs nothing."""
+    """Yields one row for each run of like steps, and none for a step that costs nothing."""
     paid = (row for row in rows if row.tokens)
     for (_, block, _), like in groupby(paid, lambda row: (row.action, row.block, row.reason)):
         run = list(like)

@@ -18,7 +18,7 @@ class Box(NamedTuple):
 
 
 def tiles(weights: Sequence[int], box: Box) -> Iterator[Box]:
-    """One for each weight. They must be positive and falling."""
+    """Yields a tile for each weight. The weights must be positive and falling."""
     start, remaining = 0, sum(weights)
     while start < len(weights):
         is_tall = box.height > box.width
@@ -34,7 +34,10 @@ def tiles(weights: Sequence[int], box: Box) -> Iterator[Box]:
 
 
 def _column(weights: Sequence[int], start: int, square: float) -> tuple[int, int]:
-    """Where the next column ends, and its weight. `square` is that of a square on its height."""
+    """Returns where the next column ends, and its weight.
+
+    `square` is the weight of a square on the column's height.
+    """
 
     def worst_ratio(total: int, smallest: int) -> float:
         return max(square * weights[start] / total**2, total**2 / (square * smallest))

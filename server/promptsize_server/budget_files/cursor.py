@@ -14,15 +14,15 @@ Expected = Literal["table", "key", "value"]
 class Cursor(NamedTuple):
     expected: Expected
     path: tuple[str, ...]
-    """Of the table that a name is wanted in, or of the key that a value is wanted for."""
+    """The path of the table that a name is wanted in, or of the key that a value is wanted for."""
     typed: str
     """The unfinished word or string."""
     in_list: bool
-    """Inside the brackets of a list, or the double ones of a header."""
+    """Whether it is inside the brackets of a list, or the double ones of a header."""
 
 
 def cursor_after(text: str) -> Cursor | None:
-    """None in a comment, or right after something finished."""
+    """Works out what is being typed. Returns None in a comment, or right after something whole."""
     tokens = list(_TOKEN.finditer(text))
     typed = ""
     if tokens and (last := tokens[-1]).end() == len(text):

@@ -12,7 +12,7 @@ _MOST_FILES_TO_MEASURE = 500
 
 
 def selections(view: View, budget_file: BudgetFile) -> Iterator[tuple[int, str]]:
-    """Yields each with the offset at which its table's first line ends."""
+    """Yields what each table selects, with the offset at which its first line ends."""
     for layer in (*budget_file.entries, *budget_file.bundles):
         source, start, _ = budget_file.locate(layer.path)
         yield line_end(source.text, start), selection(view, budget_file, layer)

@@ -60,7 +60,7 @@ def _as_commands(view: View) -> list[types.Command]:
 
 
 def _applies(view: View, fix: QuickFix) -> bool:
-    """A budget file can't name a document that has no file."""
+    """Tells whether a fix can be made. A budget file can't name a document that has no file."""
     return view.document.is_its_file or all(source.path == view.path for source in fix.changes)
 
 

@@ -11,7 +11,10 @@ _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.Diagnos
 
 
 def diagnostics(view: View) -> Iterator[tuple[str, object, types.Diagnostic]]:
-    """Yields each with its file's URI, and an identity, since several documents can lead to it."""
+    """Yields each diagnostic with its file's URI and an identity.
+
+    The identity is needed since several documents can lead to one finding.
+    """
     for finding in view.report.findings:
         identity = finding.start, finding.rule, finding.message
         yield view.uri(finding.path), identity, diagnostic(view, finding)

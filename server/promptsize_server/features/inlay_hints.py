@@ -49,14 +49,20 @@ def _labels(
 
 
 def _beside_heading(part: MeasuredSection) -> int | None:
-    """None in the middle of a line of JSON, where a count would read as part of the string."""
+    """Finds the end of a section's heading.
+
+    Returns None in the middle of a line of JSON, where a count would read as part of the string.
+    """
     passage, start = part.text.passage, part.section.start
     source, _, end = passage.locate(start, line_end(passage.text, start))
     return end if source.text[end : end + 1] in ("", "\n") else None
 
 
 def _beside_part(part: MeasuredPart) -> int:
-    """Before text that starts on the part's first line, whose end would be far out of sight."""
+    """Finds the place for a part's count.
+
+    It goes before text that starts on the part's first line, whose end would be far out of sight.
+    """
     source, start, end = part.location
     newline = source.text.find("\n", start, end)
     line = end if newline < 0 else newline

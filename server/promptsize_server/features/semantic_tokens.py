@@ -37,7 +37,7 @@ def semantic_tokens(
 
 
 def _stretches(view: View) -> Iterator[tuple[int, int, int]]:
-    """In order and never overlapping. A marker shows over the text that it protects."""
+    """Yields the stretches in order and apart. A marker shows over the text that it protects."""
     ranges = {_PROTECTED: protected_ranges(view), _MARKER: marker_ranges(view)}
     edges = sorted(
         (offset, kind, step)

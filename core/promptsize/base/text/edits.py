@@ -14,7 +14,7 @@ class Edit(NamedTuple):
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
-    """The edits are in order and don't overlap."""
+    """Applies edits, which must be in order and must not overlap."""
     pieces: list[str] = []
     done = 0
     for start, end, replacement in edits:
@@ -39,11 +39,11 @@ class OffsetMap:
         return _carry(offset, self._old, self._new, bisect_right(self._old, offset))
 
     def back(self, offset: int) -> int:
-        """Where the edited text's character at `offset` came from: after any deletion there."""
+        """Finds where the edited text's character at `offset` came from, after any deletion."""
         return _carry(offset, self._new, self._old, bisect_right(self._new, offset))
 
     def back_end(self, offset: int) -> int:
-        """As `back` for the end of a range, which stays before any deletion there."""
+        """Does as `back` for the end of a range, which stays before any deletion there."""
         index = bisect_left(self._new, offset)
         if index < len(self._new) and self._new[index] == offset:
             return self._old[index]
@@ -58,7 +58,7 @@ def _carry(offset: int, here: list[int], there: list[int], passed: int) -> int:
 
 
 def shared_ends(one: str, other: str) -> tuple[int, int]:
-    """How much the texts have in common at the start and then at the end."""
+    """Returns how much the texts have in common at the start and then at the end."""
     head = tail = 0
     room = min(len(one), len(other))
     for step in _STEPS:

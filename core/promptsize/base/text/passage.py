@@ -20,11 +20,11 @@ class Passage:
         self.text = location.text
 
     def escapes(self) -> Sequence[Edit]:
-        """The edits that turn the text at `location` into `text`."""
+        """Returns the edits that turn the text at `location` into `text`."""
         return ()
 
     def escape(self, text: str) -> str:
-        """How `text` is spelt inside this passage."""
+        """Spells `text` as it must be written inside this passage."""
         return text
 
     def locate(self, start: int, end: int) -> Location:
@@ -33,17 +33,17 @@ class Passage:
         return Location(source, base + first, base + max(first, self._offsets.back_end(end)))
 
     def offset_of(self, source_offset: int) -> int:
-        """The offset in `text` of a place in the file, held within the passage."""
+        """Returns the offset in `text` of a place in the file, held within the passage."""
         inside = self._offsets.forward(max(0, source_offset - self.location.start))
         return min(inside, len(self.text))
 
     def part_of(self, ranges: Ranges) -> Ranges:
-        """The stretches of `text` that lie in these ranges of the file."""
+        """Returns the stretches of `text` that lie in these ranges of the file."""
         inside = ranges.within(self.location.start, self.location.end)
         return Ranges((self.offset_of(start), self.offset_of(end)) for start, end in inside)
 
     def source_edits(self, edit: Edit) -> list[Edit]:
-        """The changes to the file's text that make `edit` to this passage and its copies."""
+        """Lists the changes to the file's text that make `edit` to this passage and its copies."""
         return [
             Edit(*passage.locate(edit.start, edit.end)[1:], passage.escape(edit.text))
             for passage in (self, *self.copies)

@@ -7,7 +7,7 @@ Range = tuple[int, int]
 
 
 class Ranges:
-    """In order and apart from each other, however they were given."""
+    """Stretches of a text, kept in order and apart from each other however they were given."""
 
     def __init__(self, ranges: Iterable[Range] = ()) -> None:
         self._starts: list[int] = []
@@ -37,7 +37,7 @@ class Ranges:
         return index < len(self._starts) and self._starts[index] < end
 
     def straddles(self, offset: int) -> bool:
-        """Whether one of them has text on both sides of an offset."""
+        """Tells whether a range has text on both sides of an offset."""
         return self.overlaps(offset, offset)
 
     def within(self, start: int, end: int) -> Iterator[Range]:

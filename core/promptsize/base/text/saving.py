@@ -10,7 +10,7 @@ _LINE_ENDING = re.compile(rb"\r\n?|\n")
 
 
 def line_ending(data: bytes) -> str:
-    """The ending for new lines, which is that of the file's first."""
+    """Returns the ending for new lines, which is that of the file's first."""
     first = _LINE_ENDING.search(data)
     return first[0].decode() if first else "\n"
 

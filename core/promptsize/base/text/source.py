@@ -39,7 +39,7 @@ class Source:
         return [0, *accumulate(len(line) + 1 for line in self.text.split("\n")[:-1])]
 
     def position(self, offset: int) -> tuple[int, int]:
-        """The line and column of an offset, both from 1."""
+        """Returns the line and column of an offset, both from 1."""
         line = bisect_right(self.line_starts, offset)
         return line, offset - self.line_starts[line - 1] + 1
 
@@ -58,7 +58,7 @@ class Location(NamedTuple):
 
     @classmethod
     def of_file(cls, path: Path) -> "Location":
-        """For a file that has no text to point at."""
+        """Makes a location for a file that has no text to point at."""
         return Source(path, "").whole
 
     @property

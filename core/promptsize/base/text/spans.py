@@ -45,7 +45,7 @@ def text_of(spans: Iterable[Span]) -> str:
 
 
 def align(spans: Iterable[Span], start: int, end: int) -> list[Edit]:
-    """The edits that turn a stretch into the spans' text, with offsets from its start.
+    """Returns the edits that turn a stretch into the spans' text, with offsets from its start.
 
     A span that is out of order, as in a loop's second round, joins the edit before it.
     """
@@ -82,7 +82,10 @@ class Cutter:
         self.text = text_of(spans)
 
     def cut(self, start: int, end: int) -> list[Span]:
-        """An empty span goes with the text after it or, if there is none, before it."""
+        """Returns the spans between two offsets.
+
+        An empty span goes with the text after it or, if there is none, before it.
+        """
         index = max(0, bisect_right(self._offsets, start - 1) - 1)
         found = []
         while index < len(self._chunks) and (base := self._offsets[index]) <= end:
@@ -101,7 +104,10 @@ class Cutter:
 
 
 def strip_start(spans: Sequence[Span], characters: str | None = None) -> list[Span]:
-    """As `str.lstrip`. A variable ends the stripping, since its value may be missing."""
+    """Strips as `str.lstrip` does.
+
+    A variable ends the stripping, since its value may be missing.
+    """
     for index, span in enumerate(spans):
         if (text := span.text.lstrip(characters)) or span.variable:
             start = span.end - len(text) if span.literal else span.start

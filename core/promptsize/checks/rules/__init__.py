@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Rule(NamedTuple):
-    """One with no check is reported by whatever meets the problem while reading."""
+    """A rule and its checks. One with none is reported by whatever meets the problem in reading."""
 
     name: RuleName
     severity: Severity

@@ -18,7 +18,7 @@ class RequestDraft:
         self.count: Callable[[str], int] = cache(request.tokenizer.count)
         self.tokens = request.body.cost(self.count)
         self.stages: list[str] = []
-        """Those that changed something."""
+        """The stages that changed something."""
         self._texts: dict[Node, str] = {}
         self._final: list[Edit] | None = None
 
@@ -34,7 +34,10 @@ class RequestDraft:
         return sum(piece.overhead + self._count(self.text(piece)) for piece in whole.walk())
 
     def rewrite(self, pieces: Sequence[Piece], texts: Sequence[str]) -> None:
-        """Only if that saves tokens. An empty text takes its block out, so it can't be first."""
+        """Replaces the pieces' texts, but only if that saves tokens.
+
+        An empty text takes its block out, so it can't be first.
+        """
         saving = sum(map(self.cost, pieces)) - sum(map(self._count, texts))
         if saving > 0:
             self.tokens -= saving
@@ -43,7 +46,7 @@ class RequestDraft:
                     self._texts[piece.node] = text
 
     def edits(self, without: Sequence[Piece] = (), adding: Sequence[Edit] = ()) -> list[Edit]:
-        """In order. `without` are turns to take out, none of them the last."""
+        """Lists the edits in order. `without` are turns to take out, none of them the last."""
         if self._final is not None:
             return self._final
         gone = {piece.node for turn in without for piece in turn.walk()}

@@ -20,7 +20,7 @@ def fit_file(
     summarizer: Summarizer | None = None,
     cache_efficiency: float | None = None,
 ) -> Fitted:
-    """Leaves the file as it is. Raises `Unreadable` or `BudgetExceeded`."""
+    """Fits a request, leaving its file as it is. Raises `Unreadable` or `BudgetExceeded`."""
     settings, tokenizer, *_ = project.budgets.configuration(path)
     if cache_efficiency is not None:
         settings = settings._replace(cache_efficiency=cache_efficiency)

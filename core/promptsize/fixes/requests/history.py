@@ -11,7 +11,7 @@ RECENT = 3
 
 
 def pending(turns: Sequence[Piece]) -> set[int]:
-    """The last user message and, if that only carries tool results, the last from a person."""
+    """Finds the last user message and, if that only carries tool results, a person's last."""
     found: set[int] = set()
     for index in reversed(range(len(turns))):
         if turns[index].name == "user" and (not found or is_spoken(turns[index])):
@@ -27,12 +27,12 @@ def history(turns: Sequence[Piece]) -> list[int]:
 
 
 def is_spoken(turn: Piece) -> bool:
-    """Anthropic sends tool results as user messages, though no person wrote them."""
+    """Tells whether a person wrote a turn. Anthropic sends tool results as user messages too."""
     return turn.name == "user" and not turn.all("result")
 
 
 def answers(turns: Sequence[Piece]) -> Iterator[tuple[int, Piece, int, str]]:
-    """Each result after its turn's index, with the index and the tool of the call it answers."""
+    """Yields each result as its turn's index, itself, and the index and tool of its call."""
     calls: dict[str, tuple[int, str]] = {}
     for index, turn in enumerate(turns):
         for piece in turn.pieces:
@@ -43,7 +43,7 @@ def answers(turns: Sequence[Piece]) -> Iterator[tuple[int, Piece, int, str]]:
 
 
 def exchanges(request: Request) -> list[range]:
-    """The runs of turns that a provider accepts only whole, such as a call and its results."""
+    """Lists runs of turns that a provider accepts only whole, such as a call and its results."""
     turns = request.turns
     needs = list(range(len(turns)))
     if request.dialect == "responses":
@@ -58,7 +58,7 @@ def exchanges(request: Request) -> list[range]:
 
 
 def older_half(request: Request) -> list[Piece]:
-    """The turns that a summary can replace. An exchange that holds an attachment stays."""
+    """Lists the turns that a summary can replace. An exchange that holds an attachment stays."""
     turns, earlier = request.turns, history(request.turns)
     count = min(len(earlier) // 2, len(earlier) - RECENT)
     older = {index for index in earlier[: max(0, count)] if not turns[index].all("attachment")}

@@ -66,7 +66,10 @@ def fit(
 async def fit_async(
     request: Any, *, summarizer: Summarizer | None = None, **options: Any
 ) -> Fitted:
-    """`fit` in a thread. An async summariser runs on the caller's loop, where its client lives."""
+    """Runs `fit` in a thread.
+
+    An async summariser runs on the caller's loop, where its client lives.
+    """
     import asyncio
 
     loop = asyncio.get_running_loop()
@@ -94,7 +97,7 @@ def _checked(**arguments: Any) -> dict[str, Any]:
 
 
 def _as_file(request: Any) -> bytes:
-    """Fitting edits JSON text, so that a file and a value in memory go the same way."""
+    """Encodes a request as JSON. Fitting edits text, so a file and a value go the same way."""
     try:
         return json.dumps(request).encode()
     except (TypeError, ValueError, RecursionError) as error:

@@ -47,7 +47,7 @@ class BudgetExceeded(PromptsizeError):
         # With every argument in `args`, it can be pickled across a process pool.
         super().__init__(message, tokens, budget, stages, protected_tokens)
         self.tokens = tokens
-        """After the stages that were tried."""
+        """The count after the stages that were tried."""
         self.budget = budget
         self.stages = stages
         self.protected_tokens = protected_tokens
@@ -105,7 +105,10 @@ def run(
 
 
 def _is_worth_holding(tokens: int, settings: Settings) -> bool:
-    """Rewriting history empties the provider's cache, which can cost more than a small excess."""
+    """Tells whether to tolerate a small excess for the sake of the provider's cache.
+
+    Rewriting history empties that cache, which can cost more than the excess.
+    """
     budget, window = settings.budget or tokens, settings._replace(max_input_tokens=0).budget
     return (
         0 < settings.cache_guard_min_eff < (settings.cache_efficiency or 0)

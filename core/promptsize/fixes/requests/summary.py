@@ -26,7 +26,11 @@ def transcript(turns: Sequence[Piece]) -> str:
 
 
 def extract(turns: Sequence[Piece], room: int, count: Callable[[str], int]) -> str:
-    """The opening request, then the latest of: statements of working state, and openings."""
+    """Summarises turns by picking sentences.
+
+    It takes the opening request, then statements of working state, then the openings of messages.
+    Within each kind the latest go first.
+    """
     lines: dict[str, int] = {}
     for role, text in _said(turns):
         sentences = filter(None, map(str.strip, _SENTENCE_END.split(flatten(text))))
@@ -60,7 +64,7 @@ async def awaited(answer: Awaitable[str]) -> str:
 
 
 def flatten(text: str) -> str:
-    """Without markers, tags, headings or fences, which could lend it authority or protection."""
+    """Removes markers, tags, headings and fences, which could lend text authority or protection."""
     text = _TAG_START.sub("‹", _FENCE.sub(" ", _COMMENT.sub(" ", text)))
     lines = (_HEADING.sub("", " ".join(line.split())).strip() for line in text.splitlines())
     return "\n".join(filter(None, lines))
@@ -72,7 +76,10 @@ def quoted(summary: str) -> str:
 
 
 def _said(turns: Sequence[Piece]) -> Iterator[tuple[str, str]]:
-    """Tool results are left out: anyone's web page can be one."""
+    """Yields each role and what it said.
+
+    Tool results are left out: anyone's web page can be one.
+    """
     for turn in turns:
         for piece in turn.pieces:
             if piece.kind == "text" and piece.text:

@@ -8,7 +8,10 @@ from promptsize.syntax.markdown.outline import outline
 
 
 def append_to_system(request: Request, text: str) -> Edit:
-    """What is there stays byte for byte, and in a list of blocks stays cached."""
+    """Returns the edit that appends `text` to the system prompt.
+
+    What is there stays byte for byte, and in a list of blocks stays cached.
+    """
     first = request.messages[0]
     content = request.system or first.node.get("content")
     if first.name not in SYSTEM_ROLES or not content or not isinstance(content.value, str | list):
@@ -42,12 +45,12 @@ def _create(request: Request, text: str) -> Edit:
 
 
 def _section_break(system: str) -> str:
-    """A heading that ends the last section, which may be a protected one."""
+    """Returns a heading that ends the last section, which may be a protected one."""
     levels = [section.level for section in outline(system).sections if section.level]
     return f"{'#' if levels.count(1) > 1 else '##'} Earlier turns\n\n" if levels else ""
 
 
 def _separator(sibling: Node) -> str:
-    """A comma, and the line break and indentation that the file puts before `sibling`."""
+    """Returns a comma, and the line break and indentation that the file puts before `sibling`."""
     before = sibling.source.text[: sibling.member.start]
     return "," + before[len(before.rstrip()) :]

@@ -52,7 +52,10 @@ def code_block_removal(text: Trimmable, offset: int) -> Proposal | None:
 
 
 def move(draft: Draft, part: MeasuredSection) -> Proposal | None:
-    """Leaves the heading and a link, for an agent that can open the new file when it needs to."""
+    """Moves a section to a new file.
+
+    It leaves the heading and a link, for an agent that can open that file when it needs to.
+    """
     text, section, path = draft.trimmable(part.text), part.section, draft.path
     name = "-".join(re.findall(r"\w+", title_key(part.name)))[:60] + ".md"
     target, project = path.with_name(name), draft.project
@@ -71,7 +74,7 @@ def move(draft: Draft, part: MeasuredSection) -> Proposal | None:
 
 
 def _is_whole_file(part: MeasuredSection) -> bool:
-    """A prompt with nothing left in it is no trim."""
+    """Tells whether a section is all of its file. A prompt with nothing left in it is no trim."""
     written, section = part.text.passage.text, part.section
     if part.text.parsed.kind != "file" or section.end < len(written):
         return False

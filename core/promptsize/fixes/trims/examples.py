@@ -57,7 +57,7 @@ def anchoring_h1(text: Trimmable, shown: Sequence[Section]) -> Section | None:
 
 
 def examples(text: Trimmable, section: Section) -> list[Example]:
-    """Those that may go, in the order of the text."""
+    """Lists the examples in a section that may go, in the order of the text."""
     match = _TITLE.fullmatch(title_key(section.title))
     whole = _without_closing_words(text, Example(section.title, section.start, section.end))
     holds_several = match and (match["many"] or match["many_kinds"] or match["cjk"])
@@ -110,7 +110,7 @@ def _continues(text: Trimmable, block: Element) -> bool:
 
 
 def _without_closing_words(text: Trimmable, example: Example) -> Example:
-    """Prompts often end on an instruction that has no heading of its own."""
+    """Ends an example before a closing instruction, which in prompts often has no heading."""
     if text.text[example.start : example.end].lstrip().startswith("<"):
         return example
     blocks = [b for b in text.blocks_between(example.start, example.end) if b.kind != "Heading"]
@@ -122,7 +122,7 @@ def _without_closing_words(text: Trimmable, example: Example) -> Example:
 
 
 def _is_mere_heading(text: Trimmable, section: Section, found: list[Example]) -> bool:
-    """Nothing in it but the examples would mean anything without them."""
+    """Tells whether nothing else in a section would mean anything without its examples."""
     lead = text.text[section.body : found[0].start].strip()
     between = "".join(text.text[one.end : two.start] for one, two in pairwise(found))
     rest = text.text[found[-1].end : section.end].strip()

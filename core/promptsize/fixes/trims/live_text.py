@@ -28,7 +28,7 @@ _CARD_KINDS = ("field", "greeting", "lore")
 
 
 def live_text(text: MeasuredText, code: Ranges) -> Iterator[Range]:
-    """Placeholders, imports, template control, directive comments and markers."""
+    """Finds placeholders, imports, template control, directive comments and markers."""
     written, part = text.passage.text, text.parsed
     candidates = [match.span() for match in _PLACEHOLDER.finditer(written)]
     candidates += (m.span() for m in _LIVE_OUTSIDE_CODE.finditer(written) if m.start() not in code)

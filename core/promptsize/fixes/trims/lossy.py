@@ -38,7 +38,7 @@ class TrimGroup(NamedTuple):
 
 
 def lossy_trims(texts: Sequence[Trimmable]) -> list[TrimGroup]:
-    """Least lossy first."""
+    """Lists the lossy trims in groups, least lossy first."""
     found: defaultdict[str, list[Proposal]] = defaultdict(list)
     for text in texts:
         sections = list(example_sections(text))

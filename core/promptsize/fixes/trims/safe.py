@@ -20,7 +20,7 @@ _SHORTEST_RULE = 3
 
 
 def safe_trims(texts: Sequence[Trimmable]) -> list[Proposal]:
-    """One for each kind that has anything to do."""
+    """Returns one proposal for each kind of trim that has anything to do."""
     trims = []
     for title, find in _KINDS.items():
         edits = {text.passage: found for text in texts if (found := text.in_prose(find(text)))}

@@ -37,13 +37,13 @@ class Trimmable:
 
     @cached_property
     def blocks(self) -> list[Element]:
-        """Those at the top level, in the order of the text."""
+        """The elements at the top level, in the order of the text."""
         top = (each for kind in self.elements.values() for each in kind if each.parent is None)
         return sorted(top, key=_start)
 
     @cached_property
     def items(self) -> defaultdict[Element | None, list[Element]]:
-        """By their list."""
+        """The items of each list."""
         items = defaultdict(list)
         for item in self.elements["Item"]:
             items[item.parent].append(item)
@@ -55,7 +55,7 @@ class Trimmable:
 
     @cached_property
     def code(self) -> Ranges:
-        """By any reading, since a wrong guess here would change a program."""
+        """What is code by any reading, since a wrong guess here would change a program."""
         parsed = (each.range for kind in ("CodeBlock", "Code") for each in self.elements[kind])
         code = Ranges([*self.outline.code, *parsed])
         tags = _PREFORMATTED.finditer(self.text)
@@ -81,7 +81,7 @@ class Trimmable:
         return not self.kept.overlaps(start, end)
 
     def in_prose(self, edits: Iterable[Edit]) -> list[Edit]:
-        """Those that touch neither code nor what must stay."""
+        """Keeps the edits that touch neither code nor what must stay."""
         return [e for e in edits if self.allows(*e[:2]) and not self.code.overlaps(*e[:2])]
 
     def trim(self, title: str, edits: Sequence[Edit]) -> Proposal:
@@ -103,7 +103,7 @@ class Trimmable:
         return Edit(first, after_blank_lines(text, tail.end()))
 
     def with_clean_end(self, edits: list[Edit]) -> list[Edit]:
-        """When the last block goes, so does the blank line that set it apart."""
+        """Widens a deletion of the last block to take in the blank line that set it apart."""
         start, end, replacement = edits[-1]
         floor = edits[-2].end if len(edits) > 1 else 0
         last_line = len(self.text[:start].rstrip())
@@ -140,7 +140,10 @@ class Trimmable:
         return sorted([*pairs, *((closing, opening) for opening, closing in pairs)])
 
     def _past_a_broken_fence(self) -> Iterator[Range]:
-        """After a fence that is unclosed or holds another, code and prose may be swapped."""
+        """Yields the rest of the text from a fence that is unclosed or holds another.
+
+        After such a fence, code and prose may be swapped.
+        """
         for start, end in self.outline.fences:
             opening, *others = _FENCE.finditer(self.text, start, end)
             alike = [each for each in others if each[1].startswith(opening[1])]

@@ -14,24 +14,24 @@ from promptsize.model.measuring.standing import Usage
 from promptsize.model.measuring.text import MeasuredText
 
 _OPENCLAW_MARKER = 78
-"""The length of its note of a cut, without the two names and three numbers in that."""
+"""The length of OpenClaw's note of a cut, without the two names and three numbers in it."""
 
 
 class Breach(NamedTuple):
     limit: HostLimit
     share: Share
     size: int
-    """With what the files before it take."""
+    """The size, including what the files before it take."""
     place: Location
-    """From where the limit is crossed, in the prompt's own file."""
+    """The text from where the limit is crossed, in the prompt's own file."""
     part: MeasuredPart | None = None
     """The file or import that is measured, unless front matter is."""
     lost: Range | None = None
-    """In that part's text."""
+    """The stretch of that part's text that the host drops."""
 
     @property
     def follows_cut(self) -> bool:
-        """An earlier file of its chain is cut already, and has the finding."""
+        """Whether an earlier file of its chain is cut already, and has the finding."""
         return self.share.used > self.share.most
 
     @property
@@ -42,7 +42,7 @@ class Breach(NamedTuple):
         return Usage(self.size, self.share.most, limit.unit.name, rule="host-limit", scope=scope)
 
     def lost_protected(self) -> list[Range]:
-        """The protected stretches that lose more than white space, each whole."""
+        """Lists the protected stretches that lose more than white space, each whole."""
         if not (self.lost and self.part and (text := self.part.text)):
             return []
         (first, last), written = self.lost, text.passage.text
@@ -105,7 +105,7 @@ def _span(text: MeasuredText, limit: HostLimit, room: int, size: int) -> Range:
 
 
 def _kept_ends(name: str, room: int, size: int) -> tuple[int, int]:
-    """How much of a file's head and tail OpenClaw keeps."""
+    """Returns how much of a file's head and tail OpenClaw keeps."""
     if name == "AGENTS.md":
         return room * 45 // 100, room * 15 // 100
     numbers = f"{room * 3 // 4}{room // 4}{size}"
@@ -114,7 +114,10 @@ def _kept_ends(name: str, room: int, size: int) -> tuple[int, int]:
 
 
 def _cuts_first(one: Breach, other: Breach) -> bool:
-    """A host with two limits on a text cuts it once. A rumour doesn't hide a known cut."""
+    """Tells whether `one` cuts the same text before `other` does.
+
+    A host with two limits on a text cuts it once. A rumour doesn't hide a known cut.
+    """
     if not (one.lost and other.lost) or one.limit.second_hand:
         return False
     is_same_cut = one.limit.host == other.limit.host and one.part is other.part

@@ -30,12 +30,12 @@ class FileKind(NamedTuple):
     chained: bool = False
     """It shares a limit with its like in the folders above, so where it stands matters."""
     host: HostName | None = None
-    """The one whose own file this is. Several read an AGENTS.md or a SKILL.md."""
+    """The host whose own file this is. Several read an AGENTS.md or a SKILL.md."""
 
 
 class Place(NamedTuple):
     pattern: str
-    """From a folder that the host searches. `*/` is one level of folders, and `**` any depth."""
+    """A path from a folder that the host searches. `*/` is one level of folders, `**` any depth."""
     kind: FileKind
     shared: bool = False
     """Other hosts read it too, so it doesn't show that this one is in use."""
@@ -48,11 +48,11 @@ class Place(NamedTuple):
 class Host(NamedTuple):
     title: str
     places: Sequence[Place]
-    """In the order in which they load."""
+    """Where it looks for files, in the order in which they load."""
     folders: tuple[str, ...] = ()
     """Any of these in a project shows that the host is in use."""
     model: str | None = None
-    """Whose tokenizer counts its files, unless the user chooses."""
+    """The model whose tokenizer counts its files, unless the user chooses."""
     searches_above: bool = True
     """It looks in every folder from the root down, and not only where it starts."""
     loads_once: bool = False
@@ -67,7 +67,7 @@ OPENCLAW_FILES = (
     *("AGENTS.md", "SOUL.md", "TOOLS.md", "IDENTITY.md"),
     *("USER.md", "HEARTBEAT.md", "BOOTSTRAP.md", "MEMORY.md"),
 )
-"""In the order in which they draw on their shared limit."""
+"""OpenClaw's files, in the order in which they draw on their shared limit."""
 
 _SKILL_LISTING = ("name", "description", "when_to_use")
 _CLAUDE_MD = FileKind("claude-md", strips_comments=True, imports=True)
@@ -177,4 +177,4 @@ OTHER_PLACES = [
     Place(pattern, _sent_whole("other"), shared=True)
     for pattern in (".clinerules", ".clinerules/**.md", ".roo/rules/**.md")
 ]
-"""Those of Cline and Roo, about which we know no more."""
+"""The places of Cline and Roo, about which we know no more."""

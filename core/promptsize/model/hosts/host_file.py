@@ -26,7 +26,7 @@ class HostFile(NamedTuple):
     kind: FileKind
     front_matter: FrontMatterKeys
     shares: Mapping[str, Share | None]
-    """By the limit's id. None where that limit's host doesn't load the file at all."""
+    """Its shares, by the limit's id. None where that limit's host doesn't load the file at all."""
     enforced: Collection[str]
     """The ids of the limits that are certain, and whose host is known to be in use."""
 

@@ -8,7 +8,7 @@ from promptsize.model.measuring.units import BYTES, CHARACTERS, LINES, TOKENS, U
 
 
 def utf16_size(text: str) -> int:
-    """JavaScript's length of the text, less the white space at its end."""
+    """Returns JavaScript's length of the text, less the white space at its end."""
     return len(text.rstrip().encode("utf-16-le")) // 2
 
 
@@ -32,7 +32,7 @@ class HostLimit(NamedTuple):
     past_it: Literal["advice", "invalid", "skipped", "tail-cut", "middle-cut"]
     source: str
     date: str
-    """Of the source, or else of when the figure was recorded."""
+    """The date of the source, or else of when the figure was recorded."""
     remedy: str = "Move detail to files that it links to."
     keys: tuple[str, ...] = ()
     """The front matter that is measured, in place of the text."""

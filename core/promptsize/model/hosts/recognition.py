@@ -12,9 +12,9 @@ _ANY_MARKDOWN = ".md"
 
 class _Sign(NamedTuple):
     folder: str
-    """Stands somewhere in the path. With none, the file is known by its name anywhere."""
+    """A folder somewhere in the path. With none, the file is known by its name anywhere."""
     ending: str
-    """Of the path, so a leading slash makes it a whole name."""
+    """The end of the path, so a leading slash makes it a whole name."""
     kind: FileKind
     discovered: bool
 
@@ -63,11 +63,11 @@ def kind_of(path: Path, named_hosts: Sequence[str] = ()) -> FileKind | None:
 
 
 def discovered_endings(folder: str = "") -> tuple[str, ...]:
-    """The endings that make a file a prompt, in a folder whose path has a slash at each end."""
+    """Lists the endings that make a file a prompt in a folder, given with a slash at each end."""
     return tuple(sign.ending for sign in _SIGNS if sign.discovered and sign.folder in folder)
 
 
 def as_hosts_spell(name: str) -> str:
-    """The case of an extension doesn't matter to them."""
+    """Puts a name's extension in lower case, since its case doesn't matter to hosts."""
     stem, dot, extension = name.rpartition(".")
     return f"{stem}{dot}{extension.lower()}" if dot else name

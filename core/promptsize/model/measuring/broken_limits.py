@@ -25,14 +25,14 @@ def oversized_sections(prompt: "MeasuredPrompt") -> Iterator[tuple[Measured, str
 
 
 def crowded_context(prompt: "MeasuredPrompt") -> "ContextBreakdown | None":
-    """The prompt's context if it leaves too little room for chat. Raises `Unreadable`."""
+    """Returns the prompt's context if it leaves too little room for chat. Raises `Unreadable`."""
     least = prompt.settings.min_history_tokens
     context = prompt.context if least or prompt.settings.max_context else None
     return context if context and context.room_for_chat < max(1, least) else None
 
 
 def overfull_context(prompt: "MeasuredPrompt") -> int | None:
-    """The window that the file sets for itself, if the prompt is past it."""
+    """Returns the window that the file sets for itself, if the prompt is past it."""
     window = prompt.parsed.own_context
     return window if window and prompt.tokens > window else None
 
@@ -44,7 +44,10 @@ def broken_section_limits(prompt: "MeasuredPrompt") -> Iterator[Usage]:
 
 
 def broken_outside_limits(prompt: "MeasuredPrompt") -> Iterator[Usage]:
-    """Those of the program that sends the prompt. A host's advice is not a limit."""
+    """Yields the broken limits of the program that sends the prompt.
+
+    A host's advice is no limit.
+    """
     file = prompt.parsed.host_file
     if file and file.enforced:
         from promptsize.model.hosts.breaches import breaches

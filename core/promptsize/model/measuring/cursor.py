@@ -9,7 +9,7 @@ from promptsize.model.measuring.prompt import MeasuredPrompt
 
 
 def parts_at(prompt: MeasuredPrompt, offset: int) -> list[Measured]:
-    """Returns them outermost first."""
+    """Lists the parts around an offset, outermost first."""
     offset = min(offset, len(prompt.source.text) - 1)
     found: list[Measured] = []
     parts = prompt.parts

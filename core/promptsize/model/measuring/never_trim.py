@@ -35,7 +35,7 @@ _QUALIFIERS = re.compile(r"^(?:(?:your|core|critical|important|key) )+| (?:rules
 
 @lru_cache(maxsize=1 << 15)
 def title_key(title: str) -> str:
-    """Equal for titles that differ only in case, emphasis, ornament or punctuation."""
+    """Returns one key for titles that differ only in case, emphasis, ornament or punctuation."""
     plain = unicodedata.normalize("NFKC", title.translate(_SPELLING)).casefold()
     return " ".join(_ORNAMENT.sub("", plain, count=1).rstrip(": ").split()) or title
 
@@ -84,7 +84,7 @@ class NeverTrim:
 
     @cached_property
     def sections(self) -> set[Section]:
-        """Those protected in their own right, and not by a section around them."""
+        """The sections protected in their own right, and not by a section around them."""
         has_section = self._names.has_section
         named = {section for section in self._outline.sections if has_section(section.title)}
         return named | self.markers.protecting

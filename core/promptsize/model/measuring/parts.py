@@ -57,7 +57,7 @@ class MeasuredPart:
 
     @property
     def protected_tokens(self) -> int:
-        """Of its own text and overhead."""
+        """The protected tokens in its own text and overhead."""
         if self.never_trim:
             return self.own_tokens
         return self.text.protected_tokens if self.text else 0
@@ -78,7 +78,7 @@ class MeasuredPart:
         return [*MeasuredSection(self.text, self.text.outline.root).parts, *self.children]
 
     def loaded(self) -> list["MeasuredPart"]:
-        """Itself and all below it that loads with it."""
+        """Lists this part and all below it that load with it."""
         found = [self]
         for child in self.children:
             if child.loads == "always":
@@ -86,7 +86,7 @@ class MeasuredPart:
         return found
 
     def descendants(self) -> Iterator["MeasuredPart"]:
-        """Itself and all below it, however they load."""
+        """Yields this part and all below it, however they load."""
         yield self
         for child in self.children:
             yield from child.descendants()
@@ -104,7 +104,7 @@ def walk(parts: Sequence[Measured]) -> Iterator[Measured]:
 
 
 def marked_tokens(part: Measured) -> int:
-    """The protected tokens in the own text of a part that isn't protected as a whole."""
+    """Counts the protected tokens in the own text of a part that isn't protected as a whole."""
     if not part.text or part.never_trim:
         return 0
     text = part.text

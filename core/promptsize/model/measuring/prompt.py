@@ -67,7 +67,7 @@ class Budgeted(ABC):
 
     @cached_property
     def usages(self) -> Mapping[Unit, Usage]:
-        """Of each of its size limits."""
+        """Its usage of each of its size limits."""
         warn_at = self.settings.warn_at
         return {
             unit: Usage.of(self.size(unit), most, unit.name, warn_at) for unit, most in self.limits
@@ -75,7 +75,7 @@ class Budgeted(ABC):
 
     @cached_property
     def limit(self) -> Usage | None:
-        """The tightest of all that apply."""
+        """The tightest of all the limits that apply."""
         return tightest([*self.usages.values(), *self._other_broken_limits()])
 
     @property
@@ -172,7 +172,7 @@ class MeasuredPrompt(Budgeted):
 
     @cached_property
     def context(self) -> "ContextBreakdown | None":
-        """Raises `Unreadable`, as does `lore_overflow`."""
+        """How it shares the context window. Raises `Unreadable`, as does `lore_overflow`."""
         return self.parsed.front_end.context(self) if self.parsed.front_end else None
 
     @cached_property
@@ -189,7 +189,7 @@ class MeasuredPrompt(Budgeted):
         return (part.text for part in self.body.descendants() if part.text)
 
     def require_readable(self) -> None:
-        """Outlines wait until they are read, but one that nests too deep must be refused now."""
+        """Refuses a text that nests too deep now, since outlines otherwise wait until read."""
         for text in self.texts():
             if may_nest_too_deep(text.passage.text):
                 text.outline  # noqa: B018

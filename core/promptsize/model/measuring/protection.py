@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 class Protection:
     def __init__(self, inclusions: Sequence[Inclusion], names: ProtectedNames) -> None:
         self.texts: list[MeasuredText] = []
-        """All of the prompt's. They are added before any range is asked for."""
+        """All the prompt's texts. They are added before any range is asked for."""
         self._inclusions = inclusions
         self._names = names
         self._in_passages: dict[Passage, Ranges] = {}
@@ -67,7 +67,7 @@ class Protection:
 
     @property
     def _included(self) -> set[Passage]:
-        """Those that aren't parts of the prompt too."""
+        """The included passages that aren't parts of the prompt too."""
         return {each.passage for each in self._inclusions} - {text.passage for text in self.texts}
 
     def _protected_directly(self) -> Iterator[Location]:
@@ -79,7 +79,7 @@ class Protection:
             yield from (passage.locate(*each) for each in self._in_text(passage.text))
 
     def _sent_texts(self) -> list[list[Filled]]:
-        """Each is made of one part's text, and of those that are appended to it."""
+        """Lists the texts as sent. Each is one part's text, and those that are appended to it."""
         texts: list[list[Filled]] = []
         for filled in filter(None, (text.parsed.filled for text in self.texts)):
             if not (filled.continues and texts):
@@ -88,7 +88,10 @@ class Protection:
         return texts
 
     def _protected_as_sent(self, pieces: Sequence[Filled]) -> Iterator[Location]:
-        """A heading from one place can stand over text from another, as with a Jinja block."""
+        """Yields the places whose text is protected in the prompt as it is sent.
+
+        A heading from one place can stand over text from another, as with a Jinja block.
+        """
         sent = self._in_text(_text_of(pieces))
         for offset, span, origin in _placed(pieces) if sent else ():
             for start, end in sent.within(offset, offset + len(span.text)):

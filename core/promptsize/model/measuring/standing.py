@@ -14,10 +14,10 @@ class Usage(NamedTuple):
     size: int
     most: int
     unit: str
-    """In the singular, such as "token" or "line"."""
+    """The unit's name in the singular, such as "token" or "line"."""
     standing: Standing = "over"
     rule: RuleName = "over-budget"
-    """The one that reports it when it is over."""
+    """The rule that reports it when it is over."""
     scope: str = ""
     """Words to follow the unit where the limit isn't the budget's own, such as "for Codex"."""
 

@@ -25,11 +25,11 @@ class Measurer(NamedTuple):
     tokenizer: Tokenizer
     names: ProtectedNames
     protection: "Protection | None"
-    """Only for a prompt that includes text. In any other, each passage speaks for itself."""
+    """Set only for a prompt that includes text. In any other, each passage speaks for itself."""
 
 
 class MeasuredText:
-    """Offsets are in the passage as written, except where they are called sent."""
+    """A passage with its counts. Offsets are in the text as written, unless called sent."""
 
     def __init__(
         self, part: Part, passage: Passage, measurer: Measurer, wholly_protected: bool
@@ -55,7 +55,7 @@ class MeasuredText:
 
     @property
     def protected_sections(self) -> set[Section]:
-        """Those protected in their own right, by title or by marker."""
+        """The sections protected in their own right, by title or by marker."""
         return self._never_trim.sections
 
     @property
@@ -85,13 +85,13 @@ class MeasuredText:
         return covered or section in self.protected_sections
 
     def tokens_between(self, start: int, end: int) -> int:
-        """A token belongs where its first byte is."""
+        """Counts the tokens in a stretch. A token belongs where its first byte is."""
         before, sent_offset = self.tally.before, self._offsets.forward
         last = self.tally.total if end == len(self.passage.text) else before(sent_offset(end))
         return last - (before(sent_offset(start)) if start else 0)
 
     def locate_from(self, sent_offset: int) -> Location:
-        """The rest of the passage, from a place in the text as sent."""
+        """Locates the rest of the passage, from a place in the text as sent."""
         return self.passage.locate(self._offsets.back(sent_offset), len(self.passage.text))
 
     @cached_property

@@ -28,7 +28,10 @@ class Shape:
         return True
 
     def read(self, value: Any, path: KeyPath, mistakes: list[Mistake]) -> Any:
-        """The sound part of `value`, or None. One mistake never costs the values beside it."""
+        """Returns the sound part of `value`, or None.
+
+        A mistake never costs the values beside it.
+        """
         if self.accepts(value):
             return value
         mistakes.append(
@@ -145,7 +148,7 @@ class Key(NamedTuple):
 
 
 class Table(Shape):
-    """Has the given keys or, with `others`, any key."""
+    """A table that has the given keys or, with `others`, any key."""
 
     expected = "a table"
 
@@ -188,7 +191,7 @@ class Table(Shape):
         return sound
 
     def _home_of(self, key: str) -> str | None:
-        """The table below this one that has the key."""
+        """Finds the table below this one that has the key."""
         tables = ((name, each.shape) for name, each in self.keys.items())
         return next(
             (n for n, shape in tables if isinstance(shape, Table) and key in shape.keys), None
@@ -213,7 +216,7 @@ def map_of(shape: Shape) -> Table:
 
 
 def keys_of(record: Any) -> dict[str, Key]:
-    """The keys of a named tuple whose fields are `Annotated[type, shape, doc]`."""
+    """Returns the keys of a named tuple whose fields are `Annotated[type, shape, doc]`."""
     keys = {}
     for name, hint in record.__annotations__.items():
         shape, doc = hint.__metadata__

@@ -27,7 +27,7 @@ from promptsize.syntax.toml_document import TomlDocument
 
 
 class BudgetFile:
-    """Key paths here leave out the `tool.promptsize` of a pyproject.toml."""
+    """A parsed budget file. Key paths here leave out the `tool.promptsize` of a pyproject.toml."""
 
     def __init__(self, path: Path, files: Files, root: Path, *, named: bool = False) -> None:
         self.path = path

@@ -40,7 +40,7 @@ def is_budget_file(files: Files, path: Path) -> bool:
 
 
 def our_key(path: Path, values: dict[str, Any]) -> KeyPath | None:
-    """In a file that is shared with other programs, our table as it was spelt or misplaced."""
+    """Finds our table, however spelt or misplaced, in a file that is shared with other programs."""
     if path.name != PYPROJECT:
         return _spelling_of("budget", values)
     for tool in ("tool", "tools"):

@@ -55,7 +55,7 @@ class Budgets:
 
     @remembered
     def for_folder(self, folder: Path) -> "BudgetFile | None":
-        """Finds the one that governs the files directly in a folder."""
+        """Finds the budget file that governs the files directly in a folder."""
         if self._forced:
             return self.load(self._forced)
         return self._first(folder, (file_names.OWN, file_names.AGENT)) or self._inherited(folder)
@@ -68,7 +68,7 @@ class Budgets:
 
     @remembered
     def above(self, folder: Path) -> "list[BudgetFile]":
-        """Lists the one that governs a folder, then those above, whose bundles may reach it."""
+        """Lists a folder's governing budget file, then those above, whose bundles may reach it."""
         nearest = self.for_folder(folder)
         if nearest is None or self._forced:
             return [nearest] if nearest else []
@@ -100,7 +100,10 @@ class Budgets:
         return self._configuration(budget_file.path, entries)
 
     def bundle_configuration(self, budget_file: "BudgetFile", layer: Layer) -> Configuration:
-        """A bundle with any limit of its own takes none of those meant for single prompts."""
+        """Combines a bundle's settings with the defaults.
+
+        A bundle with any limit of its own takes none of those meant for single prompts.
+        """
         dropped = {"max_permanent_tokens"}
         if layer.values.keys() & SIZE_LIMITS:
             dropped.update(SIZE_LIMITS)
@@ -119,7 +122,10 @@ class Budgets:
 
     @remembered
     def _inherited(self, folder: Path) -> "BudgetFile | None":
-        """An agent.toml is passed over here, since it governs only its own folder."""
+        """Finds the nearest budget file in or above a folder.
+
+        An agent.toml is passed over here, since it governs only its own folder.
+        """
         found = self._first(folder, (file_names.OWN, file_names.PYPROJECT))
         is_last = folder in (self.top_level(folder), folder.parent)
         return found if found or is_last else self._inherited(folder.parent)

@@ -38,7 +38,10 @@ _RULES: Mapping[str, Key] = dict.fromkeys(RULE_NAMES, Key(SEVERITY))
 
 
 def budget_file_shape(*, shared: bool = False, rules: Mapping[str, Key] = _RULES) -> Table:
-    """`rules` can be given with their documentation, which validation doesn't need."""
+    """Builds the shape.
+
+    `rules` can come with their documentation, which validation doesn't need.
+    """
     prompt = Table(_FILES | SETTINGS, required=["files"])
     bundle = Table(_BUNDLE, required=["files"])
     return Table(

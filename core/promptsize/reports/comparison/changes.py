@@ -19,7 +19,7 @@ _Item = TypeVar("_Item")
 
 class SectionChange(NamedTuple):
     titles: tuple[str, ...]
-    """Its own last, after those of the sections around it."""
+    """The titles of the sections around it, and then its own."""
     before: int | None
     after: int | None
 
@@ -50,7 +50,7 @@ class Change:
 
     @cached_property
     def sections(self) -> list[SectionChange]:
-        """Those that came, went, or changed in their own text as opposed to a subsection's."""
+        """The sections that came, went, or changed in their own text rather than a subsection's."""
         if not (self.old and self.new) or self.old is self.new:
             return []
         return list(_section_changes(self.old.parts, self.new.parts, ()))
@@ -90,7 +90,7 @@ class Allowance(NamedTuple):
         return f"{float(self.amount):g}%" if self.is_percent else f"{int(self.amount):,} tokens"
 
     def is_exceeded(self, before: int | None, after: int | None) -> bool:
-        """What is new has no earlier size to take a percentage of."""
+        """Tells whether growth is too much. What is new has no size to take a percentage of."""
         if self.is_percent and before is None:
             return False
         most = self.amount * (before or 0) / 100 if self.is_percent else self.amount
@@ -98,7 +98,7 @@ class Allowance(NamedTuple):
 
 
 def numbered(named: Iterable[tuple[str | None, _Item]]) -> dict[tuple[str, int], _Item]:
-    """Tells apart namesakes by their order."""
+    """Keys items by name and number, which tells namesakes apart by their order."""
     seen: Counter[str | None] = Counter()
     items = {}
     for name, item in named:

@@ -86,9 +86,10 @@ class _Past:
         self._is_same = cache(files.is_unchanged)
 
     def gone(self, folder: Path, links: Collection[Path]) -> dict[Path, Certainty]:
-        """A deleted prompt's entry in the budget file may have gone with it, or be new.
+        """Finds the prompts that were in a folder then and aren't now.
 
-        A file that has become one of today's `links` is gone too: its target is counted instead.
+        A deleted prompt's entry in the budget file may have gone with it, or be new. A file that
+        has become one of today's `links` is gone too: its target is counted instead.
         """
         selected = dict(self._today.selection.below(folder, among=self._files))
         if self._files.is_folder(folder):
@@ -122,7 +123,10 @@ class _Past:
         )
 
     def _is_unchanged(self, path: Path, certainty: Certainty) -> bool:
-        """Whether all that the file is read from is as it was. Both sides get today's settings."""
+        """Tells whether all that the file is read from is as it was.
+
+        Both sides get today's settings.
+        """
         today = self._today
         _, dependencies = today.memo.record(today.analyse, path, certainty)
         _, of_settings = today.memo.record(today.budgets.configuration, path)

@@ -12,7 +12,10 @@ class Advice(NamedTuple):
     reason: str
     """The first objection, or else "worth-it" when there is none."""
     saving: float | None
-    """Over the remaining turns, in the prices' currency. None if usage or prices are unknown."""
+    """The saving over the remaining turns, in the prices' currency.
+
+    None if usage or prices are unknown.
+    """
     break_even: int | None
     """The context size from which compacting saves money, if there is one."""
     threshold: int
@@ -28,7 +31,10 @@ def advise_compaction(
     turns_since_compaction: int | None = None,
     settings: CompactionSettings | None = None,
 ) -> Advice:
-    """`miss` and `hit` are the prices of a million input tokens, uncached and cached."""
+    """Says whether compacting pays.
+
+    `miss` and `hit` are the prices of a million input tokens, uncached and cached.
+    """
     settings = with_environment(settings or CompactionSettings())
     threshold = settings.max_tokens
     if context_window:
@@ -58,5 +64,5 @@ def advise_compaction(
 
 
 def _exactly(number: float) -> Fraction:
-    """As written in decimal, so that a divisor of zero is zero."""
+    """Takes a number as it is written in decimal, so that a divisor of zero is zero."""
     return Fraction(str(number))

@@ -9,7 +9,7 @@ from promptsize.reports.costs.pricing import CALLS, Pricing
 
 
 def cost_notes(prompt: MeasuredPrompt, project: Project) -> list[str]:
-    """What 1,000 calls cost, then any cliff nearby. Nothing if the prompt has no model."""
+    """Says what 1,000 calls cost, then any cliff nearby. A prompt with no model gets no notes."""
     prices = pricing.of_prompt(prompt, project)
     if prices is None:
         return []
@@ -29,7 +29,7 @@ def cost_notes(prompt: MeasuredPrompt, project: Project) -> list[str]:
 
 
 def cliff_notes(prices: Pricing, before: int, after: int) -> list[str]:
-    """The price tier or cache minimum that a change in size crosses."""
+    """Describes the price tier or cache minimum that a change in size crosses."""
     notes = list(_tier_note(prices, before, after, "It is now"))
     if 0 < after < (prices.smallest_cached or 0) <= before:
         notes.append(f"It drops below {_minimum(prices)}, so calls may cost more.")

@@ -32,7 +32,7 @@ class Rates(NamedTuple):
     hit: float | None = None
     output: float | None = None
     write: float | None = None
-    """For input that is written to the cache, which some providers charge more for."""
+    """The rate for input that is written to the cache, which some providers charge more for."""
     write_for_an_hour: float | None = None
 
 
@@ -69,7 +69,10 @@ def price_of(tokens: float, rate: float | None) -> float | None:
 
 
 def total_of(amounts: Sequence[float | None]) -> float | None:
-    """The total is unknown if any part is. It is rounded, so that their order doesn't show."""
+    """Adds up amounts.
+
+    The total is unknown if any part is. It is rounded, so that their order doesn't show.
+    """
     return None if None in amounts else round(sum(filter(None, amounts), 0.0), 12)
 
 

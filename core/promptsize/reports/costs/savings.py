@@ -28,7 +28,7 @@ CAUTION = "The samples are not randomised: the variants may have been given diff
 
 
 class EstimatedSaving(NamedTuple):
-    """From the reduction that the user assumes."""
+    """A saving worked out from the reduction that the user assumes."""
 
     reduction: float
     saved_tokens: float
@@ -36,7 +36,7 @@ class EstimatedSaving(NamedTuple):
 
 
 class MeasuredSaving(NamedTuple):
-    """From median outputs, the variant's against the baseline's."""
+    """A saving worked out from median outputs, the variant's against the baseline's."""
 
     reduction: float | None
     calls_needed: int
@@ -47,7 +47,7 @@ class Recommendation(NamedTuple):
     current: str
     best: str
     recommended: str
-    """The current one, unless the best beats it by the hysteresis."""
+    """The current variant, unless the best beats it by the hysteresis."""
 
 
 class Savings:
@@ -115,7 +115,10 @@ class Savings:
         return MeasuredSaving(saved / baseline.median_output, 0, 0)
 
     def _recommend(self, reductions: Mapping[str, float]) -> Recommendation | None:
-        """On the same work at the same price, savings are in proportion to reductions."""
+        """Picks the variant to use.
+
+        On the same work at the same price, savings are in proportion to reductions.
+        """
         # As written in decimal, so that a tie is a tie.
         savings = {name: Fraction(str(r)) for name, r in {NORMAL_VARIANT: 0, **reductions}.items()}
         current = self.ledger.recent[-1].variant if self.ledger.recent else None

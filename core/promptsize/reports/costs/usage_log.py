@@ -21,7 +21,7 @@ _MOST_TOKENS = 10**12
 
 
 class Tokens(NamedTuple):
-    """One call's, by the price that they pay. In the order of `pricing.Rates`."""
+    """One call's tokens, by the price that they pay, in the order of `pricing.Rates`."""
 
     plain: int
     cached: int
@@ -75,7 +75,7 @@ class UsageLog:
         self.recent: deque[Call] = deque(maxlen=RECENT_CALLS)
         self.skipped = 0
         self.bad_lines: list[tuple[int, str]] = []
-        """The first of those skipped: each one's number, and what is wrong with it."""
+        """The first lines that were skipped: each one's number, and what is wrong with it."""
 
     def read(self) -> Iterator[Call]:
         """Yields each call, and adds it to the sums."""
@@ -132,7 +132,7 @@ def variant_name(name: str | None) -> str:
 
 
 def _lines(file: BinaryIO) -> Iterator[bytes]:
-    """Only the start of an overlong line is kept."""
+    """Yields each line, or only the start of one that is overlong."""
     pieces = iter(partial(file.readline, TEXT_BYTES + 1), b"")
     for line in pieces:
         yield line
@@ -164,7 +164,7 @@ def _tokens(usage: dict[str, Any]) -> Tokens:
 
 
 def _split(usage: dict[str, Any], key: str) -> tuple[int, int]:
-    """OpenAI's input figure includes the cached tokens."""
+    """Returns the uncached and the cached input. OpenAI's input figure includes the cached."""
     total, cached = _count(usage, key), _detail(usage, f"{key}_details", "cached_tokens")
     if cached > total:
         raise Unreadable(f"cached_tokens is more than {key}.")
