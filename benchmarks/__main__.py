@@ -12,7 +12,9 @@ from benchmarks import commands, growth, keystroke, peers
 def print_ratios(rows):
     print("| Work | promptsize | Against | Ratio | Target |\n|---|--:|---|--:|--:|")
     for work, ours, against, ratio, target in rows:
-        verdict = f"{target}×{', missed' * (ratio < target)}" if target else ""
+        verdict = f"{target}×" if target else ""
+        if target and ratio < target:
+            verdict += ", missed"
         print(f"| {work} | {ours} | {against} | {ratio:.2f}× | {verdict} |", flush=True)
 
 

@@ -32,7 +32,7 @@ class _Line:
         while not self.finished.is_set():
             with self._lock:
                 if step := self._step:
-                    share = f" {step.done:,} of {step.total:,}" * (step.total > 1)
+                    share = f" {step.done:,} of {step.total:,}" if step.total > 1 else ""
                     self._write(f"{step.label}{share}…")
             self.finished.wait(_REDRAW_SECONDS)
 

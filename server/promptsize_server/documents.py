@@ -54,7 +54,9 @@ class Document:
         line, column = self._find(self._lines, position)
         index = sum(map(len, self._lines[:line])) + column
         dropped = self.text.count("\r\n", 0, index) if "\r" in self.text else 0
-        return index - dropped - self.text.startswith(BOM, 0, index)
+        if self.text.startswith(BOM, 0, index):
+            dropped += 1
+        return index - dropped
 
     def changed(
         self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]

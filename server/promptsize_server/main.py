@@ -34,4 +34,4 @@ def main() -> int:
     gc.freeze()
     gc.set_threshold(50_000)
     serve(server)
-    return int(not server.protocol.was_shut_down)
+    return 0 if server.protocol.was_shut_down else 1

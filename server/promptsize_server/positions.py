@@ -33,12 +33,14 @@ class Positions:
         """`bom` says that the client's copy starts with one, which takes up columns."""
         self.source = source
         self._encoding = encoding
-        self._bom_width = encoding.width(BOM) * bom
+        self._bom_width = encoding.width(BOM) if bom else 0
 
     def position(self, offset: int) -> types.Position:
         line, column = self.source.position(offset)
         width = self.width(offset - column + 1, offset)
-        return types.Position(line - 1, width + self._bom_width * (line == 1))
+        if line == 1:
+            width += self._bom_width
+        return types.Position(line - 1, width)
 
     def range(self, start: int, end: int) -> types.Range:
         return types.Range(self.position(start), self.position(end))

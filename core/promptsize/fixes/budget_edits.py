@@ -34,10 +34,11 @@ def set_for_prompt(budget_file: BudgetFile, path: Path, values: Mapping[str, Any
         if tables is None:
             ours["prompt"] = AoT([entry])
         elif isinstance(tables, AoT):
-            last = tables[-1].as_string()
-            entry.trivia.indent = "\n" * (not last.endswith("\n\n"))
-            if last.endswith("\n\n"):
+            if tables[-1].as_string().endswith("\n\n"):
+                entry.trivia.indent = ""
                 entry.add(tomlkit.nl())
+            else:
+                entry.trivia.indent = "\n"
             tables.append(entry)
         elif isinstance(tables, list):
             tables.append(entry.unwrap())

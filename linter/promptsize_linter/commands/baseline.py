@@ -44,7 +44,7 @@ def run(options: Namespace) -> int:
         print("Nothing is written, since a ceiling could be lost. Correct the above first.")
     else:
         print(*map(printable, _lines(result)), sep="\n")
-    return int(bool(result.obstacles))
+    return 1 if result.obstacles else 0
 
 
 def _lines(result: Update) -> Iterator[str]:

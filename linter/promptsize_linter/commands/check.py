@@ -47,4 +47,6 @@ def run(options: Namespace) -> int:
     if found_nothing and not report.findings:
         advice = "Name a file, or add a [[prompt]] entry to a budget file."
         print(f"No prompt is selected. {advice}", file=sys.stdout if form == "text" else sys.stderr)
-    return int(not report.ok or (options.strict and (found_nothing or bool(report.findings))))
+    if options.strict and (found_nothing or report.findings):
+        return 1
+    return 0 if report.ok else 1

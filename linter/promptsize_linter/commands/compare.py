@@ -60,7 +60,8 @@ def run(options: Namespace) -> int:
             report.append(f"{each.severity.title()}: {place}: {each.rule} {each.message}")
         render = blocks.as_markdown if options.format == "markdown" else blocks.as_text
         print(render([*report, *excesses[:most]]))
-    return int(bool(excesses) or any(each.severity == "error" for each in comparison.findings))
+    has_errors = any(each.severity == "error" for each in comparison.findings)
+    return 1 if excesses or has_errors else 0
 
 
 def _excesses(comparison: Comparison, allowance: Allowance) -> Iterator[str]:

@@ -25,4 +25,4 @@ def run(options: Namespace) -> int:
             *map(as_text.finding_line, report.findings),
         ]
         print("\n".join(lines) or "No prompt is selected.")
-    return int(not report.ok)
+    return 0 if report.ok else 1

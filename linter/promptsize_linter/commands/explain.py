@@ -35,7 +35,7 @@ def run(options: Namespace) -> int:
     else:
         _print_one(*runs[model], path, options.format)
     # Explaining an overshoot is a success. Being unable to count is not.
-    return int(any(report.obstacles for _, report in runs.values()))
+    return 1 if any(report.obstacles for _, report in runs.values()) else 0
 
 
 def _print_one(project: Project, report: Report, path: Path, form: str | None) -> None:

@@ -61,7 +61,7 @@ def run(options: Namespace) -> int:
         done = f"{'Would change' if options.diff else 'Changed'} {counted(len(changes), 'file')}"
         left = f"; left {len(refusals):,} untouched" if refusals else ""
         print(*lines, f"{done}{left}.", sep="\n")
-    return int(bool(refusals or obstacles))
+    return 1 if refusals or obstacles else 0
 
 
 def _change_lines(change: FixedFile) -> Iterator[str]:

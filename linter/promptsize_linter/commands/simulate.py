@@ -51,4 +51,4 @@ def run(options: Namespace) -> int:
         print_json(simulation.as_json())
     else:
         print("\n".join(simulation_lines(simulation)))
-    return int(bool(simulation.outcome.assembly.error))
+    return 1 if simulation.outcome.assembly.error else 0

@@ -15,8 +15,10 @@ def annotation(finding: Finding) -> str:
     # GitHub takes columns only within one line.
     if finding.end_line == finding.line:
         properties |= {"col": finding.column, "endColumn": finding.end_column}
+    elif finding.end_column == 1:
+        properties["endLine"] = finding.end_line - 1
     else:
-        properties["endLine"] = finding.end_line - (finding.end_column == 1)
+        properties["endLine"] = finding.end_line
     properties["title"] = finding.rule
     listed = ",".join(
         f"{k}={str(value).translate(_IN_PROPERTY)}" for k, value in properties.items()

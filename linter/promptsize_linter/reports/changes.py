@@ -26,7 +26,9 @@ def blocks(comparison: Comparison, most: int | None = None) -> Iterator[Block]:
     )
     costs = [each.cost for each in changed if each.cost]
     with_costs = any(cost.uncached for cost in costs)
-    header = ["Prompt", "Before", "After", "Change", *["Uncached", "Cached"] * with_costs]
+    header = ["Prompt", "Before", "After", "Change"]
+    if with_costs:
+        header += ["Uncached", "Cached"]
     largest = set(sorted(changed, key=lambda change: -abs(change.growth))[:most])
     rows = [row for change in changed if change in largest for row in _rows(change, with_costs)]
     if more := len(changed) - len(largest):
@@ -69,7 +71,7 @@ def _rows(change: Change, with_costs: bool) -> Iterator[Row]:
     note = change.status if change.status != "changed" else ""
     if change.moved_from:
         note = f"renamed from {shown_path(change.moved_from)}"
-    blanks = ["", ""] * with_costs
+    blanks = ["", ""] if with_costs else []
     costs = _dollars(change.cost, change.exact) if with_costs and change.cost else blanks
     sizes = _sizes(change.before, change.after, change.exact)
     yield Row(plain_label(change.latest), sizes + costs, note)

@@ -38,7 +38,8 @@ def cursor_after(text: str) -> Cursor | None:
     for token in tokens:
         sign = token[0]
         if token["word"] or token["string"]:
-            names += (sign.strip("\"'"),) * (expected != "value")
+            if expected != "value":
+                names += (sign.strip("\"'"),)
         elif sign == "\n" and not opened:
             table = names if expected == "table" else table
             expected, names, header_brackets = "key", (), 0

@@ -71,4 +71,7 @@ def _beside_part(part: MeasuredPart) -> int:
         return line
     if key := _KEY.match(source.text, start, text_start):
         return key.end()
-    return start - source.text.endswith(('"', "'"), 0, start) if newline < 0 else line
+    if newline >= 0:
+        return line
+    follows_quote = source.text.endswith(('"', "'"), 0, start)
+    return start - 1 if follows_quote else start

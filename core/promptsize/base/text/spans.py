@@ -54,10 +54,12 @@ def align(spans: Iterable[Span], start: int, end: int) -> list[Edit]:
     done = start
 
     def catch_up(offset: int) -> None:
+        first = done
         if text := "".join(strays):
             # Over one character where there is one, so that the text stays in its section.
             edits.append(Edit(done - start, min(done + 1, offset) - start, text))
-        if (first := done + bool(text)) < offset:
+            first += 1
+        if first < offset:
             edits.append(Edit(first - start, offset - start))
         strays.clear()
 

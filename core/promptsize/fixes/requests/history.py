@@ -49,7 +49,8 @@ def exchanges(request: Request) -> list[range]:
     if request.dialect == "responses":
         # One reply is several items, and its reasoning is rejected without the item after it.
         for index, (before, turn) in enumerate(pairwise(turns), 1):
-            needs[index] -= before.name == turn.name == "assistant"
+            if before.name == turn.name == "assistant":
+                needs[index] = index - 1
     for index, _, call, _ in answers(turns):
         needs[index] = min(needs[index], call)
     earliest = list(accumulate(reversed(needs), min))[::-1]

@@ -18,7 +18,8 @@ def append_to_system(request: Request, text: str) -> Edit:
         return _create(request, text)
     end = content.location.end - 1
     if isinstance(content.value, str):
-        addition = "\n\n" * bool(content.value) + _section_break(content.value) + text
+        gap = "\n\n" if content.value else ""
+        addition = gap + _section_break(content.value) + text
         return Edit(end, end, dump_json(addition)[1:-1])
     block = dump_json(
         {"type": "input_text" if request.dialect == "responses" else "text", "text": text}

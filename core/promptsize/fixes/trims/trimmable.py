@@ -96,7 +96,7 @@ class Trimmable:
         if text[first:start].strip():
             return Edit(first + len(text[first:start].rstrip(" \t")) if tail else start, end)
         if not tail:
-            return Edit(start, end + text.startswith(" ", end))
+            return Edit(start, end + 1 if text.startswith(" ", end) else end)
         above = text[line_start(text, max(0, first - 1)) : first]
         if above.strip():
             return Edit(first, tail.end())

@@ -31,7 +31,8 @@ def _byte_start(text: MeasuredText, index: int) -> int:
 
 
 def _line_count(text: MeasuredText) -> int:
-    return text.sent.count("\n") + (text.sent[-1:] not in ("", "\n"))
+    ended = text.sent.count("\n")
+    return ended + 1 if text.sent and not text.sent.endswith("\n") else ended
 
 
 def _line_start(text: MeasuredText, index: int) -> int:

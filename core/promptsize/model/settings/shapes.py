@@ -112,7 +112,7 @@ class Number(Shape):
         self.most = most
         self.whole = whole
         span = ", 0 or more" if most == math.inf else f" from 0 to {most}"
-        self.expected = f"a {'whole ' * whole}number{span}"
+        self.expected = f"a whole number{span}" if whole else f"a number{span}"
 
     def accepts(self, value: Any) -> bool:
         is_number = type(value) is int or (type(value) is float and not self.whole)

@@ -18,7 +18,9 @@ def cost_notes(prompt: MeasuredPrompt, project: Project) -> list[str]:
         return [f"The price of {model} is unknown. Name an exact model, or add it to [prices]."]
     uncached, cached = (dollars(each, prompt.exact) for each in prices.cost(tokens))
     minimum = prices.smallest_cached or 0
-    proviso = f" as part of a cacheable prefix ({minimum:,} tokens or more)" * (tokens < minimum)
+    proviso = ""
+    if tokens < minimum:
+        proviso = f" as part of a cacheable prefix ({minimum:,} tokens or more)"
     notes = [f"{CALLS:,} calls to {model}: {uncached} uncached, {cached} cached{proviso}."]
     notes += _tier_note(prices, 0, tokens, "It is")
     if prompt.budget and prompt.budget < minimum <= tokens:
@@ -40,9 +42,13 @@ def dollars(amount: float | None, exact: bool = True, *, signed: bool = False) -
     if amount is None:
         return "unknown"
     size = abs(amount)
-    digits = "<$0.0001" if 0 < size < 0.0001 else f"${size:,.{4 if 0 < size < 0.1 else 2}f}"
-    sign = "-" if amount < 0 else "+" * (signed and amount > 0)
-    return "~" * (not exact) + sign + digits
+    decimals = 4 if 0 < size < 0.1 else 2
+    text = "<$0.0001" if 0 < size < 0.0001 else f"${size:,.{decimals}f}"
+    if amount < 0:
+        text = f"-{text}"
+    elif signed and amount > 0:
+        text = f"+{text}"
+    return text if exact else f"~{text}"
 
 
 def _tier_note(prices: Pricing, before: int, after: int, opening: str) -> Iterator[str]:
