@@ -55,11 +55,11 @@ class QuotedText(Passage):
         self.location = Location(source, *ends)
         self.text = text_of(spans)
         self.editable = bool(strings)
-        self._chunks = spans
+        self._spans = spans
         self._strings = strings
 
     def escapes(self) -> Sequence[Edit]:
-        return align(self._chunks, *self.location[1:])
+        return align(self._spans, *self.location[1:])
 
     def source_edits(self, edit: Edit) -> list[Edit]:
         """A line takes with it the indentation or the quotes that lead to the next."""

@@ -24,9 +24,9 @@ class TomlDocument:
         try:
             return tomllib.loads(self.source.text)
         except (ValueError, RecursionError):
-            return self._carefully()
+            return self._values_by_tomlkit()
 
-    def _carefully(self) -> dict[str, Any]:
+    def _values_by_tomlkit(self) -> dict[str, Any]:
         """tomlkit is slow, but knows newer TOML and is better at saying what is wrong."""
         import tomlkit
         from tomlkit.exceptions import TOMLKitError

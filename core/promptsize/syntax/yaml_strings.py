@@ -25,18 +25,18 @@ _BREAKS = re.compile(r"\n+")
 def yaml_string(location: Location, style: str, value: str) -> Passage:
     """`location` takes in the scalar's anchor, tag, quotes and header."""
     source, start, end = location
-    start += _length(_PROPERTIES, location.text)
+    start += _match_length(_PROPERTIES, location.text)
     if style in ("|", ">"):
         body = Location(source, min(line_end(source.text, start) + 1, end), end)
-        passage: Passage = _Block(body, style, value)
+        passage: Passage = _BlockString(body, style, value)
     else:
-        passage = _Flow(Location(source, start + len(style), end - len(style)), style, value)
+        passage = _FlowString(Location(source, start + len(style), end - len(style)), style, value)
     # YAML also breaks lines at U+0085 and U+2028, which is too rare to follow.
     is_mapped = apply_edits(passage.location.text, passage.escapes()) == value
     return passage if is_mapped else Generated(passage.location, value)
 
 
-class _Flow(Passage):
+class _FlowString(Passage):
     def __init__(self, location: Location, quote: str, value: str) -> None:
         self.location = location
         self.text = value
@@ -60,7 +60,7 @@ class _Flow(Passage):
         return super().source_edits(_with_whole_breaks(self.text, edit))
 
 
-class _Block(Passage):
+class _BlockString(Passage):
     def __init__(self, body: Location, style: str, value: str) -> None:
         self.text = value
         self._folds = style == ">"
@@ -73,7 +73,7 @@ class _Block(Passage):
         while len(lines) > 1 and len(lines[-1]) <= self._indent:
             lines.pop()
         end += len("\n".join(lines))
-        end += _length(re.compile(rf"(?: *\n){{0,{kept}}}"), raw, end)
+        end += _match_length(re.compile(rf"(?: *\n){{0,{kept}}}"), raw, end)
         self.location = body._replace(end=body.start + end)
 
     def escapes(self) -> Sequence[Edit]:
@@ -112,7 +112,7 @@ class _Block(Passage):
         for match in re.finditer(f"(^|{breaks})({margin})", self.location.text):
             kept = match[1]
             if kept and self._folds:
-                kept = "\n" * _length(_BREAKS, self.text, match.start() - shrinkage)
+                kept = "\n" * _match_length(_BREAKS, self.text, match.start() - shrinkage)
             if match[1] and not kept:
                 kept = " "
                 yield Edit(*match.span(), kept)
@@ -126,7 +126,7 @@ class _Block(Passage):
 
 def _with_whole_breaks(text: str, edit: Edit) -> Edit:
     """How a run of line breaks is spelt depends on all of it, so it is rewritten whole."""
-    start, end = edit.start, edit.end + _length(_BREAKS, text, edit.end)
+    start, end = edit.start, edit.end + _match_length(_BREAKS, text, edit.end)
     while text[start - 1 : start] == "\n":
         start -= 1
     return Edit(start, end, text[start : edit.start] + edit.text + text[edit.end : end])
@@ -144,6 +144,6 @@ def _first_indent(text: str) -> int:
     return first - line_start(text, first)
 
 
-def _length(pattern: re.Pattern[str], text: str, offset: int = 0) -> int:
+def _match_length(pattern: re.Pattern[str], text: str, offset: int = 0) -> int:
     match = pattern.match(text, offset)
     return len(match[0]) if match else 0

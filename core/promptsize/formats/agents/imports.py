@@ -101,7 +101,9 @@ class Importer:
         if place in self._uncounted:
             return None
         if len(chain) > self._syntax.hops:
-            self._too_deep[place] = self._reading.files.resolve(path) if self._has(path) else path
+            self._too_deep[place] = (
+                self._reading.files.resolve(path) if self._is_file(path) else path
+            )
             return None
         file = self._files.get(path) or self._read(mention, path, place)
         if not file:
@@ -159,12 +161,12 @@ class Importer:
         mentions = [
             (mention, Path(mention.path) if mention.path.startswith("~/") else path)
             for mention, path in targets
-            if self._has(path) or (mention.is_meant_as_file and not self._is_folder(path))
+            if self._is_file(path) or (mention.is_meant_as_file and not self._is_folder(path))
         ]
         edits = stripped(self._kind, structure)
         return _File(Passage(source.whole), real_path, len(text.encode()), edits, mentions)
 
-    def _has(self, path: Path) -> bool:
+    def _is_file(self, path: Path) -> bool:
         return self._is_below_root(path) and self._reading.files.is_file(path)
 
     def _is_folder(self, path: Path) -> bool:

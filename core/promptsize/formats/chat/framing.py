@@ -16,17 +16,17 @@ _VERIFIED_MODELS = re.compile(r"(?:.*[/:])?gpt-(?:3\.?5|4o?)(?:[-:].*)?|")
 class Framing:
     def __init__(self, tokenizer: Tokenizer, model: str | None, *, is_chat: bool = True) -> None:
         """`is_chat` says that the messages go to a Chat Completions API."""
-        self.is_whole = tokenizer.name not in _PLAIN_ESTIMATES
+        self.frames_all = tokenizer.name not in _PLAIN_ESTIMATES
         """If not, only history is framed, as by the runtimes that use those formulas."""
-        self.priming = _REPLY_PRIMING if self.is_whole else 0
+        self.priming = _REPLY_PRIMING if self.frames_all else 0
         is_verified = (
             is_chat and tokenizer.openai and _VERIFIED_MODELS.fullmatch((model or "").lower())
         )
-        self.estimate = "the framing of messages" if self.is_whole and not is_verified else ""
+        self.estimate = "the framing of messages" if self.frames_all and not is_verified else ""
 
     def overheads(self, roles: Sequence[str]) -> list[int]:
         """Returns what each message costs beyond its content."""
-        if self.is_whole:
+        if self.frames_all:
             return [MESSAGE_OVERHEAD] * len(roles)
         pending = max((index for index, role in enumerate(roles) if role == "user"), default=None)
         return [

@@ -18,7 +18,7 @@ ROLES = (*SYSTEM_ROLES, "user", "assistant", "tool", "function")
 
 _CALL_OVERHEAD = 3
 _NAME_OVERHEAD = 1
-_CALLS = "the framing of tool calls"
+_CALL_ESTIMATE = "the framing of tool calls"
 _UNSENT_FIELDS = ("role", "content", "type", "id", "status", "phase", "retrieval_handle")
 _MEDIA = {
     "image": "image",
@@ -126,11 +126,13 @@ def _call(node: Node) -> Piece:
         text = arguments.value if isinstance(arguments.value, str) else as_json(arguments.value)
         pieces.append(Piece("label", "arguments", arguments, text))
     call_id = string_at(node, "call_id", "id", "name")
-    return Piece("call", name, node, "", _CALL_OVERHEAD, pieces, call_id, estimate=_CALLS)
+    return Piece("call", name, node, "", _CALL_OVERHEAD, pieces, call_id, estimate=_CALL_ESTIMATE)
 
 
 def _result(node: Node, pieces: list[Piece], call_id: str) -> Piece:
-    return Piece("result", "tool result", node, pieces=pieces, call_id=call_id, estimate=_CALLS)
+    return Piece(
+        "result", "tool result", node, pieces=pieces, call_id=call_id, estimate=_CALL_ESTIMATE
+    )
 
 
 def _opaque(node: Node, kind: str) -> Piece:

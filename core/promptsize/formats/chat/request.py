@@ -14,7 +14,7 @@ from promptsize.model.reading import tokenizer_for
 from promptsize.syntax.json_nodes import Node
 from promptsize.tokenizers import Tokenizer
 
-_STORED = {
+_HELD_BY_PROVIDER = {
     "previous_response_id": "stored conversation",
     "conversation": "stored conversation",
     "prompt": "stored prompt",
@@ -87,7 +87,7 @@ class Request:
         if schema := _output_schema(root):
             text = as_json(schema.value)
             yield Piece("schema", "output schema", schema, text, estimate="the output schema")
-        for key, unknown in _STORED.items():
+        for key, unknown in _HELD_BY_PROVIDER.items():
             if stored := present(root, key):
                 yield Piece("opaque", key, stored, unknown=unknown)
         yield from self.messages

@@ -18,7 +18,7 @@ _PER_FUNCTION = {"o200k_base": 7, "cl100k_base": 10}
 _PER_ITEM = 3
 _END_OF_LIST = 12
 _UNSENT_KEYWORDS = ("type", "required", "$schema", "additionalProperties")
-_NESTED = "nested or undescribed tool schemas"
+_NESTED_ESTIMATE = "nested or undescribed tool schemas"
 
 # Anthropic's pricing page, August 2026: tokens with a free choice of tool, and with a forced one.
 _CLAUDE_TOOL_PROMPTS = {
@@ -40,7 +40,7 @@ def read_tool(node: Node, tokenizer: Tokenizer) -> Piece:
     if kind == "namespace":
         members = [read_tool(each, tokenizer) for each in objects(present(node, "tools"))]
         text = _summary(name, string_at(tool, "description"))
-        return Piece("tool", name, node, text, pieces=members, estimate=_NESTED)
+        return Piece("tool", name, node, text, pieces=members, estimate=_NESTED_ESTIMATE)
     if kind not in ("", "function", "custom"):
         return Piece("tool", name or kind, node, unknown="built-in tool")
     if not name:
@@ -54,7 +54,7 @@ def read_tool(node: Node, tokenizer: Tokenizer) -> Piece:
     overhead = _PER_FUNCTION[tokenizer.name]
     if parameters:
         overhead += _PER_ITEM
-    estimate = "" if description else _NESTED
+    estimate = "" if description else _NESTED_ESTIMATE
     return Piece(
         "tool", name, node, _summary(name, description), overhead, parameters, estimate=estimate
     )
@@ -62,7 +62,7 @@ def read_tool(node: Node, tokenizer: Tokenizer) -> Piece:
 
 def list_overhead(tokenizer: Tokenizer, model: str | None, *, forced: bool) -> int:
     """What having any tools adds to a request."""
-    if not Framing(tokenizer, model).is_whole:
+    if not Framing(tokenizer, model).frames_all:
         return 0
     model = (model or "").lower()
     if "claude" in model or tokenizer.name.startswith("claude"):
@@ -92,7 +92,7 @@ def _members(schema: Node, *priced: str) -> Iterator[Piece]:
         elif key == "items" and isinstance(value, dict):
             yield from _members(member)
         else:
-            yield Piece("value", key, member, f"{key}:{as_json(value)}", estimate=_NESTED)
+            yield Piece("value", key, member, f"{key}:{as_json(value)}", estimate=_NESTED_ESTIMATE)
 
 
 def _parameter(name: str, schema: Node, *priced: str) -> Piece:
@@ -104,7 +104,13 @@ def _parameter(name: str, schema: Node, *priced: str) -> Piece:
     is_flat = description and label in ("string", "number", "integer", "boolean")
     text = _summary(f"{name}:{label}", description)
     return Piece(
-        "parameter", name, schema, text, _PER_ITEM, members, estimate="" if is_flat else _NESTED
+        "parameter",
+        name,
+        schema,
+        text,
+        _PER_ITEM,
+        members,
+        estimate="" if is_flat else _NESTED_ESTIMATE,
     )
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 
 _CREWAI_KEYS = ("backstory", "expected_output")
-_WHOLE = 'count it all with parse_as = "text".'
+_COUNT_AS_TEXT = 'count it all with parse_as = "text".'
 
 
 def advice(strings: Mapping[tuple[str, ...], str]) -> str:
@@ -16,10 +16,10 @@ def advice(strings: Mapping[tuple[str, ...], str]) -> str:
         )
     unknown = "This is not a kind of prompt file that promptsize knows"
     if not strings:
-        return f"{unknown}, and it has no string to select. You can {_WHOLE}"
+        return f"{unknown}, and it has no string to select. You can {_COUNT_AS_TEXT}"
     longest = max(strings, key=lambda path: len(strings[path]))
     pattern = ".".join("*" if key.isdecimal() else key for key in longest) or "*"
     return (
         f"{unknown}. Name its prompts in a [[prompt]] entry, as in "
-        f"select = [{json.dumps(pattern, ensure_ascii=False)}], or {_WHOLE}"
+        f"select = [{json.dumps(pattern, ensure_ascii=False)}], or {_COUNT_AS_TEXT}"
     )

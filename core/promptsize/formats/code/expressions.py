@@ -19,7 +19,7 @@ _STRIPS = {
 }
 _DEDENTS = ("dedent", "cleandoc", "outdent", "stripIndent")
 _TEMPLATE_MAKERS = ("from_template", "fromTemplate", "PromptTemplate")
-_HOLDERS = ("str", "Template", "SystemMessage", "HumanMessage", "AIMessage")
+_TEXT_WRAPPERS = ("str", "Template", "SystemMessage", "HumanMessage", "AIMessage")
 
 
 class Value(NamedTuple):
@@ -79,9 +79,9 @@ class Expressions:
         if node.type in language.wrappers:
             return self.value(next(iter(operands(node)), None))
         if node.type in language.adjacent_strings:
-            return self._joined(operands(node))
+            return self._concatenated(operands(node))
         if node.type in language.sums and self.text(field(node, "operator")) == "+":
-            return self._joined(self._terms(node))
+            return self._concatenated(self._terms(node))
         if node.type in language.sums and self.text(field(node, "operator")) == "%":
             return self._altered(field(node, "left"), "% ", field(node, "right"))
         if node.type in language.calls:
@@ -140,7 +140,7 @@ class Expressions:
             terms.append(right)
         return [node, *reversed(terms)]
 
-    def _joined(self, nodes: Sequence[Node], separator: str = "") -> Value | None:
+    def _concatenated(self, nodes: Sequence[Node], separator: str = "") -> Value | None:
         values = list(map(self.value, nodes))
         spans: list[Span] = []
         for node, value in zip(nodes, values, strict=True):
@@ -179,9 +179,9 @@ class Expressions:
             return self._dedented(self.value(first), name)
         if name == "join":
             if self.language.separator_joins:
-                return self._join(items=first, separator=owner)
-            return self._join(items=owner, separator=first)
-        if name in _HOLDERS:
+                return self._join_call(items=first, separator=owner)
+            return self._join_call(items=owner, separator=first)
+        if name in _TEXT_WRAPPERS:
             return self.value(first)
         if name in ("format", *_TEMPLATE_MAKERS):
             value = self.value(owner if name == "format" else first)
@@ -221,8 +221,8 @@ class Expressions:
         strings = [s._replace(quoting=s.quoting._replace(indent=indent)) for s in value.strings]
         return value._replace(spans=spans, strings=strings)
 
-    def _join(self, items: Node | None, separator: Node | None) -> Value | None:
+    def _join_call(self, items: Node | None, separator: Node | None) -> Value | None:
         between = self.value(separator)
         if not items or items.type not in self.language.lists or not between or not between.strings:
             return None
-        return self._joined(operands(items), text_of(between.spans))
+        return self._concatenated(operands(items), text_of(between.spans))

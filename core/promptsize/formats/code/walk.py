@@ -30,7 +30,7 @@ def code_prompts(language: Language, reading: Reading) -> list[Prompt]:
     parser = tree_sitter.Parser(tree_sitter.Language(language.grammar(source.path)))
     root = parser.parse(narrow).root_node
     if reading.settings.select:
-        _require_sound(root, reading)
+        _require_valid_syntax(root, reading)
     try:
         # A string may mention a name that is defined further down, so all are found first.
         found = list(_Walk(source, language).strings(root))
@@ -40,7 +40,7 @@ def code_prompts(language: Language, reading: Reading) -> list[Prompt]:
         raise
 
 
-def _require_sound(root: Node, reading: Reading) -> None:
+def _require_valid_syntax(root: Node, reading: Reading) -> None:
     """Syntax that is newer than the grammar matters only where it may hide a prompt."""
     matches = matcher(*(each.rpartition(".")[2] for each in reading.settings.select))
     statements = [root] if root.is_error else root.children

@@ -62,7 +62,7 @@ class Macros:
     def expand(self, text: str, original: str | None = None) -> str:
         """`original` is the prompt that `text` overrides."""
         self._originals = None if original is None else [original]
-        expanded = _trimmed(self._span(text, 0, len(text), find_macros(text)))
+        expanded = _trimmed(self._expand_range(text, 0, len(text), find_macros(text)))
         self._originals = None
         return expanded
 
@@ -72,7 +72,7 @@ class Macros:
             # A field that refers to itself finds nothing.
             self._expanded[name] = ""
             text = self._fields.get(name, "").strip()
-            expanded = self._span(text, 0, len(text), find_macros(text))
+            expanded = self._expand_range(text, 0, len(text), find_macros(text))
             self._expanded[name] = _trimmed(expanded).replace("\r", "")
         return self._expanded[name]
 
@@ -95,7 +95,7 @@ class Macros:
             edits.append(Edit(first, done, _trimmed(value).replace("\r", "")))
         return [*edits, *_carriage_returns(text, done, len(text))]
 
-    def _span(self, text: str, start: int, end: int, macros: Sequence[Macro]) -> str:
+    def _expand_range(self, text: str, start: int, end: int, macros: Sequence[Macro]) -> str:
         self._depth += 1
         require_nesting(self._depth)
         pieces: list[str] = []
@@ -110,7 +110,9 @@ class Macros:
         if macro.name == "//":
             return ""
         start, end = macro.arguments
-        written = self._span(text, start, end, macro.inner) if macro.inner else text[start:end]
+        written = (
+            self._expand_range(text, start, end, macro.inner) if macro.inner else text[start:end]
+        )
         value = self._call(text, macro, written)
         if value is None:
             value = text[macro.start : start] + written + text[end : macro.end]
@@ -139,7 +141,7 @@ class Macros:
                 return str(int(dice[1] or 1) * int(dice[2]) + int(dice[3] or 0)) if dice else ""
             case "setvar" | "addvar" as action, [name, *values]:
                 if macro.body:
-                    values = [self._span(text, *macro.body).strip()]
+                    values = [self._expand_range(text, *macro.body).strip()]
                 key, value = macro.name[3:] + name, "::".join(values)
                 if action == "addvar":
                     value = _sum(self._variables.get(key, ""), value)
@@ -173,8 +175,8 @@ class Macros:
         elses = ((each.start, each.end) for each in inner if each.name == "else")
         else_start, else_end = next(elses, (end, end))
         if holds:
-            return self._span(text, start, else_start, inner).strip()
-        return self._span(text, else_end, end, inner).strip()
+            return self._expand_range(text, start, else_start, inner).strip()
+        return self._expand_range(text, else_end, end, inner).strip()
 
 
 def field_macros(text: str) -> Iterator[tuple[str, int, int]]:

@@ -7,7 +7,7 @@ from promptsize.formats.templates.run import Run
 from promptsize.model.caching import CacheBreak
 from promptsize.tokenizers import Tokenizer
 
-_CHANGING = {
+_CHANGING_WORDS = {
     *("now", "today", "date", "time", "datetime", "timestamp", "random", "uuid", "nonce"),
     *("question", "query", "input", "message", "messages", "history", "conversation"),
     *("request", "session", "user", "username"),
@@ -26,14 +26,14 @@ def cache_break(runs: Sequence[Run], tokenizer: Tokenizer) -> CacheBreak | None:
     )
     run, span = spans[first]
     place = run.passage.locate(span.start, span.end)
-    return CacheBreak(span.variable, place, _says_so(span.variable), before, behind)
+    return CacheBreak(span.variable, place, _has_changing_name(span.variable), before, behind)
 
 
 def _changes(variable: str, run: Run) -> bool:
     is_setting = variable in run.variables.samples or variable.isupper()
-    return bool(variable) and (not is_setting or _says_so(variable))
+    return bool(variable) and (not is_setting or _has_changing_name(variable))
 
 
-def _says_so(variable: str) -> bool:
+def _has_changing_name(variable: str) -> bool:
     words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", variable)
-    return not _CHANGING.isdisjoint(map(str.lower, words))
+    return not _CHANGING_WORDS.isdisjoint(map(str.lower, words))

@@ -14,7 +14,7 @@ from promptsize.formats.templates.run import Run
 from promptsize.formats.templates.unknown import Unknown, spelling
 
 # These would make the count vary, or take time out of all proportion.
-_LEFT_OUT = ("random", "urlize", "striptags")
+_OMITTED_FILTERS = ("random", "urlize", "striptags")
 _COMPARISONS = {"in", "eq", "==", "equalto", "ne", "!="}
 
 
@@ -52,7 +52,9 @@ class Sandbox(SandboxedEnvironment):
         super().__init__(extensions=extensions, optimized=False, undefined=Absent)
         del self.globals["lipsum"]
         self.globals["namespace"] = _Namespace
-        filters = {name: each for name, each in self.filters.items() if name not in _LEFT_OUT}
+        filters = {
+            name: each for name, each in self.filters.items() if name not in _OMITTED_FILTERS
+        }
         self.filters = {name: self._guarded(name, each) for name, each in filters.items()}
         self.tests = {name: self._guarded(name, each) for name, each in self.tests.items()}
 
@@ -116,7 +118,7 @@ class Sandbox(SandboxedEnvironment):
             subject, *others = operands
             is_among = name in _COMPARISONS and not (name == "in" and _is_text(others))
             if isinstance(subject, Unknown) and not is_among:
-                return _of_unknown(name, subject, others)
+                return _applied_to_unknown(name, subject, others)
             return self._apply(name, operands, lambda: function(*arguments, **options))
 
         return guarded
@@ -135,7 +137,7 @@ class Sandbox(SandboxedEnvironment):
         return result
 
 
-def _of_unknown(name: str, subject: Unknown, others: Sequence[Any]) -> Any:
+def _applied_to_unknown(name: str, subject: Unknown, others: Sequence[Any]) -> Any:
     if name in ("default", "d"):
         return subject if not others or subject.derived(" is defined") else others[0]
     if name == "undefined":

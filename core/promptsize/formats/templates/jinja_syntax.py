@@ -73,12 +73,12 @@ class _Reporter(NodeTransformer):
             return self._expression(node)
         if isinstance(node, nodes.If):
             # An `elif` is a node of the same kind, in a list that may hold nothing else.
-            node.test = nodes.And(self._visit(node), node.test, lineno=node.lineno)
+            node.test = nodes.And(self._visit_call(node), node.test, lineno=node.lineno)
             return node
         if isinstance(node, nodes.For):
             node.iter = _call(node.iter, "items", _arity(node.target))
-            node.body.insert(0, nodes.ExprStmt(self._visit(node)))
-            node.test = node.test and nodes.And(self._visit(node), node.test)
+            node.body.insert(0, nodes.ExprStmt(self._visit_call(node)))
+            node.test = node.test and nodes.And(self._visit_call(node), node.test)
         elif isinstance(node, nodes.Assign):
             node.node = _call(node.node, "unpack", _arity(node.target))
         elif isinstance(node, _IMPORTS):
@@ -87,7 +87,7 @@ class _Reporter(NodeTransformer):
                 absence = "ignored" if node.ignore_missing else "warns"
             node.template = _call(node.template, "load", absence)
         if isinstance(node, nodes.Stmt):
-            return [nodes.ExprStmt(self._visit(node), lineno=node.lineno), node]
+            return [nodes.ExprStmt(self._visit_call(node), lineno=node.lineno), node]
         return node
 
     def _output(self, child: nodes.Expr) -> list[nodes.Stmt]:
@@ -97,7 +97,7 @@ class _Reporter(NodeTransformer):
         names = [child, *child.find_all(nodes.Name)]
         variables = tuple(each.name for each in names if isinstance(each, nodes.Name))
         write = _call(self.visit(child), "write", place, variables)
-        return [nodes.ExprStmt(self._visit(child)), nodes.Output([write], lineno=child.lineno)]
+        return [nodes.ExprStmt(self._visit_call(child)), nodes.Output([write], lineno=child.lineno)]
 
     def _expression(self, node: nodes.Expr) -> nodes.Expr:
         # Looking inside a value costs nothing like its size.
@@ -113,7 +113,7 @@ class _Reporter(NodeTransformer):
         is_text = isinstance(node, nodes.Const) and isinstance(node.value, str)
         return _call(node, "pay") if is_read or is_text else node
 
-    def _visit(self, node: nodes.Node) -> nodes.Expr:
+    def _visit_call(self, node: nodes.Node) -> nodes.Expr:
         return _call(nodes.Const((self._number, *self._span(node.lineno))), "visit")
 
 

@@ -42,10 +42,10 @@ class Run:
         self.has_just_stood_in = False
         """Whether the current tag has printed an unknown value."""
         self._equals: dict[str, str] = {}
-        self._copies: dict[str, Any] = {}
-        self._allowed: set[str] = set()
+        self._sample_copies: dict[str, Any] = {}
+        self._charged_in_part: set[str] = set()
         self._size = 0
-        self._tag = 0, 0
+        self._outer_tag = 0, 0
         self._place = passage, 0, 0
 
     @property
@@ -61,7 +61,7 @@ class Run:
         self._place = passage, start, end
         self.has_just_stood_in = False
         if passage is self.passage:
-            self._tag = start, end
+            self._outer_tag = start, end
         self.spend(1)
 
     def spend(self, steps: int) -> None:
@@ -84,16 +84,16 @@ class Run:
         if passage is self.passage:
             self.add(Span(text, start, end, literal=True))
         else:
-            self.add(Span(text, *self._tag, origin=Origin(passage, start, end)))
+            self.add(Span(text, *self._outer_tag, origin=Origin(passage, start, end)))
 
     def note_copy(self, origin: Origin) -> None:
         """Records a stretch whose text is written later, inside other text."""
-        self.spans.append(Span("", *self._tag, origin=origin))
+        self.spans.append(Span("", *self._outer_tag, origin=origin))
 
     def span(self, text: str, variable: str = "") -> Span:
         """Makes a span of what the current tag writes."""
         origin = None if self._place[0] is self.passage else self.tag
-        return Span(text, *self._tag, variable=variable, origin=origin)
+        return Span(text, *self._outer_tag, variable=variable, origin=origin)
 
     def add(self, span: Span) -> None:
         self._size += len(span.text)
@@ -118,10 +118,10 @@ class Run:
     def value(self, name: str) -> Any:
         if name not in self.variables.samples:
             return self.unknown(name)
-        if name not in self._copies:
+        if name not in self._sample_copies:
             # A template can change a list, which the next run must not see.
-            self._copies[name] = deepcopy(self.variables.samples[name])
-        return self._copies[name]
+            self._sample_copies[name] = deepcopy(self.variables.samples[name])
+        return self._sample_copies[name]
 
     def unknown(self, name: str) -> Unknown | None:
         return Unknown(self, name)
@@ -135,9 +135,9 @@ class Run:
             self.estimates[f"{name} by its allowance"] = None
         self.has_just_stood_in = True
         if in_part:
-            if name in self._allowed:
+            if name in self._charged_in_part:
                 allowance = 0
-            self._allowed.add(name)
+            self._charged_in_part.add(name)
         self.add(self.span("", name)._replace(allowance=allowance or 0))
 
     def decide(self, value: Unknown, question: str = "") -> bool:

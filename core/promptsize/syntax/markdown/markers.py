@@ -17,7 +17,9 @@ MARKERS = (NEVER_TRIM, START, END, TRIM_FIRST)
 _SHORT_COMMENT = re.compile(r"<!--\s*+([^<>\n]{1,200}?)\s*+(-->|(?<=[^-])-?>|$)", re.MULTILINE)
 # Formatters put a blank line below every heading, and a section may have several markers.
 _LINE_BELOW = re.compile(r"(?:[ \t]*+(?:<!--[^<>\n]*-->)?[ \t\r]*+\n)*+.*")
-_ATTEMPT = re.compile(r"(?i)\W*(?:(?:end|start)\W+)?(?:never[-_ ]?trim|trim[-_ ]?first)(?![a-z])")
+_MARKER_LIKE = re.compile(
+    r"(?i)\W*(?:(?:end|start)\W+)?(?:never[-_ ]?trim|trim[-_ ]?first)(?![a-z])"
+)
 
 
 class Marker(NamedTuple):
@@ -46,7 +48,7 @@ class Markers:
 
         for comment in _SHORT_COMMENT.finditer(outline.text):
             word = comment[1]
-            meant = word if word in MARKERS else _meant(word)
+            meant = word if word in MARKERS else _intended_marker(word)
             if not meant or comment.start() in outline.code:
                 continue
             if word == meant and comment[2] == "-->":
@@ -103,7 +105,7 @@ class Markers:
         self.faults.append(Fault(marker.start, marker.end, message))
 
 
-def _meant(word: str) -> str | None:
-    if attempt := _ATTEMPT.match(word):
+def _intended_marker(word: str) -> str | None:
+    if attempt := _MARKER_LIKE.match(word):
         return closest(word[: attempt.end() + len(": start")], MARKERS, 0)
     return near_miss(word, MARKERS) if word[0] in "nNtT" else None

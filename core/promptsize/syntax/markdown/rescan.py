@@ -24,7 +24,7 @@ def blocks_of(text: str) -> list[Block]:
 
 def rescan(text: str, old_text: str, old: list[Block], head: int, tail: int) -> list[Block]:
     """The texts are equal in their first `head` characters and their last `tail`."""
-    if _closers(text, head, tail) != _closers(old_text, head, tail):
+    if _distant_effects(text, head, tail) != _distant_effects(old_text, head, tail):
         return list(scan(text))
     # A fence can end because of the line below it, so one unchanged block is found again.
     blocks = old[: max(0, bisect_left(old, head, key=_END) - 1)]
@@ -44,6 +44,6 @@ def rescan(text: str, old_text: str, old: list[Block], head: int, tail: int) -> 
     return blocks
 
 
-def _closers(text: str, head: int, tail: int) -> tuple[int, bool]:
+def _distant_effects(text: str, head: int, tail: int) -> tuple[int, bool]:
     """What an edit can change far above itself: the end of front matter, or of a comment."""
     return front_matter_end(text), "-->" in text[max(0, head - 2) : len(text) - tail + 2]

@@ -13,13 +13,15 @@ from promptsize.model.prompt import Part, Prompt
 from promptsize.model.reading import Reading
 from promptsize.syntax.markdown.outline import outline
 
-_NAMES = "FROM|LICENSE|TEMPLATE|SYSTEM|ADAPTER|DRAFT|RENDERER|PARSER|REQUIRES"
-_FILLER = re.compile(r"(?:\s++|#.*)*+")
-_HEAD = re.compile(
-    rf"(?i:({_NAMES})|PARAMETER[ \t]+(\w+)|(MESSAGE)(?=[ \t]))"
+_PLAIN_INSTRUCTIONS = "FROM|LICENSE|TEMPLATE|SYSTEM|ADAPTER|DRAFT|RENDERER|PARSER|REQUIRES"
+_BLANKS_AND_COMMENTS = re.compile(r"(?:\s++|#.*)*+")
+_UP_TO_VALUE = re.compile(
+    rf"(?i:({_PLAIN_INSTRUCTIONS})|PARAMETER[ \t]+(\w+)|(MESSAGE)(?=[ \t]))"
     r"(?(3)[ \t]+(?P<role>system|user|assistant))[ \t]+(?P<quote>\"\"\"|\"|)"
 )
-_ACTION = re.compile(r"(?:(?<!\s)\s*+(?=\{\{-\s))?\{\{(?:(?!\{\{).)*?(?:\s-\}\}\s*|\}\})", re.S)
+_TEMPLATE_ACTION = re.compile(
+    r"(?:(?<!\s)\s*+(?=\{\{-\s))?\{\{(?:(?!\{\{).)*?(?:\s-\}\}\s*|\}\})", re.S
+)
 
 
 class _Instruction(NamedTuple):
@@ -41,7 +43,7 @@ def parse(reading: Reading) -> list[Prompt]:
         elif name == "TEMPLATE" and each is last[name]:
             passage = Passage(value)
             passage.editable = False  # The model was trained on its exact spacing.
-            actions = [Edit(*match.span()) for match in _ACTION.finditer(passage.text)]
+            actions = [Edit(*match.span()) for match in _TEMPLATE_ACTION.finditer(passage.text)]
             parts.append(Part("template", "template", location, passage, actions))
     model = last["FROM"].value.text.removesuffix(":latest") if "FROM" in last else None
     inherited = {"SYSTEM": "the base model's system prompt", "TEMPLATE": "the chat template"}
@@ -61,9 +63,9 @@ def parse(reading: Reading) -> list[Prompt]:
 
 def _instructions(source: Source) -> Iterator[_Instruction]:
     text, end = source.text, 0
-    while (filler := _FILLER.match(text, end)) and (start := filler.end()) < len(text):
+    while (gap := _BLANKS_AND_COMMENTS.match(text, end)) and (start := gap.end()) < len(text):
         line = Location(source, start, line_end(text, start))
-        if not (head := _HEAD.match(text, start)):
+        if not (head := _UP_TO_VALUE.match(text, start)):
             message = "Invalid Modelfile: this line is not an instruction with its value."
             raise Unreadable(message, line)
         # A quote closes the value only at the end of a line.
@@ -72,11 +74,11 @@ def _instructions(source: Source) -> Iterator[_Instruction]:
             closing = re.compile(rf"{quote}[ \t]*+$", re.MULTILINE).search(text, head.end())
             if not closing:
                 raise Unreadable("Invalid Modelfile: this quote is never closed.", line)
-            last, end = closing.span()
+            value_end, end = closing.span()
         else:
-            last, end = max(head.end(), start + len(line.text.rstrip())), line.end
+            value_end, end = max(head.end(), start + len(line.text.rstrip())), line.end
         name = head[2].lower() if head[2] else (head[1] or head[3]).upper()
-        value = Location(source, head.end(), last)
+        value = Location(source, head.end(), value_end)
         yield _Instruction(name, head["role"], Location(source, start, end), value)
 
 

@@ -8,7 +8,7 @@ from promptsize.model.prompt import Prompt
 from promptsize.model.reading import Reading
 from promptsize.syntax.json_nodes import Node
 
-_SIGNS = ("inputSchema", "input_schema", "parameters", "arguments")
+_TOOL_KEYS = ("inputSchema", "input_schema", "parameters", "arguments")
 
 
 def parse(reading: Reading) -> list[Prompt]:
@@ -33,7 +33,7 @@ def parse(reading: Reading) -> list[Prompt]:
 
 def _is_tool(node: Node) -> bool:
     tool = node.get("function") or node
-    is_declared = string_at(node, "type") == "function" or present(tool, *_SIGNS)
+    is_declared = string_at(node, "type") == "function" or present(tool, *_TOOL_KEYS)
     return bool(is_declared and string_at(tool, "name"))
 
 

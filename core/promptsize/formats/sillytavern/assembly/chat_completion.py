@@ -97,8 +97,10 @@ class _Request:
             error=None if complete else MANDATORY_OVERFLOW,
         )
 
-    def _marker(self, presets: str | None, usual: str) -> Message:
-        return Message("system", self._scene.macros.expand(usual if presets is None else presets))
+    def _marker(self, from_preset: str | None, usual: str) -> Message:
+        return Message(
+            "system", self._scene.macros.expand(usual if from_preset is None else from_preset)
+        )
 
     def _total(self, messages: Iterable[Message]) -> int:
         return sum(map(self._cost, messages))

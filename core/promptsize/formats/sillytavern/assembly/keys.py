@@ -7,7 +7,7 @@ import time
 from functools import cache
 from typing import Any
 
-_WORD = frozenset(string.ascii_letters + string.digits + "_")
+_WORD_CHARACTERS = frozenset(string.ascii_letters + string.digits + "_")
 _LITERAL = re.compile(r"/((?:[^/\\]|\\.)+)/([gimsuy]*)", re.DOTALL)
 _SYNTAX = re.compile(r"\[\^?\]|\[(?:[^\]\\]|\\.)*\]|\\u\{[0-9a-fA-F]{1,6}\}|\\k<|\\.|\$", re.DOTALL)
 _IN_CLASS = re.compile(r"\\.|(?<!^)\[", re.DOTALL)
@@ -53,7 +53,10 @@ class KeyMatcher:
         key, text = (key, scan.text) if match_case else (key.lower(), scan.lower)
         at = text.find(key)
         if whole_words and at >= 0 and len(key.split()) == 1:
-            while at >= 0 and {text[at - 1 : at], text[at + len(key) : at + len(key) + 1]} & _WORD:
+            while (
+                at >= 0
+                and {text[at - 1 : at], text[at + len(key) : at + len(key) + 1]} & _WORD_CHARACTERS
+            ):
                 at = text.find(key, at + 1)
         return at >= 0
 

@@ -109,13 +109,13 @@ class _Prompt:
         named = ((f"example {number}", text) for number, text in enumerate(self._examples, 1))
         self._examples_kept = self._add_in_turn(named, "after one that doesn't fit")
 
-    def _add_in_turn(self, blocks: Iterable[tuple[str, str]], too_late: str) -> int:
+    def _add_in_turn(self, blocks: Iterable[tuple[str, str]], later_reason: str) -> int:
         """How many fit. Here a block must leave at least one token."""
         trace, added = self._trace, 0
         for at, (block, text) in enumerate(blocks):
             tokens = self._count(text)
             if at > added:
-                trace.drop(block, tokens, too_late)
+                trace.drop(block, tokens, later_reason)
             elif tokens >= trace.remaining:
                 trace.drop(block, tokens)
             else:

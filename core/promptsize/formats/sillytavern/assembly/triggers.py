@@ -8,7 +8,7 @@ from promptsize.formats.sillytavern.assembly.scene import Scene
 from promptsize.formats.sillytavern.stored.lore import Entry
 
 # Lets a pattern anchor itself to the start of a message.
-_MARK = "\x01"
+_MESSAGE_START = "\x01"
 _ANY, _NOT_ALL, _NONE, _ALL = range(4)
 
 
@@ -22,7 +22,7 @@ class Triggers:
         self._recalled: list[str] = []
         self._haystacks: dict[tuple[int, tuple[str, ...]], Haystack] = {}
         self._expanded: dict[str, str] = {}
-        self._holders: dict[str, list[int]] | None = None
+        self._entry_ids_by_key: dict[str, list[int]] | None = None
 
     def recall(self, text: str) -> None:
         """Adds active lore to what is searched."""
@@ -31,13 +31,15 @@ class Triggers:
 
     def touched_by(self, text: str, entries: Sequence[Entry]) -> list[Entry]:
         """Those whose outcome newly recalled text could change. A pattern may match anything."""
-        if self._holders is None:
-            self._holders = defaultdict(list)
+        if self._entry_ids_by_key is None:
+            self._entry_ids_by_key = defaultdict(list)
             for entry in entries:
                 for key in filter(None, map(self._key, (*entry.keys, *entry.secondary_keys))):
-                    self._holders["" if key.startswith("/") else key.lower()].append(id(entry))
-        found = filter(text.lower().__contains__, self._holders)
-        touched = {holder for key in found for holder in self._holders[key]}
+                    self._entry_ids_by_key["" if key.startswith("/") else key.lower()].append(
+                        id(entry)
+                    )
+        found = filter(text.lower().__contains__, self._entry_ids_by_key)
+        touched = {entry_id for key in found for entry_id in self._entry_ids_by_key[key]}
         return [entry for entry in entries if id(entry) in touched]
 
     def calls_for(self, entry: Entry) -> bool:
@@ -70,8 +72,8 @@ class Triggers:
     def _matches(self, entry: Entry, keys: Sequence[str], *, if_slow: bool = True) -> list[bool]:
         """`if_slow` is the answer that activates the entry, which is the costlier outcome."""
         settings, scan = self._scene.settings, self._haystack(entry)
-        case = _either(entry.case_sensitive, settings.world_info_case_sensitive)
-        whole = _either(entry.match_whole_words, settings.world_info_match_whole_words)
+        case = _own_or_usual(entry.case_sensitive, settings.world_info_case_sensitive)
+        whole = _own_or_usual(entry.match_whole_words, settings.world_info_match_whole_words)
         answers = []
         for key in map(self._key, keys):
             found = bool(key and scan.text) and self._matcher.matches(
@@ -109,10 +111,10 @@ class Triggers:
                 scene.card.creator_notes if name == "creator_notes" else scene.macros.field(name)
                 for name in fields
             )
-            text = "\n".join(_MARK + text for text in [*texts, *self._recalled] if text)
+            text = "\n".join(_MESSAGE_START + text for text in [*texts, *self._recalled] if text)
             self._haystacks[depth, fields] = Haystack(text if depth > 0 else "")
         return self._haystacks[depth, fields]
 
 
-def _either(own: bool | None, usual: bool) -> bool:
+def _own_or_usual(own: bool | None, usual: bool) -> bool:
     return usual if own is None else own

@@ -13,7 +13,7 @@ from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
 from promptsize.model.prompt import Prompt
 from promptsize.model.reading import Reading
 
-_SIGNS = re.compile(
+_JSON_FIELD = re.compile(
     rb'"chara_card_v\d"|"(?:first_mes|firstMessage|char_greeting|char_persona|personality'
     rb'|world_scenario|mes_example|example_dialogue|exampleMessages?)"\s*:'
 )
@@ -24,7 +24,7 @@ _YAML_FIELD = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:context|first_mes|char_pers
 def resembles(data: bytes) -> bool:
     if containers.is_container(data):
         return containers.holds_card(data)
-    if _SIGNS.search(data):
+    if _JSON_FIELD.search(data):
         return True
     # Searching for the start of a line is slow, and a lorebook comes by at every keystroke.
     is_json = data[:8].lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"{", b"["))

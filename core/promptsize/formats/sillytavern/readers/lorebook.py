@@ -11,14 +11,14 @@ from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
 from promptsize.model.prompt import Part, Prompt
 from promptsize.model.reading import Reading
 
-_SIGNS = [
+_REQUIRED_KEYS = [
     re.compile(rb'"(?:%s)"\s*:' % names)
     for names in (b"entries", b"keys?|keywords|constant", b"content|entry|text")
 ]
 
 
 def resembles(data: bytes) -> bool:
-    return all(sign.search(data) for sign in _SIGNS)
+    return all(pattern.search(data) for pattern in _REQUIRED_KEYS)
 
 
 def parse(reading: Reading) -> list[Prompt]:

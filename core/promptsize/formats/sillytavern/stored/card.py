@@ -25,8 +25,8 @@ _FLAT: Spellings = {
 _V2: Spellings = {key: (key,) for key in (*_FLAT, "system_prompt", "post_history_instructions")}
 _YAML: Spellings = {"name": ("name",), "description": ("context",), "first_mes": ("greeting",)}
 # A name and a description alone could be anything, such as a package.json.
-_TELLING = {key for keys in _FLAT.values() for key in keys} - {*_FLAT["name"], "description"}
-_FOREIGN = {
+_CARD_ONLY_KEYS = {key for keys in _FLAT.values() for key in keys} - {*_FLAT["name"], "description"}
+_OTHER_PROGRAMS = {
     "an ElizaOS": ("bio", "messageExamples"),
     "an Agnai": ("persona", "sampleChat"),
 }
@@ -56,10 +56,12 @@ def read_card(
     if (
         data
         and isinstance(data.value, dict)
-        and (declared or _is_flat(data) or _is_bare(root, data))
+        and (declared or _is_flat(data) or _is_v2_without_spec(root, data))
     ):
         card = _read_v2(data, v1_copies(root), _V2, reader)
-    elif program := next((name for name, keys in _FOREIGN.items() if all(map(root.get, keys))), ""):
+    elif program := next(
+        (name for name, keys in _OTHER_PROGRAMS.items() if all(map(root.get, keys))), ""
+    ):
         raise Unreadable(
             f"This is {program} character, not a SillyTavern card. Export it as a card, or name "
             "the keys to count with select."
@@ -87,12 +89,11 @@ def read_card(
 
 def _is_flat(node: Node) -> bool:
     keys = node.value.keys() if isinstance(node.value, dict) else set()
-    telling = len(keys & _TELLING)
-    return telling > 1 or bool(telling and keys & set(_FLAT["name"]))
+    card_only = len(keys & _CARD_ONLY_KEYS)
+    return card_only > 1 or bool(card_only and keys & set(_FLAT["name"]))
 
 
-def _is_bare(root: Node, data: Node) -> bool:
-    """A V2 card that has lost its spec."""
+def _is_v2_without_spec(root: Node, data: Node) -> bool:
     return len(root.value) == 1 and data.value.keys() >= {"name", "description"}
 
 

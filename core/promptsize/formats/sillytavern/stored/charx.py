@@ -15,7 +15,7 @@ _BYAF = (
     "This looks like a BYAF (Backyard AI) archive, which promptsize doesn't read. Import it into "
     "SillyTavern and export it as PNG or JSON."
 )
-_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, ValueError)
+_CORRUPTION_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, ValueError)
 
 
 def read(data: bytes) -> bytes:
@@ -27,7 +27,7 @@ def read(data: bytes) -> bytes:
             require_size(size, INFLATED_CARD_BYTES, "The card")
             with archive.open(_CARD) as member:
                 return member.read(size + 1)
-    except (*_DAMAGE, OverflowError) as error:
+    except (*_CORRUPTION_ERRORS, OverflowError) as error:
         raise Unreadable(f"The CHARX archive is corrupt: {error}.") from None
     except RuntimeError:
         raise Unreadable(f"{_CARD} is encrypted, or compressed in an unknown way.") from None
