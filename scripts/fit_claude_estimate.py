@@ -29,12 +29,15 @@ OWN_OFFSET_SCALE = 0.5
 
 
 def cost(text: str, generation: str) -> int:
-    """The ideographs keep ctok's frame away from the text. With its opening mark they cost 3."""
+    """Counts a text with ctok.
+
+    The ideographs keep ctok's frame away from the text. With its opening mark they cost 3.
+    """
     return claude.ctok_count(f"的{text}的", generation) - 3
 
 
 def cost_alone(token: bytes, generation: str) -> int:
-    """A part of a character counts as one."""
+    """Counts a token by itself. A part of a character counts as one."""
     text = token.decode(errors="ignore")
     partial_character = 1 if text.encode() != token else 0
     return cost(text, generation) + partial_character
@@ -53,7 +56,10 @@ def kind_of(token: bytes) -> tuple[object, ...]:
 
 
 def samples_of(texts: list[str]) -> list[str]:
-    """Prompts have more capitals and title case than other writing, so some lines are recased."""
+    """Cuts the texts into samples.
+
+    Prompts have more capitals and title case than other writing, so some lines are recased.
+    """
     lines = sorted({line for text in texts for line in SAMPLE.findall(text)})
     prose = [line for line in lines if re.fullmatch(r"[A-Za-z ,.\n]+", line)]
     return [*lines, *map(str.upper, prose[::2]), *map(str.title, prose[1::2])]

@@ -13,7 +13,7 @@ _GENERATED = re.compile(r"(?<=<!-- reference:start -->\n).*(?=<!-- reference:end
 
 
 def pages():
-    """Each file with the text that it should have."""
+    """Yields each file with the text that it should have."""
     for name, reference in {"budget-file.md": _settings(), "rules.md": _rules()}.items():
         text = (DOCS / name).read_text(encoding="utf-8")
         start, end = _GENERATED.search(text).span()

@@ -27,7 +27,7 @@ _OTHER_CODE = (
 class Format(NamedTuple):
     name: str
     module: str
-    """Holds its `Reader`, as `READER` or under the name after a colon. It loads when first used."""
+    """The module with its `Reader`: `READER`, or the name after a colon. It loads on first use."""
     endings: tuple[str, ...] = ()
     spellings: tuple[str, ...] = ()
     """Other names that `parse_as` takes for it."""
@@ -81,13 +81,14 @@ TEMPLATE_SPELLINGS = {
 
 PROMPT_NAMES = ("Modelfile",)
 PROMPT_ENDINGS = (".prompt", ".prompty", ".prompt.yml", ".prompt.yaml")
-"""With `PROMPT_NAMES`, the files that are prompts wherever they stand."""
+"""Files with these endings, or one of `PROMPT_NAMES`, are prompts wherever they stand."""
 PROSE_ENDINGS = (".md", ".txt", ".j2", ".jinja", ".jinja2")
-"""These are prompts if their name or their folder says so."""
+"""Files with these endings are prompts if their name or their folder says so."""
 CONTENT_ENDINGS = (".charx",)
 CONTENT_FOLDERS = re.compile(r"/(?:cards|characters|worlds)/")
 CONTENT_ENDINGS_IN_FOLDERS = (".json", ".png", *_YAML)
-"""With the two above, the files that are prompts if their content says so."""
+"""Files with these endings in `CONTENT_FOLDERS`, or with `CONTENT_ENDINGS` anywhere, are prompts
+if their content says so."""
 
 
 def size_limit(path: Path) -> int:
@@ -108,8 +109,9 @@ def may_include_files(path: Path, settings: Settings) -> bool:
 
 
 def parse(reading: Reading, *, guessing: bool = False, named: bool = False) -> list[Prompt]:
-    """When `guessing`, only content can vouch for the file, and a stranger yields nothing.
+    """Reads a file's prompts in the first format that recognises it.
 
+    When `guessing`, only content can vouch for the file, and an unrecognised one yields nothing.
     A file that the user `named` must hold a prompt, though others that `select` covers need not.
     """
     refusal = None

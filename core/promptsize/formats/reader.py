@@ -11,4 +11,4 @@ class Reader(NamedTuple):
     parse: Callable[[Reading], list[Prompt]]
     """Raises `Unrecognised` to pass the file on to the next format."""
     resembles: Callable[[bytes], bool] | None = None
-    """For a format that can be found by content: a quick look that holds for a corrupt file too."""
+    """A quick test of content that holds for a corrupt file too, if the format can be found so."""

@@ -25,7 +25,10 @@ _CLOSING = re.compile(r"^---[ \t]*(?:\n|\Z)", re.MULTILINE)
 
 
 def front_matter_end(text: str) -> int:
-    """0 without front matter. It need not be valid YAML, and in Cursor rules it seldom is."""
+    """Returns where the front matter ends, or 0 if there is none.
+
+    It need not be valid YAML, and in Cursor rules it seldom is.
+    """
     match = _FRONT_MATTER.match(text)
     return match.end() if match else 0
 
@@ -41,7 +44,7 @@ class FrontMatterKeys:
         return passage.text if passage else ""
 
     def passage(self, key: str) -> Passage | None:
-        """A value that YAML can't make a string of is taken as it is written."""
+        """Returns a key's value. One that YAML can't make a string of is taken as it is written."""
         entry = self._entries.get(key)
         if not entry or not entry[2].strip():
             return None
@@ -72,7 +75,7 @@ class ParsedFrontMatter(NamedTuple):
 
 
 def parse_front_matter(source: Source) -> ParsedFrontMatter:
-    """Comments, such as a licence, may come before it."""
+    """Parses all the front matter as YAML. Comments, such as a licence, may come before it."""
     from promptsize.syntax.json_nodes import Node
     from promptsize.syntax.yaml_nodes import InvalidYaml, parse_yaml
 

@@ -32,7 +32,7 @@ def parse_json(source: Source) -> "Node":
 
 
 def dump_json(value: object, **layout: Any) -> str:
-    """With its text readable. A lone surrogate can't be saved as UTF-8, so it stays an escape."""
+    """Writes JSON with readable text. A lone surrogate stays an escape, as UTF-8 can't hold it."""
     return (
         json.dumps(value, ensure_ascii=False, **layout).encode(errors="backslashreplace").decode()
     )
@@ -50,7 +50,7 @@ class Node:
         self.key = key
 
     def get(self, key: str) -> "Node | None":
-        """An object's member. Anything but an object has none."""
+        """Returns an object's member. Anything but an object has none."""
         if isinstance(self.value, dict) and key in self.value:
             return type(self)(self.source, self.value[key], self, key)
         return None
@@ -62,7 +62,7 @@ class Node:
                 yield type(self)(self.source, value, self, key)
 
     def passage(self) -> Passage:
-        """The text of this value, which must be a string."""
+        """Returns the text of this value, which must be a string."""
         return JsonString(self)
 
     @property
@@ -82,7 +82,7 @@ class Node:
         return Location(self.source, start, end)
 
     def removal(self) -> Edit:
-        """The edit that takes this member out of its parent, with one comma."""
+        """Returns the edit that takes this member out of its parent, with one comma."""
         text, start, end = self.source.text, *self.member[1:]
         following = _skip(text, end)
         if text[following] not in "]}":

@@ -62,7 +62,10 @@ class QuotedText(Passage):
         return align(self._spans, *self.location[1:])
 
     def source_edits(self, edit: Edit) -> list[Edit]:
-        """A line takes with it the indentation or the quotes that lead to the next."""
+        """Maps an edit of the text onto the source.
+
+        A line takes with it the indentation or the quotes that lead to the next.
+        """
         _, start, end = self.locate(edit.start, edit.end)
         if edit.start < edit.end < len(self.text) and self.text[edit.end - 1] == "\n":
             following = self.locate(edit.end, edit.end).start
@@ -98,7 +101,7 @@ def decoded(text: str, start: int, end: int, escapes: re.Pattern[str] | None) ->
 
 
 def dedented(spans: Sequence[Span], *, skip_first: bool) -> tuple[list[Span], str]:
-    """Without the indentation that all lines share, which is returned too."""
+    """Returns the spans without the indentation that all lines share, and that indentation."""
     cutter = Cutter(spans)
     margins = list(re.finditer(r"(?m)^[ \t]*+(?=(.)?)", cutter.text))
     measured = margins[1:] if skip_first else margins
@@ -116,7 +119,7 @@ def dedented(spans: Sequence[Span], *, skip_first: bool) -> tuple[list[Span], st
 
 
 def _meaning(spelling: str) -> str:
-    """Each syntax's pattern decides what is an escape. They agree on what those mean."""
+    """Decodes an escape. Syntaxes differ in what is an escape, but agree on what each means."""
     if not spelling.startswith("\\"):
         return spelling[0]
     letter, rest = spelling[1], spelling[2:].strip("{}")

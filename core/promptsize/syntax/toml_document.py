@@ -20,14 +20,14 @@ class TomlDocument:
         self.source = source
 
     def values(self) -> dict[str, Any]:
-        """Raises `Unreadable`, located at the culprit."""
+        """Parses the file, or raises `Unreadable`, located at the culprit."""
         try:
             return tomllib.loads(self.source.text)
         except (ValueError, RecursionError):
             return self._values_by_tomlkit()
 
     def _values_by_tomlkit(self) -> dict[str, Any]:
-        """tomlkit is slow, but knows newer TOML and is better at saying what is wrong."""
+        """Parses with tomlkit, which is slow, but knows newer TOML and explains errors better."""
         import tomlkit
         from tomlkit.exceptions import TOMLKitError
 
@@ -48,7 +48,7 @@ class TomlDocument:
         return toml_entries(self.source)
 
     def locate(self, path: KeyPath, *, key: bool = False) -> Location:
-        """The value or key at `path`, or the nearest place above it that can be found."""
+        """Finds the value or key at `path`, or the nearest place above it that can be found."""
         if not key and path in self._first_entries:
             entry = self._first_entries[path]
             # A table's value starts with its header, and is too long to point at.
@@ -66,7 +66,7 @@ class TomlDocument:
         return implied | {path: each.key for path, each in self._first_entries.items()}
 
     def _repeated_key(self) -> Location | None:
-        """tomlkit only notices one further on."""
+        """Finds the first key that is repeated, which tomlkit only notices further on."""
         repeats = (each for each in self.entries if each is not self._first_entries[each.path])
         return next((each.key for each in repeats), None)
 

@@ -19,15 +19,15 @@ _KEYS = ("bare_key", "quoted_key", "dotted_key")
 class TomlEntry(NamedTuple):
     path: KeyPath
     key: Location
-    """For an item of an array, the item again."""
+    """Where the key stands. An item of an array has none, so this is the item again."""
     value: Location
-    """For a table, from its header to its last line."""
+    """Where the value stands. A table runs from its header to its last line."""
     implied: tuple[tuple[KeyPath, Location], ...] = ()
     """The tables that a dotted key passes through."""
 
 
 def toml_entries(source: Source) -> list[TomlEntry]:
-    """In the order of the text. Broken TOML gives those that can still be made out."""
+    """Lists the entries in the text's order. Broken TOML gives those that can still be made out."""
     return list(_Walk(source).document())
 
 

@@ -22,7 +22,7 @@ _ITEM_SIZE = 16
 
 
 class InvalidYaml(Unreadable):
-    """As opposed to YAML that is past an input limit."""
+    """YAML that is malformed, as opposed to YAML that is past an input limit."""
 
 
 class _Item(NamedTuple):
@@ -30,7 +30,7 @@ class _Item(NamedTuple):
     start: int
     end: int
     size: int
-    """Roughly in characters, with aliases expanded."""
+    """Its size, roughly in characters, with aliases expanded."""
     height: int = 0
     style: str = ""
     members: "Mapping[str | int, tuple[int, _Item]]" = MappingProxyType({})
@@ -40,7 +40,7 @@ class _Item(NamedTuple):
 
 
 def parse_yaml(source: Source, start: int = 0, end: int | None = None) -> "YamlNode":
-    """Of the whole text or a stretch of it. Several documents come as a list.
+    """Parses the whole text or a stretch of it. Several documents come as a list.
 
     Keys and dates stay strings, and tags construct nothing.
     """
@@ -66,7 +66,7 @@ class YamlNode(Node):
 
     @property
     def location(self) -> Location:
-        """An alias stands where its anchor does."""
+        """Where the value stands. An alias stands where its anchor does."""
         return Location(self.source, self._item.start, self._item.end)
 
     @property
@@ -99,7 +99,10 @@ class YamlNode(Node):
 
 
 class _Composer:
-    """PyYAML's own is slower, and would expand a bomb or overflow the stack before we knew."""
+    """Builds items from the parser's events.
+
+    PyYAML's own composer is slower, and would expand a bomb or overflow the stack before we knew.
+    """
 
     def __init__(self, source: Source, base: int, text: str) -> None:
         self._source = source
@@ -188,7 +191,7 @@ def _collection(items: list[_Item], is_mapping: bool, start: int, end: int, styl
 
 
 def _merged(item: _Item) -> dict[str | int, tuple[int, _Item]]:
-    """What a `<<` key brings in. The first mapping of several wins."""
+    """Returns the members that a `<<` key brings in. The first mapping of several wins."""
     listed = [each for _, each in item.members.values()] if isinstance(item.value, list) else [item]
     return {
         name: (start, member._replace(shared=True))

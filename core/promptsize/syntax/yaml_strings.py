@@ -23,7 +23,7 @@ _BREAKS = re.compile(r"\n+")
 
 
 def yaml_string(location: Location, style: str, value: str) -> Passage:
-    """`location` takes in the scalar's anchor, tag, quotes and header."""
+    """Returns a scalar's text. `location` takes in its anchor, tag, quotes and header."""
     source, start, end = location
     start += _match_length(_PROPERTIES, location.text)
     if style in ("|", ">"):
@@ -83,7 +83,7 @@ class _BlockString(Passage):
         return self._spelt(text, 0, len(text))
 
     def source_edits(self, edit: Edit) -> list[Edit]:
-        """From the character before to the one after, so indentation goes with its line."""
+        """Rewrites all between the characters around an edit, so indentation goes with its line."""
         whole = _with_whole_breaks(self.text, edit)
         first, last, text = whole
         start = self.locate(first - 1, first).end if first else self.location.start
@@ -125,7 +125,7 @@ class _BlockString(Passage):
 
 
 def _with_whole_breaks(text: str, edit: Edit) -> Edit:
-    """How a run of line breaks is spelt depends on all of it, so it is rewritten whole."""
+    """Widens an edit to whole runs of line breaks, as how a run is spelt depends on all of it."""
     start, end = edit.start, edit.end + _match_length(_BREAKS, text, edit.end)
     while text[start - 1 : start] == "\n":
         start -= 1

@@ -33,7 +33,7 @@ def names() -> Collection[str]:
 
 
 def by_name(name: str, read: Callable[[str], bytes] | None = None) -> Tokenizer:
-    """A built-in tokenizer, or the one in a JSON file whose bytes are `read(name)`."""
+    """Returns a built-in tokenizer, or the one in a JSON file whose bytes are `read(name)`."""
     if name.lower().endswith(".json"):
         return _from_json(name, (read or _read_disk)(name))
     if name == "none":  # SillyTavern's name for it
@@ -51,12 +51,12 @@ def by_name(name: str, read: Callable[[str], bytes] | None = None) -> Tokenizer:
 
 
 def stand_in(name: str) -> Tokenizer:
-    """A built-in tokenizer, for a model whose own is only like it."""
+    """Returns a built-in tokenizer as inexact, for a model whose own is only like it."""
     return _built_in(name, False)
 
 
 def expect_many_counts() -> None:
-    """For a long-lived process: load whole vocabularies at the first count, not in mid-use."""
+    """Has a long-lived process load whole vocabularies at the first count, not in mid-use."""
     from promptsize.tokenizers.openai import OpenAI
 
     OpenAI.most_excerpts = 0

@@ -16,7 +16,10 @@ _SPARE_ROOM = 1_000_000
 
 
 def split(text: str, cuts: Sequence[str] = _CUTS) -> list[str]:
-    """Cuts depend on the text around them and not on their offset, so an edit moves no other."""
+    """Cuts a text into chunks.
+
+    Cuts depend on the text around them and not on their offset, so an edit moves no other.
+    """
     ends = [0, *map(re.Match.end, re.finditer(cuts[0], text)), len(text)]
     chunks = []
     for start, end in pairwise(ends):
@@ -90,5 +93,5 @@ class ChunkCache:
 
 
 def _size_of(chunks: Sequence[str]) -> int:
-    """Roughly the bytes that remembering them takes."""
+    """Estimates the bytes that remembering the chunks takes."""
     return sum(map(len, chunks)) + 100 * len(chunks)

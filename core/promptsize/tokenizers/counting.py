@@ -64,7 +64,7 @@ class Tally:
         return self.before(len(self._text))
 
     def before(self, offset: int) -> int:
-        """The number of tokens whose first byte lies before this character offset."""
+        """Counts the tokens whose first byte lies before this character offset."""
         offset = min(offset, len(self._text))
         if offset <= 0:
             return 0
@@ -73,7 +73,10 @@ class Tally:
         return self._known[offset]
 
     def start_of(self, index: int) -> int:
-        """The character offset of token number `index`, from 0; the text's length past the end."""
+        """Returns the character offset of token number `index`, counted from 0.
+
+        Past the last token, that is the text's length.
+        """
         return bisect_right(range(1, len(self._text) + 1), index, key=self.before)
 
     def _split(self) -> list[str]:

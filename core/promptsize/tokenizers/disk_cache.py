@@ -19,7 +19,7 @@ _DIGEST_BYTES = 16
 
 
 class _File:
-    """A checksum, then counts by digest with the least recently used first."""
+    """A cache file: a checksum, then counts by digest with the least recently used first."""
 
     def __init__(self, path: str) -> None:
         self._path = path
@@ -57,7 +57,7 @@ _open_files: dict[int, _File] | None = None
 
 @contextmanager
 def count_cache() -> Iterator[None]:
-    """Inside this, counts are read from the user's cache folder; at its end they are saved."""
+    """Reads counts from the user's cache folder while it is open, and saves them at its end."""
     global _open_files
     files: dict[int, _File] = {}
     outer, _open_files = _open_files, files
@@ -70,7 +70,7 @@ def count_cache() -> Iterator[None]:
 
 
 def counts_of(text: str, tokenizer: str) -> Counts:
-    """What is known of a text. Inside `count_cache`, whatever the caller adds is saved too."""
+    """Returns a text's known counts. Inside `count_cache`, what the caller adds is saved too."""
     if _open_files is None:
         return {}
     key = _digest(f"{VERSION} {tokenizer}\0{text}".encode(errors="surrogatepass"))

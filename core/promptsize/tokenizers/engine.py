@@ -23,11 +23,11 @@ class Engine(ABC):
     def ruler(self, text: str) -> Ruler: ...
 
     def warm_up(self, size: int) -> None:
-        """At least this many characters are coming, after other work that it may overlap."""
+        """Prepares for at least `size` characters, which come after work that this may overlap."""
         return
 
     def trimmed(self, text: str) -> str:
-        """The text without any ending that is free."""
+        """Returns the text without any ending that is free."""
         return text
 
     def tokens(self, weight: int) -> int:

@@ -26,7 +26,7 @@ class Formula(Engine):
 
 
 class ByCharacters(Formula):
-    """1.306 tokens for a CJK character, and 3.6 other characters to a token."""
+    """Counts 1.306 tokens for a CJK character, and 3.6 other characters to a token."""
 
     per_token = 9000
 
@@ -36,7 +36,7 @@ class ByCharacters(Formula):
 
 
 class ByBytes(Formula):
-    """3.35 bytes of UTF-8 to a token."""
+    """Counts 3.35 bytes of UTF-8 to a token."""
 
     per_token = 335
 

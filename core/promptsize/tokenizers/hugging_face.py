@@ -29,8 +29,11 @@ class TokenizerFile(Vocabulary):
 
 
 def _without_special_tokens(data: bytes) -> bytes:
-    """splintr matches all added tokens or none, but those that aren't special are ordinary words
-    of the vocabulary: runs of spaces, for instance."""
+    """Takes the special tokens out of a tokenizer.json.
+
+    splintr matches all added tokens or none, but those that aren't special are ordinary words of
+    the vocabulary: runs of spaces, for instance.
+    """
     try:
         document = json.loads(data)
         added = [token for token in document.get("added_tokens") or () if not token.get("special")]

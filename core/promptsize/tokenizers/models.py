@@ -78,13 +78,16 @@ _KNOWN_MODELS = """
 
 
 def known_models() -> Collection[str]:
-    """A few names from each family."""
+    """Lists a few names from each family."""
     return _KNOWN_MODELS.split()
 
 
 @lru_cache(maxsize=256)
 def for_model(model: str) -> Tokenizer:
-    """Takes a name as any provider writes it: with a vendor, a date, a size or a quantisation."""
+    """Finds a model's tokenizer.
+
+    It takes a name as any provider writes it: with a vendor, a date, a size or a quantisation.
+    """
     plain = re.sub("[^a-z0-9]+", "-", model.lower()).strip("-")
     for family, members in _FAMILIES.items():
         if family not in plain:  # spares compiling every family's patterns

@@ -37,7 +37,7 @@ class Ranks:
         return {token: self._ranks[key] for token, key in self._trie.iteritems()}
 
     def excerpt(self, text: str) -> dict[bytes, int]:
-        """Every token that encoding the text, or any part of it, could look up."""
+        """Returns every token that encoding the text, or any part of it, could look up."""
         words = [word.encode() for word in set(re.split(r"(?= )(?<=\S)", text))]
         tails = {word[at : at + _LONGEST_TOKEN] for word in words for at in range(len(word))}
         tokens = set(chain.from_iterable(map(self._trie.prefixes, tails)))
@@ -61,7 +61,10 @@ class OpenAI(Vocabulary):
         self._is_splintr = False
 
     def warm_up(self, size: int) -> None:
-        """splintr builds its merge table for the first word that needs it, without the GIL."""
+        """Has splintr build its merge table in another thread.
+
+        It does that for the first word that needs it, without the GIL.
+        """
         if size >= BULK and not self._is_splintr:
             from threading import Thread
 
@@ -109,7 +112,10 @@ def shared(name: str) -> OpenAI:
 def _encode_in_batches(
     tokenizer: splintr.AnyTokenizer, texts: Sequence[str]
 ) -> Iterator[Sequence[int]]:
-    """The batch call uses every core, but would honour special tokens. They all open with <|."""
+    """Encodes on every core, except texts with `<|`, which opens every special token.
+
+    The batch call would honour special tokens.
+    """
     for first in range(0, len(texts), _BATCH):
         batch = texts[first : first + _BATCH]
         flat, bounds = tokenizer.encode_batch_flat(["" if "<|" in text else text for text in batch])

@@ -22,7 +22,7 @@ class Encoder(NamedTuple):
 
 
 class Vocabulary(Engine):
-    """Text that spells a special token is encoded as ordinary text."""
+    """An engine with real tokens. Text that spells a special token is encoded as ordinary text."""
 
     version = splintr.__version__
 
@@ -41,7 +41,7 @@ class Vocabulary(Engine):
         return self._encoder_for(texts).encode(texts)
 
     def locate(self, text: str) -> tuple[Sequence[int], Ruler]:
-        """The text's tokens, and how many of them start before an offset."""
+        """Returns the text's tokens, and how many of them start before an offset."""
         normal = self._normalise(text)
         encoder = self._encoder_for([normal])
         [tokens] = encoder.encode([normal])
@@ -64,7 +64,7 @@ class Vocabulary(Engine):
         return text if text.isascii() else _without_surrogates(text)
 
     def _starts(self, encoder: Encoder, tokens: Sequence[int]) -> "array[int]":
-        """The character in which each token starts, then the length of them all."""
+        """Returns the character in which each token starts, then the length of them all."""
         distinct = set(tokens)
         for token in distinct.difference(self._widths):
             spelling = encoder.spell(token)
@@ -106,7 +106,7 @@ class Qwen(Bundled):
 
 
 def _without_surrogates(text: str) -> str:
-    """JSON can hold surrogates. As in tiktoken, pairs are joined and the rest become U+FFFD."""
+    """Joins surrogate pairs and makes the rest U+FFFD, as tiktoken does. JSON can hold both."""
     try:
         text.encode()
     except UnicodeEncodeError:

@@ -45,7 +45,7 @@ def _codex(reading: Reading) -> Share | None:
 
 
 def _codex_limit(reading: Reading, folders: list[Path]) -> int:
-    """The nearest setting wins, and 0 stops Codex from loading any."""
+    """Returns the byte limit. The nearest setting wins, and 0 stops Codex from loading any file."""
     paths = (folder / ".codex" / "config.toml" for folder in reversed(folders))
     for text in _texts(reading, paths).values():
         if _CODEX_SETTING in text:
@@ -69,7 +69,7 @@ def _openclaw(reading: Reading) -> Share | None:
 
 
 def _texts(reading: Reading, paths: Iterable[Path]) -> dict[Path, str]:
-    """Hosts pass over a blank file. One that can't be read has its own finding."""
+    """Reads the files, skipping blank ones as hosts do. An unreadable one has its own finding."""
     texts = {}
     for path in filter(reading.files.is_file, paths):
         with suppress(Unreadable):

@@ -27,7 +27,8 @@ class Mention(NamedTuple):
 
     @property
     def is_meant_as_file(self) -> bool:
-        """As opposed to `@someone`, `@decorator`, `@types/node` or the alias `@/lib/api.ts`."""
+        """Whether it looks like a file, unlike `@someone`, `@decorator`, `@types/node` or the
+        alias `@/lib/api.ts`."""
         bare = self.path.rstrip(_PUNCTUATION)
         return bool(_DOCUMENT.fullmatch(bare)) or (bare.startswith(_RELATIVE) and bare[-1] != "/")
 

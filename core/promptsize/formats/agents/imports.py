@@ -22,7 +22,7 @@ MOST_IMPORTS = 10_000
 
 
 class _File(NamedTuple):
-    """Read once, however often it is imported."""
+    """A file of instructions. It is read once, however often it is imported."""
 
     passage: Passage
     real_path: Path
@@ -173,7 +173,7 @@ class Importer:
         return self._is_below_root(path) and self._reading.files.is_folder(path)
 
     def _is_below_root(self, path: Path) -> bool:
-        """Goes by its spelling alone, so that nothing outside is even looked at."""
+        """Judges by the path's spelling alone, so that nothing outside is even looked at."""
         root = self._reading.root
         return path.is_relative_to(root) or path.is_relative_to(self._reading.files.resolve(root))
 

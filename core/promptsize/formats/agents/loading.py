@@ -13,7 +13,7 @@ from promptsize.syntax.markdown.outline import Outline, outline
 
 
 def load(reading: Reading, kind: FileKind, plain: Prompt) -> Prompt:
-    """`plain` is the file as it would be with no host."""
+    """Returns what the host sends. `plain` is the file as it would be with no host."""
     source = reading.source
     file = HostFile(kind, FrontMatterKeys(source), shares(reading), _enforced(reading, kind))
     model = HOSTS[kind.host].model if kind.host else None

@@ -9,7 +9,7 @@ from promptsize.model.hosts.catalogue import HOSTS, SHARED_AGENTS_MD, HostName, 
 
 
 def has_folder(host: HostName, files: Files, folder: Path, root: Path) -> bool:
-    """Whether the host keeps its own folder here or above."""
+    """Tells whether the host keeps its own folder here or above."""
     names = HOSTS[host].folders
     folders = folders_down_to(folder, root) if names else []
     return any(files.is_folder(each / name) for each in folders for name in names)

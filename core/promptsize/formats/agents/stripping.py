@@ -22,7 +22,7 @@ def stripped(kind: FileKind, outline: Outline) -> list[Edit]:
 
 
 def comments(outline: Outline, start: int = 0) -> Iterator[Range]:
-    """Those that are closed, and outside code."""
+    """Finds the HTML comments that are closed and outside code."""
     text = outline.text
     while (opening := text.find("<!--", start)) >= 0:
         start = opening + len("<!--")
@@ -34,7 +34,7 @@ def comments(outline: Outline, start: int = 0) -> Iterator[Range]:
 
 
 def _block_comments(outline: Outline, start: int) -> Iterator[Edit]:
-    """Those that begin a line. The line goes too, if it holds nothing else."""
+    """Removes each comment that begins a line. The line goes too, if it holds nothing else."""
     text = outline.text
     for opening, closing in comments(outline, start):
         if margin := _BLOCK_START.search(text, max(0, opening - 3), opening):

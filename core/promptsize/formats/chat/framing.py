@@ -17,7 +17,7 @@ class Framing:
     def __init__(self, tokenizer: Tokenizer, model: str | None, *, is_chat: bool = True) -> None:
         """`is_chat` says that the messages go to a Chat Completions API."""
         self.frames_all = tokenizer.name not in _PLAIN_ESTIMATES
-        """If not, only history is framed, as by the runtimes that use those formulas."""
+        """False for the plain estimates: the runtimes that use them frame only history."""
         self.priming = _REPLY_PRIMING if self.frames_all else 0
         is_verified = (
             is_chat and tokenizer.openai and _VERIFIED_MODELS.fullmatch((model or "").lower())

@@ -59,12 +59,12 @@ def read_message(node: Node) -> Piece:
 
 
 def bare_message(role: str, content: Node) -> Piece:
-    """For content with no message around it, such as a top-level `system`."""
+    """Makes a message of content that has none around it, such as a top-level `system`."""
     return Piece("message", role, content, overhead=MESSAGE_OVERHEAD, pieces=[*_content(content)])
 
 
 def _read_item(node: Node) -> Piece:
-    """Responses gives calls, their results and reasoning as items beside the messages."""
+    """Reads a call, its result or reasoning, which Responses gives as items beside the messages."""
     kind, role = string_at(node, "type"), "assistant"
     if kind.endswith("_call_output") or kind == "mcp_approval_response":
         call_id = string_at(node, "call_id", "approval_request_id")

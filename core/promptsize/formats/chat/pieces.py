@@ -1,4 +1,4 @@
-"""The priced pieces of a request. MeasuredPrompt and fitting both count these, and nothing else."""
+"""The priced pieces of a request. Measuring and fitting both count these, and nothing else."""
 
 import json
 from collections import Counter
@@ -16,7 +16,7 @@ SYSTEM_ROLES = ("system", "developer")
 
 
 class Piece(NamedTuple):
-    """Costs its text, its overhead and its pieces."""
+    """A part of a request. It costs its text, its overhead and its pieces."""
 
     kind: PartKind
     """Only "text" is ever shortened: not a "label", "call", "thinking" or "attachment"."""
@@ -51,7 +51,10 @@ class Piece(NamedTuple):
         return list(dict.fromkeys(piece.estimate for piece in self.walk() if piece.estimate))
 
     def part(self, *, trusted: bool = False) -> Part:
-        """Headings and markers count in system text alone, or anyone chatting could pin text."""
+        """Converts it to a `Part`.
+
+        Headings and markers count in system text alone, or anyone chatting could pin text.
+        """
         trusted = trusted or (self.kind == "message" and self.name in SYSTEM_ROLES)
         location = self.node.member
         if self.kind == "framing":
@@ -69,24 +72,24 @@ class Piece(NamedTuple):
 
 
 def as_json(value: object) -> str:
-    """The same whatever the file's indentation."""
+    """Writes compact JSON, which is the same whatever the file's indentation."""
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def string_at(node: Node, *keys: str) -> str:
-    """The first of these members that is a string."""
+    """Returns the first of these members that is a string."""
     values = (node.value.get(key) for key in keys) if isinstance(node.value, dict) else ()
     return next((value for value in values if isinstance(value, str)), "")
 
 
 def present(node: Node, *keys: str) -> Node | None:
-    """The first of these members that isn't null, which SDKs write for an absent one."""
+    """Returns the first of these members that isn't null, which SDKs write for an absent one."""
     members = filter(None, map(node.get, keys))
     return next((member for member in members if member.value is not None), None)
 
 
 def objects(node: Node | None) -> Iterator[Node]:
-    """The items of a list that must hold objects."""
+    """Yields the items of a list that must hold objects."""
     if node and not isinstance(node.value, list):
         raise malformed(node, "a list")
     for child in node.children() if node else ():

@@ -33,7 +33,7 @@ class Request:
         is_chat = not (self.system or root.get("input"))
         self._framing = Framing(tokenizer, self.model, is_chat=is_chat)
         self.messages = self._read_messages()
-        """With `system` first, as a message."""
+        """All the messages. A top-level `system` comes first, as one of them."""
         self.body = Piece("request", "request", root, pieces=list(self._pieces()))
 
     @cached_property
@@ -102,7 +102,7 @@ def request_of(prompt: Prompt) -> Request | None:
 
 
 def read_request(root: Node, chosen: Tokenizer | None, model: str | None) -> Request:
-    """`chosen` and `model` are the user's, which beat the request's own."""
+    """Reads a request. `chosen` and `model` are the user's, which beat the request's own."""
     return Request(root, tokenizer_for(chosen, model_of(root)), model)
 
 

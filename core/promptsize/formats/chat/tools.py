@@ -34,7 +34,7 @@ _CLAUDE_4_6_TOOL_PROMPT = (497, 589)
 
 
 def read_tool(node: Node, tokenizer: Tokenizer) -> Piece:
-    """A definition in OpenAI's, Anthropic's or MCP's layout."""
+    """Reads a tool's definition in OpenAI's, Anthropic's or MCP's layout."""
     tool = present(node, "function", "custom") or node
     name, kind = string_at(tool, "name"), string_at(node, "type")
     if kind == "namespace":
@@ -61,7 +61,7 @@ def read_tool(node: Node, tokenizer: Tokenizer) -> Piece:
 
 
 def list_overhead(tokenizer: Tokenizer, model: str | None, *, forced: bool) -> int:
-    """What having any tools adds to a request."""
+    """Returns what having any tools adds to a request."""
     if not Framing(tokenizer, model).frames_all:
         return 0
     model = (model or "").lower()
@@ -73,7 +73,7 @@ def list_overhead(tokenizer: Tokenizer, model: str | None, *, forced: bool) -> i
 
 
 def _members(schema: Node, *priced: str) -> Iterator[Piece]:
-    """Everything in a schema but the `priced` keywords, so that nothing goes uncounted."""
+    """Yields everything in a schema but the `priced` keywords, so that nothing goes uncounted."""
     if isinstance(schema.value, list):
         # Docker's MCP registry lists arguments instead of giving a schema.
         for argument in schema.children():

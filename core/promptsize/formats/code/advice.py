@@ -8,7 +8,7 @@ _COUNT_AS_TEXT = 'count it all with parse_as = "text".'
 
 
 def advice(strings: Mapping[tuple[str, ...], str]) -> str:
-    """`strings` are the file's own, by their keys, so that the suggestion works as it stands."""
+    """Suggests a `select` from the file's own strings and keys, so that it works as it stands."""
     if any(len(path) == 2 and path[1] in _CREWAI_KEYS for path in strings):
         return (
             'This looks like a CrewAI file. With select = ["*"] and template = "format" in its '

@@ -24,9 +24,9 @@ _TEXT_WRAPPERS = ("str", "Template", "SystemMessage", "HumanMessage", "AIMessage
 
 class Value(NamedTuple):
     spans: Sequence[Span]
-    """A span with a variable is an interpolation."""
+    """The pieces of its text. A span with a variable is an interpolation."""
     strings: Sequence[Quoted] = ()
-    """Those that its text stands in. With none, it can't be edited."""
+    """The string literals that its text stands in. With none, it can't be edited."""
     language: str | None = None
 
 
@@ -46,7 +46,7 @@ class Expressions:
         return self._text[node.start_byte : node.end_byte] if node else ""
 
     def callee(self, call: Node) -> tuple[Node | None, str]:
-        """The owner of a method, if it is one, and its name."""
+        """Returns the owner of the function called, if it is a method, and the function's name."""
         function = field(call, "function", "constructor")
         if function and (member := field(function, *self.language.member_names)):
             return field(function, "object"), self.text(member)
@@ -70,7 +70,7 @@ class Expressions:
         return HoledString(self.passage(value), holes)
 
     def value(self, node: Node | None) -> Value | None:
-        """Returns None unless some of it is known to be text."""
+        """Returns the expression's value, or None unless some of it is known to be text."""
         if node is None:
             return None
         language = self.language
@@ -197,7 +197,7 @@ class Expressions:
         return None
 
     def _altered(self, text: Node | None, operation: str, values: Node | None) -> Value | None:
-        """The text as it stands, and an unknown for what the operation puts into it."""
+        """Returns the text as it stands, and an unknown for what the operation puts into it."""
         if not values or not (value := self.value(text)):
             return None
         self.arguments.add(values.start_byte)

@@ -11,7 +11,7 @@ NodeTypes = tuple[str, ...]
 
 
 class Language(NamedTuple):
-    """Most of it is the grammar's names for kinds of node."""
+    """A programming language, described mostly by its grammar's names for kinds of node."""
 
     name: str
     grammar: Callable[[Path], object]

@@ -33,7 +33,7 @@ class References:
     def __init__(self, expressions: Expressions) -> None:
         self._expressions = expressions
         self._by_name: defaultdict[str, list[tuple[str, Definition]]] = defaultdict(list)
-        """Each with the scope in which its bare name can be used."""
+        """The definitions of each name, each with the scope in which its bare name can be used."""
         self._passages: dict[int, Passage] = {}
         self._mentions: dict[int, list[tuple[int, Definition]]] = {}
         self._steps = 0
@@ -43,7 +43,7 @@ class References:
         self._by_name[name].append((f"{scope}." if scope else "", definition))
 
     def inclusions(self, root: Definition) -> list[Inclusion]:
-        """Call it once every definition is added."""
+        """Finds the strings that `root` may take in. Call it once every definition is added."""
         found, waiting, seen = [], [root], {root.node.id}
         while waiting:
             for at, target in self._used_by(waiting.pop()):

@@ -23,7 +23,7 @@ _MOST_REPEATS = 10_000
 
 class String(NamedTuple):
     location: Location
-    """With its key or its name."""
+    """Where the string stands, with its key or its name."""
     passage: Passage
     holes: Sequence[Hole] = ()
     language: str | None = None
@@ -41,7 +41,10 @@ class Found(NamedTuple):
 
 @cache
 def matcher(*patterns: str) -> Callable[[str], object]:
-    """A pattern matches a dotted name or its last steps or, after `$.`, the whole name."""
+    """Compiles `select` patterns into one test of a dotted name.
+
+    A pattern matches the name or its last steps or, after `$.`, only the whole name.
+    """
     expressions: list[str] = []
     for pattern in patterns:
         dotted = re.sub(r"\[(\d+|\*)\]", r".\1", pattern).removeprefix("**.").lstrip(".")
@@ -51,7 +54,10 @@ def matcher(*patterns: str) -> Callable[[str], object]:
 
 
 def selected_prompts(format: str, reading: Reading, found: Iterable[Found]) -> list[Prompt]:
-    """There may be none. `unused-pattern` speaks up if no other file has any either."""
+    """Makes prompts of the strings that `select` names.
+
+    There may be none. `unused-pattern` speaks up if no other file has any either.
+    """
     if not reading.settings.select:
         raise Unrecognised(advice({each.path: each.read().passage.text for each in found}))
     matches = cache(matcher(*reading.settings.select))

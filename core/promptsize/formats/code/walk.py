@@ -41,7 +41,7 @@ def code_prompts(language: Language, reading: Reading) -> list[Prompt]:
 
 
 def _require_valid_syntax(root: Node, reading: Reading) -> None:
-    """Syntax that is newer than the grammar matters only where it may hide a prompt."""
+    """Refuses a syntax error only where it may hide a prompt, as it may just be newer syntax."""
     matches = matcher(*(each.rpartition(".")[2] for each in reading.settings.select))
     statements = [root] if root.is_error else root.children
     broken = next((each for each in statements if each.has_error), None)

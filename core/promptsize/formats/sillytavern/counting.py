@@ -12,26 +12,29 @@ class Message(NamedTuple):
 
 
 class TokenCounter(NamedTuple):
-    """Empty text costs nothing, since it is never sent."""
+    """Counts as SillyTavern does. Empty text costs nothing, since it is never sent."""
 
     tokenizer: Tokenizer
     api: str
 
     @property
     def overhead(self) -> int:
-        """With tiktoken, Chat Completion counts any text as a whole request of one message."""
+        """The tokens added to any text.
+
+        With tiktoken, Chat Completion counts a text as a whole request of one message.
+        """
         return 6 if self.tokenizer.openai and self.api == "chat" else 0
 
     def count(self, text: str) -> int:
-        """As the editor and the lore budget count."""
+        """Counts a text as the editor and the lore budget do."""
         return self.tokenizer.count(text) + self.overhead if text else 0
 
     def framing(self, message: Message) -> int:
-        """What a message costs beyond its text."""
+        """Returns what a message costs beyond its text."""
         return max(0, self.cost(message) - self.tokenizer.count(message.content))
 
     def cost(self, message: Message) -> int:
-        """As the Chat Completion budget counts."""
+        """Counts a message as the Chat Completion budget does."""
         count = self.tokenizer.count
         if not message.content:
             return 0

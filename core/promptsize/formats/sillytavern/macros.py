@@ -60,14 +60,14 @@ class Macros:
         self._produced = 0
 
     def expand(self, text: str, original: str | None = None) -> str:
-        """`original` is the prompt that `text` overrides."""
+        """Returns `text` with its macros expanded. `original` is the prompt that it overrides."""
         self._originals = None if original is None else [original]
         expanded = _trimmed(self._expand_range(text, 0, len(text), find_macros(text)))
         self._originals = None
         return expanded
 
     def field(self, name: str) -> str:
-        """A card's field as a prompt takes it: trimmed, expanded and without carriage returns."""
+        """Returns a card's field as it is sent: trimmed, expanded and without carriage returns."""
         if name not in self._expanded:
             # A field that refers to itself finds nothing.
             self._expanded[name] = ""
@@ -77,7 +77,7 @@ class Macros:
         return self._expanded[name]
 
     def rewrites(self, text: str, start: int = 0) -> list[Edit]:
-        """The edits that expand `text` from `start` on and take out its carriage returns."""
+        """Returns the edits that expand `text` from `start` on and drop its carriage returns."""
         macros = find_macros(text, start) if "{{" in text or "<" in text else []
         edits: list[Edit] = []
         done, trimming = start, False
@@ -121,7 +121,7 @@ class Macros:
         return value
 
     def _call(self, text: str, macro: Macro, written: str) -> str | None:
-        """None leaves the macro as it is written."""
+        """Returns the macro's value, or None to leave it as it is written."""
         if not written.strip():
             if macro.name == "if":
                 return self._branch(text, macro, "", [])
@@ -192,7 +192,7 @@ def _trimmed(text: str) -> str:
 
 
 def _take_line_ends_before(text: str, start: int, at: int, edits: list[Edit]) -> int:
-    """Where the run of line ends before `at` starts. Those that `edits` make are taken out."""
+    """Returns where the line ends before `at` start, and takes out those that `edits` make."""
     while at > start:
         if edits and edits[-1].end == at:
             previous = edits.pop()

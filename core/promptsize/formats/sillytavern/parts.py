@@ -71,7 +71,7 @@ def lore_part(entry: Entry, macros: Macros) -> Part:
 
 
 def message_part(name: str, role: str, text: Node, macros: Macros, is_sent: bool) -> Part:
-    """Costs what the Chat Completion budget is charged for it."""
+    """Makes a message's part, which costs what the Chat Completion budget is charged for it."""
     part = _text_part(name, "message", [text], macros, 0)
     sent = apply_edits(text.value, part.rewrites)
     overhead = TokenCounter(macros.tokenizer, "chat").framing(Message(role, sent))
@@ -79,7 +79,7 @@ def message_part(name: str, role: str, text: Node, macros: Macros, is_sent: bool
 
 
 def group(name: str, parts: Sequence[Part]) -> list[Part]:
-    """One part that holds `parts`, or nothing if there are none."""
+    """Returns one part that holds `parts`, or nothing if there are none."""
     if not parts:
         return []
     parts = sorted(parts, key=lambda part: part.location.start)
@@ -88,7 +88,7 @@ def group(name: str, parts: Sequence[Part]) -> list[Part]:
 
 
 def example_outline(text: str) -> Outline:
-    """Text before the first `<START>` is a block too."""
+    """Makes a section of each example block. Text before the first `<START>` is a block too."""
     bodies = {match.start(): match.end() for match in EXAMPLE_START.finditer(text)}
     blocks = [
         (start, bodies.get(start, start), end)
@@ -101,7 +101,10 @@ def example_outline(text: str) -> Outline:
 
 
 def _unsectioned(text: str) -> Outline:
-    """An entry is sent whole or not at all, so its headings tell nothing. Its markers do."""
+    """Outlines an entry for its markers alone.
+
+    It is sent whole or not at all, so its headings tell nothing.
+    """
     return Outline(text, [], outline(text).fences)
 
 

@@ -15,7 +15,7 @@ _CHANGING_WORDS = {
 
 
 def cache_break(runs: Sequence[Run], tokenizer: Tokenizer) -> CacheBreak | None:
-    """`runs` are in the order in which their text is sent."""
+    """Finds the first variable that changes between requests. `runs` are in the order sent."""
     spans = [(run, span) for run in runs for span in run.spans]
     changing = (at for at, (run, span) in enumerate(spans) if _changes(span.variable, run))
     if (first := next(changing, None)) is None:

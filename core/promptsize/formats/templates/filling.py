@@ -121,7 +121,10 @@ def filled_part(
     *,
     continues: bool = False,
 ) -> Part:
-    """The spans' offsets are in `origin`, where the passage is only a stretch of that."""
+    """Makes a part of a passage and the spans that it was filled to.
+
+    If the passage is only a stretch of `origin`, the spans' offsets are in `origin`.
+    """
     start = passage.location.start - origin.location.start if origin else 0
     allowances: Counter[tuple[str, int, int]] = Counter()
     for span in (span for span in spans if span.allowance):

@@ -46,7 +46,7 @@ class _Scope(NamedTuple):
 
 
 def render(text: str, values: Mapping[str, object]) -> str:
-    """With nothing escaped. A missing value is empty, and a missing helper stays as written."""
+    """Renders without escaping. A missing value is empty, and a missing helper stays as written."""
 
     class Closed(Run):
         def unknown(self, name: str) -> None:
@@ -149,7 +149,10 @@ class Handlebars:
             self._render(body, scope.entering(value, dict.fromkeys(call.parameters[:1], value)))
 
     def _enters(self, helper: str, value: Any) -> bool:
-        """Unlike `if` and Mustache, Handlebars enters 0, and in a bare section "" too."""
+        """Tells whether a block's body is rendered for this value.
+
+        Unlike `if` and Mustache, Handlebars enters 0, and in a bare section "" too.
+        """
         if self._dialect != "mustache" and type(value) in (int, float, str):
             return not helper or (helper == "with" and value != "") or _is_true(value)
         return _is_true(value)
@@ -261,7 +264,7 @@ def _end_of(tag: Tag) -> int:
 
 
 def _printed(value: Any) -> str:
-    """As JavaScript prints it."""
+    """Converts a value to text as JavaScript does."""
     if isinstance(value, list):
         return ",".join(map(_printed, value))
     if isinstance(value, dict) or value is _ROOT:
@@ -278,7 +281,10 @@ def _is_true(value: Any) -> bool:
 
 
 def _is_within(scope: _Scope, value: Unknown) -> bool:
-    """A recursive partial would otherwise find the same unknown list at every level."""
+    """Tells whether a block around this one has already entered the value.
+
+    A recursive partial would otherwise find the same unknown list at every level.
+    """
     return any(isinstance(c, Unknown) and c.expression == value.expression for c in scope.contexts)
 
 

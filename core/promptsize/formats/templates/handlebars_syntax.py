@@ -36,7 +36,7 @@ class Call(NamedTuple):
 @dataclass
 class Tag:
     sigil: str
-    """Such as "#" or ">". It is "" for a variable and "text" for what lies between tags."""
+    """The tag's kind, such as "#" or ">": "" for a variable, "text" for what lies between tags."""
     start: int
     end: int
     content: str = ""
@@ -87,7 +87,7 @@ def _place(tag: Tag, siblings: list[Tag], stack: list[tuple[Tag, list[Tag]]]) ->
 
 
 def _tags(text: str) -> Iterator[Tag]:
-    """With the white space that `~` and tags on lines of their own take away left out."""
+    """Yields tags and text, less the white space that `~` and standalone tags take away."""
     opening, closing = "{{", "}}"
     done = searched = 0
     while (start := text.find(opening, searched)) >= 0:

@@ -28,5 +28,5 @@ def value_at(root: Node, path: str) -> object:
 
 
 def text_at(root: Node, *paths: str) -> str | None:
-    """The first of these dotted paths that leads to a string."""
+    """Returns the string at the first of these dotted paths that leads to one."""
     return next((v for path in paths if isinstance(v := value_at(root, path), str)), None)

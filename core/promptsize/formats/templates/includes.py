@@ -22,7 +22,7 @@ class Includes:
         self._found: dict[tuple[Path, tuple[str, ...]], Passage | None] = {}
         self.problems: dict[tuple[Path, int], Problem] = {}
         self.inclusions: dict[Inclusion, None] = {}
-        """From every branch that was tried, since any of them may be sent."""
+        """What is included in every branch that was tried, since any of them may be sent."""
 
     def start_prompt(self) -> None:
         self.problems.clear()
@@ -32,7 +32,7 @@ class Includes:
         self.inclusions[Inclusion(at, passage)] = None
 
     def find(self, names: Sequence[str], run: Run) -> Passage | None:
-        """Tries each folder up to the root, since the program sets where names start from."""
+        """Finds a file in any folder up to the root, as the program sets where names start from."""
         folder = run.location.source.path.parent
         key = folder, tuple(names)
         if key not in self._found:

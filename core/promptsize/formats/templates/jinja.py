@@ -145,5 +145,5 @@ class Jinja:
 
 
 def _never_folded(hook: Callable[..., Any]) -> Callable[..., Any]:
-    """Jinja runs a filter on constants while compiling, unless it takes the context."""
+    """Makes a filter take the context, or Jinja would run it on constants while compiling."""
     return pass_context(lambda _, *arguments: hook(*arguments))

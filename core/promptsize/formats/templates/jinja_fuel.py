@@ -20,7 +20,7 @@ _BITS_PER_CHARACTER = 1 / 2048
 
 
 def pay_for(run: Run, value: Any) -> int:
-    """Returns the value's size, in characters and items."""
+    """Charges the run for a value, and returns its size, in characters and items."""
     size, waiting = 0, [value]
     while waiting:
         each = waiting.pop()
@@ -36,7 +36,10 @@ def pay_for(run: Run, value: Any) -> int:
 
 
 def require_modest(run: Run, operation: str, operands: Sequence[Any]) -> None:
-    """`operands` start with what a filter is applied to, or with a method's owner."""
+    """Refuses an operation whose result could be too large.
+
+    `operands` start with what a filter is applied to, or with a method's owner.
+    """
     if len(operands) > 1 and not isinstance(operands[0], Unknown):
         run.require_room(_growth(run, operation, operands[0], operands[1:]))
 

@@ -29,7 +29,7 @@ class Names:
         self._uses: list[_Mention] = []
 
     def add(self, passage: Passage, tree: nodes.Template, tag_at: Callable[[int], Range]) -> None:
-        """Each node's line number is its offset, as `jinja_syntax` makes it."""
+        """Notes a template's definitions and uses. `jinja_syntax` makes each `lineno` an offset."""
         waiting: list[tuple[nodes.Node, str]] = [(node, "") for node in tree.body]
         while waiting:
             node, block = waiting.pop()
@@ -67,7 +67,7 @@ class Names:
                     yield Inclusion(use.location, passages[place])
 
     def _definitions(self) -> dict[str, dict[Origin, None]]:
-        """Finds those that hold text, and those that pass it on under another name."""
+        """Finds the definitions that hold text, and those that pass it on under another name."""
         users: defaultdict[str, list[Origin]] = defaultdict(list)
         aliases: defaultdict[Origin, list[str]] = defaultdict(list)
         for name, place in self._uses:

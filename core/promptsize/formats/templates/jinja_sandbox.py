@@ -42,7 +42,7 @@ class Sandbox(SandboxedEnvironment):
         sandbox = self
 
         class Absent(ChainableUndefined):
-            """Such as a member that a sample lacks."""
+            """An undefined value, such as a member that a sample lacks."""
 
             def __str__(self) -> str:
                 sandbox.run.stand_in(str(self._undefined_name))
@@ -59,7 +59,7 @@ class Sandbox(SandboxedEnvironment):
         self.tests = {name: self._guarded(name, each) for name, each in self.tests.items()}
 
     def add_filter(self, name: str) -> None:
-        """For one of the program's own, which is taken to change nothing."""
+        """Stands in for one of the program's own filters, which is taken to change nothing."""
 
         def unchanged(value: Any, *arguments: Any, **options: Any) -> Any:
             self.run.estimates[f"the filter {name}"] = None
@@ -154,5 +154,5 @@ def _is_text(values: Sequence[Any]) -> bool:
 
 
 def _gathered(value: Any) -> Any:
-    """A generator has no size to pay for."""
+    """Turns a generator into a list, since it has no size to pay for."""
     return list(value) if isinstance(value, Generator) else value

@@ -23,8 +23,9 @@ def parse(
     spend: Callable[[int], None],
     inspect: Callable[[nodes.Template, Callable[[int], Range]], None],
 ) -> nodes.Template:
-    """Jinja counts only lines, so each token is given its offset in place of its line.
+    """Returns the template's tree, with the calls that report its progress.
 
+    Jinja counts only lines, so each token is given its offset in place of its line.
     `number` tells the calls which template they are in. They go to the filters that
     `Jinja` provides, whose names no template can spell. `inspect` sees the tree before they are
     added, with a way from an offset to its tag.

@@ -12,7 +12,7 @@ SINGLE = re.compile(
     r"\{\{|\}\}|\{(?P<path>[^\W\d][\w-]*+(?:\.\w+|\[\w+\])*+|\d*+)(?:![rsa])?(?::[^{}\s\"']*+)?\}"
     r"(?<!\{\})"
 )
-"""As `str.format`, except that other braces are text, as in a JSON example."""
+"""The fields of `str.format`. Other braces are text, as in a JSON example."""
 DOUBLE = re.compile(r"\{\{ *+(?P<path>[\w.-]++) *+\}\}")
 
 
@@ -33,7 +33,10 @@ def substitution(passage: Passage, text: str, pattern: re.Pattern[str]) -> Calla
 
 
 def write_variable(run: Run, path: str) -> None:
-    """`path` is a name with its members, or any other expression, which is then one name."""
+    """Writes a variable's value, or marks its place if it has none.
+
+    `path` is a name with its members, or any other expression, which is then one name.
+    """
     is_path = path not in run.variables.samples and re.fullmatch(r"[\w.\[\]-]+", path)
     steps = re.findall(r"[\w-]+", path) if is_path else []
     name, *keys = steps or [path]

@@ -28,7 +28,10 @@ def split(spans: Sequence[Span], first_role: str) -> list[Message]:
 
 
 def parts(passage: Passage, messages: Sequence[Message]) -> Iterator[Part]:
-    """Each runs from its mark to the next. One that a loop repeats has no text of its own."""
+    """Makes a part of each message, from its mark to the next.
+
+    One that a loop repeats has no text of its own.
+    """
     source, base, _ = passage.location
     ends = [*(message.mark.start for message in messages[1:]), len(passage.text)]
     done = 0

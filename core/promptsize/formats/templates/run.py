@@ -19,7 +19,7 @@ CHARACTERS_PER_STEP = 256
 
 
 class Work:
-    """Counted in steps and not in seconds, so that every machine reaches the same verdict."""
+    """The work that a file may take: in steps, not seconds, so that every machine agrees."""
 
     def __init__(self, file_size: int = 0) -> None:
         self.limit = STEPS + file_size
@@ -34,7 +34,7 @@ class Run:
         self.variables = variables
         self.work = work
         self.answers = answers
-        """To questions about unknown values. Any other is answered with yes."""
+        """The answers to questions about unknown values. Any other is answered with yes."""
         self.asked: Counter[str] = Counter()
         self.spans: list[Span] = []
         self.unknowns: dict[str, None] = {}
@@ -150,7 +150,7 @@ class Run:
         return self.answers.get(question, True)
 
     def decide_equal(self, value: Unknown, other: str) -> bool:
-        """Once it equals one thing it equals no other."""
+        """Decides whether a value equals `other`. Once it equals one thing it equals no other."""
         if value.expression not in self._equals and self.decide(value, f" == {other}"):
             self._equals[value.expression] = other
         return self._equals.get(value.expression) == other

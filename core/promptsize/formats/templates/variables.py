@@ -14,5 +14,5 @@ class Variables:
         self._paths = {".".join(steps[: n + 1]) for steps in names for n in range(len(steps))}
 
     def describes(self, path: str) -> bool:
-        """Whether a dotted path, or one below it, has a sample or an allowance."""
+        """Tells whether a dotted path, or one below it, has a sample or an allowance."""
         return path in self._paths

@@ -30,13 +30,13 @@ class Block(NamedTuple):
     kind: Literal["front-matter", "heading", "open", "close", "fence"]
     start: int
     end: int
-    """Past its last line break."""
+    """The offset past its last line break."""
     title: str = ""
     level: int = 0
 
 
 def scan(text: str, done: int = 0) -> Iterator[Block]:
-    """From the start, or from the end of a block."""
+    """Yields the blocks from `done` on, which is the start of the text or the end of a block."""
     if not done and (done := front_matter_end(text)):
         yield Block("front-matter", 0, done, "(front matter)")
     # A match starts at a newline of `padded`, which is that line's own offset in `text`.
@@ -82,7 +82,7 @@ def _fence_end(text: str, after_opening: int, margin: str, fence: str) -> int:
 
 
 def _paragraph_start(text: str, floor: int, end: int) -> int:
-    """Where the plain paragraph that ends at `end` starts; `end` if there is none."""
+    """Returns where the plain paragraph that ends at `end` starts, or `end` if there is none."""
     start = end
     while start > floor:
         above = line_start(text, start - 1)

@@ -13,7 +13,7 @@ _BACKTICKS = re.compile(r"(?<!\\)`+")
 
 
 def code_in(text: str, fences: Sequence[Range]) -> Ranges:
-    """Fenced blocks, indented blocks and code spans."""
+    """Finds the fenced blocks, indented blocks and code spans."""
     edges = [0, *(edge for fence in fences for edge in fence), len(text)]
     between = zip(edges[::2], edges[1::2], strict=True)
     return Ranges([*fences, *(each for gap in between for each in _unfenced_code(text, *gap))])

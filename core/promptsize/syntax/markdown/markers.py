@@ -40,7 +40,7 @@ class Markers:
     def __init__(self, outline: Outline) -> None:
         self.found: list[Marker] = []
         self.regions: list[Range] = []
-        """From each start marker to its end marker, both included."""
+        """The ranges from each start marker to its end marker, both included."""
         self.faults: list[Fault] = []
         self._outline = outline
         self._opened: list[Marker] = []

@@ -41,7 +41,7 @@ class Section:
         return found
 
     def gaps(self) -> Iterator[Range]:
-        """Its own text, as opposed to its subsections'."""
+        """Yields the ranges of its own text, as opposed to its subsections'."""
         done = self.start
         for section in self.sections:
             if done < section.start:
@@ -60,7 +60,7 @@ class Outline:
 
     @cached_property
     def sections(self) -> list[Section]:
-        """At every depth, in the order of the text."""
+        """The sections at every depth, in the order of the text."""
         return self.root.descendants()
 
     @cached_property
@@ -103,7 +103,7 @@ def outline(text: str) -> Outline:
 
 
 def may_nest_too_deep(text: str) -> bool:
-    """A quick look. Each tag can hold six levels of headings."""
+    """Tells quickly whether sections could nest too deep. Each tag can hold six heading levels."""
     return "<" in text and (text.count("</") + 1) * 7 > NESTING
 
 
@@ -114,7 +114,7 @@ def after_blank_lines(text: str, offset: int) -> int:
 
 
 def _paired_tags(blocks: Iterable["Block"]) -> set[int]:
-    """The starts of the tags that nest properly. The others, such as `<br>`, are text."""
+    """Finds the starts of the tags that nest properly. The others, such as `<br>`, are text."""
     paired = set()
     waiting: list[Block] = []
     open_count: Counter[str] = Counter()

@@ -34,7 +34,7 @@ class Element:
 
 
 def elements(text: str) -> defaultdict[str, list[Element]]:
-    """By pulldown-cmark's name for their kind, each list in the order of the text."""
+    """Groups the elements by pulldown-cmark's name for their kind, in the order of the text."""
     found: defaultdict[str, list[Element]] = defaultdict(list)
     parent: Element | None = None
     event: Any

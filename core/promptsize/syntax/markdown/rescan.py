@@ -23,7 +23,10 @@ def blocks_of(text: str) -> list[Block]:
 
 
 def rescan(text: str, old_text: str, old: list[Block], head: int, tail: int) -> list[Block]:
-    """The texts are equal in their first `head` characters and their last `tail`."""
+    """Returns the blocks of `text`, reusing those of `old_text` that the edit left alone.
+
+    The texts are equal in their first `head` characters and their last `tail`.
+    """
     if _distant_effects(text, head, tail) != _distant_effects(old_text, head, tail):
         return list(scan(text))
     # A fence can end because of the line below it, so one unchanged block is found again.
@@ -45,5 +48,5 @@ def rescan(text: str, old_text: str, old: list[Block], head: int, tail: int) -> 
 
 
 def _distant_effects(text: str, head: int, tail: int) -> tuple[int, bool]:
-    """What an edit can change far above itself: the end of front matter, or of a comment."""
+    """Returns what an edit can change far above itself: where front matter or a comment ends."""
     return front_matter_end(text), "-->" in text[max(0, head - 2) : len(text) - tail + 2]

@@ -26,7 +26,7 @@ _TEMPLATE_ACTION = re.compile(
 
 class _Instruction(NamedTuple):
     name: str
-    """For a `PARAMETER`, the parameter's."""
+    """The instruction's name or, for a `PARAMETER`, the parameter's."""
     role: str | None
     location: Location
     value: Location

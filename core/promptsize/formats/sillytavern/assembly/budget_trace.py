@@ -8,7 +8,7 @@ Action = Literal["reserved", "added", "freed", "dropped"]
 class TraceRow(NamedTuple):
     action: Action
     block: str
-    """Rows for things of one kind, such as chat messages, share it."""
+    """What is charged. Rows for things of one kind, such as chat messages, share the name."""
     tokens: int
     remaining: int
     reason: str = ""
@@ -22,7 +22,7 @@ class BudgetTrace:
         self.rows: list[TraceRow] = []
 
     def reserve(self, block: str, tokens: int) -> None:
-        """Unchecked: what remains may go below zero."""
+        """Sets tokens aside without a check, so what remains may go below zero."""
         self.record("reserved", block, tokens, -tokens)
 
     def free(self, block: str, tokens: int) -> None:

@@ -106,7 +106,7 @@ class _Request:
         return sum(map(self._cost, messages))
 
     def _fixed(self) -> dict[str, Message]:
-        """In the order of charging."""
+        """Returns the prompts outside the chat and the examples, in the order of charging."""
         custom = sorted(self._prompts, key=lambda name: name == "enhanceDefinitions")
         return {
             name: Message(prompt.role, prompt.content)

@@ -13,7 +13,7 @@ _NAMES_AS_FIELD, _NAMES_IN_CONTENT = 1, 2
 
 
 def enabled_prompts(scene: Scene, lore: WorldInfo) -> dict[str, PresetPrompt]:
-    """In the order of output, each with the text that it sends."""
+    """Returns the enabled prompts in the order of output, each with the text that it sends."""
     preset, settings, macros = scene.preset, scene.settings, scene.macros
     filled = {
         "charDescription": macros.field("description"),
@@ -55,7 +55,7 @@ def chat_message(scene: Scene, item: Item) -> Message:
 
 
 def example_messages(scene: Scene, block: str) -> list[Message]:
-    """A message starts where the speaker changes. Narration before the first belongs to it."""
+    """Splits a block where the speaker changes. Narration before the first message joins it."""
     speakers = {
         "example_user": f"{scene.macros.user}:",
         "example_assistant": f"{scene.macros.char}:",

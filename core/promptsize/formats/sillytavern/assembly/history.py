@@ -45,7 +45,10 @@ def injections(scene: Scene, lore: WorldInfo) -> Iterator[Injection]:
 
 
 def with_injections(turns: Sequence[Turn], injected: Iterable[Injection]) -> list[Item]:
-    """Oldest first. Injections that share a depth, role and order become one message."""
+    """Returns the chat with its injections, oldest first.
+
+    Injections that share a depth, role and order become one message.
+    """
     merged = defaultdict(list)
     for each in injected:
         if each.text.strip():

@@ -40,7 +40,10 @@ class KeyMatcher:
     def matches(
         self, key: str, scan: Haystack, *, match_case: bool, whole_words: bool
     ) -> bool | None:
-        """None for a pattern that takes too long. An invalid one is plain text."""
+        """Tells whether the key occurs, or returns None for a pattern that takes too long.
+
+        An invalid pattern is plain text.
+        """
         if key in self._too_slow:
             return None
         try:
@@ -62,7 +65,10 @@ class KeyMatcher:
 
 
 def _search(pattern: Any, text: str, seconds: float) -> bool:
-    """The engine goes by the wall clock. We go by processor time, which load doesn't change."""
+    """Searches within a limit of processor time, which load doesn't change.
+
+    The engine's own timeout goes by the wall clock.
+    """
     timeout = seconds * 1.25
     while True:
         started = time.thread_time()
@@ -91,7 +97,7 @@ def _compile(key: str) -> Any:
 
 
 def _translate(token: str, multiline: bool) -> str:
-    """JavaScript's classes are ASCII, though its case folding is not."""
+    """Respells a token for `regex`. JavaScript's classes are ASCII, but its case folding is not."""
     if token in _TRANSLATIONS:
         return _TRANSLATIONS[token]
     if token == "$" and not multiline:

@@ -74,12 +74,12 @@ class Scene:
         return [turn for turn in turns if not turn.hidden]
 
     def prepare_counts(self) -> None:
-        """Counting in one batch is much faster than one message or entry at a time."""
+        """Counts the messages and entries in one batch, which is much faster than one at a time."""
         texts = [turn.text for turn in self.turns]
         texts += (entry.content for entry in (*self.card_lore, *self.global_lore))
         self.counter.tokenizer.prepare(texts)
 
     def overridden(self, field: str, original: str) -> str:
-        """One of the card's prompt overrides, or the prompt that it would replace."""
+        """Returns one of the card's prompt overrides, or the prompt that it would replace."""
         original, text = self.macros.expand(original), self._texts.get(field, "").strip()
         return self.macros.expand(text, original).replace("\r", "") or original

@@ -44,7 +44,7 @@ class _Prompt:
             self._ending = self._text(last).removesuffix("\n")
         self._texts = [self._text(item) for item in self._items]
         self._kept: list[int] = []
-        """In the order of acceptance."""
+        """The indexes of the items that fit, in the order of acceptance."""
 
     def assemble(self) -> Assembly:
         trace, settings = self._trace, self._scene.settings
@@ -110,7 +110,7 @@ class _Prompt:
         self._examples_kept = self._add_in_turn(named, "after one that doesn't fit")
 
     def _add_in_turn(self, blocks: Iterable[tuple[str, str]], later_reason: str) -> int:
-        """How many fit. Here a block must leave at least one token."""
+        """Adds blocks while they fit, and returns how many did. Each must leave a token free."""
         trace, added = self._trace, 0
         for at, (block, text) in enumerate(blocks):
             tokens = self._count(text)

@@ -30,7 +30,7 @@ class Triggers:
         self._haystacks.clear()
 
     def touched_by(self, text: str, entries: Sequence[Entry]) -> list[Entry]:
-        """Those whose outcome newly recalled text could change. A pattern may match anything."""
+        """Finds the entries that newly recalled text could affect. A pattern may match anything."""
         if self._entry_ids_by_key is None:
             self._entry_ids_by_key = defaultdict(list)
             for entry in entries:
@@ -61,7 +61,7 @@ class Triggers:
         }.get(logic, False)
 
     def score(self, entry: Entry) -> int:
-        """How many of its keys count towards winning an inclusion group."""
+        """Returns how many of the entry's keys count towards winning an inclusion group."""
         secondary = self._matches(entry, entry.secondary_keys)
         logic = entry.selective_logic
         score = sum(self._matches(entry, entry.keys))
@@ -70,7 +70,11 @@ class Triggers:
         return score
 
     def _matches(self, entry: Entry, keys: Sequence[str], *, if_slow: bool = True) -> list[bool]:
-        """`if_slow` is the answer that activates the entry, which is the costlier outcome."""
+        """Tells for each key whether it occurs.
+
+        A pattern that takes too long gets `if_slow`: the answer that activates the entry, which is
+        the costlier outcome.
+        """
         settings, scan = self._scene.settings, self._haystack(entry)
         case = _own_or_usual(entry.case_sensitive, settings.world_info_case_sensitive)
         whole = _own_or_usual(entry.match_whole_words, settings.world_info_match_whole_words)

@@ -16,7 +16,7 @@ _NO_ROOM = "no room beside the others"
 class Lore(NamedTuple):
     entry: Entry
     content: str
-    """With its macros expanded."""
+    """The entry's text, with its macros expanded."""
     dropped: str = ""
     """Why it is not sent."""
 
@@ -36,7 +36,7 @@ class WorldInfo(NamedTuple):
         return any(lore.dropped == OVER_BUDGET for lore in self.considered)
 
     def at(self, position: int) -> list[Lore]:
-        """What is placed there: the highest priority comes last."""
+        """Returns the active lore at a position. The highest priority comes last."""
         placed = (lore for lore in self.active if lore.entry.position == position and lore.content)
         return sorted(placed, key=lambda lore: -lore.entry.order)[::-1]
 
@@ -45,14 +45,14 @@ class WorldInfo(NamedTuple):
 
 
 def always_on(scene: Scene, budget: int | None = None) -> WorldInfo:
-    """The least lore that a chat can have."""
+    """Activates only the always-on entries, which is the least lore that a chat can have."""
     activation = _Activation(scene, budget or scene.lore_budget)
     activation.run_pass([entry for entry in _by_priority(scene) if entry.always_on])
     return WorldInfo(activation.budget, activation.considered)
 
 
 def filled(scene: Scene) -> WorldInfo:
-    """As if a chat had triggered, in order of priority, each entry that there is room for."""
+    """Activates each entry that there is room for, by priority, as if a chat had triggered it."""
     activation = _Activation(scene, scene.lore_budget)
     entries = [entry for entry in _by_priority(scene) if entry.always_on or entry.keys]
     activation.run_pass(entries, filling=True)
@@ -116,7 +116,7 @@ class _Activation:
         self._taken_groups: set[str] = set()
 
     def run_pass(self, entries: Sequence[Entry], *, filling: bool = False) -> list[Lore]:
-        """Returns those that it admits."""
+        """Considers the entries that were called for, and returns those that it admits."""
         called = [Lore(entry, self._scene.macros.expand(entry.content)) for entry in entries]
         losers = self._group_losers(called)
         reasons = {at: f'another entry of the group "{name}" won' for at, name in losers.items()}
@@ -139,7 +139,7 @@ class _Activation:
         return admitted
 
     def _surplus(self, called: Mapping[int, Lore]) -> Iterator[int]:
-        """The keyed entries that would end the pass early, with budget still unused."""
+        """Finds the keyed entries that would end the pass early, with budget still unused."""
         counter = self._scene.counter
         room = self.budget - counter.overhead
         for at, (entry, content, _) in called.items():
@@ -150,7 +150,10 @@ class _Activation:
                 yield at
 
     def _first_misfit(self, called: Sequence[Lore]) -> int:
-        """SillyTavern recounts the text after each entry. It only grows, so we can bisect."""
+        """Returns the index of the first entry that is past the budget.
+
+        SillyTavern recounts the text after each entry. It only grows, so we can bisect.
+        """
         count, lines = self._scene.counter.count, [f"{lore.content}\n" for lore in called]
         room = self.budget - count(self.earlier) if called else 1
         if count("".join(lines)) < room:

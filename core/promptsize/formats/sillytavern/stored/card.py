@@ -34,13 +34,13 @@ _OTHER_PROGRAMS = {
 
 class Card(NamedTuple):
     fields: Mapping[str, Sequence[Node]]
-    """By V2 name: the string that counts, then its equal copies."""
+    """Each field by its V2 name: the string that counts, then its equal copies."""
     greetings: Sequence[Node] = ()
     entries: Sequence[Entry] = ()
     creator_notes: str = ""
     depth: int = 4
     role: str = "system"
-    """With `depth`, where the depth prompt goes."""
+    """The role of the depth prompt, which goes into the chat at `depth`."""
 
     @property
     def texts(self) -> dict[str, str]:
@@ -50,7 +50,7 @@ class Card(NamedTuple):
 def read_card(
     root: Node, reader: FieldReader, *, yaml: bool = False, vouched: bool = False
 ) -> Card:
-    """`vouched` says that it is known to be a card, so that a name is enough."""
+    """Reads a card in any layout. `vouched` says that it is known to be one, so a name suffices."""
     data = root.get("data")
     declared = str(_value(root, "spec")).startswith("chara_card")
     if (

@@ -34,7 +34,10 @@ def read(data: bytes) -> bytes:
 
 
 def write(data: bytes, card: bytes) -> bytes:
-    """zipfile can't replace a member, so the others are copied around it, still compressed."""
+    """Returns the archive with another card in it.
+
+    zipfile can't replace a member, so the others are copied around it, still compressed.
+    """
     old = zipfile.ZipFile(io.BytesIO(data))
     members, replaced = old.infolist(), old.getinfo(_CARD)
     offsets = [member.header_offset for member in members]

@@ -123,7 +123,7 @@ _ESSENTIAL = ("text", "keys", "enabled")
 
 
 def read_book(root: Node, reader: FieldReader) -> Book:
-    """A file of its own, perhaps in the V3 specification's wrapper."""
+    """Reads a lorebook that is a file of its own, perhaps in the V3 specification's wrapper."""
     for book in filter(None, (root, root.get("data"))):
         if _is_book(book.value):
             return Book(read_entries(book, reader))
@@ -131,7 +131,7 @@ def read_book(root: Node, reader: FieldReader) -> Book:
 
 
 def _is_book(value: Any) -> bool:
-    """Other programs have lists called `entries` too, so theirs must look like lore."""
+    """Tells whether its `entries` look like lore, since other programs use that name too."""
     entries = value.get("entries") if isinstance(value, dict) else None
     if not isinstance(entries, dict | list):
         return False
@@ -171,7 +171,10 @@ def _entry(node: Node, reader: FieldReader, embedded: bool) -> Entry:
 
 
 def _has_spec_names(entry: Node) -> bool:
-    """Where it has both spellings of its keys, or neither, the book's layout decides."""
+    """Tells whether an entry uses the specification's names, and not SillyTavern's own.
+
+    Where it has both spellings of its keys, or neither, the book's layout decides.
+    """
     spec, own = "keys" in entry.value, "key" in entry.value
     return isinstance(entry.key, int) if spec == own else spec
 
@@ -196,7 +199,7 @@ def _options(node: Node, names: Mapping[str, str], reader: FieldReader) -> dict[
 
 
 def _convert(name: str, value: Any) -> Any:
-    """What a value that has drifted from its type still plainly means, or None."""
+    """Returns what a value that has drifted from its type still plainly means, or None."""
     kind = _TYPES[name]
     if name == "uid":
         return str(value) if (number := as_number(value)) is None else int(number)

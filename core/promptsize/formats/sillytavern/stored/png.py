@@ -47,7 +47,7 @@ class CardChunk(NamedTuple):
         return card
 
     def holding(self, card: bytes) -> bytes:
-        """The bytes of this chunk with another card in it."""
+        """Returns the bytes of this chunk with another card in it."""
         payload = base64.b64encode(card)
         if self.compressed:
             payload = zlib.compress(payload)
@@ -56,7 +56,7 @@ class CardChunk(NamedTuple):
 
 
 def card_chunks(data: bytes) -> list[CardChunk]:
-    """The one that counts comes first: `ccv3`, otherwise the first `chara`."""
+    """Finds the card chunks. The one that counts leads: `ccv3`, or else the first `chara`."""
     return sorted(_scan(data), key=lambda chunk: _KEYWORDS.index(chunk.keyword.lower()))
 
 

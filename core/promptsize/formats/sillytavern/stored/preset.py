@@ -33,7 +33,7 @@ class PresetPrompt(NamedTuple):
     content: str = ""
     forbid_overrides: bool = False
     injection_position: int = 0
-    """1 puts it inside the chat."""
+    """Where the prompt goes: 1 puts it inside the chat."""
     injection_depth: int = 4
     injection_order: int = 100
     injection_trigger: Sequence[str] = ()

@@ -30,7 +30,7 @@ class Chat(NamedTuple):
 
 
 class _Lines(Node):
-    """The root is the list of a file's lines."""
+    """A value in a JSON Lines file. The root is the list of the file's lines."""
 
     @cached_property
     def _ranges(self) -> dict[str | int, tuple[int, int, int]]:

@@ -6,7 +6,7 @@ from typing import Any
 
 
 def carry_into(other: Any, old: Any, new: Any) -> str | None:
-    """The JSON of a whole other copy with the change made, or None where nothing changes."""
+    """Makes the change from `old` to `new` in `other`. Returns its JSON, or None if unchanged."""
     before, after = _definition(old), _definition(new)
     carried = _carry(other, before, after)
     if isinstance(other, dict) and "data" in other:

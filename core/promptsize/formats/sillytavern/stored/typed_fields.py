@@ -19,7 +19,7 @@ _KINDS = {
 
 
 def as_number(value: Any) -> float | None:
-    """Forms save numbers as text, too."""
+    """Returns the value as a finite number, if it is one. Forms save numbers as text, too."""
     try:
         number = float(value)
     except (TypeError, ValueError, OverflowError):
@@ -39,7 +39,7 @@ class FieldReader:
         return [node for node in parent.children() if self.expect(node, *kinds)] if parent else []
 
     def values(self, parent: Node | None, kinds: Mapping[str, type]) -> dict[str, Any]:
-        """Of the options that are set. Null is how SillyTavern leaves one unset."""
+        """Returns the options that are set. Null is how SillyTavern leaves one unset."""
         found = {}
         for key, kind in kinds.items():
             if parent and (node := parent.get(key)) and node.value is not None:

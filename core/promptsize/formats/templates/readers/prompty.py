@@ -64,7 +64,7 @@ def _defaults(header: Node) -> Iterator[tuple[str, Any]]:
 
 
 def _split(spans: Sequence[Span]) -> Iterator[roles.Message]:
-    """After filling, since a loop may write the role lines."""
+    """Splits the text into messages after filling, since a loop may write the role lines."""
     cutter = Cutter(spans)
     mark, done = Span("", 0, 0, role="system"), 0
     for line in [*_ROLE_LINE.finditer(cutter.text), None]:
