@@ -82,19 +82,19 @@ class Publisher:
         # One job for each document lets a hover in between two of them.
         for uri, document in self._server.files.now.documents.items():
             try:
-                told = await lane.run(partial(_Findings.of, uri))
+                findings = await lane.run(partial(_Findings.of, uri))
             except Exception as error:
                 statuses[uri] = uncounted(document, self._server.tell_once(error))
                 continue
-            for target, identity, diagnostic in told.diagnostics:
+            for target, identity, diagnostic in findings.diagnostics:
                 found[target][identity] = diagnostic
-            if told.is_ours:
+            if findings.is_ours:
                 found.setdefault(uri, {})
-            statuses[uri] = told.status
+            statuses[uri] = findings.status
             # Editors ask again by themselves only about the document that was edited.
             before = self._statuses.get(uri)
             if before and before["version"] == document.version:
-                outdated |= before != told.status or told.is_budget_file
+                outdated |= before != findings.status or findings.is_budget_file
         self._send_diagnostics({uri: list(each.values()) for uri, each in found.items()})
         self._send_statuses(statuses)
         if outdated:

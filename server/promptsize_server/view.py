@@ -58,8 +58,8 @@ class View:
     @cached_property
     def prompts(self) -> Sequence[MeasuredPrompt]:
         """The document's prompts, found without the rules, which a hover shouldn't wait for."""
-        claim = self.scope.files.get(self.path)
-        return self.project.analyse(self.path, claim).prompts if claim else []
+        certainty = self.scope.files.get(self.path)
+        return self.project.analyse(self.path, certainty).prompts if certainty else []
 
     @cached_property
     def fixes(self) -> QuickFixes:

@@ -129,16 +129,18 @@ class Invalidation:
                 self._entries.update(spellings)
             if reach == "tree":
                 self._trees.update(spellings)
-        self._changes_listings = any(path.name == ".gitignore" for path, _ in changes)
+        self._gitignore_changed = any(path.name == ".gitignore" for path, _ in changes)
 
     def touches(self, dependency: Dependency) -> bool:
         kind, path, patterns = dependency
         changed = self._changed if kind == "content" else self._entries
         if changed and not changed.isdisjoint(self._routes.of(path)):
             return True
-        return kind == "listing" and (self._changes_listings or self._lists(path, patterns))
+        return kind == "listing" and (
+            self._gitignore_changed or self._alters_listing(path, patterns)
+        )
 
-    def _lists(self, folder: str, patterns: Sequence[str]) -> bool:
+    def _alters_listing(self, folder: str, patterns: Sequence[str]) -> bool:
         prefix = os.path.join(self._routes.real_folder(folder), "")
         inside = [path for path in self._entries if path.startswith(prefix)]
         if not inside or not patterns or not self._trees.isdisjoint(inside):

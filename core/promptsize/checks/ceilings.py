@@ -35,7 +35,8 @@ class CeilingCheck:
     def on_whole(self) -> Iterator[Problem]:
         """Checks the ceiling that `baseline --all` sets on everything."""
         subject = self._subject
-        key, now = size = whole_size(subject)
+        size = whole_size(subject)
+        key, now = size
         ceiling = self._accepted.ceiling(key)
         if ceiling is None:
             if lost := self._accepted.lost_file:

@@ -27,12 +27,13 @@ def limit_problems(prompt: MeasuredPrompt) -> Iterator[Problem]:
                 f"{_size(breach, prompt)}, {_excess(breach)}.{_consequence(breach)}"
                 f"{_losses(breach)} {breach.limit.remedy}"
             )
-            yield Problem("host-limit", breach.place, message, *_weight(breach, prompt))
+            severity, overshoot = _severity_and_overshoot(breach, prompt)
+            yield Problem("host-limit", breach.place, message, severity, overshoot)
 
 
 def protection_problems(prompt: MeasuredPrompt) -> Iterator[Problem]:
     for breach in breaches(prompt):
-        weight = _weight(breach, prompt)
+        severity, overshoot = _severity_and_overshoot(breach, prompt)
         for start, end in breach.lost_protected():
             assert breach.part and breach.part.text and breach.lost
             text, (first, last) = breach.part.text, breach.lost
@@ -46,7 +47,7 @@ def protection_problems(prompt: MeasuredPrompt) -> Iterator[Problem]:
             )
             own = breach.part is prompt.body
             place = text.passage.locate(start, end).first_line() if own else breach.place
-            yield Problem("never-trim-cut", place, message, *weight)
+            yield Problem("never-trim-cut", place, message, severity, overshoot)
 
 
 def protected_name(text: MeasuredText, start: int, end: int) -> str:
@@ -61,7 +62,7 @@ def sections_in(text: MeasuredText, start: int, end: int) -> list[Section]:
     return sections[first:last]
 
 
-def _weight(breach: Breach, prompt: MeasuredPrompt) -> tuple[Severity, Overshoot]:
+def _severity_and_overshoot(breach: Breach, prompt: MeasuredPrompt) -> tuple[Severity, Overshoot]:
     limit, part = breach.limit, breach.part
     name = f"{limit.id} {part.name}" if part and part is not prompt.body else limit.id
     overshoot = Overshoot(breach.size, limit.unit.name, name)

@@ -31,7 +31,9 @@ def unused_selections(governed: Governed) -> Iterator[tuple[Location, str]]:
         for index in unused:
             message = f'"{patterns[index]}" selects no string in these files. {_ADVICE}'
             yield budget_file.locate((*layer.path, "select", index)), message
-        for index, pattern in () if unused else layer.files.each():
+        if unused:
+            continue
+        for index, pattern in layer.files.each():
             files = [each for name, each in analyses.items() if name in pattern]
             if files and not any(each.prompts for each in files):
                 message = f'select finds no string in "{pattern.lines[0]}".'

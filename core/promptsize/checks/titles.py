@@ -16,10 +16,12 @@ def unmatched_titles(
     names: Sequence[str], layer: Layer, governed: "Governed"
 ) -> list[tuple[str, str]]:
     """Returns each name that no prompt has, with a hint."""
+    if not names:
+        return []
     budget_file = governed.budget_file
     missing = list(names)
     titles: set[str] = set()
-    for path, certainty in governed.paths() if missing else ():
+    for path, certainty in governed.paths():
         if (
             layer is not budget_file.budget
             and (budget_file.relative(path) or "") not in layer.files

@@ -23,16 +23,18 @@ def moves_above_the_cut(start: Revision, prompt: MeasuredPrompt) -> list[QuickFi
     text, cut = prompt.body.text, _cut(prompt)
     if not (text and cut):
         return []
-    choices = [cut, *([each] for each in cut[:_MOST_SINGLE_MOVES] if len(cut) > 1)]
+    choices = [cut]
+    if len(cut) > 1:
+        choices += ([each] for each in cut[:_MOST_SINGLE_MOVES])
     fixes: list[QuickFix] = []
     for moved in choices:
         edits = _move(text, moved)
-        staying = _words(prompt, sorted({*cut} - {*moved}))
+        staying = _without_whitespace(prompt, sorted({*cut} - {*moved}))
         name = protected_name(text, *moved[0]) if len(moved) == 1 else "all never-trim text"
         title = f"Move {name} above the cut"
         if edits and (revision := start.after(Proposal(title, {prompt.source: edits}))):
             [after] = revision.analyse(prompt.path).prompts
-            if _words(after, _cut(after)) in staying:
+            if _without_whitespace(after, _cut(after)) in staying:
                 fixes.append(offer(title, revision, "never-trim-cut", preferred=not fixes))
     return fixes
 
@@ -42,7 +44,7 @@ def _cut(prompt: MeasuredPrompt) -> list[Range]:
     return list(Ranges(stretch for each in own for stretch in each.lost_protected()))
 
 
-def _words(prompt: MeasuredPrompt, stretches: Sequence[Range]) -> str:
+def _without_whitespace(prompt: MeasuredPrompt, stretches: Sequence[Range]) -> str:
     return "".join("".join(prompt.source.text[start:end].split()) for start, end in stretches)
 
 
@@ -55,7 +57,7 @@ def _move(text: MeasuredText, moved: Sequence[Range]) -> list[Edit]:
     # Text with no heading goes first, and deep headings next, so that none joins another's section.
     order = sorted(zip(levels, moved, strict=True), key=lambda each: -each[0])
     pieces = [written[start:end] for _, (start, end) in order]
-    block = "".join(piece.ljust(len(piece.rstrip("\n")) + 2, "\n") for piece in pieces)
+    block = "".join(p if p.endswith("\n\n") else p.rstrip("\n") + "\n\n" for p in pieces)
     return [Edit(destination, destination, block), *(Edit(*each) for each in moved)]
 
 

@@ -36,7 +36,7 @@ def corrected_keys(
         if correction and _touches(place, first, last):
             edit = Edit(place.start, place.end, correction if in_key else f'"{correction}"')
             proposal = Proposal(f'Change to "{correction}"', {place.source: [edit]})
-            yield _chosen(start, proposal, "invalid-config", preferred=True)
+            yield _authors_fix(start, proposal, "invalid-config", preferred=True)
 
 
 def corrected_markers(
@@ -48,7 +48,7 @@ def corrected_markers(
             if fault.correction and place.source is prompt.source and _touches(place, first, last):
                 edits = {text.passage: [Edit(fault.start, fault.end, fault.correction)]}
                 proposal = Proposal(f"Change to {fault.correction}", text_edits=edits)
-                yield _chosen(start, proposal, "never-trim-marker", preferred=True)
+                yield _authors_fix(start, proposal, "never-trim-marker", preferred=True)
 
 
 def raised_budget(start: Revision, prompt: MeasuredPrompt) -> QuickFix | None:
@@ -58,7 +58,7 @@ def raised_budget(start: Revision, prompt: MeasuredPrompt) -> QuickFix | None:
     sections: dict[str, int] = {}
     for part, name, _ in oversized_sections(prompt):
         sections[name] = max(sections.get(name, 0), room_for(part.tokens))
-    title = f"Raise this prompt's budget{_to(*values.values(), *sections.values())}"
+    title = f"Raise this prompt's budget{_title_ending(*values.values(), *sections.values())}"
     changed = {**values, "sections": sections} if sections else values
     rule: RuleName = "over-budget" if values else "section-over-budget"
     return _setting_fix(start, prompt.path, title, changed, rule) if changed else None
@@ -69,8 +69,10 @@ def raised_bundle_budget(start: Revision, key: BundleKey) -> QuickFix | None:
     values, layer = _roomier_limits(bundle), budget_file.layer_at(key.table)
     if not values or not (edit := budget_edits.set_in(budget_file, layer, values)):
         return None
-    title = f'Raise the budget of "{wording.title(bundle.name)}"{_to(*values.values())}'
-    return _chosen(start, Proposal(title, {budget_file.document.source: [edit]}), "over-budget")
+    title = f'Raise the budget of "{wording.title(bundle.name)}"{_title_ending(*values.values())}'
+    return _authors_fix(
+        start, Proposal(title, {budget_file.document.source: [edit]}), "over-budget"
+    )
 
 
 def toggled_protection(
@@ -93,10 +95,10 @@ def toggled_protection(
         return _setting_fix(start, prompt.path, title, values, None)
     else:
         return None
-    return _chosen(start, Proposal(title, text_edits={text.passage: edits}), None)
+    return _authors_fix(start, Proposal(title, text_edits={text.passage: edits}), None)
 
 
-def _chosen(
+def _authors_fix(
     start: Revision, proposal: Proposal, rule: RuleName | None, *, preferred: bool = False
 ) -> QuickFix | None:
     """Offers a proposal as the author's own edit, since its title says all that it changes."""
@@ -104,7 +106,7 @@ def _chosen(
     return offer(proposal.title, revision, rule, preferred=preferred) if revision else None
 
 
-def _to(*limits: int) -> str:
+def _title_ending(*limits: int) -> str:
     return f" to {limits[0]:,}" if len(limits) == 1 else ""
 
 

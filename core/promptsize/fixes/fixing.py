@@ -67,9 +67,10 @@ class Fixer:
             elif (real := project.files.resolve(path)) not in real_files:
                 real_files.add(real)
                 self._fix_file(Draft(start, path))
-        for key in selected.bundles if self._must_fit else ():
-            if "over-budget" not in project.budgets.load(key.budget_file).silenced:
-                self._fix_bundle(project.bundle(key))
+        if self._must_fit:
+            for key in selected.bundles:
+                if "over-budget" not in project.budgets.load(key.budget_file).silenced:
+                    self._fix_bundle(project.bundle(key))
         return list(obstacles)
 
     def write(self) -> None:
@@ -96,11 +97,12 @@ class Fixer:
         least = {path: self._least(draft) for path, draft in drafts.items()}
         now = floor = _with_drafts(bundle, least.values())
         smallest_first = sorted(drafts, key=lambda path: drafts[path].tokens)
-        for path in smallest_first if floor.fits else ():
-            goal, draft = Goal([now]), drafts[path]
-            if not goal.is_met(draft):
-                self._fit(draft, draft, [], goal)
-            now = self._drafts[path].in_bundle(now)
+        if floor.fits:
+            for path in smallest_first:
+                goal, draft = Goal([now]), drafts[path]
+                if not goal.is_met(draft):
+                    self._fit(draft, draft, [], goal)
+                now = self._drafts[path].in_bundle(now)
         if not now.fits:
             self.refusals.append(refusals.for_bundle(floor, least[smallest_first[-1]]))
             self.changes.pop(smallest_first[-1], None)

@@ -59,7 +59,8 @@ class QuickFixes:
         if is_over:
             fixes += (adjustments.raised_budget(start, prompt) for prompt in prompts)
             fixes += (adjustments.raised_bundle_budget(start, key) for key in self._full_bundles)
-        for prompt, part in around[-1:]:
+        if around:
+            prompt, part = around[-1]
             # On every line of every prompt, a light bulb would only be noise.
             if isinstance(part, MeasuredSection) and (is_over or _is_on_heading(part, first)):
                 fixes.append(adjustments.toggled_protection(start, prompt, part))

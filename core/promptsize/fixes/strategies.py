@@ -74,7 +74,9 @@ class _Trims:
 
 class _Pipeline:
     def fit(self, draft: Draft, goal: Goal, permission: Permission) -> Trimmed | None:
-        for trim in self._trims(draft, goal) if permission.lossy else ():
+        if not permission.lossy:
+            return None
+        for trim in self._trims(draft, goal):
             if (result := draft.after([trim])) and goal.is_met(result):
                 return Trimmed([trim], result)
         return None

@@ -108,10 +108,8 @@ class _Folder:
         self._guesses = discovery.Folder(_prefix(path, above), _prefix(path, start))
 
     def certainty(self, name: str, cards_anywhere: bool) -> Certainty:
-        certainty, budget_file = (
-            self._guesses.guess(name, cards_anywhere=cards_anywhere),
-            self._budget_file,
-        )
+        certainty = self._guesses.guess(name, cards_anywhere=cards_anywhere)
+        budget_file = self._budget_file
         if budget_file is None or self._prefix is None:
             return certainty
         relative = self._prefix + name

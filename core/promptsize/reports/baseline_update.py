@@ -43,7 +43,7 @@ class Update(NamedTuple):
 def update(project: Project, start: Path, *, everything: bool, may_raise: bool) -> Update:
     baselines = project.baselines
     existing = baselines.for_folder(start)
-    path = existing.path if existing else _home(project, start) / BASELINE
+    path = existing.path if existing else _folder_for_new(project, start) / BASELINE
     saved = project.files.read(path) if project.files.is_file(path) else None
     old = existing.ceilings if existing else {}
     report = judge(project, scope.named(project, [path.parent]), baseline=False)
@@ -58,7 +58,7 @@ def update(project: Project, start: Path, *, everything: bool, may_raise: bool) 
             today[key] = max(size, today.get(key, size))
 
     moved = _moved(project, path, old, today)
-    old = {g._replace(path=moved.get(g.path, g.path)): ceiling for g, ceiling in old.items()}
+    old = {key._replace(path=moved.get(key.path, key.path)): size for key, size in old.items()}
     ceilings: dict[CeilingKey, Ceiling] = {}
     refused: dict[CeilingKey, Ceiling] = {}
     for key, size in today.items():
@@ -92,7 +92,7 @@ def _is_tighter(key: CeilingKey, size: Ceiling, old: Ceiling | None) -> bool:
     return size.tokenizer == old.tokenizer and size.size <= old.size
 
 
-def _home(project: Project, start: Path) -> Path:
+def _folder_for_new(project: Project, start: Path) -> Path:
     """Returns the folder for a new baseline: beside the budget file, else the root."""
     budget_file = project.budgets.for_folder(start)
     if budget_file and start.is_relative_to(budget_file.folder):

@@ -102,11 +102,9 @@ def _entry(
     if not has_limit:
         table["max_input_tokens"] = room_for(largest.tokens)
     size = counted(largest.tokens, "token", largest.exact)
-    return (
-        f"# {kind[0].upper() + kind[1:] if '.' not in kind else kind}: {len(names):,}, "
-        f"the largest with {size}.\n[[prompt]]\n"
-        f"{tomlkit.dumps(table)}"
-    )
+    heading = kind if "." in kind else kind[0].upper() + kind[1:]
+    comment = f"# {heading}: {len(names):,}, the largest with {size}."
+    return f"{comment}\n[[prompt]]\n{tomlkit.dumps(table)}"
 
 
 def _patterns(names: Sequence[str], listed: Sequence[str]) -> list[str]:

@@ -43,9 +43,8 @@ def run(options: Namespace) -> int:
     project, [path] = open_project(options, [options.request])
     if project.files.is_folder(path):
         raise PromptsizeError(f"{options.request} is a folder. Name one request.")
-    findings = count_only(
-        project, scope.named(project, [path])._replace(files={}, bundles=[])
-    ).findings
+    budget_files_only = scope.named(project, [path])._replace(files={}, bundles=[])
+    findings = count_only(project, budget_files_only).findings
     if findings:
         return _report_findings(options, *findings)
     try:

@@ -15,8 +15,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project, [folder] = open_project(options, [])
-    path, _, report = first = starter(project, folder)
-    first.write()
+    budget_file = starter(project, folder)
+    budget_file.write()
+    path, report = budget_file.path, budget_file.report
     if options.format == "json":
         as_json.print_json({"path": shown_path(path), **as_json.report_json(report)})
     else:

@@ -55,7 +55,9 @@ def _text_lines(block: Block) -> Iterator[str]:
             padded = (" " * (n - width(cell)) + cell for cell, n in zip(cells, widths, strict=True))
             # A long name pushes its own row out, since a cut path would name nothing.
             name = fit(name, max(width(name), min(first, _MOST_NAME_CELLS)))
-            style = "dim" if row is rows[0] or row.depth else "bold" if row.is_total else None
+            style = "bold" if row.is_total else None
+            if row is rows[0] or row.depth:
+                style = "dim"
             yield paint("  ".join([name, *padded, printable(row.note)]).rstrip(), style)
 
 

@@ -34,7 +34,8 @@ def blocks(comparison: Comparison, most: int | None = None) -> Iterator[Block]:
     if more := len(changed) - len(largest):
         rows.append(Row(f"and {more:,} smaller changes", [""] * (len(header) - 1), is_total=True))
     cells = _sizes(comparison.before, comparison.after, comparison.exact)
-    cells += _dollars(_total(costs), all(each.exact for each in changed)) if with_costs else []
+    if with_costs:
+        cells += _dollars(_total(costs), all(each.exact for each in changed))
     yield Table(header, [*rows, Row("All prompts", cells, is_total=True)])
     yield " ".join(_method(changed, with_costs))
     for change in changed:

@@ -18,9 +18,10 @@ def explanation_at(view: View, budget_file: BudgetFile, offset: int) -> Iterator
         return
     name = next(step for step in reversed(path) if isinstance(step, str))
     yield Paragraph(description(key), name)
-    for rule in all_rules() if path[0] == "rules" else ():
-        if rule.name == name:
-            yield from map(Paragraph, rule.doc.replace("`", "").split("\n\n")[1:])
+    if path[0] == "rules":
+        for rule in all_rules():
+            if rule.name == name:
+                yield from map(Paragraph, rule.doc.replace("`", "").split("\n\n")[1:])
     for layer in (budget_file.budget, *budget_file.entries, *budget_file.bundles):
         if layer.path == path[:-1] and name in TOKENIZER_KEYS and layer.tokenizer:
             quality = "exactly" if layer.tokenizer.exact else "approximately"
@@ -32,9 +33,8 @@ def explanation_at(view: View, budget_file: BudgetFile, offset: int) -> Iterator
 def description(key: Key) -> str:
     # A limit of 0 is none, which "Default: 0" would not suggest.
     has_default = isinstance(key.default, str | int | float) and repr(key.default) != "0"
-    return key.doc.replace("`", "") + (
-        f" Default: {json.dumps(key.default)}." if has_default else ""
-    )
+    text = key.doc.replace("`", "")
+    return f"{text} Default: {json.dumps(key.default)}." if has_default else text
 
 
 def _is_at(entry: TomlEntry, offset: int) -> bool:

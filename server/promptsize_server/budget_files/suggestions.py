@@ -50,7 +50,9 @@ def suggestions(view: View, budget_file: BudgetFile, offset: int) -> list[types.
 
 def _names(parent: Key, cursor: Cursor, suffix: str) -> Iterator[Suggestion]:
     table = item_shape(parent.shape)
-    for name, key in table.keys.items() if isinstance(table, Table) else ():
+    if not isinstance(table, Table):
+        return
+    for name, key in table.keys.items():
         is_table = isinstance(item_shape(key.shape), Table)
         if cursor.expected == "key":
             yield name, name + suffix, description(key)

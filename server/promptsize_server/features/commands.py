@@ -56,9 +56,9 @@ async def _create_budget_file(server: Server, uri: str) -> dict[str, str]:
         folder = uris.file_path(uri)
         if not folder or not opened.project.files.is_folder(folder):
             raise PromptsizeError(f"{uri} is not a folder.")
-        first = starter(opened.project, folder)
-        first.write()
-        return first.path
+        budget_file = starter(opened.project, folder)
+        budget_file.write()
+        return budget_file.path
 
     server.files.reload()
     path = await server.slow_lane.run(create)

@@ -79,7 +79,7 @@ class Cutter:
     """Cuts spans by offsets in their joined text."""
 
     def __init__(self, spans: Sequence[Span]) -> None:
-        self._chunks = spans
+        self._spans = spans
         self._offsets = list(accumulate((len(span.text) for span in spans), initial=0))
         self.text = text_of(spans)
 
@@ -90,8 +90,8 @@ class Cutter:
         """
         index = max(0, bisect_right(self._offsets, start - 1) - 1)
         found = []
-        while index < len(self._chunks) and (base := self._offsets[index]) <= end:
-            span = self._chunks[index]
+        while index < len(self._spans) and (base := self._offsets[index]) <= end:
+            span = self._spans[index]
             first, last = max(start - base, 0), min(end - base, len(span.text))
             if first < last and span.literal:
                 found.append(

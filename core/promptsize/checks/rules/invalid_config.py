@@ -29,9 +29,9 @@ def check(governed: "Governed") -> Iterator[Problem]:
 def _conflicts_between_tables(governed: "Governed") -> Iterator[Problem]:
     budget_file = governed.budget_file
     layers = (budget_file.budget, *budget_file.entries)
-    if all(("max_context" in e.values) == ("max_response_tokens" in e.values) for e in layers):
-        configurations = []
-    else:
+    configurations = []
+    # Tables can only conflict if one of them sets half of the pair.
+    if any(("max_context" in e.values) != ("max_response_tokens" in e.values) for e in layers):
         configurations = [governed.configuration(path) for path, _ in governed.paths()]
     configurations += map(governed.bundle_configuration, budget_file.bundles)
     for _, _, origins, conflict in configurations:

@@ -69,5 +69,7 @@ def older_half(request: Request) -> list[Piece]:
     first = next(index for index in range(len(turns)) if index not in going)
     # Anthropic's conversations open with a user, and a tool call makes no sense without its task.
     if turns[first].name != "user" and (request.dialect == "anthropic" or turns[first].all("call")):
-        going -= set([index for index in range(first) if is_spoken(turns[index])][-1:])
+        spoken = [index for index in range(first) if is_spoken(turns[index])]
+        if spoken:
+            going.discard(spoken[-1])
     return [turns[index] for index in sorted(going)]

@@ -35,8 +35,9 @@ def extract(turns: Sequence[Piece], room: int, count: Callable[[str], int]) -> s
     for role, text in _said(turns):
         sentences = filter(None, map(str.strip, _SENTENCE_END.split(flatten(text))))
         for position, sentence in enumerate(sentences):
-            rank = 1 if _WORKING_STATE.search(sentence) else 3 if position else 2
-            if rank < 3:
+            is_working_state = _WORKING_STATE.search(sentence)
+            if is_working_state or position == 0:
+                rank = 1 if is_working_state else 2
                 lines.setdefault(f"{role}: {_shortened(sentence)}", rank if lines else 0)
     room, chosen = min(room, _MOST_TOKENS), set()
     latest_first = list(reversed(lines))

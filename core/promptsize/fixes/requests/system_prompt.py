@@ -34,10 +34,8 @@ def _create(request: Request, text: str) -> Edit:
     conversation = request.conversation
     assert conversation
     if request.dialect != "anthropic":
-        beside, addition = (
-            next(conversation.children()),
-            dump_json({"role": "system", "content": text}),
-        )
+        beside = next(conversation.children())
+        addition = dump_json({"role": "system", "content": text})
     elif null := request.root.get("system"):
         return Edit(*null.location[1:], dump_json(text))
     else:

@@ -9,7 +9,7 @@ from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.settings.runtime import FitSettings
 from promptsize.model.wording import listed
 
-_DEEDS = {
+_DESCRIPTIONS = {
     stages.tool_output_caps: "cap tool output",
     stages.turn_trim: "shorten long turns",
     stages.drop_oldest_tool_echoes: "drop old tool results",
@@ -29,7 +29,7 @@ def request_trims(
     run(stages.tool_output_caps, whole, options)
     shrink(whole, options)
     drafts = [whole] if whole.fits else []
-    for stage in _DEEDS:
+    for stage in _DESCRIPTIONS:
         drafts.append(RequestDraft(request, budget))
         run(stage, drafts[-1], options)
     trims = {_title(draft): draft.edits() for draft in drafts if draft.stages}
@@ -37,5 +37,5 @@ def request_trims(
 
 
 def _title(draft: RequestDraft) -> str:
-    deeds = [deed for stage, deed in _DEEDS.items() if stage.__name__ in draft.stages]
-    return listed(deeds).capitalize()
+    done = [words for stage, words in _DESCRIPTIONS.items() if stage.__name__ in draft.stages]
+    return listed(done).capitalize()

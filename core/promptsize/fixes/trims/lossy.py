@@ -46,10 +46,10 @@ def lossy_trims(texts: Sequence[Trimmable]) -> list[TrimGroup]:
         anchor = anchoring_h1(text, sections)
         for section in sections:
             for name, start, end in examples(text, section):
-                kind = "card example" if section.kind == "example" else "example"
-                title = f'Remove the example "{wording.title(name)}"'
                 if section.kind == "example":
-                    title = f"Remove {name}"
+                    kind, title = "card example", f"Remove {name}"
+                else:
+                    kind, title = "example", f'Remove the example "{wording.title(name)}"'
                 is_anchor = anchor and start <= anchor.start < end
                 if not is_anchor and (edit := text.section_removal((start, end))):
                     found[kind].append(text.trim(title, [edit]))
@@ -61,8 +61,10 @@ def lossy_trims(texts: Sequence[Trimmable]) -> list[TrimGroup]:
         found["repeat"] += _repeats(text, shown)
         found["comment"] += _comments(text)
         found["json"] += _pretty_json(text)
-        found["wrap"] += [text.trim("", edits)] if (edits := _wrapped_lines(text, shown)) else []
-        found["bold"] += [text.trim("", edits)] if (edits := _bold(text, shown)) else []
+        if edits := _wrapped_lines(text, shown):
+            found["wrap"].append(text.trim("", edits))
+        if edits := _bold(text, shown):
+            found["bold"].append(text.trim("", edits))
     kinds = [
         TrimGroup(found["card example"][::-1], "Remove the last {} examples"),
         TrimGroup(found["offered"][::-1], "Remove {} trim-first sections"),

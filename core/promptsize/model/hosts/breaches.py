@@ -86,13 +86,13 @@ def _of_text(prompt: MeasuredPrompt, limit: HostLimit, share: Share) -> Iterator
             place = part.location
         text = part.text
         if text and (size := limit.unit.size(text)) > room and text.sent.strip():
-            span = _span(text, limit, room, size)
+            span = _stretch_past_limit(text, limit, room, size)
             crossing = text.passage.locate(*span) if part is prompt.body else place
             lost = None if limit.past_it in ("advice", "invalid") else span
             yield Breach(limit, share, share.used + size, crossing, part, lost)
 
 
-def _span(text: MeasuredText, limit: HostLimit, room: int, size: int) -> Range:
+def _stretch_past_limit(text: MeasuredText, limit: HostLimit, room: int, size: int) -> Range:
     def written_offset(index: int) -> int:
         return text.locate_from(limit.unit.start_of(text, index)).start
 

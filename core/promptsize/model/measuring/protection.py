@@ -93,7 +93,9 @@ class Protection:
         A heading from one place can stand over text from another, as with a Jinja block.
         """
         sent = self._in_text(_text_of(pieces))
-        for offset, span, origin in _placed(pieces) if sent else ():
+        if not sent:
+            return
+        for offset, span, origin in _placed(pieces):
             for start, end in sent.within(offset, offset + len(span.text)):
                 if _is_verbatim(span):
                     shift = origin.start - offset

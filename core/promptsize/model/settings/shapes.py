@@ -176,10 +176,10 @@ class Table(Shape):
         absent = set(self.required) - value.keys()
         for key, item in value.items():
             shape = self.keys[key].shape if key in self.keys else self.others
-            if shape is None and not self.shared and (home := self._home_of(key)):
-                mistakes.append(Mistake((*path, key), f"{key} belongs under [{home}].", True))
+            if shape is None and not self.shared and (table := self._table_with(key)):
+                mistakes.append(Mistake((*path, key), f"{key} belongs under [{table}].", True))
             elif shape is None:
-                meant = (near_miss if self.shared else closest)(key, self.keys)
+                meant = near_miss(key, self.keys) if self.shared else closest(key, self.keys)
                 absent.discard(meant or "")
                 if meant or not self.shared:
                     message = f"Unknown key {_show(key)}."
@@ -190,12 +190,12 @@ class Table(Shape):
             mistakes.append(Mistake(path, f"This {_name(path)} needs {key}.", in_key=True))
         return sound
 
-    def _home_of(self, key: str) -> str | None:
+    def _table_with(self, key: str) -> str | None:
         """Finds the table below this one that has the key."""
-        tables = ((name, each.shape) for name, each in self.keys.items())
-        return next(
-            (n for n, shape in tables if isinstance(shape, Table) and key in shape.keys), None
-        )
+        for name, each in self.keys.items():
+            if isinstance(each.shape, Table) and key in each.shape.keys:
+                return name
+        return None
 
     def schema(self) -> Schema:
         properties = {

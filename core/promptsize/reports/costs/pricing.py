@@ -135,5 +135,6 @@ def _rate(price: Decimal | TieredPrices | None, start: int) -> float | None:
     from genai_prices.types import TieredPrices
 
     if isinstance(price, TieredPrices):
-        price = [price.base, *(tier.price for tier in price.tiers if tier.start <= start)][-1]
+        reached = [tier.price for tier in price.tiers if tier.start <= start]
+        price = reached[-1] if reached else price.base
     return None if price is None else float(price)

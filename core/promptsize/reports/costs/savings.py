@@ -76,8 +76,8 @@ class Savings:
 
     @property
     def estimated_advice(self) -> Recommendation | None:
-        claims = dict.fromkeys(self.ledger.variants, 0.0) | self.reductions
-        return self._recommend(claims) if self.reductions else None
+        assumed = dict.fromkeys(self.ledger.variants, 0.0) | self.reductions
+        return self._recommend(assumed) if self.reductions else None
 
     @property
     def measured_advice(self) -> Recommendation | None:

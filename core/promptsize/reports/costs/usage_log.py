@@ -150,9 +150,9 @@ def _call(line: Any) -> Call:
 
 def _tokens(usage: dict[str, Any]) -> Tokens:
     if "prompt_tokens" in usage:
-        return Tokens(*_split(usage, "prompt_tokens"), _count(usage, "completion_tokens"))
+        return Tokens(*_split_input(usage, "prompt_tokens"), _count(usage, "completion_tokens"))
     if "input_tokens_details" in usage:
-        return Tokens(*_split(usage, "input_tokens"), _count(usage, "output_tokens"))
+        return Tokens(*_split_input(usage, "input_tokens"), _count(usage, "output_tokens"))
     if "input_tokens" in usage:
         plain, cached = _count(usage, "input_tokens"), _count(usage, "cache_read_input_tokens", 0)
         written = _count(usage, "cache_creation_input_tokens", 0)
@@ -163,7 +163,7 @@ def _tokens(usage: dict[str, Any]) -> Tokens:
     return Tokens(plain, cached, _count(usage, "output"), _count(usage, "cacheWrite", 0))
 
 
-def _split(usage: dict[str, Any], key: str) -> tuple[int, int]:
+def _split_input(usage: dict[str, Any], key: str) -> tuple[int, int]:
     """Returns the uncached and the cached input. OpenAI's input figure includes the cached."""
     total, cached = _count(usage, key), _detail(usage, f"{key}_details", "cached_tokens")
     if cached > total:
