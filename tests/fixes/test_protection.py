@@ -148,6 +148,12 @@ def test_text_is_tidied_unless_a_protected_section_takes_it_in(workspace, route,
     assert len(workspace.git("status", "--porcelain").splitlines()) == changes
 
 
+def test_a_protected_variable_doesnt_protect_the_whole_constant_that_holds_it(workspace):
+    source = f'A = f"""# Safety\n{{user}}\n# Steps\n{UNTIDY}"""\nP = f"{{A}}"'
+    workspace.write({"p.py": source, **PYTHON}).run("fix")
+    assert workspace.read("p.py") == source.replace(UNTIDY, TIDY)
+
+
 def test_the_hook_heeds_an_importer_that_is_not_tracked(workspace):
     workspace.write(RULES).commit().write({"CLAUDE.md": "# Safety\n@prompts/rules.md"})
     assert workspace.json("fix", "--changed", "prompts/rules.md")["changes"] == []

@@ -97,6 +97,7 @@ def test_estimated_and_measured_savings_stand_apart(workspace):
     assert found["estimated"]["variants"] == {"full": pytest.approx(expected)}
     assert found["measured"]["variants"]["full"]["reduction"] == 0.4
     out = workspace.run("compare", "--ledger", "usage.jsonl").out
+    assert "Usage in usage.jsonl" in out
     assert "20%: 1,000 tokens, $0.0100" in out and "40%" in out and "not randomised" in out
     assert "none claimed" in out and "needs 4 more calls of other" in out
     assert "Estimated savings recommend: switch from full to ultra." in out

@@ -27,7 +27,7 @@ def bad_line_notes(ledger: UsageLog) -> Iterator[str]:
 
 def blocks(savings: Savings) -> Iterator[Block]:
     ledger = savings.ledger
-    yield Heading(f"CallTotals in {shown_path(ledger.path)}")
+    yield Heading(f"Usage in {shown_path(ledger.path)}")
     variants = sorted(
         ledger.variants.items(), key=lambda each: (each[0] != NORMAL_VARIANT, each[0])
     )

@@ -25,6 +25,7 @@ def macros():
         ("{{random::{{user}} and {{char}}::x}}", "Sam and Ann"),
         ("{{roll:2d6+1}} {{roll 20}}", "13 20"),
         ("{{setvar::n::2}}{{addvar::n::3}}{{getvar::n}}{{getglobalvar::n}}", "5"),
+        ("{{setvar::n::1234567}}{{addvar::n::1}}{{getvar::n}}", "1234568"),
         ("{{description}}", "Ann sails. "),
         ("{{if description}} yes {{else}} no {{/if}}", "yes"),
         ("{{if scenario}}yes{{else}}{{if !scenario}}no{{/if}}{{/if}}", "no"),

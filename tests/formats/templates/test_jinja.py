@@ -28,6 +28,7 @@ FILES = {
         "{{ tags|join(', ') }}",
         "{% macro m(x, y='!') %}<{{ x|upper }}{{ y }}>{% endmacro %}{{ m(name) }} "
         "{{ m('b', '?') }}",
+        "{% if 'a' in 'abc' in ['x'] %}yes{% endif %}{{ 'a' not in 'b' != 'b' }}",
         "{% macro m() %}[{{ caller() }}]{% endmacro %}{% call m() %}in{% endcall %}",
         "{% set s %} x {% endset %}{{ s|trim }}{% filter upper %}up{% endfilter %}{{ s|length }}",
         "{% set n = namespace(v=0) %}{% for t in tags %}{% set n.v = n.v + 1 %}"

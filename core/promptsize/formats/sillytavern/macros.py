@@ -215,6 +215,6 @@ def _carriage_returns(text: str, start: int, end: int) -> Iterator[Edit]:
 
 def _sum(held: str, added: str) -> str:
     try:
-        return f"{float(held or 0) + float(added):g}"
+        return str(float(held or 0) + float(added)).removesuffix(".0")
     except ValueError:
         return held + added

@@ -76,6 +76,7 @@ class RunWithHoles(Run):
         done = 0
         for inner in holes:
             super().copy(passage, done, inner.start)
+            self.visit(passage, inner.start, inner.end)
             self._fill(inner)
             done = inner.end
         super().copy(passage, done, len(passage.text))

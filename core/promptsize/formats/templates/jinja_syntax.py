@@ -107,7 +107,7 @@ class _Reporter(NodeTransformer):
             is_glance = getattr(node, "name", "length") in ("length", "count") and not is_slice
             if is_glance and isinstance(node.node, nodes.Filter) and node.node.name == "-pay":
                 node.node = node.node.node
-        if isinstance(node, nodes.Compare) and node.ops[0].op in ("in", "notin"):
+        if isinstance(node, nodes.Compare) and [op.op for op in node.ops] in (["in"], ["notin"]):
             test = nodes.Test(node.expr, "in", [node.ops[0].expr], [], None, None)
             return test if node.ops[0].op == "in" else nodes.Not(test)
         is_read = isinstance(node, _LOOKUPS) and getattr(node, "ctx", "") == "load"
