@@ -80,7 +80,7 @@ class Publisher:
         statuses = {}
         outdated = False
         # One job for each document lets a hover in between two of them.
-        for uri, document in self._server.files.now.documents.items():
+        for uri, document in self._server.editor.now.documents.items():
             try:
                 findings = await lane.run(partial(_Findings.of, uri))
             except Exception as error:
@@ -101,9 +101,9 @@ class Publisher:
             self._ask_for_refresh()
 
     def _send_diagnostics(self, found: dict[str, list[types.Diagnostic]]) -> None:
-        documents = self._server.files.now.documents
+        documents = self._server.editor.now.documents
         current: Published = {}
-        client = self._server.files.client
+        client = self._server.editor.client
         takes_versions = client.capability("text_document.publish_diagnostics.version_support")
         for uri in (*found, *(self._diagnostics.keys() - found.keys())):
             version = documents[uri].version if takes_versions and uri in documents else None
@@ -116,7 +116,7 @@ class Publisher:
         self._owed.clear()
 
     def _send_statuses(self, statuses: dict[str, dict[str, Any]]) -> None:
-        if self._server.files.client.wants_status:
+        if self._server.editor.client.wants_status:
             for uri, each in statuses.items():
                 if each != self._statuses.get(uri):
                     self._server.protocol.notify(STATUS, each)
@@ -124,5 +124,5 @@ class Publisher:
 
     def _ask_for_refresh(self) -> None:
         for capability, method in _REFRESHES.items():
-            if self._server.files.client.capability(capability):
+            if self._server.editor.client.capability(capability):
                 self._server.protocol.send_request(method)

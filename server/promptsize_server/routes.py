@@ -88,8 +88,8 @@ def create_server() -> Server:
 
 def _initialize(server: Server, params: types.InitializeParams) -> None:
     client = Client(params, ServerCapabilitiesBuilder.choose_position_encoding(params.capabilities))
-    server.files = Workspace(client, sync.folders(server))
-    server.quick_lane, server.slow_lane = Lane(server.files), Lane(server.files)
+    server.editor = Workspace(client, sync.folders(server))
+    server.quick_lane, server.slow_lane = Lane(server.editor), Lane(server.editor)
     server.publisher = Publisher(server)
     options = code_actions.OPTIONS if client.takes_code_actions else None
     _route(

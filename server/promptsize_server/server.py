@@ -18,7 +18,7 @@ from promptsize_server.workspace import Workspace
 
 class Server(LanguageServer):
     protocol: StrictProtocol
-    files: Workspace
+    editor: Workspace
     """Like the three below, it is there from `initialize` on."""
     quick_lane: Lane
     """The lane for what an editor shows as the user types."""

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from promptsize.base.files import Disk
-from promptsize.project.snapshot import snapshot
+from promptsize.project.past import files_at
 from tests.workspace import Workspace, words
 
 A, B = "prompts/a.md", "prompts/b.md"
@@ -265,7 +265,7 @@ def test_a_commit_reads_as_its_checkout_does(workspace):
     }
     files = {"d/é f": "text", "d/e/empty": ""} | {name: Path(to) for name, to in links.items()}
     top = workspace.write(files).commit().folder
-    with snapshot(top, "HEAD", Disk()) as commit:
+    with files_at(top, "HEAD", Disk()) as commit:
         assert commit.below(top / "d") == ["e/empty", "up", "é f"]
         for name in [*files, "d", "to-folder/up", "to-folder/e/../é f", "absent"]:
             path = top / name

@@ -74,7 +74,7 @@ class CeilingCheck:
         )
 
 
-def size_of(subject: Budgeted, problem: Problem, overshoot: Overshoot) -> Size:
+def overshoot_size(subject: Budgeted, problem: Problem, overshoot: Overshoot) -> Size:
     """Returns an overshoot's size under its key in the baseline.
 
     The key names the file where it is reported, or a bundle's budget file.

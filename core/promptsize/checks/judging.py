@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from promptsize.base.memo import Memo, remembered
-from promptsize.checks.ceilings import CeilingCheck, Size, size_of
+from promptsize.checks.ceilings import CeilingCheck, Size, overshoot_size
 from promptsize.checks.result import Result, Summary
 from promptsize.checks.rules import Rule, all_rules, rule_named
 from promptsize.model.findings import ALWAYS_ERRORS, Finding, Problem
@@ -159,5 +159,5 @@ class _Verdict:
             if problem.overshoot is None or self._severities.get(problem.rule) == "off":
                 yield problem
             else:
-                self._overshoots.append(size := size_of(subject, problem, problem.overshoot))
+                self._overshoots.append(size := overshoot_size(subject, problem, problem.overshoot))
                 yield from check.instead_of(problem, size) if check else [problem]

@@ -19,8 +19,8 @@ from promptsize.project.baseline import (
     Ceilings,
     dump,
 )
+from promptsize.project.past import files_at
 from promptsize.project.project import Project
-from promptsize.project.snapshot import snapshot
 
 
 class Update(NamedTuple):
@@ -81,7 +81,7 @@ def _moved(project: Project, baseline: Path, old: Ceilings, today: Ceilings) -> 
     top = project.budgets.top_level(baseline.parent)
     if not (gone and top and (commit := git.last_change(top, baseline))):
         return {}
-    with snapshot(top, commit, project.files) as files:
+    with files_at(top, commit, project.files) as files:
         return {old: new for new, old in files.moves(gone, sorted(now - was)).items()}
 
 

@@ -151,7 +151,7 @@ def simulate(
 
     try:
         outcome = play(world_info.scan if chat else world_info.always_on)
-        full = None if chat else play(world_info.filled)
+        full = None if chat else play(world_info.fullest)
         lore_sizes = _lore_sizes(outcome.scene)
     except Unreadable as error:
         raise _unreadable(prompt.source.at(0), str(error)) from None

@@ -28,7 +28,7 @@ async def execute(server: Server, params: types.ExecuteCommandParams) -> object:
 
 
 async def _trim_to_fit(server: Server, uri: str) -> None:
-    if not server.files.client.applies_edits:
+    if not server.editor.client.applies_edits:
         raise PromptsizeError("This editor takes no edits from a command. Use the quick fix.")
     server.workspace_apply_edit(await server.slow_lane.run(lambda opened: _fitting(opened, uri)))
 
@@ -47,7 +47,7 @@ def _fitting(opened: OpenProject, uri: str) -> types.ApplyWorkspaceEditParams:
 
 
 async def _treat_as_prompt(server: Server, uri: str) -> None:
-    server.files.treat_as_prompt(uri)
+    server.editor.treat_as_prompt(uri)
     server.publisher.schedule()
 
 
@@ -60,7 +60,7 @@ async def _create_budget_file(server: Server, uri: str) -> dict[str, str]:
         budget_file.write()
         return budget_file.path
 
-    server.files.reload()
+    server.editor.reload()
     path = await server.slow_lane.run(create)
     reload(server)
     return {"uri": uris.file_uri(path)}

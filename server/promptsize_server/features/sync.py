@@ -10,22 +10,22 @@ from promptsize_server.server import Server
 
 
 def did_open(server: Server, params: types.DidOpenTextDocumentParams) -> None:
-    server.files.open(params.text_document)
+    server.editor.open(params.text_document)
     server.publisher.start_over(params.text_document.uri)
 
 
 def did_change(server: Server, params: types.DidChangeTextDocumentParams) -> None:
-    server.files.change(params)
+    server.editor.change(params)
     server.publisher.schedule()
 
 
 def did_close(server: Server, params: types.DidCloseTextDocumentParams) -> None:
-    server.files.close(params.text_document.uri)
+    server.editor.close(params.text_document.uri)
     server.publisher.schedule()
 
 
 def reload(server: Server, _params: object = None) -> None:
-    server.files.reload()
+    server.editor.reload()
     server.publisher.schedule()
 
 
@@ -39,12 +39,12 @@ def folders(server: Server) -> list[Path]:
 
 
 def did_change_folders(server: Server, _params: object) -> None:
-    server.files.reload(folders(server))
+    server.editor.reload(folders(server))
     server.publisher.schedule()
 
 
 def watch_files(server: Server, _params: object) -> None:
-    if server.files.client.watches:
+    if server.editor.client.watches:
         # Any file can be a prompt, an import or a bundle's member.
         options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher("**/*")])
         watching = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)

@@ -68,7 +68,7 @@ class Trimmable:
     @cached_property
     def offered(self) -> list[Section]:
         """The sections marked trim-first."""
-        marked = self.measured.markers.offering
+        marked = self.measured.markers.trim_first_sections
         return sorted(marked, key=lambda section: section.start)
 
     @cached_property

@@ -87,12 +87,12 @@ class NeverTrim:
         """The sections protected in their own right, and not by a section around them."""
         has_section = self._names.has_section
         named = {section for section in self._outline.sections if has_section(section.title)}
-        return named | self.markers.protecting
+        return named | self.markers.never_trim_sections
 
     @cached_property
     def ranges(self) -> Ranges:
         ranges = list(self.markers.regions)
-        marked = self.markers.protecting
+        marked = self.markers.never_trim_sections
         for section in self.sections:
             if section is self._outline.title and section not in marked:
                 ranges += section.gaps()

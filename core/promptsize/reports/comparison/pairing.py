@@ -16,8 +16,8 @@ from promptsize.model.findings import Finding, Problem
 from promptsize.project import scope
 from promptsize.project.analysis import Analysis, analyse
 from promptsize.project.discovery import Certainty
+from promptsize.project.past import PastFiles, files_at
 from promptsize.project.project import Project
-from promptsize.project.snapshot import Snapshot, snapshot
 from promptsize.reports.comparison.changes import Change, numbered
 
 
@@ -48,7 +48,7 @@ def compare(project: Project, folder: Path, ref: str) -> Comparison:
     selected = scope.named(project, [folder])
     findings = [each for each in count_only(project, selected).findings if each.severity == "error"]
     changes: list[Change] = []
-    with snapshot(top, commit, project.files) as files:
+    with files_at(top, commit, project.files) as files:
         past = _Past(project, files, top)
         gone = past.gone(folder, selected.links)
         moved = files.moves(gone, selected.files)
@@ -78,7 +78,7 @@ def compare(project: Project, folder: Path, ref: str) -> Comparison:
 class _Past:
     """Reads a commit's prompts as today's are read, so that only a change of text shows."""
 
-    def __init__(self, today: Project, files: Snapshot, top: Path) -> None:
+    def __init__(self, today: Project, files: PastFiles, top: Path) -> None:
         self._today = today
         self._then = today.with_files(files)
         self._files = files

@@ -62,11 +62,11 @@ class Markers:
             self._fault(marker, f"This marker is never closed. Add <!-- {END} -->.")
 
     @property
-    def protecting(self) -> set[Section]:
+    def never_trim_sections(self) -> set[Section]:
         return self._sections(NEVER_TRIM)
 
     @property
-    def offering(self) -> set[Section]:
+    def trim_first_sections(self) -> set[Section]:
         return self._sections(TRIM_FIRST)
 
     def _sections(self, word: str) -> set[Section]:

@@ -51,7 +51,7 @@ def always_on(scene: Scene, budget: int | None = None) -> WorldInfo:
     return WorldInfo(activation.budget, activation.considered)
 
 
-def filled(scene: Scene) -> WorldInfo:
+def fullest(scene: Scene) -> WorldInfo:
     """Activates each entry that there is room for, by priority, as if a chat had triggered it."""
     activation = _Activation(scene, scene.lore_budget)
     entries = [entry for entry in _by_priority(scene) if entry.always_on or entry.keys]

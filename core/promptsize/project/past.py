@@ -13,7 +13,7 @@ from promptsize.base.guards import TEXT_BYTES
 from promptsize.base.lazy import cached_property
 
 
-class Snapshot:
+class PastFiles:
     """The files at a commit.
 
     A submodule is read at its recorded commit. An ignored file has no past, so is today's.
@@ -26,7 +26,7 @@ class Snapshot:
         self._processes = processes
         batch = processes.enter_context(git.start(top, "cat-file", "--batch"))
         self._committed = GitFiles(top, commit, batch)
-        self._submodules: dict[Path, Snapshot | None] = {}
+        self._submodules: dict[Path, PastFiles | None] = {}
 
     def read(self, path: Path, limit: int = TEXT_BYTES) -> bytes:
         real = self.resolve(path)
@@ -58,8 +58,8 @@ class Snapshot:
 
     def unfetched(self) -> Iterator[Path]:
         """Yields the submodules that were read as they are today, for want of their commit."""
-        for folder, snapshot in self._submodules.items():
-            yield from snapshot.unfetched() if snapshot else [folder]
+        for folder, past in self._submodules.items():
+            yield from past.unfetched() if past else [folder]
 
     def is_unchanged(self, path: Path) -> bool:
         return self._content(self, path) == self._content(self._today, path)
@@ -89,13 +89,11 @@ class Snapshot:
         is_ignored = self._today.is_file(path) and self._listed.isdisjoint((path, *path.parents))
         return self._today if is_ignored else self._committed
 
-    def _submodule(self, folder: Path, commit: str) -> "Snapshot | None":
+    def _submodule(self, folder: Path, commit: str) -> "PastFiles | None":
         if folder not in self._submodules:
             is_fetched = git.is_top_level(folder) and git.find_commit(folder, commit)
-            snapshot = (
-                Snapshot(folder, commit, self._today, self._processes) if is_fetched else None
-            )
-            self._submodules[folder] = snapshot
+            past = PastFiles(folder, commit, self._today, self._processes) if is_fetched else None
+            self._submodules[folder] = past
         return self._submodules[folder]
 
     @cached_property
@@ -111,7 +109,7 @@ class Snapshot:
 
 
 @contextmanager
-def snapshot(top: Path, commit: str, today: Files) -> Iterator[Snapshot]:
-    """Opens a snapshot, in which one git process serves every read from a repository."""
+def files_at(top: Path, commit: str, today: Files) -> Iterator[PastFiles]:
+    """Opens a commit's files. One git process serves every read from a repository."""
     with ExitStack() as processes:
-        yield Snapshot(top, commit, today, processes)
+        yield PastFiles(top, commit, today, processes)
