@@ -50,6 +50,7 @@ class Disk:
         self._untracked = untracked
         self._listings: dict[tuple[Path, bool], list[str]] = {}
         self._modes: dict[str, int] = {}
+        self._real_paths: dict[str, Path] = {}
 
     def read(self, path: Path, limit: int = TEXT_BYTES) -> bytes:
         name = str(path)
@@ -74,7 +75,12 @@ class Disk:
         return stat.S_ISLNK(self._mode(str(path)))
 
     def resolve(self, path: Path) -> Path:
-        return Path(os.path.realpath(path))
+        name = str(path)
+        if stat.S_ISREG(self._mode(name)):
+            return self.resolve(path.parent) / path.name
+        if name not in self._real_paths:
+            self._real_paths[name] = Path(os.path.realpath(name))
+        return self._real_paths[name]
 
     def link_target(self, path: Path) -> str:
         return os.readlink(path)
@@ -87,6 +93,7 @@ class Disk:
     def forget_listings(self) -> None:
         self._listings.clear()
         self._modes.clear()
+        self._real_paths.clear()
 
     def _mode(self, path: str) -> int:
         mode = self._modes.get(path)

@@ -9,7 +9,7 @@ from promptsize.base.text.ranges import Ranges
 from promptsize.fixes.proposal import Proposal
 from promptsize.fixes.trims.trimmable import Trimmable
 
-_TRAILING_SPACE = re.compile(r"(?<![ \t\\])[ \t]++(?=\r?\n)")
+_TRAILING_SPACE = re.compile(r"[ \t](?<![ \t\\].)[ \t]*+(?=\r?\n)")
 _EXTRA_BLANK_LINES = re.compile(r"\n[ \t]*+\r?\n((?:[ \t]*+\r?\n)+)")
 _LONG_RULE = re.compile(r"^ {0,3}(([-=*_─━═])\2{7,}+)[ \t\r]*$", re.MULTILINE)
 _RUN = re.compile(r"([-=*_─━═])\1{7,}")
@@ -30,6 +30,8 @@ def safe_trims(texts: Sequence[Trimmable]) -> list[Proposal]:
 
 
 def _trailing_spaces(text: Trimmable) -> Iterator[Edit]:
+    if " \n" not in text.text and "\t\n" not in text.text and "\r" not in text.text:
+        return
     line_breaks = Ranges(each.range for each in text.elements["HardBreak"])
     # Inside raw HTML the parser reports no line breaks, but the author may still mean one.
     raw = Ranges(each.range for each in text.elements["HtmlBlock"])

@@ -105,11 +105,13 @@ class Trimmable:
     def with_clean_end(self, edits: list[Edit]) -> list[Edit]:
         """Widens a deletion of the last block to take in the blank line that set it apart."""
         start, end, replacement = edits[-1]
+        if replacement or end < len(self.text):
+            return edits
         floor = edits[-2].end if len(edits) > 1 else 0
         last_line = len(self.text[:start].rstrip())
         line = self.text[last_line : line_end(self.text, last_line) + 1]
         gap = last_line + len(line if self.text.endswith("\n") else line.rstrip("\r\n"))
-        is_tail = end == len(self.text) and not replacement and floor <= last_line <= gap < start
+        is_tail = floor <= last_line <= gap < start
         return [*edits[:-1], Edit(gap, end)] if is_tail and self.allows(gap, start) else edits
 
     def section_removal(self, section: Section | Range) -> Edit | None:
