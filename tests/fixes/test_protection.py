@@ -55,6 +55,27 @@ ROUTES = {
         "prompts/a.j2": "# Safety\n{% include which %}",
         **RULES,
     },
+    "an excluded template": {
+        "promptsize.toml": 'exclude = ["a.j2"]',
+        "prompts/a.j2": '# Safety\n{% include "rules.md" %}',
+        **RULES,
+    },
+    "a second import, through a link": {
+        "CLAUDE.md": "# Task\n@b.md\n# Safety\n@c.md",
+        "b.md": "@prompts/rules.md",
+        "c.md": Path("b.md"),
+        **RULES,
+    },
+    "a branch that a sample rules out": {
+        "promptsize.toml": '[[prompt]]\nfiles = ["*.j2"]\nvariables = {a = true}',
+        "prompts/a.j2": f"# Safety\n{BRANCHES}",
+        **RULES,
+    },
+    "another file's constant": {
+        "p.py": CONSTANT,
+        "p.a.py": 'import p\nP = f"# Safety\\n{p.RULES.strip()}"',
+        **PYTHON,
+    },
     "an include in the cheaper branch": {"prompts/a.j2": f"# Safety\n{BRANCHES}", **RULES},
     "an include in an included section": {
         "prompts/a.j2": '{% include "b.inc" %}',
@@ -146,6 +167,40 @@ def test_text_is_tidied_unless_a_protected_section_takes_it_in(workspace, route,
     result = workspace.json("fix")
     assert (len(result["changes"]), result["refusals"], result["findings"]) == (changes, [], [])
     assert len(workspace.git("status", "--porcelain").splitlines()) == changes
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"prompts/a.j2": '{% include "NAME.md" %}{{ half'},
+        {"prompts/a.prompt": "{{> NAME}}{{#if a}}"},
+        {
+            "prompts/a.j2": '{% include "NAME.j2" %}{{',
+            "prompts/rules.j2": '{% include "rules.md" %}',
+        },
+        {"CLAUDE.md": "# Steps\n<!-- never-trm -->\n@prompts/NAME.md"},
+        {"CLAUDE.md": "\ufeff@prompts/NAME.md"},
+    ],
+)
+@pytest.mark.parametrize(("name", "expected"), [("rules", UNTIDY), ("other", TIDY)])
+def test_what_a_broken_prompt_may_take_in_stays(workspace, files, name, expected):
+    for path, text in files.items():
+        encoding = "utf-16-le" if text[0] == "\ufeff" else "utf-8"
+        workspace.write({path: text.replace("NAME", name).encode(encoding)})
+    workspace.write(RULES).commit().run("fix", "prompts/rules.md")
+    assert workspace.read("prompts/rules.md") == expected
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"CLAUDE.md": "# Safety\n@prompts/rules.md", "prompts/promptsize.toml": ""},
+        {"prompts/a.j2": '# Safety\n{% include "rules.md" %}'},
+    ],
+)
+def test_outside_git_the_working_folder_and_a_prompts_own_protect_it(workspace, files):
+    workspace.write(files | RULES).run("fix", "prompts/rules.md")
+    assert workspace.read("prompts/rules.md") == UNTIDY
 
 
 def test_a_protected_variable_doesnt_protect_the_whole_constant_that_holds_it(workspace):

@@ -1,22 +1,18 @@
 """Text that any prompt protects is protected wherever it stands."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from promptsize import formats
 from promptsize.base.lazy import cached_property
 from promptsize.base.memo import remembered
-from promptsize.base.progress import checkpoint
-from promptsize.base.text.ranges import Range, Ranges
+from promptsize.base.text.ranges import Ranges
+from promptsize.fixes.protection_index import ProtectionIndex
 from promptsize.formats.agents.search_paths import found_by
 from promptsize.model.hosts.catalogue import HOSTS
 from promptsize.model.hosts.recognition import kind_of
-from promptsize.project.analysis import Analysis
 from promptsize.project.discovery import Certainty
 from promptsize.project.project import Project
-
-_ByRealFile = Mapping[Path, Ranges]
 
 
 class ProjectProtection:
@@ -28,48 +24,48 @@ class ProjectProtection:
     def of(self, path: Path) -> Ranges:
         """Returns what prompts protect in a file by taking it in, or under another name."""
         project = self._project
-        root, real = project.budgets.root_of(path), project.files.resolve(path)
-        if project.budgets.top_level(root) or project.budgets.for_file(path):
-            indexes = [self._by_scope, _by_project(project, root)]
-        else:
-            # Where nothing marks a project the root may be a home folder, too much to search.
-            indexes = [self._by_scope, _by_includers(project, _at_start(project, path.parent))]
+        real = project.files.resolve(path)
+        indexes = [self._by_scope, *_around(project, path)]
         if real != path and (certainty := project.selection.certainty(real)):
-            indexes.append(protected_by(project, [project.analyse(real, certainty)]))
-        return Ranges(each for index in indexes for each in index.get(real, ()))
+            indexes.append(ProtectionIndex(project, [project.analyse(real, certainty)]))
+        return Ranges(each for index in indexes for each in index.of(path, real))
 
     @cached_property
-    def _by_scope(self) -> _ByRealFile:
+    def _by_scope(self) -> ProtectionIndex:
         return _by_includers(self._project, self._in_scope.items())
 
 
-def protected_by(project: Project, analyses: Iterable[Analysis]) -> _ByRealFile:
-    found: defaultdict[Path, list[Range]] = defaultdict(list)
-    for analysis in analyses:
-        checkpoint()
-        for prompt in analysis.prompts:
-            for path, ranges in prompt.protected.items():
-                found[project.files.resolve(path)] += ranges
-    return {path: Ranges(ranges) for path, ranges in found.items()}
+def _around(project: Project, path: Path) -> Iterator[ProtectionIndex]:
+    """Yields an index for the file's own project, and for any around it where the user works."""
+    budgets = project.budgets
+    working = (each for each in budgets.invocation.fallback_roots if each in path.parents)
+    for folder in dict.fromkeys([path.parent, *working]):
+        if budgets.top_level(folder) or budgets.for_folder(folder):
+            yield _below(project, budgets.root(folder))
+            continue
+        # Where nothing marks a project the root may be a home folder, too much to search.
+        yield _by_includers(project, _at_start(project, folder))
+        if project.selection.certainty(folder / "any.md"):
+            yield _below(project, folder)
 
 
 @remembered
-def _by_project(project: Project, root: Path) -> _ByRealFile:
-    # A host loads a file whether or not git ignores it, or our budgets leave it out.
-    names = project.files.below(root, ignored=True)
-    markdown = (root / name for name in names if name.lower().endswith(".md"))
+def _below(project: Project, folder: Path) -> ProtectionIndex:
+    # A prompt is sent whether or not git ignores it, or our budgets leave it out.
+    names = project.files.below(folder, ignored=True)
+    markdown = (folder / name for name in names if name.lower().endswith(".md"))
     importers = (path for path in markdown if (kind := kind_of(path)) and kind.imports)
     prompts = dict.fromkeys(importers, Certainty.PROMPT)
-    prompts.update(project.selection.below(root, ignored=True))
+    prompts.update(project.selection.below(folder, ignored=True))
     return _by_includers(project, prompts.items())
 
 
-def _by_includers(project: Project, prompts: Iterable[tuple[Path, Certainty]]) -> _ByRealFile:
-    """Finds what is protected by the prompts that are links or may include other files.
+def _by_includers(project: Project, prompts: Iterable[tuple[Path, Certainty]]) -> ProtectionIndex:
+    """Indexes the prompts that are links or may include other files.
 
     Passing over the rest spares reading most of a large project.
     """
-    return protected_by(
+    return ProtectionIndex(
         project,
         (
             project.analyse(path, certainty)

@@ -10,7 +10,7 @@ from promptsize.base.text.edits import Edit, OffsetMap, apply_edits, merged
 from promptsize.base.text.ranges import Range, Ranges
 from promptsize.base.text.source import Location, Source
 from promptsize.fixes.proposal import Proposal
-from promptsize.fixes.protection import ProjectProtection, protected_by
+from promptsize.fixes.protection import ProjectProtection
 from promptsize.fixes.survival import survives
 from promptsize.project.analysis import Analysis
 from promptsize.project.discovery import Certainty
@@ -114,8 +114,12 @@ class Revision:
         return not any(meant - Counter(text.passage.text for text in texts))
 
     def _by_itself(self, path: Path) -> Ranges:
-        found = protected_by(self.project, [self.analyse(path)])
-        return found.get(self.project.files.resolve(path), Ranges())
+        resolve = self.project.files.resolve
+        by_path = (
+            each for prompt in self.analyse(path).prompts for each in prompt.protected.items()
+        )
+        own = (ranges for other, ranges in by_path if resolve(other) == resolve(path))
+        return Ranges(each for ranges in own for each in ranges)
 
     def _carried(self, path: Path, ranges: Ranges) -> Ranges:
         return self.files[path].carried(ranges) if path in self.files else ranges

@@ -108,6 +108,18 @@ def may_include_files(path: Path, settings: Settings) -> bool:
     return bool(kind and kind.imports) or not (first.is_prose or first.by_content)
 
 
+def included_names(text: str) -> set[str]:
+    """Guesses which files a text that doesn't parse takes in, as `names_of` spells them."""
+    with_endings = re.findall(r"(?<![\w-])[\w-]++(?:\.[\w-]++)++", text)
+    partials = re.findall(r"\{\{~?#?>\s*+[\"']?(?:[\w.-]*+/)*+([\w-]++)", text)
+    return {*with_endings, *partials}
+
+
+def names_of(path: Path) -> tuple[str, ...]:
+    """Lists what a prompt may call a file when it includes it. A partial has no ending."""
+    return path.name, path.stem, path.stem.removeprefix("_")
+
+
 def parse(reading: Reading, *, guessing: bool = False, named: bool = False) -> list[Prompt]:
     """Reads a file's prompts in the first format that recognises it.
 

@@ -36,13 +36,16 @@ class Selection:
         among: Files | None = None,
         ignored: bool = False,
     ) -> Iterator[tuple[Path, Certainty]]:
-        """Yields the prompts below a folder. `among` are other files to apply our budgets to."""
+        """Yields the prompts below a folder. `among` are other files to apply our budgets to.
+
+        With `ignored`, it also yields those that git ignores or that `exclude` names.
+        """
         files = among or self.memo.files
         folders: dict[str, _Folder] = {}
         for relative in files.below(start, ignored=ignored):
             parent, _, name = relative.rpartition("/")
             if parent not in folders:
-                folders[parent] = _Folder(self._budgets, start / parent, start)
+                folders[parent] = _Folder(self._budgets, start / parent, start, excluded=ignored)
             folder = folders[parent]
             if certainty := self._certainty(folder, name, cards_anywhere=cards_anywhere):
                 path = folder.path / name
@@ -95,8 +98,12 @@ class Selection:
 class _Folder:
     """Judges the files directly in one folder by name, since a repository can hold very many."""
 
-    def __init__(self, budgets: Budgets, path: Path, start: Path) -> None:
+    def __init__(
+        self, budgets: Budgets, path: Path, start: Path, *, excluded: bool = False
+    ) -> None:
+        """With `excluded`, a file can be a prompt though `exclude` names it."""
         self.path = path
+        self._heeds_exclude = not excluded
         self._budget_file = budget_file = budgets.for_folder(path)
         self._prefix = None
         if budget_file and path.is_relative_to(budget_file.folder):
@@ -116,7 +123,9 @@ class _Folder:
         layers = (*budget_file.entries, *budget_file.bundles)
         if certainty < Certainty.PROMPT and any(relative in layer.files for layer in layers):
             certainty = Certainty.NONE if self.path / name == budget_file.path else Certainty.PROMPT
-        return Certainty.NONE if certainty and relative in budget_file.exclude else certainty
+        if certainty and self._heeds_exclude and relative in budget_file.exclude:
+            return Certainty.NONE
+        return certainty
 
 
 def _prefix(folder: Path, above: Path) -> str:

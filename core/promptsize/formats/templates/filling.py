@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from promptsize.base.errors import Unreadable
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location
 from promptsize.base.text.spans import Span, align
@@ -21,6 +23,7 @@ from promptsize.model.reading import Reading
 from promptsize.syntax.markdown.outline import outline
 
 _HANDLEBARS_TAG = re.compile(r"\{\{~?[#/^>!{&]")
+_INCLUDING_TAG = re.compile(r"\{%[-+\s]*+(?:include|import|from|extends)\b|\{\{~?#?>")
 
 
 class Renderer:
@@ -34,6 +37,7 @@ class Renderer:
         self._variables = Variables(reading.settings.variables, defaults)
         self._includes = Includes(reading)
         self._work = Work(len(reading.data))
+        self._spare_work = Work(len(reading.data))
         self._runs: list[Run] = []
 
     def fill(
@@ -43,13 +47,17 @@ class Renderer:
             self._includes.record(at, constant)
         engine = self._engine(passage, masked(passage.text, holes), language)
 
-        def render(answers: Mapping[str, bool]) -> Run:
-            run = RunWithHoles(passage, self._variables, self._work, answers, holes)
+        def render(variables: Variables, work: Work, answers: Mapping[str, bool]) -> Run:
+            run = RunWithHoles(passage, variables, work, answers, holes)
             with stopping_recursion(run):
                 engine(run)
             return run
 
-        self._runs.append(costliest(render, self.tokenizer))
+        self._runs.append(costliest(partial(render, self._variables, self._work), self.tokenizer))
+        if self._variables.samples and _INCLUDING_TAG.search(passage.text):
+            # A sample rules a branch out of the count, but what it includes may still be sent.
+            with suppress(Unreadable), self._includes.overlooking_problems():
+                costliest(partial(render, Variables({}), self._spare_work), self.tokenizer)
         return self._runs[-1].spans
 
     def prompt(

@@ -1,7 +1,8 @@
 """Finds the files that a template includes, inside the project's root."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from promptsize.base.errors import Unreadable
@@ -27,6 +28,14 @@ class Includes:
     def start_prompt(self) -> None:
         self.problems.clear()
         self.inclusions.clear()
+
+    @contextmanager
+    def overlooking_problems(self) -> Iterator[None]:
+        kept = dict(self.problems)
+        try:
+            yield
+        finally:
+            self.problems = kept
 
     def record(self, at: Location, passage: Passage) -> None:
         self.inclusions[Inclusion(at, passage)] = None

@@ -5,7 +5,7 @@ text includes it.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +21,13 @@ from promptsize.syntax.markdown.outline import may_nest_too_deep, outline
 if TYPE_CHECKING:
     from promptsize.model.measuring.text import MeasuredText
 
+FileOf = Callable[[Path], Path]
+"""Gives one path for all the names of a file."""
+
+
+def _as_spelt(path: Path) -> Path:
+    return path
+
 
 class Protection:
     def __init__(self, inclusions: Sequence[Inclusion], names: ProtectedNames) -> None:
@@ -32,13 +39,7 @@ class Protection:
 
     @cached_property
     def ranges(self) -> Mapping[Path, Ranges]:
-        ranges = by_file(self._protected_directly())
-        waiting = self._inclusions
-        while reached := {each for each in waiting if _overlaps(ranges, each.at)}:
-            waiting = [each for each in waiting if each not in reached]
-            for path, more in by_file(each.passage.location for each in reached).items():
-                ranges[path] = Ranges([*ranges.get(path, ()), *more])
-        return ranges
+        return spread(self._protected_directly(), self._inclusions)
 
     def require_readable(self) -> None:
         """Outlines now any text that might nest too deep, so that it is refused now."""
@@ -107,16 +108,30 @@ class Protection:
         return NeverTrim(outline(text), self._names).ranges
 
 
-def by_file(locations: Iterable[Location]) -> dict[Path, Ranges]:
+def spread(
+    protected: Iterable[Location], inclusions: Sequence[Inclusion], file_of: FileOf = _as_spelt
+) -> dict[Path, Ranges]:
+    """Adds to some protected places all that they include, at any depth."""
+    ranges = by_file(protected, file_of)
+    while reached := {each for each in inclusions if _overlaps(ranges, each.at, file_of)}:
+        inclusions = [each for each in inclusions if each not in reached]
+        for path, more in by_file((each.passage.location for each in reached), file_of).items():
+            ranges[path] = Ranges([*ranges.get(path, ()), *more])
+    return ranges
+
+
+def by_file(locations: Iterable[Location], file_of: FileOf = _as_spelt) -> dict[Path, Ranges]:
     found: defaultdict[Path, list[Range]] = defaultdict(list)
-    for source, start, end in locations:
-        found[source.path].append((start, end))
+    for location in locations:
+        found[file_of(location.source.path)].append((location.start, location.end))
     return {path: Ranges(ranges) for path, ranges in found.items()}
 
 
-def _overlaps(ranges: Mapping[Path, Ranges], location: Location) -> bool:
-    source, start, end = location
-    return source.path in ranges and ranges[source.path].overlaps(start, end)
+def _overlaps(
+    ranges: Mapping[Path, Ranges], location: Location, file_of: FileOf = _as_spelt
+) -> bool:
+    in_file = ranges.get(file_of(location.source.path))
+    return in_file is not None and in_file.overlaps(location.start, location.end)
 
 
 def _text_of(pieces: Sequence[Filled]) -> str:
