@@ -1,14 +1,24 @@
-"""Keeps to the protocol's rules for the time before `initialize` and after `shutdown`."""
+"""Keeps to the protocol's rules for refusing a request: too early, too late or malformed."""
 
 from typing import Any
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 from pygls.protocol import LanguageServerProtocol
 
 
 class StrictProtocol(LanguageServerProtocol):
     was_initialized = False
     was_shut_down = False
+
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        try:
+            return super().structure_message(data)
+        except JsonRpcException as error:
+            # pygls would leave the editor waiting for an answer.
+            if "id" in data and "method" in data:
+                self._send_response(data["id"], error=error.to_response_error())
+            raise
 
     def handle_message(self, message: Any) -> None:
         method = getattr(message, "method", None)

@@ -1,5 +1,6 @@
 """The open documents, laid over the disk as one project for the core."""
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from promptsize_server.client import Client
 from promptsize_server.documents import Document
 from promptsize_server.view import View
 from promptsize_server.workspace import Snapshot
+
+_SHARE_FOR_LISTING = 0.1
+"""Of our time, where the editor watches no files and we must look for new ones."""
 
 
 class OpenProject:
@@ -25,32 +29,31 @@ class OpenProject:
         self._disk = WatchedDisk()
         # The innermost folder that holds a file is its root.
         roots = sorted(snapshot.folders, key=lambda folder: -len(folder.parts))
-        self.project = Project.open(
-            Overlay(self._disk, _Contents(self._unsaved)), fallback_roots=roots
-        )
+        self._contents = _Contents()
+        self._contents.documents = self._by_every_name(self._unsaved)
+        self._next_listing = 0.0
+        self.project = Project.open(Overlay(self._disk, self._contents), fallback_roots=roots)
 
     def follow(self, snapshot: Snapshot, on_disk: Sequence[FileChange]) -> None:
         """Takes in what the editor has done and told of since the last snapshot."""
         if snapshot is self.snapshot and not on_disk:
             return
-        old, new = dict(self._unsaved), snapshot.unsaved()
-        self.snapshot = snapshot
-        self._unsaved.clear()
-        self._unsaved.update(new)
-        edited = (FileChange(p, "content") for p in old.keys() & new if old[p] is not new[p])
-        opened_or_closed = [
-            FileChange(path, "content" if self._disk.is_file(path) else "entry")
-            for path in old.keys() ^ new
-        ]
-        self._forget([*edited, *opened_or_closed, *on_disk])
-        if opened_or_closed:
+        self.snapshot, self._unsaved = snapshot, snapshot.unsaved()
+        if on_disk:
+            self._forget(on_disk)
+        if self._lay_over():
             self.catch_up()
 
-    def catch_up(self) -> None:
+    def catch_up(self, *, thoroughly: bool = False) -> None:
         """Takes in the changes on disk that the editor didn't tell of."""
         self._retired = {}
-        if changes := self._disk.changes():
+        changes, start = self._disk.changes(), time.monotonic()
+        if not self._client.watches and (thoroughly or start >= self._next_listing):
+            changes += self._disk.arrivals()
+            self._next_listing = start + (time.monotonic() - start) / _SHARE_FOR_LISTING
+        if changes:
             self._forget(changes)
+            self._lay_over()
 
     def view(self, uri: str) -> View:
         if uri not in self._views:
@@ -61,6 +64,22 @@ class OpenProject:
             )
         return self._views[uri]
 
+    def _lay_over(self) -> bool:
+        """Puts the documents in place of their files. Returns whether any opened or closed."""
+        old, new = self._contents.documents, self._by_every_name(self._unsaved)
+        self._contents.documents = new
+        edited = (FileChange(p, "content") for p in old.keys() & new if old[p] is not new[p])
+        opened_or_closed = [
+            FileChange(path, "content" if self._disk.is_file(path) else "entry")
+            for path in old.keys() ^ new
+        ]
+        self._forget([*edited, *opened_or_closed])
+        return bool(opened_or_closed)
+
+    def _by_every_name(self, documents: Mapping[Path, Document]) -> Mapping[Path, Document]:
+        """A document that was opened through a link stands for the link's target too."""
+        return {**{self._disk.resolve(path): each for path, each in documents.items()}, **documents}
+
     def _forget(self, changes: Sequence[FileChange]) -> None:
         self.project.forget(changes)
         self._retired, self._views = self._views or self._retired, {}
@@ -69,14 +88,13 @@ class OpenProject:
 class _Contents(Mapping[Path, bytes]):
     """Encodes a document only when the core reads it, since most open files aren't prompts."""
 
-    def __init__(self, documents: Mapping[Path, Document]) -> None:
-        self._documents = documents
+    documents: Mapping[Path, Document] = {}
 
     def __getitem__(self, path: Path) -> bytes:
-        return self._documents[path].data
+        return self.documents[path].data
 
     def __iter__(self) -> Iterator[Path]:
-        return iter(self._documents)
+        return iter(self.documents)
 
     def __len__(self) -> int:
-        return len(self._documents)
+        return len(self.documents)

@@ -130,7 +130,7 @@ async def _quickly(answer: Answer, server: Server, params: Any) -> object:
 
 async def _slowly(answer: Answer, server: Server, params: Any) -> object:
     def job(opened: OpenProject) -> object:
-        opened.catch_up()
+        opened.catch_up(thoroughly=True)
         return _with_view(answer, params, opened)
 
     return await server.slow_lane.run(job)

@@ -31,7 +31,7 @@ def serve(server: Server) -> None:
 
 
 async def _listen(server: Server) -> None:
-    messages = _Input()
+    messages = _Input(limit=sys.maxsize)
     Thread(target=_feed, args=(messages, asyncio.get_running_loop()), daemon=True).start()
     await run_async(Event(), messages, server.protocol, error_handler=server.report_server_error)
 

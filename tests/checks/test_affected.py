@@ -37,11 +37,19 @@ IN_A_BUNDLE = '[[bundle]]\nfiles = ["sub/*.txt"]\nmax_input_tokens = 50'
             {"sub/AGENTS.md": words(60), "sub/promptsize.toml": "", **BUDGET},
             {"sub/promptsize.toml": None},
         ),
+        (
+            {"CLAUDE.md": "@pyproject.toml", "pyproject.toml": "", **BUDGET},
+            {"pyproject.toml": f"# {words(60)}"},
+        ),
+        (
+            {"CLAUDE.md": Path("d/../x"), "d": Path("a/b"), "a/b/c": "", "a/x": "a", **BUDGET},
+            {"a/x": words(60)},
+        ),
     ],
     ids=[
         *("a host's folder", "any host's folder", "a retargeted folder", "a link's link"),
         *("an import that arrives", "a member that is no prompt", "a nearer budget file"),
-        "a deleted budget file",
+        *("a deleted budget file", "an imported pyproject.toml", "a link that goes back up"),
     ],
 )
 def test_a_commit_that_makes_check_fail_is_stopped(workspace, before, change):
@@ -88,3 +96,10 @@ def test_a_baseline_excuses_a_commit_only_once_it_is_tracked(workspace):
     assert workspace.run("check", "--changed", "AGENTS.md").status == 1
     workspace.git("add", "--all")
     assert workspace.run("check", "--changed", "AGENTS.md").status == 0
+
+
+def test_a_link_is_judged_once_it_is_the_one_that_is_counted(workspace):
+    links = dict.fromkeys(("a/SOUL.md", "b/SOUL.md"), Path("../x.md"))
+    workspace.write({"x.md": words(60), **links, **BUDGET}).run("baseline")
+    workspace.commit().stage({"a/SOUL.md": None})
+    assert [workspace.run("check", *flags).status for flags in ([], ["--changed"])] == [1, 1]

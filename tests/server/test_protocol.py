@@ -6,7 +6,7 @@ from tests.server.editor import EVERYTHING, LITERALS, PATIENCE_SECONDS, Editor, 
 from tests.server.samples import SECTIONS, budget
 from tests.workspace import words
 
-NOT_INITIALIZED, INVALID_REQUEST, CANCELLED = -32002, -32600, -32800
+NOT_INITIALIZED, INVALID_REQUEST, INVALID_PARAMS, CANCELLED = -32002, -32600, -32602, -32800
 START = {"line": 0, "character": 0}
 # Fitting this takes hundreds of recounts.
 SLOW = "# A\n\n# Examples\n\n" + "".join(
@@ -95,4 +95,11 @@ def test_an_editor_is_sent_only_what_it_can_take(workspace, capabilities, keys):
     if "command" not in keys:
         with pytest.raises(Refused, match="takes no edits"):
             editor.command("trimToFit", "system.md")
+    assert editor.quit() == 0
+
+
+def test_a_malformed_request_is_answered(workspace):
+    editor = Editor()
+    document = {"uri": editor.uri("AGENTS.md")}
+    assert refusal(editor, "textDocument/hover", textDocument=document) == INVALID_PARAMS
     assert editor.quit() == 0

@@ -1,4 +1,5 @@
 import subprocess
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -266,3 +267,29 @@ def test_an_exit_without_a_shutdown_is_a_failure():
 def test_version():
     shown = subprocess.check_output([BIN / "promptsize-lsp", "--version"], text=True)
     assert shown == f"promptsize-lsp {promptsize.__version__}\n"
+
+
+def test_unsaved_text_in_a_link_is_its_targets_too(editor, workspace):
+    workspace.write({"a.md": "a", "SOUL.md": Path("a.md"), "CLAUDE.md": "@a.md"})
+    editor.open("CLAUDE.md", "@a.md")
+    before = editor.status("CLAUDE.md")["prompts"][0]["tokens"]
+    editor.open("SOUL.md", words(100))
+    editor.settle()
+    assert editor.status("CLAUDE.md")["prompts"][0]["tokens"] > before + 90
+
+
+@pytest.mark.parametrize("editor", ["utf-32"], indirect=True)
+def test_an_editor_that_watches_nothing_is_offered_no_trim_of_what_a_new_file_protects(
+    editor, workspace
+):
+    def tidying():
+        start = {"line": 0, "character": 0}
+        context = {"diagnostics": [], "only": ["source.fixAll"]}
+        where = {"start": start, "end": start}
+        return editor.ask("codeAction", "prompts/a.md", range=where, context=context)
+
+    workspace.write({"prompts/a.md": "a\n\n\n\n \n \nb"}).commit()
+    editor.open("prompts/a.md", workspace.read("prompts/a.md"))
+    assert tidying()
+    workspace.write({"CLAUDE.md": "# Safety\n@prompts/a.md"})
+    assert not tidying()

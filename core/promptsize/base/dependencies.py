@@ -13,7 +13,8 @@ from promptsize.base.patterns import Patterns
 class Dependency(NamedTuple):
     """One question that was put to the files."""
 
-    kind: Literal["content", "presence", "listing"]
+    kind: Literal["content", "presence", "listing", "role"]
+    """To ask for a file's role is to read it only to see whether it is a budget file."""
     path: str
     patterns: tuple[str, ...] = ()
     """The only names in a listing that mattered. With none, all did."""
@@ -71,6 +72,11 @@ class RecordingFiles:
         likely = (each for each in self.base.below(folder) if each.endswith(names))
         return [each for each in likely if each.rpartition("/")[2] in names]
 
+    def note_as_role(self, path: Path) -> None:
+        """Says that all that was just asked about a file was to find its role."""
+        self.noted -= {Dependency("content", str(path)), Dependency("presence", str(path))}
+        self.noted.add(Dependency("role", str(path)))
+
     def forget_listings(self) -> None:
         self.base.forget_listings()
 
@@ -107,8 +113,10 @@ class Routes:
         real_folder = self.real_folder(folder)
         if real_folder != folder:
             onward = os.path.join(real_folder, name)
+        elif name == "..":
+            onward = os.path.dirname(folder)
         elif self._files.is_link(path):
-            onward = os.path.normpath(os.path.join(folder, self._files.link_target(Path(path))))
+            onward = str(Path(folder, self._files.link_target(Path(path))))
         else:
             return self.of(folder)
         return {*self.of(folder), *self.of(onward)}
@@ -133,7 +141,7 @@ class Invalidation:
 
     def touches(self, dependency: Dependency) -> bool:
         kind, path, patterns = dependency
-        changed = self._changed if kind == "content" else self._entries
+        changed = self._changed if kind in ("content", "role") else self._entries
         if changed and not changed.isdisjoint(self._routes.of(path)):
             return True
         return kind == "listing" and (

@@ -39,8 +39,19 @@ class WatchedDisk(Disk):
         for path, old in self._stamps.items():
             if (new := _stamp(path)) != old:
                 self._stamps[path] = new
-                changes.append(FileChange(path, "content" if new.inode == old.inode else "tree"))
+                is_same_file = new.inode == old.inode and new.modified and old.modified
+                changes.append(FileChange(path, "content" if is_same_file else "tree"))
         return changes
+
+    def arrivals(self) -> list[FileChange]:
+        """Lists the folders again, which is slow, to find the files that have come or gone."""
+        fresh = Disk()
+        return [
+            FileChange(folder / name, "entry")
+            for (folder, ignored), names in self._listings.items()
+            if fresh.is_folder(folder)
+            for name in set(fresh.below(folder, ignored=ignored)).symmetric_difference(names)
+        ]
 
     def _watched(self, path: Path) -> Path:
         if path not in self._stamps:

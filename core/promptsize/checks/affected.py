@@ -4,14 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from pathlib import Path
 from typing import TypeVar
 
-from promptsize.base.dependencies import Dependency
+from promptsize.base.dependencies import Dependency, FileChange
 from promptsize.base.files import is_present
 from promptsize.checks import judging
 from promptsize.project import scope
 from promptsize.project.discovery import Certainty
 from promptsize.project.project import Project
 from promptsize.project.scope import Scope
-from promptsize.project.staged import staged_changes
+from promptsize.project.staged import is_another_programs, staged_changes
 
 _Key = TypeVar("_Key")
 
@@ -47,12 +47,27 @@ def affected(project: Project, named: Iterable[Path], folder: Path) -> Scope:
         (path, judging.budget_file_result(project, path, (), "check").dependencies)
         for path in everything.budget_files
     ]
-    stale = project.memo.touched_by(changes)
+    # Every prompt asks for the role of a pyproject.toml, which most edits leave as it was.
+    unchanged = (path for path, _ in changes if is_another_programs(project, path))
+    stale = project.memo.touched_by(changes) - {Dependency("role", str(p)) for p in unchanged}
     touched = _touched(of_files, stale)
+    touched += _newly_counted_links(project, files, touched, changes)
     found = scope.around(project, _only(files, touched), [])
     bundles = list(dict.fromkeys([*found.bundles, *_touched(of_bundles, stale)]))
     owners = *found.budget_files, *_touched(of_budget_files, stale)
     return Scope(found.files, list(dict.fromkeys(owners)), bundles, _only(links, touched))
+
+
+def _newly_counted_links(
+    project: Project, files: Iterable[Path], touched: Iterable[Path], changes: Sequence[FileChange]
+) -> list[Path]:
+    """Lists the links that may have been counted under another name until this commit."""
+    links = list(filter(project.files.is_link, files))
+    gone = (path for path, _ in changes if not is_present(project.files, path))
+    if not links or any(map(project.selection.certainty, gone)):
+        return links
+    targets = set(map(project.files.resolve, touched))
+    return [link for link in links if project.files.resolve(link) in targets]
 
 
 def _touched(

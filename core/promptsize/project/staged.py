@@ -36,26 +36,24 @@ def staged_changes(project: Project, named: Iterable[Path], folder: Path) -> lis
         root = project.budgets.root(folder)  # Reading the budget file takes as long as git does.
         staged = answer()
     unnamed = (root / name for name, each in staged.items() if not each.is_plain_file)
-    paths = [path for path in {*named, *unnamed} if not _is_another_programs(project, path, top)]
+    paths = {*named, *unnamed}
     # Any other file may be new, as in a commit that is already made, or may lead somewhere else.
     edited = {
         root / name for name, each in staged.items() if each.is_plain_file and each.is_modified
     }
-    entries = set(paths) - edited
+    entries = paths - edited
     changes = [FileChange(path, "entry" if path in entries else "content") for path in paths]
     return [*changes, *(FileChange(each, "entry") for each in _folders(project, entries, root))]
 
 
-def _is_another_programs(project: Project, path: Path, top: Path | None) -> bool:
-    """Tells whether a shared file, such as a pyproject.toml, holds nothing of ours.
-
-    Such a file is read for every prompt, but matters only if it is or was a budget file.
-    """
+def is_another_programs(project: Project, path: Path) -> bool:
+    """Tells whether a shared file, such as a pyproject.toml, neither is nor was a budget file."""
     if path.name not in (file_names.PYPROJECT, file_names.AGENT):
         return False
-    if project.budgets.is_budget_file(path) or project.selection.certainty(path):
+    if project.budgets.is_budget_file(path):
         return False
-    before = git.committed(top, path) if top and path.is_relative_to(top) else None
+    top = project.budgets.top_level(path.parent)
+    before = git.committed(top, path) if top else None
     return before is None or not file_names.is_budget_file(
         Overlay(project.files, {path: before}), path
     )

@@ -34,7 +34,7 @@ async def _trim_to_fit(server: Server, uri: str) -> None:
 
 
 def _fitting(opened: OpenProject, uri: str) -> types.ApplyWorkspaceEditParams:
-    opened.catch_up()
+    opened.catch_up(thoroughly=True)
     view = opened.view(uri)
     trims = view.fixes.trims()
     fix = trims.to_fit() if trims else None

@@ -113,7 +113,9 @@ class Budgets:
 
     @remembered
     def _holds_budget(self, path: Path) -> bool:
-        return file_names.is_budget_file(self.memo.files, path)
+        holds = file_names.is_budget_file(self.memo.files, path)
+        self.memo.files.note_as_role(path)
+        return holds
 
     @remembered
     def _governance(self, folder: str) -> Governance:
