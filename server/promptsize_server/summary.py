@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from promptsize.api import Budgeted, Measured, MeasuredPrompt, counted, wording
+from promptsize.api import Budgeted, Measured, MeasuredPrompt, wording
 from promptsize.api.costs import cost_notes
 from promptsize_server.view import View
 
@@ -23,7 +23,7 @@ def worth_showing(parts: Sequence[Measured]) -> Iterator[Measured]:
 
 
 def part_facts(part: Measured, prompt: MeasuredPrompt) -> str:
-    size = counted(part.tokens, "token", prompt.parsed.tokenizer.exact)
+    size = prompt.precision_of(part).counted(part.tokens, "token")
     return DOT.join([size, *wording.part_notes(part)])
 
 

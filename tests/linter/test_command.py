@@ -45,7 +45,7 @@ def test_count_as_json(workspace):
     [prompt] = report["prompts"]
     assert (report["version"], report["findings"]) == (1, [])
     expected = {"path": "a b/é.md", "name": None, "format": "markdown", "tokenizer": "o200k_base"}
-    expected |= {"exact": True, "tokens": 23, "budget": 9, "never_trim_tokens": 9}
+    expected |= {"exact": True, "floor": False, "tokens": 23, "budget": 9, "never_trim_tokens": 9}
     assert prompt.items() >= (expected | {"permanent_tokens": None}).items()
     assert [(p["name"], p["line"], p["tokens"], p["never_trim"]) for p in prompt["parts"]] == [
         ("Role", 1, 9, True),

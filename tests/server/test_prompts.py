@@ -75,7 +75,8 @@ def test_hover_shows_bundles_and_cost(editor, workspace):
 
 def test_hover_says_why_a_count_is_a_floor(editor):
     editor.open("CLAUDE.md", "@gone.md")
-    assert re.search(r"Total\*\*: ~\d.*Not counted: .*gone", editor.hover("CLAUDE.md", "@"), re.S)
+    shown = editor.hover("CLAUDE.md", "@")
+    assert re.search(r"Total\*\*: ≥\\~\d.*Not counted: .*gone", shown, re.S)
 
 
 @pytest.mark.parametrize(
@@ -214,6 +215,7 @@ def test_status(editor, sections):
             "tokens": 100,
             "budget": 90,
             "exact": True,
+            "floor": False,
             "tokenizer": "o200k_base",
             "state": "over",
             "neverTrimTokens": 20,

@@ -23,7 +23,15 @@ from promptsize.model.measuring.parts import Measured, MeasuredPart, MeasuredSec
 from promptsize.model.measuring.prompt import Budgeted, Bundle, MeasuredPrompt
 from promptsize.model.measuring.standing import Usage
 from promptsize.model.measuring.text import MeasuredText
-from promptsize.model.wording import against_limit, counted, figure, part_name, part_notes, title
+from promptsize.model.wording import (
+    Precision,
+    against_limit,
+    counted,
+    figure,
+    part_name,
+    part_notes,
+    title,
+)
 from promptsize.project import scope
 from promptsize.project.discovery import Certainty
 from promptsize.project.project import BundleKey, Project, fallback_roots
@@ -49,6 +57,7 @@ __all__ = [
     "MeasuredSection",
     "MeasuredText",
     "Overlay",
+    "Precision",
     "Problem",
     "Project",
     "PromptsizeError",

@@ -67,9 +67,13 @@ class CeilingCheck:
         which = ""
         if key.rule != "over-budget" and not key.is_whole:
             which = f' for {key.rule} "{key.limit}"' if key.limit else f" for {key.rule}"
-        counted = wording.counted(now.size, key.unit, self._subject.exact or not now.tokenizer)
+        precision = self._subject.precision.in_unit(key.unit)
+        counted, over = (
+            precision.counted(now.size, key.unit),
+            precision.over(now.size - ceiling.size),
+        )
         yield (
-            f"{_name(key)}{counted}, {now.size - ceiling.size:,} over its baseline ceiling of "
+            f"{_name(key)}{counted}, {over} its baseline ceiling of "
             f"{ceiling.size:,}{which}. Trim it back, or accept it with {_ACCEPT}."
         )
 

@@ -72,12 +72,17 @@ def _severity_and_overshoot(breach: Breach, prompt: MeasuredPrompt) -> tuple[Sev
 
 def _size(breach: Breach, prompt: MeasuredPrompt) -> str:
     limit, part = breach.limit, breach.part
-    size = wording.counted(breach.size, limit.unit.name, prompt.exact or not limit.unit.is_tokens)
+    size = _precision(breach, prompt).counted(breach.size, limit.unit.name)
     if breach.share.earlier:
         return f"{size} together with {_earlier(breach, prompt)}"
     if part is None:
         return f"{' and '.join(limit.keys)}: {size}"
     return size if part is prompt.body else f"{wording.title(part.name)}: {size}"
+
+
+def _precision(breach: Breach, prompt: MeasuredPrompt) -> wording.Precision:
+    """Returns no floor, since a host limits each file alone and not with what it imports."""
+    return prompt.precision._replace(floor=False).in_unit(breach.limit.unit.name)
 
 
 def _earlier(breach: Breach, prompt: MeasuredPrompt) -> str:

@@ -9,6 +9,7 @@ from promptsize.checks.ceilings import Size
 from promptsize.model.findings import Finding
 from promptsize.model.measuring.prompt import Budgeted
 from promptsize.model.measuring.standing import Usage
+from promptsize.model.wording import Precision
 from promptsize.project.baseline import CeilingKey
 
 
@@ -19,7 +20,7 @@ class Summary(NamedTuple):
     name: str | None
     is_bundle: bool
     tokenizer: str
-    exact: bool
+    precision: Precision
     tokens: int
     budget: int | None
     limit: Usage | None
@@ -34,7 +35,7 @@ class Summary(NamedTuple):
             subject.name,
             subject.is_bundle,
             subject.tokenizer,
-            subject.exact,
+            subject.precision,
             subject.tokens,
             subject.budget,
             subject.limit,

@@ -1,15 +1,67 @@
 """Numbers in words, the same in every message and interface."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from promptsize.model.measuring.parts import Measured
     from promptsize.model.measuring.prompt import Budgeted, MeasuredPrompt
     from promptsize.model.measuring.standing import Usage
     from promptsize.model.measuring.units import Unit
+    from promptsize.tokenizers import Tokenizer
 
 _LONGEST_TITLE = 60
+
+
+class Precision(NamedTuple):
+    """How far a count can be trusted, which shows wherever the count does."""
+
+    estimated: bool = False
+    """Its tokenizer or one of its rules is approximate."""
+    floor: bool = False
+    """Something is left out of it."""
+
+    @classmethod
+    def of(
+        cls, tokenizer: "Tokenizer", unknowns: Sequence[str] = (), estimates: Sequence[str] = ()
+    ) -> "Precision":
+        return cls(not tokenizer.exact or bool(estimates), bool(unknowns))
+
+    @classmethod
+    def of_sum(cls, terms: Iterable["Precision"]) -> "Precision":
+        distinct = set(terms)
+        return cls(any(each.estimated for each in distinct), any(each.floor for each in distinct))
+
+    @property
+    def exact(self) -> bool:
+        return not (self.estimated or self.floor)
+
+    @property
+    def mark(self) -> str:
+        return ("≥" if self.floor else "") + ("~" if self.estimated else "")
+
+    def in_unit(self, unit: str) -> "Precision":
+        """Returns the precision in a unit. Bytes and lines can be left out, but not estimated."""
+        return self if unit.endswith("token") else Precision(floor=self.floor)
+
+    def figure(self, count: int) -> str:
+        return self.mark + figure(count)
+
+    def counted(self, count: int, noun: str) -> str:
+        return self.mark + counted(count, noun)
+
+    def over(self, excess: int) -> str:
+        return f"at least {excess:,} over" if self.floor else f"{excess:,} over"
+
+    def room(self, amount: str) -> str:
+        """Words what a count leaves of a limit, which is less if the count is a floor."""
+        return f"at most {amount}" if self.floor else amount
+
+    def room_in_tokens(self, room: int) -> str:
+        return self.room(Precision(self.estimated).counted(room, "token"))
+
+
+EXACT = Precision()
 
 
 def figure(count: int, exact: bool = True) -> str:
@@ -45,7 +97,7 @@ def part_notes(part: "Measured") -> list[str]:
 
 def size_of(subject: "Budgeted", unit: "Unit") -> str:
     """Gives a size such as "2,340 tokens", after the name of a subject that isn't a whole file."""
-    size = counted(subject.size(unit), unit.name, subject.exact or not unit.is_tokens)
+    size = subject.precision.in_unit(unit.name).counted(subject.size(unit), unit.name)
     if subject.name is None:
         return size
     named = f'"{title(subject.name)}": {size}'
@@ -57,31 +109,31 @@ def budget_of(subject: "Budgeted", unit: "Unit", most: int) -> str:
     return f"{budget} ({subject.tokenizer})" if unit.is_tokens else budget
 
 
-def against_limit(usage: "Usage", exact: bool) -> str:
+def against_limit(usage: "Usage", precision: Precision) -> str:
     """Sets a size beside its limit, as in "2,340 / 2,000 tokens" or "250 / 200 lines"."""
-    size = figure(usage.size, exact or not usage.unit.endswith("token"))
+    size = precision.in_unit(usage.unit).figure(usage.size)
     return f"{size} / {usage.most:,} {usage.unit}s {usage.scope}".rstrip()
 
 
 def size_facts(subject: "Budgeted") -> list[str]:
     """Says how a subject stands against its tightest limit, and by how much."""
-    limit = subject.limit
+    limit, precision = subject.limit, subject.precision
     if limit is None:
-        return [counted(subject.tokens, "token", subject.exact)]
+        return [precision.counted(subject.tokens, "token")]
     if limit.standing != "over":
-        room = f"{limit.most - limit.size:,} left"
+        room = precision.room(f"{limit.most - limit.size:,} left")
     else:
         # Lore must stay below its budget, so it can be over by nothing.
-        room = f"{limit.size - limit.most:,} over" if limit.size > limit.most else "over"
-    return [against_limit(limit, subject.exact), room]
+        room = precision.over(limit.size - limit.most) if limit.size > limit.most else "over"
+    return [against_limit(limit, precision), room]
 
 
 def other_facts(subject: "Budgeted") -> list[str]:
     """Gives the figures that `size_facts` leaves out: the tokens, and what can't be cut."""
-    limit, facts = subject.limit, []
+    limit, precision, facts = subject.limit, subject.precision, []
     if limit and not limit.is_token_budget:
-        tokens = f"{figure(subject.tokens, subject.exact)} / {subject.budget or 0:,} tokens"
-        facts.append(tokens if subject.budget else counted(subject.tokens, "token", subject.exact))
+        tokens = f"{precision.figure(subject.tokens)} / {subject.budget or 0:,} tokens"
+        facts.append(tokens if subject.budget else precision.counted(subject.tokens, "token"))
     permanent, protected = subject.permanent_tokens, subject.never_trim_tokens
     if permanent is not None and not (limit and limit.unit == "permanent token"):
         facts.append(f"{permanent:,} permanent")
@@ -92,8 +144,8 @@ def other_facts(subject: "Budgeted") -> list[str]:
 
 
 def overshoot(subject: "Budgeted", unit: "Unit", most: int) -> str:
-    over = subject.size(unit) - most
-    return f"{size_of(subject, unit)}, {over:,} over {budget_of(subject, unit, most)}."
+    over = subject.precision.over(subject.size(unit) - most)
+    return f"{size_of(subject, unit)}, {over} {budget_of(subject, unit, most)}."
 
 
 def caveats(prompt: "MeasuredPrompt") -> list[str]:

@@ -56,7 +56,7 @@ def _of_budget(prompt: MeasuredPrompt) -> ContextBar:
     segments = [
         Segment("protected", "Never-trim", prompt.never_trim_tokens),
         Segment("other", "Other text", prompt.tokens - prompt.never_trim_tokens),
-        Segment("room", "Room left", room),
+        Segment("room", "Room left, at most" if prompt.floor else "Room left", room),
         Segment("reply", "Reply", settings.max_response_tokens if settings.max_context else 0),
     ]
     return ContextBar(segments, prompt.budget)

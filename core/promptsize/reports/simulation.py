@@ -90,6 +90,7 @@ class Simulation(NamedTuple):
         return {
             "tokenizer": card.tokenizer,
             "exact": card.exact,
+            "floor": card.floor,
             "editor": {"total": card.tokens, "permanent": card.permanent_tokens, "fields": fields},
             **self.outcome.as_json(),
             "lore_full": self.lore_full and self.lore_full.as_json(),

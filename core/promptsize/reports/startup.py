@@ -10,6 +10,7 @@ from promptsize.model.hosts.breaches import breaches
 from promptsize.model.hosts.catalogue import HOSTS, HostName
 from promptsize.model.measuring.parts import MeasuredPart
 from promptsize.model.measuring.prompt import MeasuredPrompt
+from promptsize.model.wording import Precision
 from promptsize.project.discovery import Certainty
 from promptsize.project.project import Project
 
@@ -29,7 +30,7 @@ class Startup(NamedTuple):
     host: HostName
     loaded: list[Loaded]
     tokenizers: list[str]
-    exact: bool
+    precision: Precision
     unknowns: list[str]
 
     @property
@@ -73,8 +74,8 @@ def _startup(project: Project, folder: Path, host: HostName) -> Startup | None:
         return None
     loaded = [each for prompt in prompts for each in loading[prompt]]
     names = list(dict.fromkeys(prompt.tokenizer for prompt in prompts))
-    exact = not unknowns and all(prompt.exact for prompt in prompts)
-    return Startup(host, loaded, names, exact, unknowns)
+    precision = Precision.of_sum(prompt.precision for prompt in prompts)
+    return Startup(host, loaded, names, precision._replace(floor=bool(unknowns)), unknowns)
 
 
 def _loaded(

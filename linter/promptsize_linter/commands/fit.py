@@ -19,8 +19,6 @@ from promptsize.api import (
     Unreadable,
     absolute,
     count_only,
-    counted,
-    figure,
     scope,
 )
 from promptsize.api.requests import BudgetExceeded, Fitted, fit_file
@@ -56,10 +54,9 @@ def run(options: Namespace) -> int:
         _report(options, facts | vars(refusal), f"budget_exceeded: {printable(str(refusal))}")
         return 1
     print(fitted.text.rstrip())
-    facts = {
-        key: value for key, value in fitted._asdict().items() if key not in ("request", "text")
-    }
-    _report(options, facts | {"compressed": fitted.compressed}, printable(_summary(fitted)))
+    keys = [key for key in fitted._fields if key not in ("request", "text", "precision")]
+    facts = {key: getattr(fitted, key) for key in (*keys, "exact", "floor", "compressed")}
+    _report(options, facts, printable(_summary(fitted)))
     return 0
 
 
@@ -96,15 +93,16 @@ def _summarize(command: str, text: str) -> str:
 
 
 def _summary(fitted: Fitted) -> str:
-    size = counted(fitted.tokens, "token", fitted.exact)
+    size = fitted.precision.counted(fitted.tokens, "token")
     if fitted.compressed:
         stages = ", ".join(fitted.compression_stages)
-        size = f"{figure(fitted.original_tokens, fitted.exact)} → {size} by {stages}"
+        size = f"{fitted.precision.figure(fitted.original_tokens)} → {size} by {stages}"
     if fitted.budget is None:
         verdict = f"{size} ({fitted.tokenizer}). No budget is set: try --max-input-tokens N."
     elif fitted.held_for_cache:
+        over = fitted.precision.over(fitted.tokens - fitted.budget)
         verdict = (
-            f"held_for_cache: {size}, {fitted.tokens - fitted.budget:,} over the budget of "
+            f"held_for_cache: {size}, {over} the budget of "
             f"{fitted.budget:,} ({fitted.tokenizer}). Trimming would empty a warm cache."
         )
     else:

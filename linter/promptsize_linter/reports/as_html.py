@@ -11,6 +11,7 @@ from promptsize.api import (
     Finding,
     Measured,
     MeasuredPrompt,
+    Precision,
     Project,
     Report,
     marked_tokens,
@@ -34,6 +35,7 @@ class _Tile(NamedTuple):
     tokens: int
     never_trim: bool = False
     part: Measured | None = None
+    precision: Precision = wording.EXACT
 
 
 def page(project: Project, report: Report, path: Path) -> str:
@@ -41,8 +43,8 @@ def page(project: Project, report: Report, path: Path) -> str:
     subjects.sort(key=lambda each: (-_share(each), -each.tokens))
     largest = max((each.tokens for each in subjects if not each.limit), default=0)
     title = _text(path.name if path == Path.cwd() else shown_path(path))
-    exact = all(prompt.exact for prompt in report.prompts)
-    total = wording.counted(sum(prompt.tokens for prompt in report.prompts), "token", exact)
+    precision = Precision.of_sum(prompt.precision for prompt in report.prompts)
+    total = precision.counted(sum(prompt.tokens for prompt in report.prompts), "token")
     style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
     entries = (
         _entry(project, each, largest, is_open=not index) for index, each in enumerate(subjects)
@@ -70,7 +72,10 @@ def _entry(project: Project, subject: Budgeted, largest: int, *, is_open: bool) 
         notes += (*wording.caveats(subject), *cost_notes(subject, project))
         notes += _left_out(subject)
     else:
-        top = [_Tile(as_text.plain_label(each), each.tokens) for each in subject.members]
+        top = [
+            _Tile(as_text.plain_label(each), each.tokens, precision=each.precision)
+            for each in subject.members
+        ]
     opened = " open" if is_open else ""
     return f"""<details{opened} class="{as_text.colour(subject.limit) or "free"}">
 <summary><b>{_text(as_text.plain_label(subject))}</b>
@@ -105,7 +110,7 @@ def _left_out(prompt: MeasuredPrompt) -> Iterator[str]:
     for loads in ("on-demand", "alternative"):
         parts = [part for part in prompt.body.descendants() if part.loads == loads]
         if tokens := sum(part.tokens for part in parts):
-            size = wording.counted(tokens, "token", prompt.exact)
+            size = prompt.precision.counted(tokens, "token")
             yield f"Not in the total: {size} in {wording.counted(len(parts), f'{loads} part')}."
 
 
@@ -133,12 +138,13 @@ def _treemap(items: list[_Tile], box: Box, total: int, hue: int | None) -> Itera
     places = tiles([item.tokens for item in items], box)
     for index, (item, (left, top, width, height)) in enumerate(zip(items, places, strict=True)):
         name, shade = _text(wording.title(item.name)), index % _HUES if hue is None else hue
-        tip = f"{name}: {wording.counted(item.tokens, 'token')}, {item.tokens / total:.0%}"
+        tip = f"{name}: {item.precision.counted(item.tokens, 'token')}, {item.tokens / total:.0%}"
         classes = f"hue{shade}"
         if item.never_trim:
             classes, tip = f"{classes} protected", f"{tip}, never-trim"
         has_room = width > 36 and height > _LABEL_HEIGHT - 4
-        label = f"<span>{name}</span> <small>{item.tokens:,}</small>" if has_room else ""
+        size = item.precision.figure(item.tokens)
+        label = f"<span>{name}</span> <small>{size}</small>" if has_room else ""
         yield (
             f'<div class="{classes}" title="{tip}" '
             f'style="left:{left / _MAP.width:.2%};top:{top / _MAP.height:.2%};'

@@ -22,7 +22,7 @@ def report_json(report: Report) -> Json:
 
 
 def prompt_json(prompt: MeasuredPrompt) -> Json:
-    keys = ("name", "format", "tokenizer", "exact", "tokens", "budget")
+    keys = ("name", "format", "tokenizer", "exact", "floor", "tokens", "budget")
     return {
         "path": shown_path(prompt.path),
         **_fields(prompt, *keys, "never_trim_tokens", "permanent_tokens"),
@@ -58,7 +58,8 @@ def _bundle(bundle: Bundle) -> Json:
     files = dict.fromkeys(shown_path(member.path) for member in bundle.members)
     return {
         "path": shown_path(bundle.path),
-        **_fields(bundle, "name", "tokenizer", "exact", "tokens", "budget", "never_trim_tokens"),
+        **_fields(bundle, "name", "tokenizer", "exact", "floor", "tokens", "budget"),
+        "never_trim_tokens": bundle.never_trim_tokens,
         **_standing(bundle),
         "files": list(files),
     }

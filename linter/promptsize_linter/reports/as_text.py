@@ -2,7 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from promptsize.api import Budgeted, Finding, Report, Summary, Usage, against_limit, counted, figure
+from promptsize.api import (
+    Budgeted,
+    Finding,
+    Precision,
+    Report,
+    Summary,
+    Usage,
+    against_limit,
+    counted,
+)
 from promptsize_linter.terminal import paint, printable, shown_path
 
 SEVERITY_COLOURS = {"error": "red", "warning": "yellow"}
@@ -54,14 +63,15 @@ def count_table(subjects: Sequence[Summary]) -> Iterator[str]:
         return
     rows = [
         (
-            figure(each.tokens, each.exact),
+            each.precision.figure(each.tokens),
             f"{each.budget:,}" if each.budget else "-",
             each.tokenizer,
         )
         for each in subjects
     ]
     prompts = [each for each in subjects if not each.is_bundle]
-    total = figure(sum(each.tokens for each in prompts), all(each.exact for each in prompts))
+    precision = Precision.of_sum(each.precision for each in prompts)
+    total = precision.figure(sum(each.tokens for each in prompts))
     header = ("tokens", "budget", "tokenizer")
     widths = [max(map(len, column)) for column in zip(header, (total, "", ""), *rows, strict=True)]
 
@@ -74,7 +84,8 @@ def count_table(subjects: Sequence[Summary]) -> Iterator[str]:
     for subject, row in zip(subjects, rows, strict=True):
         name, limit = label(subject), subject.limit
         if limit and not limit.is_token_budget:
-            name += f"  {paint(printable(against_limit(limit, subject.exact)), colour(limit))}"
+            size = against_limit(limit, subject.precision)
+            name += f"  {paint(printable(size), colour(limit))}"
         yield line(row, name, colour(limit))
     if len(prompts) > 1:
         yield line((total, "", ""), f"total of {len(prompts):,} prompts", "bold")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from promptsize.api import counted, figure, title
+from promptsize.api import Precision, counted, title
 from promptsize.api.comparison import Change, Comparison
 from promptsize.api.costs import CALLS, Cost, dollars, pricing
 from promptsize_linter.reports.as_json import Json, finding_json
@@ -33,9 +33,9 @@ def blocks(comparison: Comparison, most: int | None = None) -> Iterator[Block]:
     rows = [row for change in changed if change in largest for row in _rows(change, with_costs)]
     if more := len(changed) - len(largest):
         rows.append(Row(f"and {more:,} smaller changes", [""] * (len(header) - 1), is_total=True))
-    cells = _sizes(comparison.before, comparison.after, comparison.exact)
+    cells = _sizes(comparison.before, comparison.after, comparison.changes)
     if with_costs:
-        cells += _dollars(_total(costs), all(each.exact for each in changed))
+        cells += _dollars(_total(costs), changed)
     yield Table(header, [*rows, Row("All prompts", cells, is_total=True)])
     yield " ".join(_method(changed, with_costs))
     for change in changed:
@@ -73,21 +73,26 @@ def _rows(change: Change, with_costs: bool) -> Iterator[Row]:
     if change.moved_from:
         note = f"renamed from {shown_path(change.moved_from)}"
     blanks = ["", ""] if with_costs else []
-    costs = _dollars(change.cost, change.exact) if with_costs and change.cost else blanks
-    sizes = _sizes(change.before, change.after, change.exact)
+    costs = _dollars(change.cost, [change]) if with_costs and change.cost else blanks
+    sizes = _sizes(change.before, change.after, [change])
     yield Row(plain_label(change.latest), sizes + costs, note)
     sections = sorted(change.sections, key=lambda s: -abs((s.after or 0) - (s.before or 0)))
     for titles, before, after in sections[:_MOST_SECTIONS]:
         name = " › ".join(title(each or "(untitled)") for each in titles[-2:])
-        yield Row(name, _sizes(before, after, change.exact) + blanks, depth=1)
+        yield Row(name, _sizes(before, after, [change]) + blanks, depth=1)
     if more := len(sections[_MOST_SECTIONS:]):
         yield Row(f"and {more:,} more", ["", "", "", *blanks], depth=1)
 
 
-def _sizes(before: int | None, after: int | None, exact: bool) -> list[str]:
+def _sizes(before: int | None, after: int | None, changes: Sequence[Change]) -> list[str]:
+    """Words two sizes, each as precise as its own side of `changes`, and their difference."""
     growth = (after or 0) - (before or 0)
     share = f" ({growth / before:+.1%})" if before and after and growth else ""
-    sizes = ["-" if size is None else figure(size, exact) for size in (before, after)]
+    sides = (
+        (before, Precision.of_sum(each.precision_before for each in changes)),
+        (after, Precision.of_sum(each.precision_after for each in changes)),
+    )
+    sizes = ["-" if size is None else precision.figure(size) for size, precision in sides]
     return [*sizes, _signed(growth) + share]
 
 
@@ -95,8 +100,10 @@ def _signed(growth: int) -> str:
     return f"{growth:+,}" if growth else "±0"
 
 
-def _dollars(cost: Cost, exact: bool) -> list[str]:
-    return [dollars(amount, exact, signed=True) for amount in cost]
+def _dollars(cost: Cost, changes: Sequence[Change]) -> list[str]:
+    # The difference of two floors is no floor, only inexact.
+    precision = Precision(estimated=not all(each.exact for each in changes))
+    return [dollars(amount, precision, signed=True) for amount in cost]
 
 
 def _total(costs: Sequence[Cost]) -> Cost:
@@ -115,6 +122,7 @@ def _change_json(change: Change) -> Json:
         "old_path": change.moved_from and shown_path(change.moved_from),
         "tokenizer": change.latest.tokenizer,
         "exact": change.exact,
+        "floor": change.precision_before.floor or change.precision_after.floor,
         "before": change.before,
         "after": change.after,
         "sections": [

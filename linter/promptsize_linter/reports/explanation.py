@@ -22,7 +22,10 @@ def prompt_paragraphs(project: Project, prompt: MeasuredPrompt) -> Iterator[str]
 
 
 def bundle_paragraph(bundle: Bundle) -> str:
-    members = [f"  {each.tokens:>7,}  {as_text.label(each)}" for each in bundle.members]
+    members = [
+        f"  {each.precision.figure(each.tokens):>7}  {as_text.label(each)}"
+        for each in bundle.members
+    ]
     return "\n".join([paint(as_text.label(bundle), "bold"), _headline(bundle), *members])
 
 

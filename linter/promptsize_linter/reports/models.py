@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from promptsize.api import Measured, MeasuredPrompt, Project, Report, figure, part_name, title
+from promptsize.api import Measured, MeasuredPrompt, Project, Report, part_name, title
 from promptsize.api.comparison import numbered
 from promptsize.api.costs import dollars, pricing
 from promptsize_linter.reports.as_text import plain_label
@@ -20,19 +20,22 @@ def blocks(runs: Mapping[str, tuple[Project, Report]]) -> Iterator[Block]:
         prices = [
             pricing.of_model(m, runs[m][0].budgets.for_file(p.path)) for m, p in by_model.items()
         ]
-        costs = [(each.cost(p.tokens), p.exact) for each, p in zip(prices, prompts, strict=True)]
+        costs = [
+            (each.cost(p.tokens), p.precision) for each, p in zip(prices, prompts, strict=True)
+        ]
         rows = list(_part_rows([each.parts for each in prompts], 0))
-        rows.append(Row("Tokens", [figure(p.tokens, p.exact) for p in prompts], is_total=True))
+        rows.append(Row("Tokens", [p.precision.figure(p.tokens) for p in prompts], is_total=True))
         if budget := prompts[0].budget:
-            rows.append(Row(f"Left of {budget:,}", [f"{budget - p.tokens:,}" for p in prompts]))
+            left = [p.precision.room(f"{budget - p.tokens:,}") for p in prompts]
+            rows.append(Row(f"Left of {budget:,}", left))
         windows = [
             f"{each.context_window:,}" if each.context_window else "unknown" for each in prices
         ]
         rows += (
             Row("Tokenizer", [each.tokenizer for each in prompts]),
             Row("Context window", windows),
-            Row("1,000 calls, uncached", [dollars(cost.uncached, exact) for cost, exact in costs]),
-            Row("1,000 calls, cached", [dollars(cost.cached, exact) for cost, exact in costs]),
+            Row("1,000 calls, uncached", [dollars(cost.uncached, how) for cost, how in costs]),
+            Row("1,000 calls, cached", [dollars(cost.cached, how) for cost, how in costs]),
         )
         yield Table([label, *by_model], rows)
 

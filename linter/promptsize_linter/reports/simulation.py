@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from promptsize.api import counted, figure
+from promptsize.api import Precision, counted
 from promptsize.api.simulation import CHAT_MESSAGE, Outcome, Preset, Simulation, TraceRow
 from promptsize_linter.reports.as_text import finding_line
 from promptsize_linter.terminal import fit, paint, printable, shown_path
@@ -15,11 +15,12 @@ _LEAST_EDITOR_LIMIT = 1024
 
 def simulation_lines(simulation: Simulation) -> Iterator[str]:
     card, outcome, full, lore_sizes, warnings = simulation
-    scene, exact = outcome.scene, card.exact
+    scene, precision = outcome.scene, card.precision
     api = "Chat" if scene.settings.api == "chat" else "Text"
     yield (
-        f"{paint(printable(shown_path(card.path)), 'bold')}: {counted(card.tokens, 'token', exact)}"
-        f", {figure(card.permanent_tokens or 0, exact)} permanent ({printable(card.tokenizer)})"
+        f"{paint(printable(shown_path(card.path)), 'bold')}: "
+        f"{precision.counted(card.tokens, 'token')}, "
+        f"{precision.figure(card.permanent_tokens or 0)} permanent ({printable(card.tokenizer)})"
     )
     yield (
         f"{api} Completion: a context of {scene.max_context:,} less {scene.reply:,} for the reply "
@@ -31,34 +32,35 @@ def simulation_lines(simulation: Simulation) -> Iterator[str]:
         yield f"SillyTavern's editor warns of a card above {usual:,} tokens at this context."
     if lore_sizes:
         totals = (
-            f"{len(sizes):,} {state} ({counted(sum(sizes), 'token', exact)})"
+            f"{len(sizes):,} {state} ({precision.counted(sum(sizes), 'token')})"
             for state, sizes in lore_sizes.items()
         )
         yield f"Lore: {', '.join(totals)}."
     if full:
-        yield from ("", paint("With only always-on lore", "bold"), *_outcome(outcome, exact))
-        yield from ("", paint("With the lore budget full", "bold"), *_outcome(full, exact))
+        yield from ("", paint("With only always-on lore", "bold"), *_outcome(outcome, precision))
+        yield from ("", paint("With the lore budget full", "bold"), *_outcome(full, precision))
     else:
-        yield from _outcome(outcome, exact)
+        yield from _outcome(outcome, precision)
     yield from map(finding_line, warnings)
 
 
-def _outcome(outcome: Outcome, exact: bool) -> Iterator[str]:
+def _outcome(outcome: Outcome, precision: Precision) -> Iterator[str]:
     scene, lore, assembly = outcome
     if lore.considered:
-        yield from _lore(outcome, exact)
+        yield from _lore(outcome, precision)
     yield from ("", paint(_line("Block", "Tokens", "Left"), "dim"))
     for row in _merged(assembly.rows):
         note = "" if row.action == "added" else ": ".join(filter(None, (row.action, row.reason)))
-        line = _line(row.block, figure(row.tokens, exact), figure(row.remaining, exact), note)
+        left = precision.room(precision._replace(floor=False).figure(row.remaining))
+        line = _line(row.block, precision.figure(row.tokens), left, note)
         yield paint(line, "yellow" if row.action == "dropped" else None)
     yield ""
     yield (
-        f"Sent {counted(assembly.prompt_tokens, 'token', exact)}, with "
-        f"{assembly.chat_messages_kept:,} of {counted(len(scene.turns), 'message', True)} and "
+        f"Sent {precision.counted(assembly.prompt_tokens, 'token')}, with "
+        f"{assembly.chat_messages_kept:,} of {counted(len(scene.turns), 'message')} and "
         f"{assembly.example_blocks_kept:,} of "
-        f"{counted(assembly.example_blocks_total, 'example', True)}. Room for chat: "
-        f"{counted(max(0, assembly.room_for_history), 'token', exact)}."
+        f"{counted(assembly.example_blocks_total, 'example')}. Room for chat: "
+        f"{precision.room_in_tokens(max(0, assembly.room_for_history))}."
     )
     if assembly.error:
         yield paint(f"{assembly.error} SillyTavern still sends what it had added.", "red")
@@ -68,7 +70,7 @@ def _outcome(outcome: Outcome, exact: bool) -> Iterator[str]:
         yield paint("No message fits. SillyTavern sends the prompt without any, unwarned.", "red")
 
 
-def _lore(outcome: Outcome, exact: bool) -> Iterator[str]:
+def _lore(outcome: Outcome, precision: Precision) -> Iterator[str]:
     count = outcome.scene.counter.tokenizer.count
     yield from ("", paint(_line(f"Lore (budget {outcome.lore.budget:,})", "Tokens"), "dim"))
     for reason, like in groupby(outcome.lore.considered, lambda lore: lore.dropped):
@@ -76,7 +78,7 @@ def _lore(outcome: Outcome, exact: bool) -> Iterator[str]:
         if reason and len(rest := rows[_MOST_DROPPED:]) > 1:
             rows[_MOST_DROPPED:] = [(f"{len(rest):,} more", sum(tokens for _, tokens in rest))]
         for title, tokens in rows:
-            line = _line(title, figure(tokens, exact), "", reason and f"dropped: {reason}")
+            line = _line(title, precision.figure(tokens), "", reason and f"dropped: {reason}")
             yield paint(line, "yellow" if reason else None)
 
 
@@ -85,7 +87,7 @@ def _merged(rows: Sequence[TraceRow]) -> Iterator[TraceRow]:
     paid = (row for row in rows if row.tokens)
     for (_, block, _), like in groupby(paid, lambda row: (row.action, row.block, row.reason)):
         run = list(like)
-        name = counted(len(run), block, True) if block == CHAT_MESSAGE else block
+        name = counted(len(run), block) if block == CHAT_MESSAGE else block
         yield run[-1]._replace(block=name, tokens=sum(row.tokens for row in run))
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from promptsize.api import counted, figure
+from promptsize.api import figure
 from promptsize.api.startup import Loaded, Startup
 from promptsize_linter.terminal import paint, printable, shown_path
 
 
 def paragraphs(startups: Sequence[Startup]) -> Iterator[str]:
     for startup in startups:
-        total = counted(startup.tokens, "token", startup.exact)
+        total = startup.precision.counted(startup.tokens, "token")
         heading = paint(f"{startup.title} loads {total} at start-up", "bold")
         lines = [" · ".join([heading, *map(printable, startup.tokenizers)])]
         cells = len(figure(startup.tokens))
@@ -25,7 +25,8 @@ def startup_json(startups: Sequence[Startup]) -> list[dict[str, Any]]:
         {
             "host": startup.host,
             "tokenizer": ", ".join(startup.tokenizers),
-            "exact": startup.exact,
+            "exact": startup.precision.exact,
+            "floor": startup.precision.floor,
             "tokens": startup.tokens,
             "unknowns": startup.unknowns,
             "files": [each._asdict() | {"path": shown_path(each.path)} for each in startup.loaded],

@@ -26,7 +26,7 @@ def selection(view: View, budget_file: BudgetFile, layer: Layer) -> str:
     elif len(paths) <= _MOST_FILES_TO_MEASURE:
         prompts = count_only(view.project, Scope(dict.fromkeys(paths, Certainty.PROMPT))).prompts
         if largest := max(prompts, key=lambda prompt: prompt.tokens, default=None):
-            size = counted(largest.tokens, "token", largest.exact)
+            size = largest.precision.counted(largest.tokens, "token")
             fact = f"{largest.path.name}, {size}"
             facts.append(f"largest: {fact}" if len(prompts) > 1 else fact)
     return DOT.join(facts)

@@ -42,7 +42,7 @@ def _about_prompt(view: View, prompt: MeasuredPrompt) -> Iterator[Paragraph]:
         facts.insert(1, "no budget")
     yield Paragraph(summary.DOT.join(facts), wording.title(prompt.name or "Total"))
     if context := known_context(prompt):
-        room = wording.counted(context.room_for_chat, "token", prompt.exact)
+        room = prompt.precision.room_in_tokens(context.room_for_chat).capitalize()
         whose = "SillyTavern's default" if context.assumed else "a"
         lore = f", after {context.lore:,} of always-on lore" if context.lore else ""
         yield Paragraph(

@@ -36,6 +36,7 @@ def prompt_summary(view: View, prompt: MeasuredPrompt) -> dict[str, Any]:
         "tokens": prompt.tokens,
         "budget": prompt.budget,
         "exact": prompt.exact,
+        "floor": prompt.floor,
         "tokenizer": prompt.tokenizer,
         "state": _STATES[prompt.standing] if prompt.limit else "none",
         "neverTrimTokens": prompt.never_trim_tokens,

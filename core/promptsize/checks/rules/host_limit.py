@@ -17,8 +17,9 @@ from promptsize.model.measuring.units import TOKENS
 
 def check(prompt: MeasuredPrompt) -> Iterator[Problem]:
     if window := overfull_context(prompt):
+        over = prompt.precision.over(prompt.tokens - window)
         message = (
-            f"{wording.size_of(prompt, TOKENS)}, {prompt.tokens - window:,} over Ollama's "
+            f"{wording.size_of(prompt, TOKENS)}, {over} Ollama's "
             f"context of {window:,} ({prompt.tokenizer}), which leaves no room for chat. "
             "Shorten it, or raise num_ctx."
         )

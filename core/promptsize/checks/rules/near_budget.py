@@ -14,9 +14,10 @@ from promptsize.model.measuring.prompt import Budgeted
 def check(subject: Budgeted) -> Iterator[Problem]:
     for unit, (size, most, _, standing, *_) in subject.usages.items():
         if standing == "near":
+            left = subject.precision.room(f"{most - size:,} left").capitalize()
             message = (
                 f"{wording.size_of(subject, unit)}, {100 * size // most}% of "
-                f"{wording.budget_of(subject, unit, most)}. {most - size:,} left."
+                f"{wording.budget_of(subject, unit, most)}. {left}."
             )
             reached = subject.beyond(unit, min(int(subject.settings.warn_at * most), size - 1))
             yield Problem(RULE.name, reached.first_line(), message)

@@ -16,10 +16,11 @@ from promptsize.model.measuring.units import TOKENS
 def check(subject: Budgeted) -> Iterator[Problem]:
     budget = subject.budget
     if budget and subject.tokens > budget and subject.never_trim_tokens > budget:
-        size = wording.counted(subject.never_trim_tokens, "token", subject.exact)
+        size = subject.precision.counted(subject.never_trim_tokens, "token")
+        over = subject.precision.over(subject.never_trim_tokens - budget)
         whose = f' in "{wording.title(subject.name)}"' if subject.name else ""
         message = (
-            f"Never-trim text{whose} is {size}, {subject.never_trim_tokens - budget:,} over "
+            f"Never-trim text{whose} is {size}, {over} "
             f"{wording.budget_of(subject, TOKENS, budget)}, so no trim can make it fit. "
             "Shorten it, protect less or raise the budget."
         )

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 
 from promptsize.base.errors import Unreadable
 from promptsize.checks.rules import Rule
-from promptsize.model import wording
 from promptsize.model.findings import Overshoot, Problem
 from promptsize.model.measuring.broken_limits import crowded_context
 from promptsize.model.measuring.prompt import MeasuredPrompt
@@ -25,7 +24,7 @@ def check(prompt: MeasuredPrompt) -> Iterator[Problem]:
         return
     room, least = context.room_for_chat, prompt.settings.min_history_tokens
     window = "default context" if context.assumed else "context"
-    left = wording.counted(room, "token", prompt.exact) if room else "no room"
+    left = prompt.precision.room_in_tokens(room) if room else "no room"
     short = f", {least - room:,} short of the minimum of {least:,}" if room else ""
     lore = f", {context.lore:,} of it lore" if context.lore else ""
     message = (

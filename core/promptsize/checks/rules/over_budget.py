@@ -12,6 +12,7 @@ from promptsize.model.findings import Overshoot, Problem
 from promptsize.model.measuring.parts import Measured
 from promptsize.model.measuring.prompt import Budgeted, MeasuredPrompt
 from promptsize.model.measuring.units import TOKENS
+from promptsize.model.wording import EXACT
 
 _MOST_NAMED = 3
 
@@ -27,11 +28,13 @@ def check(subject: Budgeted) -> Iterator[Problem]:
 
 def _advice(subject: Budgeted) -> str:
     if isinstance(subject, MeasuredPrompt):
-        largest = [(part.name, part.tokens) for part in _parts_to_cut(subject)]
+        largest = [(part.name, part.tokens, EXACT) for part in _parts_to_cut(subject)]
     else:
-        largest = [(member.name or member.path.name, member.tokens) for member in subject.members]
+        largest = [(m.name or m.path.name, m.tokens, m.precision) for m in subject.members]
     largest = sorted(largest, key=lambda each: -each[1])[:_MOST_NAMED]
-    listed = ", ".join(f"{wording.title(name)} {tokens:,}" for name, tokens in largest)
+    listed = ", ".join(
+        f"{wording.title(name)} {precision.figure(tokens)}" for name, tokens, precision in largest
+    )
     advice = f" Largest: {listed}." if listed else ""
     protected = subject.never_trim_tokens
     return f"{advice} Never-trim: {protected:,}." if protected else advice

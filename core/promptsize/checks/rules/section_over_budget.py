@@ -17,9 +17,10 @@ from promptsize.model.measuring.prompt import MeasuredPrompt
 
 def check(prompt: MeasuredPrompt) -> Iterator[Problem]:
     for part, _, most in oversized_sections(prompt):
-        size = wording.counted(part.tokens, "token", prompt.exact)
+        size = prompt.precision.counted(part.tokens, "token")
+        over = prompt.precision.over(part.tokens - most)
         message = (
-            f'"{wording.title(part.name)}": {size}, {part.tokens - most:,} over its own '
+            f'"{wording.title(part.name)}": {size}, {over} its own '
             f"budget of {most:,} ({prompt.tokenizer})."
         )
         overshoot = Overshoot(part.tokens, "token", title_key(part.name))

@@ -25,9 +25,9 @@ def check(prompt: MeasuredPrompt) -> Iterator[Problem]:
     for title, place in lore.dropped:
         message = (
             f'"{wording.title(title)}" is never sent. Always-on lore is '
-            f"{wording.counted(lore.tokens, 'token', prompt.exact)} and must stay below the lore "
+            f"{prompt.precision.counted(lore.tokens, 'token')} and must stay below the lore "
             f"budget of {lore.budget:,} ({prompt.tokenizer}). Largest: "
-            f'"{wording.title(lore.largest)}" {wording.figure(lore.largest_tokens, prompt.exact)}. '
+            f'"{wording.title(lore.largest)}" {prompt.precision.figure(lore.largest_tokens)}. '
             f"Shorten entries, give some keys in place of constant, or raise {lore.setting}."
         )
         yield Problem(RULE.name, place, message, overshoot=Overshoot(lore.tokens, "token"))

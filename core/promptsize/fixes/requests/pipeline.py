@@ -13,7 +13,7 @@ from promptsize.fixes.survival import survives
 from promptsize.formats.chat.pieces import SYSTEM_ROLES
 from promptsize.formats.chat.request import Request
 from promptsize.model.settings.prompt import Settings
-from promptsize.model.wording import counted
+from promptsize.model.wording import Precision
 
 _log = logging.getLogger("promptsize")
 _log.addHandler(logging.NullHandler())
@@ -29,7 +29,7 @@ class Fitted(NamedTuple):
     original_tokens: int
     budget: int | None
     tokenizer: str
-    exact: bool
+    precision: Precision
     unknowns: list[str]
     """What the count leaves out, such as "2 images"."""
     text: str
@@ -38,6 +38,14 @@ class Fitted(NamedTuple):
     @property
     def compressed(self) -> bool:
         return bool(self.compression_stages)
+
+    @property
+    def exact(self) -> bool:
+        return self.precision.exact
+
+    @property
+    def floor(self) -> bool:
+        return self.precision.floor
 
 
 class BudgetExceeded(PromptsizeError):
@@ -78,7 +86,7 @@ def fit_request(request: Request, settings: Settings, options: Options) -> Fitte
         original_tokens,
         draft.budget,
         request.tokenizer.name,
-        _is_exact(result),
+        _precision(result),
         result.body.unknowns(),
         result.root.source.text,
     )
@@ -131,17 +139,17 @@ def _protected_text(request: Request) -> Ranges:
     return Ranges(node.passage().location[1:] for node in texts)
 
 
-def _is_exact(request: Request) -> bool:
-    return request.tokenizer.exact and not (request.body.unknowns() or request.body.estimates())
+def _precision(request: Request) -> Precision:
+    return Precision.of(request.tokenizer, request.body.unknowns(), request.body.estimates())
 
 
 def _refusal(draft: RequestDraft, tried: list[str]) -> BudgetExceeded:
-    budget, protected, exact = draft.budget or 0, _protected_tokens(draft), _is_exact(draft.request)
-    tokenizer = draft.request.tokenizer.name
+    budget, protected = draft.budget or 0, _protected_tokens(draft)
+    tokenizer, precision = draft.request.tokenizer.name, _precision(draft.request)
     after = f" after {', '.join(tried)}" if tried else ""
     message = (
-        f"{counted(draft.tokens, 'token', exact)}{after}, "
-        f"{draft.tokens - budget:,} over the budget of {budget:,} ({tokenizer}). "
+        f"{precision.counted(draft.tokens, 'token')}{after}, "
+        f"{precision.over(draft.tokens - budget)} the budget of {budget:,} ({tokenizer}). "
         f"The system text, tools and last user message are protected and take {protected:,}. "
         + ("Shorten those" if protected > budget else "Send less history")
         + " or raise the budget."

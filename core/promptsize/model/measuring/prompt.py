@@ -17,6 +17,7 @@ from promptsize.model.measuring.text import MeasuredText, Measurer
 from promptsize.model.measuring.units import PERMANENT_TOKENS, TOKENS, Limit, Unit, limits_of
 from promptsize.model.prompt import Part, Prompt
 from promptsize.model.settings.prompt import Settings
+from promptsize.model.wording import Precision
 from promptsize.syntax.markdown.outline import Section, may_nest_too_deep
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ class Budgeted(ABC):
     name: str | None
     settings: Settings
     tokenizer: str
-    exact: bool
+    precision: Precision
     budget: int | None
     limits: Sequence[Limit]
     is_bundle = False
@@ -64,6 +65,14 @@ class Budgeted(ABC):
     @property
     def tokens(self) -> int:
         return self.size(TOKENS)
+
+    @property
+    def exact(self) -> bool:
+        return self.precision.exact
+
+    @property
+    def floor(self) -> bool:
+        return self.precision.floor
 
     @cached_property
     def usages(self) -> Mapping[Unit, Usage]:
@@ -101,7 +110,7 @@ class MeasuredPrompt(Budgeted):
         self.tokenizer = prompt.tokenizer.name
         self.unknowns = prompt.unknowns
         self.estimates = prompt.estimates
-        self.exact = prompt.tokenizer.exact and not (prompt.unknowns or prompt.estimates)
+        self.precision = Precision.of(prompt.tokenizer, prompt.unknowns, prompt.estimates)
         self._silenced = silenced
         names, protection = protected_names(*settings.never_trim), None
         if prompt.inclusions or any(p.filled and p.filled.continues for p in prompt.body.parts):
@@ -185,6 +194,12 @@ class MeasuredPrompt(Budgeted):
         usages = *self.usages.values(), *self._broken_section_limits
         return all(each.standing != "over" or each.rule in self._silenced for each in usages)
 
+    def precision_of(self, part: Measured) -> Precision:
+        """Returns its tokenizer's precision for a part, unless that part is the whole count."""
+        if part.loads == "always" and part.tokens == self.tokens:
+            return self.precision
+        return Precision.of(self.parsed.tokenizer)
+
     def texts(self) -> Iterator[MeasuredText]:
         return (part.text for part in self.body.descendants() if part.text)
 
@@ -242,7 +257,7 @@ class Bundle(Budgeted):
         self._members = members
         self.path = path
         self.tokenizer = ", ".join(dict.fromkeys(member.tokenizer for member in members))
-        self.exact = all(member.exact for member in members)
+        self.precision = Precision.of_sum(member.precision for member in members)
         self.budget = settings.budget
         self.limits = limits_of(settings)
 

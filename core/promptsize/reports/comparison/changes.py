@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from promptsize.base.lazy import cached_property
 from promptsize.model.measuring.parts import Measured
 from promptsize.model.measuring.prompt import MeasuredPrompt
+from promptsize.model.wording import EXACT
 from promptsize.project.project import Project
 from promptsize.reports.costs import pricing
 from promptsize.reports.costs.notes import cliff_notes
@@ -36,7 +37,9 @@ class Change:
         self.before = old.tokens if old else None
         self.after = new.tokens if new else None
         self.growth = (self.after or 0) - (self.before or 0)
-        self.exact = all(each.exact for each in (old, new) if each)
+        self.precision_before = old.precision if old else EXACT
+        self.precision_after = new.precision if new else EXACT
+        self.exact = self.precision_before.exact and self.precision_after.exact
         self.moved_from = old.path if old and old.path != latest.path else None
         self._project = project
 

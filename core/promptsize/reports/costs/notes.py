@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from promptsize.model.measuring.prompt import MeasuredPrompt
+from promptsize.model.wording import EXACT, Precision
 from promptsize.project.project import Project
 from promptsize.reports.costs import pricing
 from promptsize.reports.costs.pricing import CALLS, Pricing
@@ -16,7 +17,7 @@ def cost_notes(prompt: MeasuredPrompt, project: Project) -> list[str]:
     tokens, model = prompt.tokens, prices.model
     if prices.rates(tokens).miss is None:
         return [f"The price of {model} is unknown. Name an exact model, or add it to [prices]."]
-    uncached, cached = (dollars(each, prompt.exact) for each in prices.cost(tokens))
+    uncached, cached = (dollars(each, prompt.precision) for each in prices.cost(tokens))
     minimum = prices.smallest_cached or 0
     proviso = ""
     if tokens < minimum:
@@ -38,17 +39,18 @@ def cliff_notes(prices: Pricing, before: int, after: int) -> list[str]:
     return notes
 
 
-def dollars(amount: float | None, exact: bool = True, *, signed: bool = False) -> str:
+def dollars(amount: float | None, precision: Precision = EXACT, *, signed: bool = False) -> str:
     if amount is None:
         return "unknown"
     size = abs(amount)
     decimals = 4 if 0 < size < 0.1 else 2
-    text = "<$0.0001" if 0 < size < 0.0001 else f"${size:,.{decimals}f}"
+    is_tiny = 0 < size < 0.0001 and not precision.floor
+    text = "<$0.0001" if is_tiny else f"${size:,.{decimals}f}"
     if amount < 0:
         text = f"-{text}"
     elif signed and amount > 0:
         text = f"+{text}"
-    return text if exact else f"~{text}"
+    return precision.mark + text
 
 
 def _tier_note(prices: Pricing, before: int, after: int, opening: str) -> Iterator[str]:
