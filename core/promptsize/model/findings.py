@@ -10,6 +10,7 @@ Severity = Literal["warning", "error"]
 RuleName = Literal[
     "grew",
     "host-limit",
+    "incomplete-count",
     "invalid-config",
     "invalid-field",
     "missing-import",

@@ -4,6 +4,7 @@ Nothing later asks which format that was. What only some prompts have is a field
 leave empty.
 """
 
+import json
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
@@ -55,6 +56,25 @@ class Inclusion(NamedTuple):
     passage: Passage
 
 
+class Omission(NamedTuple):
+    """Text that is known to be sent and can't be counted, unlike a run-time variable's."""
+
+    location: Location
+    message: str
+
+    @classmethod
+    def of(cls, location: Location, what: str) -> "Omission":
+        """Makes one that no setting can stand in for, such as a picture."""
+        return cls(location, f"The count leaves out {what}. Allow for that in the limit.")
+
+    @classmethod
+    def of_variable(cls, location: Location, what: str, name: str) -> "Omission":
+        """Makes one that an allowance for `name` would settle."""
+        key = json.dumps(name, ensure_ascii=False)
+        advice = f"Give it an allowance in variables: {key} = TOKENS."
+        return cls(location, f"The count leaves out {what}. {advice}")
+
+
 class Part(NamedTuple):
     """A piece of a prompt. It costs its text, its overhead and its parts that always load."""
 
@@ -101,6 +121,7 @@ class Prompt(NamedTuple):
     estimates: Sequence[str] = ()
     """What is counted by unconfirmed rules, such as "nested schemas"."""
     problems: Sequence[Problem] = ()
+    omissions: Sequence[Omission] = ()
     sent_whole: bool = True
     """False for one such as a lorebook, whose total the context window doesn't limit."""
     inclusions: Sequence[Inclusion] = ()

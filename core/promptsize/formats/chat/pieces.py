@@ -1,13 +1,12 @@
 """The priced pieces of a request. Measuring and fitting both count these, and nothing else."""
 
 import json
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from promptsize.base.errors import Unreadable
 from promptsize.base.text.passage import Generated
-from promptsize.model.prompt import Part, PartKind
+from promptsize.model.prompt import Omission, Part, PartKind
 from promptsize.model.wording import counted
 from promptsize.syntax.json_nodes import Node
 from promptsize.syntax.markdown.outline import outline
@@ -44,8 +43,11 @@ class Piece(NamedTuple):
         return sum(p.overhead + (count(p.text) if p.text else 0) for p in self.walk())
 
     def unknowns(self) -> list[str]:
-        found = Counter(piece.unknown for piece in self.walk() if piece.unknown)
-        return [counted(number, name) for name, number in found.items()]
+        return list(self._uncounted())
+
+    def omissions(self) -> list[Omission]:
+        found = self._uncounted().items()
+        return [Omission.of(first.node.member.first_line(), what) for what, first in found]
 
     def estimates(self) -> list[str]:
         return list(dict.fromkeys(piece.estimate for piece in self.walk() if piece.estimate))
@@ -69,6 +71,14 @@ class Piece(NamedTuple):
         if len(parts) == 1 and parts[0].kind == "text":
             return part._replace(passage=parts[0].passage, outline=parts[0].outline, parts=())
         return part
+
+    def _uncounted(self) -> dict[str, "Piece"]:
+        """Names each kind that can't be counted, as in "2 images", with its first piece."""
+        kinds: dict[str, list[Piece]] = {}
+        for piece in self.walk():
+            if piece.unknown:
+                kinds.setdefault(piece.unknown, []).append(piece)
+        return {counted(len(pieces), name): pieces[0] for name, pieces in kinds.items()}
 
 
 def as_json(value: object) -> str:

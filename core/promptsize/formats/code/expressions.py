@@ -6,8 +6,10 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from promptsize.base.text.passage import Passage
-from promptsize.base.text.source import Source
+from promptsize.base.text.ranges import Range
+from promptsize.base.text.source import Location, Source
 from promptsize.base.text.spans import Span, strip_end, strip_start, text_of
+from promptsize.formats.code.hidden_text import HiddenText
 from promptsize.formats.code.language import Language, field, operands
 from promptsize.formats.templates.holes import Hole, HoledString
 from promptsize.syntax.quoting import Quoted, QuotedText, Quoting, decoded, dedented
@@ -28,10 +30,12 @@ class Value(NamedTuple):
     strings: Sequence[Quoted] = ()
     """The string literals that its text stands in. With none, it can't be edited."""
     language: str | None = None
+    hidden_fields: Sequence[tuple[str, Location]] = ()
+    """The fields that `format` fills with the program's own text, each with its argument."""
 
 
 class Expressions:
-    def __init__(self, source: Source, language: Language) -> None:
+    def __init__(self, source: Source, language: Language, root: Node) -> None:
         self.language = language
         self._source = source
         self._text = source.text
@@ -41,6 +45,8 @@ class Expressions:
         self.arguments: set[int] = set()
         """Where the holes start that stand for values which go anywhere in their string."""
         self._options: dict[int, Sequence[HoledString]] = {}
+        self._hidden_text = HiddenText(root, source.text, language)
+        self._hiding_text: set[Range] = set()
 
     def text(self, node: Node | None) -> str:
         return self._text[node.start_byte : node.end_byte] if node else ""
@@ -62,12 +68,17 @@ class Expressions:
 
     def with_holes(self, value: Value) -> HoledString:
         holes, offset = [], 0
-        for text, start, _, _, expression, *_ in value.spans:
+        for text, start, end, _, expression, *_ in value.spans:
             if expression:
                 options = self._options.get(start, ())
-                holes.append(Hole(offset, offset + len(text), expression, options))
+                hides_text = (start, end) in self._hiding_text
+                holes.append(Hole(offset, offset + len(text), expression, options, hides_text))
             offset += len(text)
         return HoledString(self.passage(value), holes)
+
+    def unknown(self, node: Node) -> Value:
+        """Returns a value that is one hole, for an expression whose text isn't known."""
+        return Value([self._hole(node, self.text(node))])
 
     def value(self, node: Node | None) -> Value | None:
         """Returns the expression's value, or None unless some of it is known to be text."""
@@ -130,6 +141,8 @@ class Expressions:
         expression = " ".join(expression[:200].split()) or "?"
         expression = expression if len(expression) <= 60 else f"{expression[:59]}…"
         self._options[node.start_byte] = options
+        if not options and self._hidden_text.is_in(node):
+            self._hiding_text.add((node.start_byte, node.end_byte))
         return Span(f"{{{expression}}}", node.start_byte, node.end_byte, variable=expression)
 
     def _terms(self, node: Node) -> list[Node]:
@@ -151,14 +164,15 @@ class Expressions:
         known = [value for value in values if value]
         strings = [string for value in known for string in value.strings]
         language = next((value.language for value in known if value.language), None)
-        return Value(spans, strings, language) if known else None
+        fields = [each for value in known for each in value.hidden_fields]
+        return Value(spans, strings, language, fields) if known else None
 
     def _choice(self, node: Node, condition: Node, parts: Sequence[Node]) -> Value | None:
         values = list(map(self.value, parts))
         if not any(values):
             return None
         options = [
-            self.with_holes(value or Value([self._hole(part, self.text(part))]))
+            self.with_holes(value or self.unknown(part))
             for part, value in zip(parts, values, strict=True)
         ]
         return Value([self._hole(node, self.text(condition), options)])
@@ -185,7 +199,9 @@ class Expressions:
             return self.value(first)
         if name in ("format", *_TEMPLATE_MAKERS):
             value = self.value(owner if name == "format" else first)
-            return value and value._replace(language="format")
+            return value and value._replace(
+                language="format", hidden_fields=self._hidden_fields(listed)
+            )
         if name in ("replace", "replaceAll"):
             return self._altered(owner, name, listed)
         if name in _STRIPS and (value := self.value(owner)):
@@ -210,6 +226,13 @@ class Expressions:
                 yield each
             elif self.text(field(each, "name")) in ("template", "content", "text"):
                 yield field(each, "value")
+
+    def _hidden_fields(self, listed: Node | None) -> list[tuple[str, Location]]:
+        return [
+            (self.text(field(each, "name")), Location(self._source, *each.byte_range))
+            for each in (operands(listed) if listed else ())
+            if each.type in self.language.keyword_arguments and self._hidden_text.is_in(each)
+        ]
 
     def _dedented(self, value: Value | None, name: str) -> Value | None:
         if not value or not value.strings:

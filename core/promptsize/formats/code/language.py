@@ -41,6 +41,7 @@ class Language(NamedTuple):
     scopes: NodeTypes
     lambdas: NodeTypes
     returns: NodeTypes
+    imports: NodeTypes
 
     adjacent_strings: NodeTypes = ()
     keyword_arguments: NodeTypes = ()

@@ -13,7 +13,7 @@ from promptsize.base.text.source import Location
 from promptsize.formats.code.advice import advice
 from promptsize.formats.templates.filling import Renderer, filled_part, language_of
 from promptsize.formats.templates.holes import Hole
-from promptsize.model.prompt import Inclusion, Part, Prompt
+from promptsize.model.prompt import Inclusion, Omission, Part, Prompt
 from promptsize.model.reading import Reading
 from promptsize.syntax.json_nodes import Node
 from promptsize.syntax.key_path import KeyPath
@@ -31,6 +31,7 @@ class String(NamedTuple):
     mentions: Callable[[], Sequence[Inclusion]] = tuple
     """Finds the other strings that it may take in by name."""
     appends: bool = False
+    hidden_fields: Sequence[tuple[str, Location]] = ()
 
 
 class Found(NamedTuple):
@@ -114,7 +115,7 @@ def _prompt(
     format: str, name: str, strings: dict[str, String], renderer: Renderer, reading: Reading
 ) -> Prompt:
     parts = []
-    for key, (location, passage, holes, language, _, appends) in strings.items():
+    for key, (location, passage, holes, language, _, appends, _) in strings.items():
         # Where a string interpolates, that is what `variables` is for.
         configured = reading.settings.template if holes else language_of(passage.text, reading)
         spans = renderer.fill(passage, language or configured, holes)
@@ -127,4 +128,12 @@ def _prompt(
         body = Part(name, "strings", Location(reading.source, start, end), parts=parts)
     prompt = renderer.prompt(format, body, name=name)
     mentioned = (each for string in strings.values() for each in string.mentions())
-    return prompt._replace(inclusions=[*prompt.inclusions, *mentioned])
+    unfilled = (
+        Omission.of_variable(place.first_line(), f"the text that fills {{{field}}}", field)
+        for string in strings.values()
+        for field, place in string.hidden_fields
+        if field in prompt.unknowns
+    )
+    return prompt._replace(
+        inclusions=[*prompt.inclusions, *mentioned], omissions=[*prompt.omissions, *unfilled]
+    )

@@ -33,7 +33,7 @@ def code_prompts(language: Language, reading: Reading) -> list[Prompt]:
         _require_valid_syntax(root, reading)
     try:
         # A string may mention a name that is defined further down, so all are found first.
-        found = list(_Walk(source, language).strings(root))
+        found = list(_Walk(source, language, root).strings())
         return selected_prompts(language.name, reading, found)
     except RecursionError:
         require_nesting(NESTING + 1)
@@ -53,22 +53,26 @@ def _require_valid_syntax(root: Node, reading: Reading) -> None:
 
 
 class _Walk:
-    def __init__(self, source: Source, language: Language) -> None:
+    def __init__(self, source: Source, language: Language, root: Node) -> None:
+        self._root = root
         self._source = source
         self._language = language
         self._assigning = *language.assignments, *language.appends
-        self._expressions = Expressions(source, language)
+        self._expressions = Expressions(source, language, root)
         self._references = References(self._expressions)
 
-    def strings(self, root: Node) -> Iterator[Found]:
-        waiting: list[_Visit] = [(root, "", (), root)]
+    def strings(self) -> Iterator[Found]:
+        waiting: list[_Visit] = [(self._root, "", (), self._root)]
         while waiting:
             node, scope, path, holder = waiting.pop()
             require_nesting(len(path) + scope.count("."))
             self._expressions.scope = scope
             value = self._expressions.value(node) if path else None
             if holder.type in self._assigning and len(path) == 1:
-                self._remember(path[0], value, appends=holder.type in self._language.appends)
+                appends = holder.type in self._language.appends
+                if appends and not value and path[0] in self._expressions.constants:
+                    value = self._expressions.unknown(node)
+                self._remember(path[0], value, appends=appends)
             if path:
                 definition = Definition(scope, node, value)
                 self._references.add(path[0], definition)
@@ -137,4 +141,5 @@ class _Walk:
             value.language,
             mentions,
             holder.type in self._language.appends,
+            value.hidden_fields,
         )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import cache
 
 from promptsize.formats.templates.run import Run
+from promptsize.model.prompt import Omission
 from promptsize.tokenizers import Tokenizer
 
 _DEEPEST_SEARCH = 100
@@ -18,6 +19,7 @@ def costliest(render: Callable[[Mapping[str, bool]], Run], tokenizer: Tokenizer)
     """
     count = cache(tokenizer.count)
     cut_short = False
+    omissions: dict[str, Omission] = {}
 
     def cost(run: Run) -> int:
         return sum(count(span.text) + span.allowance for span in run.spans)
@@ -29,12 +31,19 @@ def costliest(render: Callable[[Mapping[str, bool]], Run], tokenizer: Tokenizer)
                 cut_short = True
                 break
             trial = render({**best.answers, question: not best.answers.get(question, True)})
+            omissions.update(trial.omissions)
             trial = improve(trial, trial.asked - best.asked, settled | {question})
             best = max(best, trial, key=cost)
         return best
 
     first = render({})
+    omissions.update(first.omissions)
     best = improve(first, first.asked, frozenset())
     if cut_short:
-        best.unknowns["branches that were too many to try"] = None
+        what = "branches that were too many to try"
+        message = f"The count leaves out {what}. Give their conditions samples in variables."
+        best.unknowns[what] = None
+        best.omissions[what] = Omission(best.passage.location.first_line(), message)
+    # A branch may have lost only because its text couldn't be counted.
+    best.omissions = omissions | best.omissions
     return best

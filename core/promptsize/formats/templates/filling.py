@@ -18,7 +18,7 @@ from promptsize.formats.templates.holes import Hole, HoledString, RunWithHoles, 
 from promptsize.formats.templates.includes import Includes
 from promptsize.formats.templates.run import Run, Work, stopping_recursion
 from promptsize.formats.templates.variables import Variables
-from promptsize.model.prompt import Filled, Part, PartKind, Prompt
+from promptsize.model.prompt import Filled, Omission, Part, PartKind, Prompt
 from promptsize.model.reading import Reading
 from promptsize.syntax.markdown.outline import outline
 
@@ -68,6 +68,7 @@ class Renderer:
         name: str | None = None,
         unknowns: Iterable[str] = (),
         estimates: Iterable[str] = (),
+        omissions: Iterable[Omission] = (),
     ) -> Prompt:
         """Makes a prompt of all that was filled since the last one."""
         runs, self._runs = self._runs, []
@@ -85,6 +86,7 @@ class Renderer:
             unknowns=list(dict.fromkeys(unknowns)),
             estimates=list(dict.fromkeys(estimates)),
             problems=problems,
+            omissions=[*(each for run in runs for each in run.omissions.values()), *omissions],
             inclusions=inclusions,
             cache_break=partial(cache_break, runs, self.tokenizer),
         )

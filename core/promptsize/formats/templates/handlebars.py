@@ -107,6 +107,8 @@ class Handlebars:
                 run.add(run.span("")._replace(role=role or "user"))
             elif call.name != "section":
                 run.stand_in(call.name)
+                if call.name == "media":
+                    run.omit("media", "this picture or file")
             return
         value = self._value(call, scope)
         if value is None and call.arguments and run.unknown(call.name) is None:
@@ -225,7 +227,7 @@ class Handlebars:
         unknown = self._run.unknown(f"{call.name}()")
         if call.name == "log":
             return ""
-        return None if unknown is None else unknown.derived(repr(call))
+        return None if unknown is None else unknown.derived(f"({call!r})")
 
     def _json(self, value: Any, indent: int) -> Any:
         if value is _ROOT or isinstance(value, Unknown):

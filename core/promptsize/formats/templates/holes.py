@@ -19,6 +19,8 @@ class Hole(NamedTuple):
     expression: str
     options: Sequence["HoledString"] = ()
     """A constant's text or, where `expression` is a condition, the text for yes and for no."""
+    hides_text: bool = False
+    """It stands for the program's own text, as a call does, and not for a run-time value."""
 
 
 class HoledString(NamedTuple):
@@ -69,7 +71,11 @@ class RunWithHoles(Run):
         self.spend(1)
         is_constant = len(hole.options) == 1
         if not hole.options or (is_constant and self.variables.describes(hole.expression)):
+            first = len(self.spans)
             write_variable(self, hole.expression)
+            if hole.hides_text and self.has_just_stood_in:
+                what = f"the text of {hole.expression}, which can't be followed"
+                self.omit(self.spans[first].variable, what)
             return
         is_first = is_constant or self._holds(hole.expression)
         passage, holes = hole.options[0 if is_first else 1]

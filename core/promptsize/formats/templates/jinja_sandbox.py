@@ -12,6 +12,7 @@ from jinja2.utils import Namespace, missing
 from promptsize.formats.templates.jinja_fuel import pay_for, require_modest
 from promptsize.formats.templates.run import Run
 from promptsize.formats.templates.unknown import Unknown, spelling
+from promptsize.model.prompt import Omission
 
 # These would make the count vary, or take time out of all proportion.
 _OMITTED_FILTERS = ("random", "urlize", "striptags")
@@ -63,6 +64,11 @@ class Sandbox(SandboxedEnvironment):
 
         def unchanged(value: Any, *arguments: Any, **options: Any) -> Any:
             self.run.estimates[f"the filter {name}"] = None
+            run, what = self.run, f"what the filter {name} adds"
+            if isinstance(value, Unknown):
+                run.omit(value.name, what)
+            elif what not in run.omissions:
+                run.omissions[what] = Omission.of(run.location, what)
             return value
 
         self.filters.setdefault(name, unchanged)

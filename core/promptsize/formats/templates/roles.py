@@ -8,7 +8,7 @@ from promptsize.base.text.source import Location
 from promptsize.base.text.spans import Span
 from promptsize.formats.chat.framing import Framing
 from promptsize.formats.templates.filling import Renderer, filled_part
-from promptsize.model.prompt import Part, Prompt
+from promptsize.model.prompt import Omission, Part, Prompt
 from promptsize.model.reading import Reading
 
 
@@ -53,6 +53,7 @@ def chat_prompt(
     unknowns: Sequence[str] = (),
     estimates: Sequence[str] = (),
     *,
+    omissions: Sequence[Omission] = (),
     is_chat: bool = True,
 ) -> Prompt:
     """Makes a prompt with the framing that a request gives its messages."""
@@ -62,4 +63,6 @@ def chat_prompt(
     whole = reading.source.whole
     body = Part(reading.path.name, "file", whole, overhead=framing.priming, parts=framed)
     estimates = list(filter(None, [*estimates, framing.estimate]))
-    return renderer.prompt(format, body, unknowns=unknowns, estimates=estimates)
+    return renderer.prompt(
+        format, body, unknowns=unknowns, estimates=estimates, omissions=omissions
+    )

@@ -13,6 +13,7 @@ from promptsize.base.text.source import Location
 from promptsize.base.text.spans import Origin, Span
 from promptsize.formats.templates.unknown import Unknown
 from promptsize.formats.templates.variables import Variables
+from promptsize.model.prompt import Omission
 
 STEPS = 250_000
 CHARACTERS_PER_STEP = 256
@@ -39,6 +40,8 @@ class Run:
         self.spans: list[Span] = []
         self.unknowns: dict[str, None] = {}
         self.estimates: dict[str, None] = {}
+        self.omissions: dict[str, Omission] = {}
+        """The first place of each, by its name."""
         self.has_just_stood_in = False
         """Whether the current tag has printed an unknown value."""
         self._equals: dict[str, str] = {}
@@ -139,6 +142,11 @@ class Run:
                 allowance = 0
             self._charged_in_part.add(name)
         self.add(self.span("", name)._replace(allowance=allowance or 0))
+
+    def omit(self, name: str, what: str) -> None:
+        """Notes that the current tag sends uncounted text, unless `name` has an allowance."""
+        if name not in self.omissions and name not in self.variables.allowances:
+            self.omissions[name] = Omission.of_variable(self.location, what, name)
 
     def decide(self, value: Unknown, question: str = "") -> bool:
         question = value.expression + question

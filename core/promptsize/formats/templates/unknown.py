@@ -31,9 +31,16 @@ class Unknown:
     def expression(self) -> str:
         return self.name + "".join(self.steps)
 
+    @property
+    def _is_helper(self) -> bool:
+        """Whether a function of the program's gives it, as opposed to a variable's method."""
+        return bool(self.steps) and self.steps[0].startswith("(")
+
     def __repr__(self) -> str:
         # An allowance covers all of a variable's members together.
         self.run.stand_in(self.name, in_part=any(step[0] in ".[" for step in self.steps))
+        if self._is_helper:
+            self.run.omit(self.name, f"what the helper {self.name.removesuffix('()')} gives")
         return ""
 
     def __format__(self, spec: str) -> str:

@@ -18,6 +18,7 @@ def parse(reading: Reading) -> list[Prompt]:
             model=model,
             unknowns=body.unknowns(),
             estimates=body.estimates(),
+            omissions=body.omissions(),
             conversation=request,
         )
     ]

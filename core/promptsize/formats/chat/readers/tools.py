@@ -27,7 +27,14 @@ def parse(reading: Reading) -> list[Prompt]:
         parts = zip(body.parts, nodes, strict=True)
         body = body._replace(parts=[part._replace(removal=node.removal) for part, node in parts])
     return [
-        Prompt("tools", tokenizer, body, unknowns=whole.unknowns(), estimates=whole.estimates())
+        Prompt(
+            "tools",
+            tokenizer,
+            body,
+            unknowns=whole.unknowns(),
+            estimates=whole.estimates(),
+            omissions=whole.omissions(),
+        )
     ]
 
 

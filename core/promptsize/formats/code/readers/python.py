@@ -49,6 +49,7 @@ _PYTHON = Language(
     scopes=("function_definition", "class_definition"),
     lambdas=("lambda",),
     returns=("return_statement",),
+    imports=("import_statement", "import_from_statement"),
     adjacent_strings=("concatenated_string",),
     keyword_arguments=("keyword_argument",),
     sequences=("pattern_list", "expression_list"),

@@ -46,6 +46,7 @@ _TYPESCRIPT = Language(
     scopes=("function_declaration", "method_definition", "class_declaration"),
     lambdas=("arrow_function", "function_expression"),
     returns=("return_statement",),
+    imports=("import_statement",),
     default_exports=("export_statement",),
 )
 

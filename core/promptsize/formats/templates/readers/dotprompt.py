@@ -5,8 +5,8 @@ from promptsize.base.text.source import Location
 from promptsize.formats.reader import Reader
 from promptsize.formats.templates import roles
 from promptsize.formats.templates.filling import Renderer, filled_part
-from promptsize.formats.templates.header import read_header, text_at, value_at
-from promptsize.model.prompt import Prompt
+from promptsize.formats.templates.header import node_at, read_header, text_at, value_at
+from promptsize.model.prompt import Omission, Prompt
 from promptsize.model.reading import Reading
 
 _SENT_APART = {"tools": "tool definitions", "output.schema": "the output schema"}
@@ -28,13 +28,17 @@ def parse(reading: Reading) -> list[Prompt]:
     passage = Passage(Location(source, start, end))
     language = reading.settings.template or "handlebars"
     spans = renderer.fill(passage, "dotprompt" if language == "handlebars" else language)
-    unknowns = [what for path, what in _SENT_APART.items() if value_at(header, path)]
+    nodes = {what: node_at(header, path) for path, what in _SENT_APART.items()}
+    apart = {what: node.member.first_line() for what, node in nodes.items() if node and node.value}
+    unknowns, omissions = list(apart), [Omission.of(place, what) for what, place in apart.items()]
     if any(span.role for span in spans):
         parts = list(roles.parts(passage, roles.split(spans, "user")))
-        prompt = roles.chat_prompt("dotprompt", reading, renderer, parts, unknowns)
+        prompt = roles.chat_prompt(
+            "dotprompt", reading, renderer, parts, unknowns, omissions=omissions
+        )
     else:
         body = filled_part(name, "file", source.whole, passage, spans)
-        prompt = renderer.prompt("dotprompt", body, unknowns=unknowns)
+        prompt = renderer.prompt("dotprompt", body, unknowns=unknowns, omissions=omissions)
     return [prompt._replace(problems=[*problems, *prompt.problems])]
 
 

@@ -40,13 +40,20 @@ def parse(reading: Reading) -> list[Prompt]:
     listed = present(header, "tools") or node_at(header, "model.parameters.tools")
     is_chat = text_at(header, "model.apiType", "model.api") in (None, "chat")
     unknowns = ["the front matter"] if problems else []
-    estimates = []
+    estimates, omissions = [], []
     if listed and listed.value:
         tools = _tools(listed, renderer)
-        unknowns, estimates = tools.unknowns(), tools.estimates()
+        unknowns, estimates, omissions = tools.unknowns(), tools.estimates(), tools.omissions()
         parts.insert(0, tools.part())
     prompt = roles.chat_prompt(
-        "prompty", reading, renderer, parts, unknowns, estimates, is_chat=is_chat
+        "prompty",
+        reading,
+        renderer,
+        parts,
+        unknowns,
+        estimates,
+        omissions=omissions,
+        is_chat=is_chat,
     )
     return [prompt._replace(problems=[*problems, *prompt.problems])]
 

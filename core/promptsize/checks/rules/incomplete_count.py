@@ -1,0 +1,23 @@
+"""A prompt with a limit holds text that we know of and couldn't count, so it may pass wrongly.
+
+Such text comes from a call or an imported constant in code, a helper or a filter in a template, a
+picture, or tools that are defined elsewhere. A bundle's limit counts for each of its members. An
+allowance in `variables` settles a call, a constant or a helper. A plain run-time variable also
+makes the count a floor, but isn't reported, and a missing file is `missing-import`.
+"""
+
+from collections.abc import Iterator
+
+from promptsize.checks.rules import Rule
+from promptsize.model.findings import Problem
+from promptsize.model.measuring.prompt import Budgeted
+
+
+def check(subject: Budgeted) -> Iterator[Problem]:
+    for member in subject.members:
+        omissions = member.parsed.omissions
+        if omissions and (subject.limits or subject.settings.sections):
+            yield from (Problem(RULE.name, *each) for each in omissions)
+
+
+RULE = Rule("incomplete-count", "warning", __doc__, check_prompt=check, check_bundle=check)

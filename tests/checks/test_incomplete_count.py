@@ -1,0 +1,131 @@
+"""In each text, «» marks what must be reported."""
+
+import json
+import re
+
+import pytest
+
+import promptsize
+from tests.workspace import pointed_at
+
+LIMIT = "max_input_tokens = 900"
+PYTHON = """\
+import json, os
+from datetime import datetime
+from . import prompts
+from .text.shared import RULES, user as tone
+TURNS = 5
+HOME = os.environ["HOME"]
+TODAY = datetime.now().strftime("%Y")
+guide = load("guide.txt")
+TONES = {"calm": "Be calm."}
+OWN = "Be brief."
+"""
+IMAGE = {"type": "image_url", "image_url": {"url": "a"}}
+
+
+def check(workspace, name, marked, settings=LIMIT):
+    select = 'select = ["P"]' if name.endswith((".py", ".ts")) else ""
+    budget = f'[[prompt]]\nfiles = ["{name}"]\n{select}\n{settings}'
+    workspace.write({name: re.sub("[«»]", "", marked), "promptsize.toml": budget})
+    report = promptsize.check()
+    assert report.ok
+    assert report.prompts
+    found = [each for each in report.findings if each.rule == "incomplete-count"]
+    assert list(map(pointed_at, found)) == re.findall("«(.*?)»", marked)
+    return [each.message for each in found]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'P = f"A «{rules()}» «{self.rules(user)}» «{self.RULES}»"',
+        'P = f"A «{RULES}» «{tone}» «{prompts.safety}» «{guide}» «{TONES[mood]}» «{OWN.upper()}»"',
+        'P = f"A «{json.dumps(tools())}» «{file.read_text()}»"',
+        'P = "A " + «rules()»',
+        'P = "A {a} {b}".format(«a=OWN», b=question, unused=rules())',
+        'P = "A"\nP += «rules()»',
+        'P = "A {x}".replace«("{x}", OWN)»',
+        'P = "A long branch" if short else «rules()»',
+        'INNER = f"A «{rules()}»"\nP = f"B {INNER}"',
+        'P = f"A «{rules()}» {rules()}"',
+        'P = f"A {user} {user.name} {user.ID} {text.strip()} {row[0]} {len(rows)} {OWN}"',
+        'P = f"A {TURNS} {HOME} {TODAY} {json.dumps(order, indent=2)} {datetime.now()}"',
+        'P = "A" + ", ".join(names) + ("B" if is_open() else "C") + (a if is_open() else b)',
+        'P = "A"\nP += question',
+        'OTHER = f"A {rules()}"\nP = "B"',
+    ],
+)
+def test_python(workspace, code):
+    check(workspace, "a.py", PYTHON + code)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "function rules() { return `Obey.` }\nfunction P() { return `A «${rules()}»` }",
+        'import { tone as t } from "./a"\nimport * as all from "./b"\nconst P = `«${t}»«${all.x}»`',
+        'const P = `A «${await this.rules()}» «${fs.readFileSync("a")}»`',
+        "export const N = 3\nconst P = `${N} ${new Date().toISOString()} ${process.env.USER}`",
+        'const P = (rows) => `A ${rows.map((row) => row.name).join(", ")} ${JSON.stringify(rows)}`',
+    ],
+)
+def test_typescript(workspace, code):
+    check(workspace, "a.ts", code)
+
+
+@pytest.mark.parametrize(
+    ("name", "marked"),
+    [
+        ("a.j2", "A «{{ rules() }}» «{{ 'a' | expand }}» «{{ docs | as_xml }}»"),
+        ("a.j2", "{% if short %}A long branch{% else %}«{{ rules() }}»{% endif %}"),
+        ("a.j2", "{{ user.name.title() }} {{ a | upper }} {% if is_open() %}A{% endif %}"),
+        ("a.j2", '{% include "gone.md" %}'),
+        ("a.hbs", "«{{rules tier}}» {{user}} {{> gone}}"),
+        ("a.prompt", "---\n«tools: [a]»\n---\n{{history}}«{{media url=u}}»"),
+        ("a.prompty", "---\ntools:\n  - «{name: a, kind: mcp}»\n---\nHi {{user}}"),
+        ("CLAUDE.md", "@gone.md"),
+        ("Modelfile", "FROM x\nSYSTEM Hi"),
+        (
+            "a.json",
+            f'[{{"role": "user", "content": [«{json.dumps(IMAGE)}», {json.dumps(IMAGE)}]}}]',
+        ),
+    ],
+)
+def test_templates_and_requests(workspace, name, marked):
+    check(workspace, name, marked)
+
+
+@pytest.mark.parametrize(
+    ("name", "marked"),
+    [
+        ("a.py", 'P = f"A «{rules()}»"'),
+        ("a.py", 'P = "A" + «load("a.txt")»'),
+        ("a.py", 'import prompts\nP = f"A «{prompts.RULES}»"'),
+        ("a.py", 'P = "A {a}".format(«a=rules()»)'),
+        ("a.j2", "A «{{ rules(1) }}»"),
+        ("a.j2", "A «{{ docs | as_xml }}»"),
+        ("a.hbs", "A «{{rules 1}}»"),
+        ("a.prompt", "A «{{media url=u}}»"),
+    ],
+)
+def test_the_advice_settles_it(workspace, name, marked):
+    [message] = check(workspace, name, marked)
+    entry = message.rpartition("variables: ")[2].replace("TOKENS.", "700")
+    check(workspace, name, re.sub("[«»]", "", marked), f"{LIMIT}\nvariables = {{ {entry} }}")
+    assert promptsize.check().prompts[0].tokens > 700
+
+
+@pytest.mark.parametrize(
+    ("settings", "marked"),
+    [
+        ("", "{{ rules() }}"),
+        ("max_lines = 5", "«{{ rules() }}»"),
+        (f'[[bundle]]\nfiles = ["a.j2"]\n{LIMIT}', "«{{ rules() }}»"),
+        (f'{LIMIT}\n[[bundle]]\nfiles = ["a.j2"]\n{LIMIT}', "«{{ rules() }}»"),
+        (f"{LIMIT}\nvariables = {{ docs = 50 }}", "{{ docs | as_xml }}"),
+        (f"{LIMIT}\nvariables = {{ a = true }}", "{% if not a %}{{ rules() }}{% endif %}"),
+    ],
+)
+def test_it_needs_a_limit_and_text_that_may_be_sent(workspace, settings, marked):
+    check(workspace, "a.j2", marked, settings)
