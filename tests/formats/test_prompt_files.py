@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pytest
 
 from promptsize import count
@@ -158,3 +161,53 @@ def test_real_files_are_counted_or_refused(corpus):
     assert refused == {"agents.yaml", "tasks.yaml", "tools.json", *samples}
     for path, analysis in analyses.items():
         assert analysis.failure or analysis.prompts[0].tokens > 0, path
+
+
+@pytest.mark.parametrize(
+    ("header", "files"),
+    [
+        ("sample: ${file:s.json}", {"p/s.json": {"q": "Why?"}}),
+        ("sample: ${file:../s.yaml}", {"s.yaml": "\ufeffq: Why?\r\n"}),
+        ("sample:\n  q: ${file:q.txt}", {"p/q.txt": "Why?"}),
+        ("sample: ${file:d/s.json}", {"p/d/s.json": {"q": "${file:q.md}"}, "p/q.md": "Why?"}),
+        ("inputs:\n  q:\n    default: ${file:q.txt}", {"p/q.txt": "Why?"}),
+        ("inputs: ${file:i.json}", {"p/i.json": [{"name": "q", "default": "Why?"}]}),
+        ("sample: {q: 'Why?'}\nmodel:\n  connection: ${file:secret.json}", {}),
+    ],
+)
+def test_a_prompty_takes_samples_from_files(workspace, header, files):
+    [prompt] = measure(workspace, "p/a.prompty", f"---\n{header}\n---\n{{{{q}}}}", "", files)
+    assert (sent(prompt), prompt.exact, workspace.findings()) == (["Why?"], True, [])
+
+
+def test_a_promptys_model_and_tools_count_the_same_from_files(workspace):
+    tools = [{"name": "weigh", "description": "Weighs a parcel"}]
+    model = {"id": "gpt-4", "parameters": {"tools": tools}}
+    [inline] = measure(workspace, "a.prompty", f"---\nmodel: {json.dumps(model)}\n---\nHi")
+    files = {"m.json": model | {"parameters": {"tools": "${file:t.json}"}}, "t.json": tools}
+    [apart] = measure(workspace, "a.prompty", "---\nmodel: ${file:m.json}\n---\nHi", "", files)
+    assert (apart.tokenizer, apart.tokens, apart.floor) == ("cl100k_base", inline.tokens, False)
+    assert [each.path.name for each in apart.sources] == ["t.json", "a.prompty"]
+
+
+@pytest.mark.parametrize(
+    ("header", "files", "finding"),
+    [
+        ("sample: ${file:gone.json}", {}, "a.prompty:2:9 missing-import"),
+        ("sample: ${file:../outside.json}", {}, "a.prompty:2:9 missing-import"),
+        (
+            "sample: ${file:s.json}",
+            {"s.json": Path("../outside.json")},
+            "a.prompty:2:9 missing-import",
+        ),
+        ("sample:\n  a:\n  - ${file:gone.txt}", {}, "a.prompty:4:5 missing-import"),
+        ("tools: ${file:gone.json}", {}, "a.prompty:2:8 missing-import"),
+        ("sample: ${file:s.json}", {"s.json": "{"}, "a.prompty:2:9 unreadable"),
+        ("sample: ${file:s.json}", {"s.json": {"q": "${file:s.json}"}}, "a.prompty:1:1 unreadable"),
+    ],
+)
+def test_a_promptys_file_that_is_not_read_is_reported(workspace, header, files, finding):
+    text = f"---\n{header}\n---\n{{{{q}}}}"
+    workspace.write({"a.prompty": text, "../outside.json": {"q": "Why?"}, **files})
+    assert workspace.findings("a.prompty", "--max-input-tokens", 99) == [finding]
+    assert all(each["floor"] for each in workspace.json("count", "a.prompty")["prompts"])

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location
 from promptsize.base.text.spans import Cutter, Span, strip_end, strip_start
-from promptsize.formats.chat.pieces import Piece, objects, present, string_at
+from promptsize.formats.chat.pieces import Piece, objects, string_at
 from promptsize.formats.chat.tools import list_overhead, read_tool
 from promptsize.formats.reader import Reader
 from promptsize.formats.templates import roles
+from promptsize.formats.templates.file_references import FileReferences
 from promptsize.formats.templates.filling import Renderer
-from promptsize.formats.templates.header import node_at, read_header, text_at, value_at
+from promptsize.formats.templates.header import read_header
 from promptsize.model.prompt import Prompt
 from promptsize.model.reading import Reading
 from promptsize.syntax.json_nodes import Node
@@ -24,26 +24,32 @@ _ROLE_LINE = re.compile(
 _MODELS = ("model", "model.id", "model.configuration.name", "model.configuration.azure_deployment")
 _LANGUAGES = ("template", "template.format", "template.format.kind", "template.type")
 _IF_INVALID = "The model, inputs and tools in the front matter are left out."
-_REFERENCE = re.compile(r"\$\{(?:env|file):.*\}")
+_FROM_ENVIRONMENT = re.compile(r"\$\{env:.*\}")
 
 
 def parse(reading: Reading) -> list[Prompt]:
     source = reading.source
     header, start, problems = read_header(source, _IF_INVALID)
-    model = text_at(header, *_MODELS)
-    samples = {name: v for name, v in _defaults(header) if not _REFERENCE.fullmatch(str(v))}
+    references = FileReferences(reading)
+    model = references.text_at(header, *_MODELS)
+    samples = {
+        name: references.value(node)
+        for name, node in _samples(header, references)
+        if node and not _FROM_ENVIRONMENT.fullmatch(str(node.value))
+    }
     renderer = Renderer(reading, model, defaults=samples)
     passage = Passage(Location(source, start, len(source.text)))
-    own = "mustache" if text_at(header, *_LANGUAGES) == "mustache" else "jinja2"
+    own = "mustache" if references.text_at(header, *_LANGUAGES) == "mustache" else "jinja2"
     spans = renderer.fill(passage, reading.settings.template or own)
     parts = list(roles.parts(passage, list(_split(spans))))
-    listed = present(header, "tools") or node_at(header, "model.parameters.tools")
-    is_chat = text_at(header, "model.apiType", "model.api") in (None, "chat")
-    unknowns = ["the front matter"] if problems else []
+    listed = references.node_at(header, "tools", "model.parameters.tools")
+    is_chat = references.text_at(header, "model.apiType", "model.api") in (None, "chat")
+    unknowns = ["the front matter"] if problems else list(references.unknowns)
     estimates, omissions = [], []
     if listed and listed.value:
         tools = _tools(listed, renderer)
-        unknowns, estimates, omissions = tools.unknowns(), tools.estimates(), tools.omissions()
+        unknowns += tools.unknowns()
+        estimates, omissions = tools.estimates(), tools.omissions()
         parts.insert(0, tools.part())
     prompt = roles.chat_prompt(
         "prompty",
@@ -55,19 +61,19 @@ def parse(reading: Reading) -> list[Prompt]:
         omissions=omissions,
         is_chat=is_chat,
     )
-    return [prompt._replace(problems=[*problems, *prompt.problems])]
+    return [prompt._replace(problems=[*problems, *references.problems.values(), *prompt.problems])]
 
 
-def _defaults(header: Node) -> Iterator[tuple[str, Any]]:
-    inputs = header.get("inputs")
+def _samples(header: Node, references: FileReferences) -> Iterator[tuple[str, Node | None]]:
+    inputs, sample = references.node_at(header, "inputs"), references.node_at(header, "sample")
     for each in inputs.children() if inputs else ():
-        value = present(each, "default", "example", "sample")
-        if not isinstance(each.value, dict) and isinstance(each.key, str):
-            value = each
-        if value and value.value is not None:
-            yield each.key if isinstance(each.key, str) else string_at(each, "name"), value.value
-    if isinstance(sample := value_at(header, "sample"), dict):
-        yield from sample.items()
+        name = each.key if isinstance(each.key, str) else string_at(each, "name")
+        if isinstance(each.value, dict) or not isinstance(each.key, str):
+            yield name, references.node_at(each, "default", "example", "sample")
+        elif each.value is not None:
+            yield name, references.follow(each)
+    for each in sample.children() if sample and isinstance(sample.value, dict) else ():
+        yield str(each.key), references.follow(each)
 
 
 def _split(spans: Sequence[Span]) -> Iterator[roles.Message]:
