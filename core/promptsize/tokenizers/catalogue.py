@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from functools import cache, lru_cache, partial
 
 from promptsize.base.errors import PromptsizeError
-from promptsize.base.spelling import did_you_mean
+from promptsize.base.spelling import closest
 from promptsize.tokenizers.counting import Tokenizer
 from promptsize.tokenizers.engine import Engine
 
@@ -27,6 +27,17 @@ _IN_SPLINTR = {
 class UnknownTokenizer(PromptsizeError):
     """A model or tokenizer is not one that we can count with."""
 
+    def __init__(self, message: str, correction: str | None = None) -> None:
+        super().__init__(message)
+        self.correction = correction
+        """The name that was probably meant."""
+
+    @classmethod
+    def named(cls, kind: str, name: str, meant: str | None, advice: str) -> "UnknownTokenizer":
+        """Makes one that suggests the name meant, or gives `advice` if there is none."""
+        hint = f'Did you mean "{meant}"?' if meant else advice
+        return cls(f'Unknown {kind} "{name}". {hint}', meant)
+
 
 def names() -> Collection[str]:
     return _EXACT + _CLAUDE + _CTOK + _INEXACT
@@ -39,10 +50,8 @@ def by_name(name: str, read: Callable[[str], bytes] | None = None) -> Tokenizer:
     if name == "none":  # SillyTavern's name for it
         name = "estimate-bytes"
     if name not in names():
-        advice = did_you_mean(name, names()) or (
-            f" Use the path of a tokenizer.json, or one of {', '.join(names())}."
-        )
-        raise UnknownTokenizer(f'Unknown tokenizer "{name}".{advice}')
+        advice = f"Use the path of a tokenizer.json, or one of {', '.join(names())}."
+        raise UnknownTokenizer.named("tokenizer", name, closest(name, names()), advice)
     if name in _CTOK and sys.version_info < (3, 12):
         raise UnknownTokenizer(
             f'The tokenizer "{name}" needs Python 3.12 or later. "{name}-estimate" runs anywhere.'

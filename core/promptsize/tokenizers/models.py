@@ -4,11 +4,14 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-from promptsize.base.spelling import did_you_mean
+from promptsize.base.spelling import closest
 from promptsize.tokenizers.catalogue import UnknownTokenizer, by_name, names, stand_in
 from promptsize.tokenizers.counting import Tokenizer
 
 _TIER = "(-opus|-sonnet|-haiku)?"
+# Below this, models of other families pass for misspellings: "yi-large" for "mistral-large".
+_LEAST_LIKENESS = 0.7
+_VERSION = r"-?v?\d"
 
 # Each family is a word that its names hold, then patterns for what follows that word, the first
 # match winning. Names are matched in lower case, with a hyphen for all punctuation. A tilde marks
@@ -20,7 +23,12 @@ _FAMILIES: dict[str, dict[str, str]] = {
     "qwq": {"": "qwen"},
     "tinyllama": {"": "llama2"},
     "codellama": {"": "llama2"},
-    "llama": {r"-?v?3(\b|p)": "llama3", r"-?v?4\b": "~llama3", r"-?v?2\b": "llama2"},
+    "code-llama": {"": "llama2"},
+    "llama": {
+        r"-?v?3(\b|p)": "llama3",
+        r"-?v?[4-9](\b|p)|-?(prompt-)?guard\b": "~llama3",
+        r"-?v?2\b": "llama2",
+    },
     "vicuna": {"": "llama2"},
     "deepseek": {
         r"-r1-(1-5|\d\d?)b": "~qwen",  # Ollama's names for the distilled models
@@ -28,11 +36,13 @@ _FAMILIES: dict[str, dict[str, str]] = {
         "": "~deepseek",
     },
     "gemma": {r"-?(2|[27]b)\b": "gemma2", "": "gemma"},
+    "codegemma": {"": "gemma2"},
     "gemini": {"": "gemma"},
     "learnlm": {"": "gemma"},
     "chatglm": {"": "glm"},
     "glm": {"": "glm"},
     "kimi": {"": "kimi"},
+    "moonshot": {_VERSION: "kimi"},
     "mixtral": {"": "mistral"},
     "codestral": {r"-(22b|2405|mamba)\b": "mistral", "": "~mistral-nemo"},
     "pixtral": {"-12b": "mistral-nemo", "": "~mistral"},
@@ -45,9 +55,9 @@ _FAMILIES: dict[str, dict[str, str]] = {
         r"-nemo\b|-(small|medium|large)-(3|24b|2[5-9]\d\d)\b": "mistral-nemo",
         "": "~mistral-nemo",
     },
-    "phi": {r"-?4\b": "~cl100k_base", r"-?3\b": "llama2"},
+    "phi": {r"-?[4-9]\b": "~cl100k_base", r"-?3\b": "llama2"},
     "claude": {
-        rf"{_TIER}-(4-([7-9]|1\d)|[5-9])\b|-(fable|mythos)\b": "claude-4.7-estimate",
+        rf"{_TIER}-(4-([7-9]|1\d)|[5-9]|1\d)\b|-(fable|mythos)\b": "claude-4.7-estimate",
         rf"{_TIER}-[34]\b": "claude-3-estimate",
         "$": "claude-4.7-estimate",
     },
@@ -59,10 +69,37 @@ _FAMILIES: dict[str, dict[str, str]] = {
     "gpt": {
         r"-?(4o|4-[15o]|5|6-astra|oss|realtime|audio)\b": "o200k_base",
         r"-?(4|3-?5)\b": "cl100k_base",
+        r"-?([6-9]|1\d|chat|daybreak|rosalind)\b": "~o200k_base",
     },
     "codex": {"-mini": "o200k_base"},
     "text-embedding": {r"-(3|ada-002)\b": "cl100k_base"},
-    "o": {r"[134]\b": "o200k_base"},
+    "o": {r"[134]\b": "o200k_base", r"[5-9]\b": "~o200k_base"},
+    # We have no tokenizer of these families. docs/tokenizers.md gives the reason for each stand-in.
+    "nemotron": {"": "~mistral-nemo"},
+    "hermes": {r"-?[3-9]\b": "~llama3"},
+    "sonar": {r"$|-(pro|reasoning|deep|small|medium|large)\b": "~llama3"},
+    "mimo": {_VERSION: "~qwen"},
+    "internvl": {"": "~qwen"},
+    "zephyr": {"-7b": "~mistral"},
+    "granite": {r"-?[4-9]\b": "~cl100k_base", "": "~mistral"},
+    "olmo": {"": "~cl100k_base"},
+    "dbrx": {"": "~cl100k_base"},
+    "command": {r"-(a|r|r7b|light|text|plus|latest)\b": "gemma2"},
+    "aya": {r"\b": "gemma2"},
+    "jamba": {"": "~mistral"},
+    "minimax": {"": "~o200k_base"},
+    "ernie": {_VERSION: "~deepseek"},
+    "doubao": {"": "~deepseek"},
+    "seed": {rf"{_VERSION}|-oss\b": "~deepseek"},
+    "hunyuan": {"": "~deepseek"},
+    "hy": {r"[3-9]\b": "~deepseek"},
+    "step": {r"-[3-9]\b": "~deepseek"},
+    "longcat": {"": "~deepseek"},
+    "grok": {"": "~o200k_base"},
+    "nova": {r"(-\d)?-(micro|lite|pro|premier)\b": "~o200k_base"},
+    "titan": {"-text": "~o200k_base"},
+    "muse": {r"-(spark|glimmer|ember|wonder)\b": "~o200k_base"},
+    "palmyra": {"": "~o200k_base"},
     # Fine-tunes abbreviate their base: NemoMix, L3-8B-Stheno.
     "nemo": {"(?!tron)": "~mistral-nemo"},
     "l": {r"3\b": "~llama3", r"2\b": "llama2"},
@@ -74,6 +111,7 @@ _KNOWN_MODELS = """
     claude-sonnet-4-5 claude-haiku-4-5 claude-3-7-sonnet gemini-2.5-pro gemini-2.5-flash gemma-3
     gemma-2 llama-4 llama-3.3 llama-3.1 llama-2 mistral-large mistral-small mistral-nemo
     mistral-7b mixtral-8x7b qwen3 qwen2.5 deepseek-chat deepseek-r1 glm-4.5 kimi-k2
+    grok-4 nova-pro nova-lite nemotron-3 minimax-m2 command-a command-r jamba-large granite-4
 """
 
 
@@ -96,9 +134,8 @@ def for_model(model: str) -> Tokenizer:
             if re.search(rf"\b{family}(?:{rest})", plain):
                 return stand_in(name[1:]) if name[0] == "~" else by_name(name)
     if model in names():
-        advice = " That is a tokenizer's name: give it as the tokenizer."
-    else:
-        advice = did_you_mean(model.rpartition("/")[2], known_models()) or (
-            " Name its tokenizer instead, or the path of its tokenizer.json."
-        )
-    raise UnknownTokenizer(f'Unknown model "{model}".{advice}')
+        advice = "That is a tokenizer's name: give it as the tokenizer."
+        raise UnknownTokenizer.named("model", model, None, advice)
+    meant = closest(model.rpartition("/")[2], known_models(), _LEAST_LIKENESS)
+    advice = "Name its tokenizer instead, or the path of its tokenizer.json."
+    raise UnknownTokenizer.named("model", model, meant, advice)
