@@ -14,6 +14,8 @@ from promptsize.base.text.source import Location, Source
 
 _PUNCTUATION = re.compile(r"[\s,:]*")
 _ESCAPE = re.compile(r"\\u(?i:d[89ab]..)\\u(?i:d[c-f]..)|\\u....|\\.")
+_COMMENT = re.compile(r"(?://|/\*|#).*")
+_FENCE = re.compile(r"^(?:```|~~~).*", re.MULTILINE)
 _decode_at = json.JSONDecoder().raw_decode
 
 
@@ -21,8 +23,7 @@ def parse_json(source: Source) -> "Node":
     try:
         value = json.loads(source.text)
     except json.JSONDecodeError as error:
-        reason = error.msg.removesuffix(" at").removesuffix(" starting")
-        raise Unreadable(f"Invalid JSON: {reason}.", source.at(error.pos)) from None
+        raise _invalid(source, error) from None
     except ValueError:
         raise Unreadable("Invalid JSON: a number has too many digits.") from None
     except RecursionError:
@@ -122,6 +123,20 @@ class JsonString(Passage):
 
     def escape(self, text: str) -> str:
         return dump_json(text)[1:-1]
+
+
+def _invalid(source: Source, error: json.JSONDecodeError) -> Unreadable:
+    text, at = source.text, error.pos
+    # A model's answer often has a line of prose above the fence.
+    find_fence = _FENCE.match if text[:at].strip() else _FENCE.search
+    if fence := find_fence(text, at):
+        message = "Invalid JSON: this is a Markdown fence. Keep only what is inside it."
+        return Unreadable(message, Location(source, *fence.span()))
+    if comment := _COMMENT.match(text, at):
+        message = "Invalid JSON: this is a comment, which JSON doesn't allow. Remove it."
+        return Unreadable(message, Location(source, *comment.span()))
+    reason = error.msg.removesuffix(" at").removesuffix(" starting")
+    return Unreadable(f"Invalid JSON: {reason}.", source.at(at))
 
 
 def _skip(text: str, offset: int) -> int:

@@ -31,6 +31,8 @@ class TomlDocument:
         import tomlkit
         from tomlkit.exceptions import TOMLKitError
 
+        from promptsize.syntax.toml_quotes import missing_quote
+
         try:
             return tomlkit.parse(self.source.text).unwrap()
         except TOMLKitError as error:
@@ -39,7 +41,8 @@ class TomlDocument:
                 reason = "the file ends before a bracket or quote is closed"
             culprit = self._repeated_key() if "already exists" in reason else None
             location = culprit or self._stopping_place(error, at_end)
-            raise Unreadable(f"Invalid TOML: {reason}.", location) from None
+            cause = missing_quote(self.source, line_end(self.source.text, location.end))
+            raise cause or Unreadable(f"Invalid TOML: {reason}.", location) from None
 
     @cached_property
     def entries(self) -> "list[TomlEntry]":
