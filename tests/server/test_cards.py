@@ -18,8 +18,8 @@ def read(editor, uri):
     return editor.request("promptsize/readCard", uri=uri)["text"]
 
 
-def write(editor, uri, text):
-    editor.request("promptsize/writeCard", uri=uri, text=text)
+def write(editor, uri, text, **others):
+    return editor.request("promptsize/writeCard", uri=uri, text=text, **others)
 
 
 def test_a_png_is_edited_with_live_counts_and_keeps_its_picture(editor, workspace):
@@ -58,6 +58,22 @@ def test_v1_copies_are_shown_once_and_stay_in_step_through_several_saves(editor,
     write(editor, uri, text.replace(words(10), "Tall"))
     expected = {"name": "Bea", "first_mes": "Its own", **card(name="Bea", description="Tall")}
     assert list(card_in((workspace.folder / "ann.png").read_bytes()).items()) == [*expected.items()]
+
+
+def test_a_save_that_names_the_card_it_expects_spares_any_other(editor, workspace):
+    workspace.write({"ann.png": png({"name": "Ann", **card()})})
+    uri, file = address(editor, "ann.png"), workspace.folder / "ann.png"
+    token = editor.request("promptsize/readCard", uri=uri)["token"]
+    # The text is laid out differently from what is read back, and has no V1 copy.
+    for name in ("Bea", "Bea", "Cy 😀"):
+        token = write(editor, uri, json.dumps(card(name=name)), expected=token)["token"]
+
+    file.write_bytes(other := png(card(name="Di")))
+    with pytest.raises(Refused, match=r"-32803.*ann\.png has changed"):
+        write(editor, uri, json.dumps(card()), expected=token)
+    assert file.read_bytes() == other
+    assert write(editor, uri, json.dumps(card())) is None
+    assert card_in(file.read_bytes()) == card()
 
 
 @pytest.mark.parametrize(

@@ -3,20 +3,18 @@
 The document leaves out the V1 copies, so that each field is edited once.
 """
 
-from pathlib import Path
+from hashlib import sha256
 
 from promptsize.base.errors import PromptsizeError
 from promptsize.base.text.source import Source
-from promptsize.formats.sillytavern.stored import containers
 from promptsize.formats.sillytavern.stored.v1_copies import v1_copies
-from promptsize.syntax.json_nodes import dump_json, parse_json
+from promptsize.syntax.json_nodes import Node, dump_json, parse_json
 
 
 class CardDocument:
-    def __init__(self, path: Path, data: bytes) -> None:
-        root = containers.extract(path, data)
+    def __init__(self, root: Node) -> None:
         if not isinstance(root.value, dict):
-            raise PromptsizeError(f"The JSON in {path.name} is not a card.")
+            raise PromptsizeError(f"The JSON in {root.source.path.name} is not a card.")
         self.stored = root.source
         self._card = root.value
         self._copies = v1_copies(root)
@@ -25,6 +23,11 @@ class CardDocument:
     def text(self) -> str:
         shown = {key: value for key, value in self._card.items() if key not in self._copies}
         return dump_json(shown, indent=2) + "\n"
+
+    @property
+    def token(self) -> str:
+        """Tells this card from any other, however each is stored."""
+        return sha256(self.text.encode(errors="backslashreplace")).hexdigest()
 
     def to_store(self, edited: Source) -> str:
         """Returns what `stored` becomes, with the copies back in step."""
