@@ -16,6 +16,7 @@ class Client:
         self.wants_status = bool(options.get("status"))
         self.wants_semantic_tokens = bool(options.get("semanticTokens", True))
         self.lens_command = str(options.get("lensCommand") or "")
+        self.preview_command = str(options.get("previewCommand") or "")
         self._capabilities = params.capabilities
         self.watches = bool(
             self.capability("workspace.did_change_watched_files.dynamic_registration")

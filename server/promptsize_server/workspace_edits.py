@@ -9,34 +9,38 @@ from promptsize.api.editor import QuickFix, line_ending
 from promptsize_server.view import View
 
 _LOSSY = "lossy"
-_START = types.Range(types.Position(0, 0), types.Position(0, 0))
 
 Replacement = types.TextEdit | types.AnnotatedTextEdit
-Change = types.TextDocumentEdit | types.CreateFile
 
 
-def workspace_edit(view: View, fix: QuickFix) -> types.WorkspaceEdit | None:
-    """Returns None if this client can't make it."""
+def is_editable(fix: QuickFix) -> bool:
+    """Tells whether an editor can make a fix. It can't reach a card that isn't open."""
+    return not any(source.contained for source in fix.changes)
+
+
+def workspace_edit(view: View, fix: QuickFix) -> types.WorkspaceEdit:
+    """Returns the changes to files that exist. LSP can only create a file empty."""
     supports = view.client.capability("workspace.workspace_edit")
     supports = supports or types.WorkspaceEditClientCapabilities()
-    creates = supports.document_changes and "create" in (supports.resource_operations or ())
-    if any(source.contained for source in fix.changes) or (fix.new_files and not creates):
-        return None
     if not supports.document_changes:
         changes = {view.uri(each.path): list(_edits(view, fix, each)) for each in fix.changes}
         return types.WorkspaceEdit(changes=changes)
-    mark = _LOSSY if fix.lossy and supports.change_annotation_support else None
+    # An editor may let the user confirm one file and not another.
+    is_one_file = len(fix.changes) + len(fix.new_files) == 1
+    mark = _LOSSY if fix.lossy and is_one_file and supports.change_annotation_support else None
     return types.WorkspaceEdit(
         document_changes=list(_changes(view, fix, mark)),
         change_annotations={mark: types.ChangeAnnotation(fix.title, True)} if mark else None,
     )
 
 
-def _changes(view: View, fix: QuickFix, mark: str | None) -> Iterator[Change]:
-    for path, text in fix.new_files.items():
-        created = types.OptionalVersionedTextDocumentIdentifier(view.uri(path))
-        yield types.CreateFile(created.uri, annotation_id=mark)
-        yield types.TextDocumentEdit(created, [_marked(types.TextEdit(_START, text), mark)])
+def preview(view: View, fix: QuickFix) -> dict[str, object]:
+    """Returns all of a fix, for a client that shows and applies it by itself."""
+    new_files = [{"uri": view.uri(path), "text": text} for path, text in fix.new_files.items()]
+    return {"title": fix.title, "changes": list(_changes(view, fix, None)), "newFiles": new_files}
+
+
+def _changes(view: View, fix: QuickFix, mark: str | None) -> Iterator[types.TextDocumentEdit]:
     for source in fix.changes:
         document = view.unsaved.get(source.path)
         changed = types.OptionalVersionedTextDocumentIdentifier(

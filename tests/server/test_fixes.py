@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.server.editor import Refused
+from tests.server.editor import Editor, Refused
 from tests.server.samples import budget, card, in_a_bare_editor, in_every_encoding, png
 from tests.server.test_cards import address, read
 from tests.workspace import words
@@ -12,6 +12,8 @@ from tests.workspace import words
 NAME = "AGENTS.md"
 KEPT = "\ufeff# Identity 😀\r\nword\r\n"
 TRIMMABLE = f"{KEPT}# Extra\r\n<!-- trim-first -->\r\n{words(80)}\r\n"
+MOVED = f"# Style\n{words(80)}\n"
+LEFT = "# Identity\nword\n# Style\n\nRead [style.md](style.md) when you need this.\n"
 
 
 @pytest.fixture
@@ -35,12 +37,9 @@ def carry_out(editor, edit):
     for uri, edits in edit.get("changes", {}).items():
         editor.apply(uri, edits)
     for change in edit.get("documentChanges", ()):
-        if change.get("kind") == "create":
-            editor.open(change["uri"], "")
-        else:
-            document = change["textDocument"]
-            assert document.get("version") in (None, editor.versions[document["uri"]])
-            editor.apply(document["uri"], change["edits"])
+        document = change["textDocument"]
+        assert document.get("version") in (None, editor.versions[document["uri"]])
+        editor.apply(document["uri"], change["edits"])
 
 
 @in_every_encoding
@@ -71,13 +70,59 @@ def test_raising_the_budget_edits_a_closed_file_in_its_own_line_endings(editor, 
     assert text.count("\n") == text.count("\r\n")
 
 
-def test_a_section_moves_to_a_new_file(editor, workspace):
+def offered_move(editor, workspace):
     workspace.write({"promptsize.toml": budget(50)})
-    editor.open(NAME, f"# Identity\nword\n# Style\n{words(80)}\n")
-    edit = titled(actions(editor, NAME, "word word"), "Move")["edit"]
+    editor.open(NAME, f"# Identity\nword\n{MOVED}")
+    action = titled(actions(editor, NAME, "word word"), "Move")
+    assert "edit" not in action
+    return action["command"]
+
+
+def test_a_moved_section_is_on_disk_before_it_leaves_the_prompt(editor, workspace):
+    editor.send("workspace/executeCommand", **offered_move(editor, workspace))
+    editor.until(lambda: "workspace/applyEdit" in dict(editor.received))
+    assert workspace.read("style.md") == MOVED
+    assert "error" not in editor.answer()
+    edit = dict(editor.received)["workspace/applyEdit"]["edit"]
+    assert "changeAnnotations" not in edit
     carry_out(editor, edit)
-    assert words(80) in editor.text(edit["documentChanges"][0]["uri"])
-    assert words(80) not in editor.text(NAME)
+    assert editor.text(NAME) == LEFT
+
+
+def test_a_move_is_refused_once_its_new_file_exists(editor, workspace):
+    command = offered_move(editor, workspace)
+    workspace.write({"style.md": "Mine"})
+    with pytest.raises(Refused, match="has changed"):
+        editor.request("workspace/executeCommand", **command)
+    assert workspace.read("style.md") == "Mine"
+    assert "workspace/applyEdit" not in dict(editor.received)
+
+
+def test_a_move_that_the_editor_refuses_leaves_no_file(editor, workspace, monkeypatch):
+    def refusing(**message):
+        is_answer = message.get("result") == {"applied": True}
+        send(**message | ({"result": {"applied": False}} if is_answer else {}))
+
+    command, send = offered_move(editor, workspace), editor._send
+    monkeypatch.setattr(editor, "_send", refusing)
+    with pytest.raises(Refused, match="no part of the fix"):
+        editor.request("workspace/executeCommand", **command)
+    assert not (workspace.folder / "style.md").exists()
+
+
+def test_an_editor_with_its_own_preview_is_handed_the_whole_fix(workspace):
+    editor = Editor(previewCommand="preview")
+    try:
+        editor.folder = workspace.folder
+        editor.change_folders(added=[workspace.folder])
+        command = offered_move(editor, workspace)
+        [fix] = command["arguments"]
+        assert command["command"] == "preview"
+        assert fix["newFiles"] == [{"uri": editor.uri("style.md"), "text": MOVED}]
+        carry_out(editor, {"documentChanges": fix["changes"]})
+        assert editor.text(NAME) == LEFT
+    finally:
+        editor.quit()
 
 
 @in_a_bare_editor
@@ -121,6 +166,22 @@ def test_trim_to_fit_as_a_command(editor, over):
         editor.command("trimToFit", NAME)
     editor.retype(NAME, "word", words(80))
     with pytest.raises(Refused, match=r"No automatic trim.*35 over"):
+        editor.command("trimToFit", NAME)
+
+
+@pytest.mark.parametrize(
+    "severity, text, reason",
+    [
+        ("warning", words(80), "No automatic trim makes this fit. 80 / 50 tokens · 30 over"),
+        ("off", words(80), "that the budget file enforces. 80 / 50 tokens"),
+        ("warning", words(50), "Nothing here is over budget"),
+        ("warning", f"<!-- never-trm -->\n{words(80)}", "until this is mended.*not a marker"),
+    ],
+)
+def test_why_nothing_is_trimmed_goes_by_the_standing(editor, workspace, severity, text, reason):
+    workspace.write({"promptsize.toml": f'{budget(50)}[rules]\nover-budget = "{severity}"\n'})
+    editor.open(NAME, text)
+    with pytest.raises(Refused, match=reason):
         editor.command("trimToFit", NAME)
 
 

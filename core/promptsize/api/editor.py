@@ -3,7 +3,9 @@
 from promptsize.base.dependencies import FileChange
 from promptsize.base.text.saving import line_ending
 from promptsize.base.watched_disk import WatchedDisk
+from promptsize.base.writing import Write, write_all
 from promptsize.fixes.cards import open_card, save_card
+from promptsize.fixes.mistakes import ProtectionMistakes
 from promptsize.fixes.offer import QuickFix
 from promptsize.fixes.quick_fixes import QuickFixes
 from promptsize.model.measuring.cursor import parts_at
@@ -12,9 +14,11 @@ from promptsize.syntax.markdown import markers
 
 __all__ = [
     "FileChange",
+    "ProtectionMistakes",
     "QuickFix",
     "QuickFixes",
     "WatchedDisk",
+    "Write",
     "context_bar",
     "known_context",
     "line_ending",
@@ -22,4 +26,5 @@ __all__ = [
     "open_card",
     "parts_at",
     "save_card",
+    "write_all",
 ]

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from lsprotocol import types
 
 from promptsize.api.editor import QuickFix
-from promptsize_server.features.commands import TRIM_TO_FIT
+from promptsize_server.features.commands import APPLY_FIX, TRIM_TO_FIT
 from promptsize_server.features.diagnostics import diagnostic
 from promptsize_server.view import View
-from promptsize_server.workspace_edits import workspace_edit
+from promptsize_server.workspace_edits import is_editable, preview, workspace_edit
 
 _QUICK_FIX = types.CodeActionKind.QuickFix.value
 _FIX_ALL = "source.fixAll.promptsize"
@@ -39,18 +39,24 @@ def code_actions(
         fixes += ((_QUICK_FIX, fix) for fix in view.fixes.at(*view.offsets(params.range)))
     if is_wanted(_FIX_ALL) and (trims := view.fixes.trims()) and (safe := trims.tidy()):
         fixes.append((_FIX_ALL, safe))
-    prefers = view.client.capability("text_document.code_action.is_preferred_support")
-    return [
-        types.CodeAction(
-            fix.title,
-            kind,
-            _answered(view, fix, params.range),
-            (prefers and fix.preferred) or None,
-            edit=edit,
+    return [_action(view, kind, fix, params.range) for kind, fix in fixes if _applies(view, fix)]
+
+
+def _action(view: View, kind: str, fix: QuickFix, where: types.Range) -> types.CodeAction:
+    client = view.client
+    prefers = client.capability("text_document.code_action.is_preferred_support")
+    answered = _answered(view, fix, where)
+    action = types.CodeAction(fix.title, kind, answered, (prefers and fix.preferred) or None)
+    if client.preview_command and (fix.lossy or fix.new_files):
+        action.command = types.Command(
+            fix.title, client.preview_command, arguments=[preview(view, fix)]
         )
-        for kind, fix in fixes
-        if _applies(view, fix) and (edit := workspace_edit(view, fix))
-    ]
+    elif fix.new_files:
+        arguments = [view.document.uri, *view.offsets(where), fix.title]
+        action.command = types.Command(fix.title, APPLY_FIX, arguments=arguments)
+    else:
+        action.edit = workspace_edit(view, fix)
+    return action
 
 
 def _as_commands(view: View) -> list[types.Command]:
@@ -60,7 +66,12 @@ def _as_commands(view: View) -> list[types.Command]:
 
 
 def _applies(view: View, fix: QuickFix) -> bool:
-    """Tells whether a fix can be made. A budget file can't name a document that has no file."""
+    client = view.client
+    if not is_editable(fix):
+        return False
+    if fix.new_files and not (client.preview_command or client.applies_edits):
+        return False
+    # A budget file can't name a document that has no file.
     return view.document.is_its_file or all(source.path == view.path for source in fix.changes)
 
 
