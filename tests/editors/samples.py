@@ -16,6 +16,7 @@ FITTING = IDENTITY + STEPS
 TOO_LONG = FITTING + HISTORY
 BUDGET_FILE = f'[[prompt]]\nfiles = ["prompts/*"]\nmax_input_tokens = {BUDGET}\n'
 CARD = json.loads((REPOSITORY / "examples/cards/odile.json").read_text())
+OTHER_CARD = CARD | {"data": CARD["data"] | {"name": "Somebody"}}
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import zipfile
 
@@ -15,6 +16,7 @@ from tests.editors.samples import (
     FITTING,
     HISTORY,
     IDENTITY,
+    OTHER_CARD,
     STEPS,
     TOO_LONG,
     png,
@@ -110,12 +112,58 @@ def test_trimming_to_fit_clears_the_overshoot(window, show, project, way):
         window.point_at("It still runs.")
         window.quick_fix("Trim to fit")
         window.keyboard.press("Enter")
-    window.accept_preview()
+    window.apply_preview()
 
     expect(window.editor.locator(".squiggly-error")).to_have_count(0)
     window.run("File: Save")
     eventually(lambda: project.read(name).rstrip(), equals=FITTING.rstrip())
     expect(window.count).to_have_text(against_budget(project.read(name)))
+
+
+def preview_a_move(window, show, project, folder):
+    """Returns the prompt, and the file that its last section is to move to."""
+    project.write({f"{folder}/promptsize.toml": f"[budget]\nmax_input_tokens = {BUDGET}\n"})
+    show(f"{folder}/AGENTS.md", TOO_LONG)
+    expect(window.count).to_have_text(against_budget(TOO_LONG))
+    window.point_at("It still runs.")
+    window.choose_quick_fix('Move "History" to history.md')
+    expect(window.preview).to_contain_text(re.compile(r"Read\s\[history\.md\]"))
+    expect(window.preview.locator(".header", has_text="history.md")).to_be_visible()
+    return project.folder / folder / "AGENTS.md", project.folder / folder / "history.md"
+
+
+def test_one_click_moves_a_section_and_its_new_file_needs_no_saving(window, show, project):
+    prompt, target = preview_a_move(window, show, project, "moved")
+    assert not target.exists()
+    window.apply_preview()
+    window.expect_tab("AGENTS.md")
+    expect(window.line("Read [history.md]")).to_be_visible()
+    assert target.read_text() == HISTORY
+    window.run("File: Save")
+    link = "# History\n\nRead [history.md](history.md) when you need this.\n"
+    eventually(prompt.read_text, equals=FITTING + link)
+
+    window.keyboard.press("Control+z")
+    expect(window.line("It still runs.")).to_be_visible()
+    eventually(lambda: not target.exists())
+
+
+@pytest.mark.parametrize("changed", ["AGENTS.md", "history.md"])
+def test_no_part_of_a_fix_is_applied_after_one_of_its_files_changed(window, show, project, changed):
+    prompt, target = preview_a_move(window, show, project, folder := f"stale-{changed[:-3]}")
+    if changed == prompt.name:
+        window.open(f"{folder}/{changed}")
+        window.point_at("Greet each")
+        window.keyboard.type("x")
+        window.page.get_by_role("tab", name="Preview: Move").click()
+    else:
+        target.write_text("Mine")
+    window.apply_preview()
+    expect(window.notifications).to_contain_text(f"{changed} has changed")
+    window.run("Notifications: Clear All Notifications")
+    window.expect_tab("AGENTS.md")
+    expect(window.line("It still runs.")).to_be_visible()
+    assert not target.exists() if changed == prompt.name else target.read_text() == "Mine"
 
 
 def test_fix_all_makes_only_the_safe_trims(window, show, project):
@@ -149,8 +197,15 @@ def test_the_breakdown_shows_names_as_text_and_jumps_to_them(window, show):
     expect(window.page.locator('[id="status.editor.selection"]')).to_have_text("Ln 5, Col 1")
 
 
+def test_a_floor_is_shown_as_one(window, show):
+    show("prompts/floor.j2", words(7) + "{{ question }}")
+    expect(window.count).to_have_text(f"≥7 / {BUDGET} tokens")
+    window.count.click()
+    expect(window.breakdown.locator(".total")).to_have_text(f"≥7 / {BUDGET} tokens")
+
+
 def rewrite_personality(window, name):
-    """Adds two tokens to the card in the active tab, and saves it."""
+    """Adds two tokens to the card in the active tab. Returns the card as it then is."""
     window.page.get_by_role("button", name="Open Character Card as JSON").click()
     window.expect_tab(f"{name}.json")
     expect(window.count).to_contain_text("tokens")
@@ -162,18 +217,63 @@ def rewrite_personality(window, name):
         window.keyboard.press(key)
     window.keyboard.type(" and fog")
     expect(window.count).to_have_text(f"{before + 2} tokens")
-    window.run("File: Save")
     return CARD | {"data": CARD["data"] | {"personality": CARD["data"]["personality"] + " and fog"}}
 
 
 def test_a_png_card_survives_an_edit(window, show, project):
     show("cards/odile.png", png(CARD))
     edited = rewrite_personality(window, "odile.png")
+    window.run("File: Save")
     file = project.folder / "cards/odile.png"
     eventually(lambda: split_png(file.read_bytes()), equals=(edited, png()))
 
     file.write_bytes(png(CARD | {"data": CARD["data"] | {"name": "Changed elsewhere"}}))
     expect(window.line("Changed elsewhere")).to_be_visible()
+
+
+@pytest.mark.parametrize("age", ["older", "newer"])
+def test_another_card_in_the_file_is_only_overwritten_on_purpose(window, show, project, age):
+    show(f"cards/{age}.png", png(CARD))
+    edited = rewrite_personality(window, f"{age}.png")
+    file, other = project.folder / f"cards/{age}.png", png(OTHER_CARD)
+    file.write_bytes(other)
+    if age == "older":
+        os.utime(file, (0, 0))
+    # This reads the other card, but the edit is still one of the first.
+    window.run("File: Compare Active File with Saved")
+    expect(window.page.locator(".monaco-diff-editor:visible")).to_contain_text("Somebody")
+    window.page.get_by_role("tab", name=re.compile(rf"^{age}\.png\.json(,|$)")).click()
+
+    window.run("File: Save")
+    expect(window.dialog).to_contain_text(f"The card in {age}.png has changed")
+    window.dialog.get_by_role("button", name="Cancel").click()
+    expect(window.notifications).to_contain_text("Save As")
+    assert file.read_bytes() == other
+
+    window.notifications.get_by_role("button", name="Retry").click()
+    window.dialog.get_by_role("button", name="Overwrite").click()
+    eventually(lambda: split_png(file.read_bytes()), equals=(edited, png()))
+
+
+@pytest.mark.parametrize("fate", ["renamed", "emptied"])
+def test_the_text_of_a_card_that_is_gone_can_be_saved_as_json(window, show, project, fate):
+    show(f"cards/{fate}.png", png(CARD))
+    edited = rewrite_personality(window, f"{fate}.png")
+    file = project.folder / f"cards/{fate}.png"
+    if fate == "renamed":
+        file.rename(file.with_name("elsewhere.png"))
+    else:
+        file.write_bytes(png())
+    window.run("File: Save")
+    expect(window.notifications).to_contain_text(f"There is no card in {fate}.png")
+    assert not file.exists() if fate == "renamed" else file.read_bytes() == png()
+
+    window.save_instead_as(f"cards/{fate}-copy.json")
+    window.expect_tab(f"{fate}-copy.json")
+    assert json.loads(project.read(f"cards/{fate}-copy.json")) == edited
+    expect(window.page.get_by_role("tab", name=f"{fate}.png.json")).to_have_count(0)
+    expect(window.page.get_by_role("tab", name=f"{fate}-copy.json")).to_have_count(1)
+    window.run("Notifications: Clear All Notifications")
 
 
 def test_a_png_card_is_trimmed_to_fit(window, show, project):
@@ -182,7 +282,7 @@ def test_a_png_card_is_trimmed_to_fit(window, show, project):
     window.run("promptsize: Open Character Card as JSON")
     expect(window.count).to_have_class(re.compile("error-kind"))
     window.run("promptsize: Trim to Fit")
-    window.accept_preview()
+    window.apply_preview()
     expect(window.count).not_to_have_class(re.compile("error-kind"))
     window.run("File: Save")
 
@@ -212,6 +312,7 @@ def test_a_charx_card_survives_an_edit(window, show, project):
         archive.writestr("assets/icon.png", png())
     show("cards/odile.charx", packed.getvalue())
     edited = rewrite_personality(window, "odile.charx")
+    window.run("File: Save")
 
     def saved():
         with zipfile.ZipFile(project.folder / "cards/odile.charx") as archive:

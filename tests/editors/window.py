@@ -44,6 +44,8 @@ class Window:
         self.lens = self.editor.locator(".codelens-decoration")
         self.count = page.locator('[id="promptsize.promptsize.tokens"]')
         self.notifications = page.locator(".notifications-toasts")
+        self.dialog = page.locator(".monaco-dialog-box")
+        self.preview = page.locator(".multiDiffEditor")
         self.breakdown = page.frame_locator("iframe.webview").frame_locator("#active-frame")
 
     def open(self, name):
@@ -120,7 +122,22 @@ class Window:
         entry = self.page.locator(".action-widget .monaco-list-row.focused", has_text=title)
         self._in_menu("Control+.", lambda: entry.wait_for(timeout=TRY_AGAIN_MS))
 
-    def accept_preview(self):
-        preview = self.page.locator(".bulk-edit-panel")
-        preview.locator("input[type=checkbox]").first.check()
-        preview.get_by_role("button", name="Apply").click()
+    def choose_quick_fix(self, title):
+        entry = self.page.locator(".action-widget .monaco-list-row", has_text=title)
+        self._in_menu("Control+.", lambda: entry.wait_for(timeout=TRY_AGAIN_MS))
+        # A layer over the menu keeps the mouse out until it moves.
+        while "focused" not in entry.get_attribute("class"):
+            self.keyboard.press("ArrowDown")
+        self.keyboard.press("Enter")
+
+    def apply_preview(self):
+        self.page.locator(".editor-actions").get_by_role("button", name="Apply Fix").click()
+        self._rest_mouse()
+
+    def save_instead_as(self, name):
+        """Takes the way out that VS Code offers after a failed save."""
+        self.notifications.get_by_role("button", name="Save As").click()
+        path = self.picker.locator("input[type=text]")
+        expect(path).to_have_value(re.compile(r"\.json$"))
+        path.fill(str(self.folder / name))
+        self.picker.get_by_role("button", name="OK").click()

@@ -1,23 +1,15 @@
-import { dirname } from "node:path/posix";
-import {
-  commands,
-  Disposable,
-  EventEmitter,
-  type FileChangeEvent,
-  FileChangeType,
-  FileSystemError,
-  type FileSystemProvider,
-  RelativePattern,
-  type Uri,
-  workspace,
-} from "vscode";
-import { CARD_SCHEME } from "./protocol";
+import { basename } from "node:path/posix";
+import { commands, type Memento, type TextDocument, type Uri, window, workspace } from "vscode";
+import { LSPErrorCodes, ResponseError } from "vscode-languageclient";
+import { CARD_SCHEME, type Card } from "./protocol";
 import type { Server } from "./server";
+
+const KEEP_THE_TEXT = "To keep your text, use Save As with a name such as card.json.";
 
 export async function openCard(server: Server, file: Uri): Promise<void> {
   const card = file.with({ scheme: CARD_SCHEME, path: `${file.path}.json` });
   // Read first, because a failed open would bury the server's reason in VS Code's own words.
-  await read(server, card);
+  await readCard(server, card);
   const wasOpen = workspace.textDocuments.some(({ uri }) => uri.toString() === card.toString());
   await commands.executeCommand("vscode.open", card, { preview: false });
   // A field of several pages is one line of JSON.
@@ -25,49 +17,65 @@ export async function openCard(server: Server, file: Uri): Promise<void> {
   if (!wasOpen && wrapping === "off") await commands.executeCommand("editor.action.toggleWordWrap");
 }
 
-async function read(server: Server, card: Uri): Promise<Uint8Array> {
-  const parameters = { uri: card.toString() };
-  const { text } = await server.request<{ text: string }>("promptsize/readCard", parameters);
-  return Buffer.from(text);
+async function readCard(server: Server, card: Uri): Promise<Card> {
+  const read = await server.request<Card>("promptsize/readCard", { uri: card.toString() });
+  // An older server gives no token.
+  return { text: read.text, token: read.token ?? read.text };
 }
 
-function fileAround(card: Uri): Uri {
-  return card.with({ scheme: "file", path: card.path.replace(/\.json$/, "") });
+/** Reads and saves cards, and knows which card each document is an edit of. */
+export class Cards {
+  private readonly lastRead = new Map<string, Card>();
+
+  /** `tokens` outlasts the window, as unsaved text does. */
+  constructor(
+    private readonly server: Server,
+    private readonly tokens: Memento,
+  ) {}
+
+  async read(uri: Uri): Promise<Uint8Array> {
+    const card = await readCard(this.server, uri);
+    this.lastRead.set(uri.toString(), card);
+    return Buffer.from(card.text);
+  }
+
+  /** VS Code also reads a file just to compare, so a card counts once the document holds it. */
+  follow(document: TextDocument): void {
+    const key = document.uri.toString();
+    const card = this.lastRead.get(key);
+    if (card && card.text === document.getText().replaceAll("\r\n", "\n")) {
+      this.lastRead.delete(key);
+      this.tokens.update(key, card.token);
+    }
+  }
+
+  async write(uri: Uri, content: Uint8Array): Promise<void> {
+    const key = uri.toString();
+    const { token: expected } = await readCard(this.server, uri).catch((error) => {
+      const gone = `There is no card in ${basename(uri.path, ".json")}.`;
+      throw isRefusal(error) ? new Error(`${gone} ${error.message} ${KEEP_THE_TEXT}`) : error;
+    });
+    if (expected !== this.tokens.get(key)) await confirmOverwrite(uri);
+    const parameters = { uri: key, text: new TextDecoder().decode(content), expected };
+    const saved = await this.server.request<Card | null>("promptsize/writeCard", parameters);
+    this.lastRead.delete(key);
+    await this.tokens.update(key, (saved ?? (await readCard(this.server, uri))).token);
+  }
+
+  /** Tells whether the file has lost its card. A server that is down can't say that it has. */
+  isGone(uri: Uri): Promise<boolean> {
+    return readCard(this.server, uri).then(() => false, isRefusal);
+  }
 }
 
-/** Shows the card inside a PNG or CHARX as a JSON file. The server reads and writes it. */
-export function cardFiles(server: Server): Disposable {
-  const changed = new EventEmitter<FileChangeEvent[]>();
-  const refuse = (): never => {
-    throw FileSystemError.NoPermissions("Do this to the file that holds the card.");
-  };
+function isRefusal(error: unknown): boolean {
+  return error instanceof ResponseError && error.code === LSPErrorCodes.RequestFailed;
+}
 
-  const provider: FileSystemProvider = {
-    onDidChangeFile: changed.event,
-    // With the real file's times, VS Code won't save over a change that another program made.
-    stat: (card) => workspace.fs.stat(fileAround(card)),
-
-    watch(card) {
-      const file = fileAround(card);
-      const folder = file.with({ path: dirname(file.path) });
-      const watcher = workspace.createFileSystemWatcher(new RelativePattern(folder, "*"));
-      const report = ({ path }: Uri) => {
-        if (path === file.path) changed.fire([{ type: FileChangeType.Changed, uri: card }]);
-      };
-      return Disposable.from(watcher, watcher.onDidChange(report), watcher.onDidCreate(report));
-    },
-
-    readFile: (card) => read(server, card),
-
-    async writeFile(card, content) {
-      const text = new TextDecoder().decode(content);
-      await server.request("promptsize/writeCard", { uri: card.toString(), text });
-    },
-
-    readDirectory: () => [],
-    createDirectory: refuse,
-    delete: refuse,
-    rename: refuse,
-  };
-  return workspace.registerFileSystemProvider(CARD_SCHEME, provider, { isCaseSensitive: true });
+async function confirmOverwrite({ path }: Uri): Promise<void> {
+  const message = `The card in ${basename(path, ".json")} has changed since you opened it.`;
+  const detail = "Overwriting replaces that card with your text. Cancelling keeps both.";
+  if (!(await window.showWarningMessage(message, { modal: true, detail }, "Overwrite"))) {
+    throw new Error(`${message} ${KEEP_THE_TEXT}`);
+  }
 }

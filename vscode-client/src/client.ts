@@ -47,6 +47,7 @@ export class Client extends LanguageClient {
         status: true,
         semanticTokens: false,
         lensCommand: "promptsize.explain",
+        previewCommand: "promptsize.previewFix",
       },
       initializationFailedHandler: () => false,
       middleware,

@@ -1,15 +1,24 @@
 import { commands, type Disposable, Uri, window, workspace } from "vscode";
 import { BREAKDOWN_VIEW } from "./breakdownView";
 import { openCard } from "./cards";
+import type { Preview } from "./preview";
+import type { Fix } from "./protocol";
 import type { Server } from "./server";
 
-export function userCommands(server: Server): Disposable[] {
+export function userCommands(server: Server, preview: Preview): Disposable[] {
   const handlers = {
     explain: () => commands.executeCommand(`${BREAKDOWN_VIEW}.focus`, { preserveFocus: true }),
-    trimToFit: () => server.execute("trimToFit", activeFile()),
+    previewFix: (fix: Fix) => preview.show(fix),
+    applyFix: () => preview.apply(),
     treatAsPrompt: () => server.execute("treatAsPrompt", activeFile()),
     openCard: (file = activeFile()) => openCard(server, file),
     restart: () => server.restart(),
+
+    async trimToFit() {
+      const fix = await server.execute<Fix | null>("trimToFit", activeFile());
+      // An older server sends the edit by itself.
+      if (fix) await preview.show(fix);
+    },
 
     async createBudgetFile() {
       const folders = workspace.workspaceFolders ?? [];
@@ -21,9 +30,9 @@ export function userCommands(server: Server): Disposable[] {
   };
 
   return Object.entries(handlers).map(([name, handler]) =>
-    commands.registerCommand(`promptsize.${name}`, async (file?: Uri) => {
+    commands.registerCommand(`promptsize.${name}`, async (argument: never) => {
       try {
-        await handler(file);
+        await handler(argument);
       } catch (error) {
         window.showWarningMessage((error as Error).message);
       }

@@ -1,5 +1,5 @@
 // What the server adds to LSP. docs/editor-protocol.md describes each field.
-import type { Location, Range } from "vscode-languageclient";
+import type { Location, Range, TextEdit } from "vscode-languageclient";
 
 export const CARD_SCHEME = "promptsize-card";
 
@@ -21,6 +21,17 @@ export interface Status {
   unreadable: string | null;
   neverTrim: Range[];
   cut: Range | null;
+}
+
+export interface Fix {
+  title: string;
+  changes: { textDocument: { uri: string; version?: number | null }; edits: TextEdit[] }[];
+  newFiles: { uri: string; text: string }[];
+}
+
+export interface Card {
+  text: string;
+  token: string;
 }
 
 export interface Count {

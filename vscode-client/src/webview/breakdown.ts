@@ -19,7 +19,7 @@ function percent(part: number, whole: number): string {
 
 function section(prompt: Breakdown, title: string): HTMLElement {
   const [size, ...others] = facts(prompt);
-  const [, figures = "", unit = ""] = /^([~\d,/ ]*\d)(.*)$/.exec(size) ?? [];
+  const [, figures = "", unit = ""] = /^([≥~\d,/ ]*\d)(.*)$/.exec(size) ?? [];
   const total = element("strong", prompt.state, figures);
   const details = [...others, prompt.tokenizer].map((fact) => element("span", "", fact));
   return element(
