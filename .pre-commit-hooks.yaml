@@ -8,6 +8,8 @@
   # A commit that only deletes files passes none, yet can change a bundle or an import.
   always_run: true
   require_serial: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: "3.2.0"
 
 - id: promptsize-fix
   name: promptsize fix
@@ -16,3 +18,5 @@
   language: python
   types: []
   require_serial: true
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: "3.2.0"

@@ -59,7 +59,9 @@ def _guarded_run(options: argparse.Namespace) -> int:
 
 
 def run(arguments: Sequence[str], options: argparse.Namespace | None = None) -> int:
-    options = _parser(arguments[0] if arguments else "").parse_args(arguments, options)
+    options = _parser(arguments[0] if arguments else "").parse_args(
+        _with_staged_names_as_paths(arguments), options
+    )
     try:
         with nullcontext() if options.no_cache else tokenizers.count_cache(), _progress():
             status: int = options.run(options)
@@ -70,6 +72,15 @@ def run(arguments: Sequence[str], options: argparse.Namespace | None = None) -> 
         for line in f"promptsize: {error}".split("\n"):
             print(printable(line), file=sys.stderr)
         return FAILED_TO_RUN
+
+
+def _with_staged_names_as_paths(arguments: Sequence[str]) -> Sequence[str]:
+    """pre-commit puts a hook's options and then the files after --changed, with no -- between."""
+    if "--changed" not in arguments:
+        return arguments
+    first = arguments.index("--changed") + 1
+    rest = (f"./{a}" if a.startswith("-") and os.path.lexists(a) else a for a in arguments[first:])
+    return [*arguments[:first], *rest]
 
 
 def _progress() -> AbstractContextManager[None]:
