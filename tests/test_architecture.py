@@ -11,6 +11,7 @@ from tests.workspace import REPOSITORY
 CORE = REPOSITORY / "core/promptsize"
 MAY_TOUCH_THE_DISK = {
     *(
+        "base/disk.py",
         "base/files.py",
         "base/git.py",
         "base/git_files.py",

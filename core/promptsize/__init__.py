@@ -52,12 +52,12 @@ def count(text: str, *, model: str | None = None, tokenizer: str | None = None) 
 
 def check(paths: "StrPath | Iterable[StrPath]" = ".") -> "Report":
     """Judges files and folders as `promptsize check` does."""
-    from promptsize.base.files import absolute
     from promptsize.checks.checking import judge
     from promptsize.project import scope
+    from promptsize.project.anchoring import all_anchored
     from promptsize.project.project import Project, fallback_roots
 
-    named = list(map(absolute, [paths] if isinstance(paths, str | PathLike) else paths))
+    named = all_anchored([paths] if isinstance(paths, str | PathLike) else paths)
     project = Project.open(fallback_roots=fallback_roots(named))
     return judge(project, scope.named(project, named))
 

@@ -13,7 +13,8 @@ from promptsize.api import (
     Project,
     PromptsizeError,
     Scope,
-    absolute,
+    all_anchored,
+    anchored,
     fallback_roots,
     scope,
 )
@@ -65,11 +66,11 @@ def open_project(
 
     Given the `files` of an earlier call, it doesn't read standard input again.
     """
-    paths = [absolute(name) for name in names or ["."]]
+    paths = all_anchored(names or ["."])
     files = files or Disk()
     if STANDARD_INPUT in names and not isinstance(files, Overlay):
-        files = Overlay(files, {absolute(STANDARD_INPUT): sys.stdin.buffer.read(TEXT_BYTES + 1)})
-    config = absolute(options.config) if options.config else None
+        files = Overlay(files, {anchored(STANDARD_INPUT): sys.stdin.buffer.read(TEXT_BYTES + 1)})
+    config = anchored(options.config) if options.config else None
     if config and not files.is_file(config):
         raise PromptsizeError(f"No such budget file: {options.config}")
     given = {key: getattr(options, key) for key in ("model", "tokenizer", *_LIMITS)}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pygls.uris import from_fs_path, to_fs_path
 
-from promptsize.api import PromptsizeError, absolute
+from promptsize.api import PromptsizeError, anchored
 
 _CARD_SCHEME = "promptsize-card:"
 _CONTAINERS = (".png", ".charx")
@@ -12,7 +12,7 @@ _CONTAINERS = (".png", ".charx")
 
 def file_path(uri: str) -> Path | None:
     path = to_fs_path(uri.replace("file://localhost/", "file:///", 1))
-    return absolute(path) if path else None
+    return anchored(path) if path else None
 
 
 def file_uri(path: Path) -> str:

@@ -103,3 +103,17 @@ def test_a_link_is_judged_once_it_is_the_one_that_is_counted(workspace):
     workspace.write({"x.md": words(60), **links, **BUDGET}).run("baseline")
     workspace.commit().stage({"a/SOUL.md": None})
     assert [workspace.run("check", *flags).status for flags in ([], ["--changed"])] == [1, 1]
+
+
+@pytest.mark.parametrize("name", ["-h", "-notes.txt", "-", "--", "--max-input-tokens=999"])
+def test_a_staged_file_is_never_taken_for_an_option(workspace, name):
+    workspace.write(BUDGET).commit().stage({name: "a", "SOUL.md": words(60)})
+    assert workspace.run("check", "--changed", "--strict", name).status == 0
+    assert workspace.run("check", "--changed", "--strict", name, "SOUL.md").status == 1
+
+
+def test_a_merge_is_judged_whole_though_only_its_conflicts_are_named(workspace):
+    workspace.write({"a.txt": "a", **BUDGET}).commit().git("switch", "--create", "other")
+    workspace.write({"SOUL.md": words(60)}).commit().git("switch", "main")
+    workspace.git("merge", "--no-ff", "--no-commit", "other")
+    assert workspace.run("check", "--changed", "a.txt").status == 1

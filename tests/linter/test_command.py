@@ -89,7 +89,7 @@ def test_exit_status(workspace, arguments, status):
 @pytest.mark.parametrize("flags", [[], ["--tokenizer", "estimate"]])
 def test_init_leaves_room_to_pass_strictly(workspace, flags):
     card = {"name": "A", "first_mes": words(300)}
-    workspace.write({"AGENTS.md": words(95), "a/AGENTS.md": "word", "tests/AGENTS.md": words(999)})
+    workspace.write({"AGENTS.md": words(95), "a/AGENTS.md": "word", "vendor/AGENTS.md": words(999)})
     workspace.write({"prompts/[x].md": words(1990), "prompts/README.md": words(9999)})
     workspace.write({"anywhere/card.json": card, "package.json": {"name": "x"}})
     assert workspace.run("init", *flags).status == 0

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -33,6 +34,8 @@ def test_discovery(workspace):
         "review-prompt.md",
         "prompts/a.txt",
         "src/agent_prompts/deep/É.MD",
+        "tests/AGENTS.md",
+        "a/__tests__/unit/CLAUDE.md",
     ]
     others = [
         "README.md",
@@ -42,7 +45,10 @@ def test_discovery(workspace):
         "prompts/index.md",
         "prompts/a.py",
         "docs/prompts/a.md",
-        "tests/AGENTS.md",
+        "tests/prompts/a.md",
+        "tests/a.prompt",
+        "tests/fixtures/AGENTS.md",
+        "third_party/x/AGENTS.md",
         "a/fixtures/CLAUDE.md",
         "vendor/x/SKILL.md",
         "node_modules/x/AGENTS.md",
@@ -56,8 +62,8 @@ def test_discovery(workspace):
 
 
 def test_skipped_folders_count_when_named_or_configured(workspace):
-    workspace.write({"tests/a/AGENTS.md": "word", "tests/b.md": "word"})
-    assert selected(workspace, "tests") == ["tests/a/AGENTS.md"]
+    workspace.write({"tests/a/system.md": "word", "tests/b.md": "word"})
+    assert selected(workspace, "tests") == ["tests/a/system.md"]
     workspace.write({"promptsize.toml": "[[prompt]]\nfiles = ['tests/*.md']"})
     assert selected(workspace) == ["tests/b.md"]
 
@@ -130,3 +136,30 @@ def test_a_budget_that_is_taken_out_affects_its_prompts(workspace, before, judge
 def test_a_link_to_a_folder_can_be_named(workspace):
     workspace.write({"shared/a.md": "word", "prompts": Path("shared")}).commit()
     assert selected(workspace, "prompts") == ["prompts/a.md"]
+
+
+@pytest.mark.parametrize("start", [".", "app", "app/prompts", "app/prompts/old"])
+def test_outside_git_the_working_folder_doesnt_decide_what_is_a_prompt(workspace, start):
+    workspace.write({"app/prompts/old/a.md": "word"})
+    os.chdir(start)
+    assert len(selected(workspace)) == 1
+
+
+@pytest.mark.parametrize(("pattern", "name"), [("\u00e9", "e\u0301"), ("e\u0301", "\u00e9")])
+def test_a_pattern_matches_either_form_of_an_accent(workspace, pattern, name):
+    workspace.write({"promptsize.toml": f"[[prompt]]\nfiles = ['{pattern}']", name: "word"})
+    assert selected(workspace) == [name]
+
+
+def test_a_link_that_no_entry_selects_has_its_targets_budget(workspace):
+    workspace.write({"AGENTS.md": "word", "CLAUDE.md": Path("AGENTS.md")}).commit().run("init")
+    assert selected(workspace) == ["AGENTS.md"]
+    assert workspace.json("count", "CLAUDE.md")["prompts"][0]["budget"] == 100
+
+
+def test_a_project_is_found_through_a_link_into_it(workspace, tmp_path):
+    workspace.write(
+        {"promptsize.toml": "[budget]\nmax_chars = 2", "app/AGENTS.md": "word"}
+    ).commit()
+    (tmp_path / "link").symlink_to(workspace.folder / "app")
+    assert workspace.findings(tmp_path / "link") == ["app/AGENTS.md:1:3 over-budget"]

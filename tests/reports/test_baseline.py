@@ -228,3 +228,9 @@ def test_a_long_lived_project_sees_the_baseline_change(adopted):
     adopted.write({BASELINE: adopted.read(BASELINE).replace("150", "140")})
     project.forget([FileChange(adopted.folder / BASELINE, "content")])
     assert [each.rule for each in judge(project, opened).findings] == ["grew"]
+
+
+def test_nothing_is_written_through_a_link_out_of_the_root(workspace):
+    link = {"promptsize-baseline.toml": Path("../notes.txt"), "../notes.txt": "precious"}
+    status, _, message = workspace.write(link).commit().run("baseline", "--raise")
+    assert (status, "outside" in message, workspace.read("../notes.txt")) == (2, True, "precious")

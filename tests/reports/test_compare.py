@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from promptsize.base.files import Disk
+from promptsize.base.disk import Disk
 from promptsize.project.past import files_at
 from tests.workspace import Workspace, words
 

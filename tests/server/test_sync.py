@@ -293,3 +293,12 @@ def test_an_editor_that_watches_nothing_is_offered_no_trim_of_what_a_new_file_pr
     assert tidying()
     workspace.write({"CLAUDE.md": "# Safety\n@prompts/a.md"})
     assert not tidying()
+
+
+def test_a_folder_that_is_opened_through_a_link_has_its_repositorys_budget(editor, workspace):
+    files = {"promptsize.toml": "[budget]\nmax_chars = 2", "app/SOUL.md": "word"}
+    workspace.write(files | {"../link": workspace.folder / "app"}).commit()
+    editor.folder = workspace.folder.with_name("link")
+    editor.open("SOUL.md", "word")
+    editor.status("SOUL.md")
+    assert editor.rules("SOUL.md") == ["over-budget"]

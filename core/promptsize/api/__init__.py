@@ -6,8 +6,9 @@ loads only when it is used.
 
 from promptsize import tokenizers
 from promptsize.base import git, progress
+from promptsize.base.disk import Disk
 from promptsize.base.errors import PromptsizeError, Unreadable
-from promptsize.base.files import Disk, Files, Overlay, absolute
+from promptsize.base.files import Files, Overlay, absolute
 from promptsize.base.guards import NESTING, TEXT_BYTES
 from promptsize.base.lazy import cached_property
 from promptsize.base.progress import Step
@@ -33,6 +34,7 @@ from promptsize.model.wording import (
     title,
 )
 from promptsize.project import scope
+from promptsize.project.anchoring import all_anchored, anchored
 from promptsize.project.discovery import Certainty
 from promptsize.project.project import BundleKey, Project, fallback_roots
 from promptsize.project.scope import Scope
@@ -73,7 +75,9 @@ __all__ = [
     "Usage",
     "absolute",
     "against_limit",
+    "all_anchored",
     "all_rules",
+    "anchored",
     "cached_property",
     "count_only",
     "counted",

@@ -6,8 +6,11 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from promptsize.base.files import Files, StrPath
-from promptsize.base.guards import TEXT_BYTES
-from promptsize.base.patterns import Patterns
+from promptsize.base.guards import TEXT_BYTES, require_content
+from promptsize.base.listing import Lister
+from promptsize.base.patterns import NameIndex, Patterns, composed
+
+Reach = Literal["content", "entry", "tree"]
 
 
 class Dependency(NamedTuple):
@@ -22,7 +25,7 @@ class Dependency(NamedTuple):
 
 class FileChange(NamedTuple):
     path: Path
-    reach: Literal["content", "entry", "tree"] = "tree"
+    reach: Reach = "tree"
     """How much may have changed: only what a file holds; also whether the path is there and where
     it leads; or also which files lie below it."""
 
@@ -33,10 +36,13 @@ class RecordingFiles:
     def __init__(self, base: Files) -> None:
         self.base = base
         self.noted: set[Dependency] = set()
+        self._indexes: dict[Path, tuple[NameIndex, set[Dependency]]] = {}
 
     def read(self, path: Path, limit: int = TEXT_BYTES) -> bytes:
         self.noted.add(Dependency("content", str(path)))
-        return self.base.read(path, limit)
+        data = self.base.read(path, limit)
+        require_content(data)
+        return data
 
     def is_file(self, path: Path) -> bool:
         return self.base.is_file(self._probed(path))
@@ -58,13 +64,16 @@ class RecordingFiles:
         self.noted.add(Dependency("listing", str(folder)))
         return self.base.below(folder, ignored=ignored)
 
-    def matching(self, folder: Path, patterns: Patterns) -> Iterable[str]:
-        """Lists the files below a folder that match.
-
-        Other files can then come and go without effect.
-        """
-        self.noted.add(Dependency("listing", str(folder), tuple(patterns.lines)))
-        return filter(patterns.__contains__, self.base.below(folder))
+    def matching(self, folder: Path, pattern: Patterns, root: Path) -> Iterable[str]:
+        """Lists the files below a folder that match a line. Others come and go without effect."""
+        self.noted.add(Dependency("listing", str(folder), tuple(pattern.lines)))
+        if folder not in self._indexes:
+            inner = RecordingFiles(self.base)
+            names = Lister(inner, root).completed(folder, self.base.below(folder))
+            self._indexes[folder] = NameIndex(names), inner.noted
+        index, behind_links = self._indexes[folder]
+        self.noted |= behind_links
+        return index.matching(pattern)
 
     def named(self, folder: Path, names: tuple[str, ...]) -> list[str]:
         """Lists the files below a folder that have one of these names, at any depth."""
@@ -79,6 +88,7 @@ class RecordingFiles:
 
     def forget_listings(self) -> None:
         self.base.forget_listings()
+        self._indexes.clear()
 
     def _probed(self, path: Path) -> Path:
         self.noted.add(Dependency("presence", str(path)))
@@ -97,8 +107,8 @@ class Routes:
         route = self._routes.get(path)
         if route is None:
             # Stands in while the route is followed, which ends a loop of links.
-            self._routes[path] = (path,)
-            route = self._routes[path] = (path, *self._beyond(path))
+            self._routes[path] = (_folded(path),)
+            route = self._routes[path] = (_folded(path), *self._beyond(path))
         return route
 
     def real_folder(self, folder: str) -> str:
@@ -129,14 +139,15 @@ class Invalidation:
         self._routes = routes
         self._changed: set[str] = set()
         self._entries: set[str] = set()
-        self._trees: set[str] = set()
+        self._arrivals: dict[str, bool] = {}
+        """The paths that came or went, as they are spelt, each with whether files lie below it."""
         for path, reach in changes:
             spellings = str(path), os.path.join(routes.real_folder(str(path.parent)), path.name)
-            self._changed.update(spellings)
+            self._changed.update(map(_folded, spellings))
             if reach != "content":
-                self._entries.update(spellings)
-            if reach == "tree":
-                self._trees.update(spellings)
+                self._entries.update(map(_folded, spellings))
+                for each in spellings:
+                    self._arrivals[each] = reach == "tree" or self._arrivals.get(each, False)
         self._gitignore_changed = any(path.name == ".gitignore" for path, _ in changes)
 
     def touches(self, dependency: Dependency) -> bool:
@@ -150,8 +161,13 @@ class Invalidation:
 
     def _alters_listing(self, folder: str, patterns: Sequence[str]) -> bool:
         prefix = os.path.join(self._routes.real_folder(folder), "")
-        inside = [path for path in self._entries if path.startswith(prefix)]
-        if not inside or not patterns or not self._trees.isdisjoint(inside):
+        inside = [path for path in self._arrivals if path.startswith(prefix)]
+        if not inside or not patterns or any(self._arrivals[path] for path in inside):
             return bool(inside)
         wanted = Patterns(patterns)
         return any(path.removeprefix(prefix).replace(os.sep, "/") in wanted for path in inside)
+
+
+def _folded(path: str) -> str:
+    """Some disks ignore case. On the others, this only makes a change touch a little more."""
+    return composed(path).casefold()

@@ -20,3 +20,7 @@ class Unreadable(PromptsizeError):
 
 class Unrecognised(Unreadable):
     """A file is sound as far as we can tell, but is not in the format that was tried."""
+
+
+class Forbidden(Unreadable):
+    """A folder is there, but we aren't allowed to look inside."""

@@ -4,17 +4,15 @@ Paths are absolute.
 """
 
 import os
-import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
-from promptsize.base import git
 from promptsize.base.errors import Unreadable
 from promptsize.base.guards import TEXT_BYTES, require_size
 
 StrPath = str | os.PathLike[str]
-_NEVER_WALKED = {".git", ".hg", ".venv", "node_modules", "site-packages", "__pycache__"}
+_MOST_LINKS_FOLLOWED = 40
 
 
 class Files(Protocol):
@@ -36,98 +34,12 @@ class Files(Protocol):
     def below(self, folder: Path, *, ignored: bool = False) -> list[str]:
         """Lists the files below a folder: sorted, relative, with slashes.
 
-        With `ignored`, those that git ignores or doesn't track are among them.
+        With `ignored`, those that git ignores or doesn't track are among them. A name that ends in
+        a slash is a folder that wasn't entered: a link, a submodule, or one that can't be listed.
         """
 
     def forget_listings(self) -> None:
         """Drops what is remembered about which files exist, since some may have come or gone."""
-
-
-class Disk:
-    """Lists each folder and probes each path once, until it is told to forget."""
-
-    def __init__(self, *, untracked: bool = True) -> None:
-        self._untracked = untracked
-        self._listings: dict[tuple[Path, bool], list[str]] = {}
-        self._modes: dict[str, int] = {}
-        self._real_paths: dict[str, Path] = {}
-
-    def read(self, path: Path, limit: int = TEXT_BYTES) -> bytes:
-        name = str(path)
-        try:
-            # Opening a pipe or a device could wait for ever.
-            if not (stat.S_ISREG(self._mode(name)) or stat.S_ISREG(os.stat(name).st_mode)):
-                raise Unreadable("This is not a regular file.")
-            with open(name, "rb", buffering=0) as file:
-                require_size(os.fstat(file.fileno()).st_size, limit)
-                return file.readall()
-        except OSError as error:
-            raise Unreadable(f"The file can't be read: {error.strerror}.") from None
-
-    def is_file(self, path: Path) -> bool:
-        mode = self._mode(str(path))
-        return stat.S_ISREG(mode) or (stat.S_ISLNK(mode) and os.path.isfile(path))
-
-    def is_folder(self, path: Path) -> bool:
-        return os.path.isdir(path)
-
-    def is_link(self, path: StrPath) -> bool:
-        return stat.S_ISLNK(self._mode(str(path)))
-
-    def resolve(self, path: Path) -> Path:
-        name = str(path)
-        if stat.S_ISREG(self._mode(name)):
-            return self.resolve(path.parent) / path.name
-        if name not in self._real_paths:
-            self._real_paths[name] = Path(os.path.realpath(name))
-        return self._real_paths[name]
-
-    def link_target(self, path: Path) -> str:
-        return os.readlink(path)
-
-    def below(self, folder: Path, *, ignored: bool = False) -> list[str]:
-        if (folder, ignored) not in self._listings:
-            self._listings[folder, ignored] = self._list(folder, ignored)
-        return self._listings[folder, ignored]
-
-    def forget_listings(self) -> None:
-        self._listings.clear()
-        self._modes.clear()
-        self._real_paths.clear()
-
-    def _mode(self, path: str) -> int:
-        mode = self._modes.get(path)
-        if mode is None:
-            try:
-                mode = os.lstat(path).st_mode
-            except (OSError, ValueError):
-                mode = 0
-            self._modes[path] = mode
-        return mode
-
-    def _list(self, folder: Path, ignored: bool) -> list[str]:
-        # git lists a link to a folder, not what is in it.
-        if (real := self.resolve(folder)) != folder:
-            return self.below(real, ignored=ignored)
-        top = git.top_level(folder)
-        if top is None:
-            return sorted(self._walk(folder, ignored))
-        if top == folder and ignored:
-            return git.list_all_files(top, _NEVER_WALKED)
-        if top == folder:
-            return git.list_files(top, untracked=self._untracked)
-        prefix = f"{folder.relative_to(top).as_posix()}/"
-        names = self.below(top, ignored=ignored)
-        return [name.removeprefix(prefix) for name in names if name.startswith(prefix)]
-
-    def _walk(self, folder: Path, ignored: bool) -> Iterator[str]:
-        for parent, folders, names in os.walk(folder):
-            here = Path(parent)
-            folders[:] = set(folders) - _NEVER_WALKED
-            if git.is_top_level(here):
-                folders[:], names = [], self.below(here, ignored=ignored)
-            prefix = "" if here == folder else f"{here.relative_to(folder).as_posix()}/"
-            yield from (prefix + name for name in names)
 
 
 class Overlay:
@@ -190,10 +102,7 @@ def open_stream(path: Path) -> BinaryIO:
 
 
 def is_present(files: Files, path: Path) -> bool:
-    """Tells whether a listed path is a file or a broken link.
-
-    git also lists submodules, links to folders and deleted files.
-    """
+    """Tells whether a listed path is a file or a broken link. git also lists deleted files."""
     return files.is_file(path) or (files.is_link(path) and not files.is_folder(path))
 
 
@@ -215,3 +124,15 @@ def folders_down_to(folder: Path, root: Path) -> list[Path]:
     depth = len(folder.parts) - len(root.parts)
     is_below = depth > 0 and folder.parents[depth - 1] == root
     return [*reversed(folder.parents[:depth]), folder] if is_below else [folder]
+
+
+def follow_links(path: Path, target_of: Callable[[Path], str | None]) -> Path:
+    """Resolves a path as the system would, for links that the system doesn't know of."""
+    done, waiting, followed = Path(path.anchor), list(path.parts[:0:-1]), 0
+    while waiting:
+        step = waiting.pop()
+        done = done.parent if step == ".." else done / step
+        if followed < _MOST_LINKS_FOLLOWED and (target := target_of(done)) is not None:
+            waiting += Path(target).parts[::-1]
+            done, followed = done.parent, followed + 1
+    return done

@@ -1,7 +1,8 @@
 """The few things that we ask git."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -20,29 +21,58 @@ def start(folder: Path, *arguments: str) -> "subprocess.Popen[bytes]":
     from subprocess import PIPE, Popen
 
     # A repository's own configuration can name a file monitor, which git would execute.
-    command = ["git", "-c", "core.fsmonitor=false", *arguments]
+    command = [_program(folder), "-c", "core.fsmonitor=false", *arguments]
     # A partial clone would go to the network for what it lacks.
-    environment = os.environ | {"GIT_NO_LAZY_FETCH": "1"}
+    environment = os.environ | {"GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
     try:
         return Popen(command, cwd=folder, env=environment, stdin=PIPE, stdout=PIPE, stderr=PIPE)
     except OSError as error:
         raise PromptsizeError(f"Can't run git in {folder}: {error.strerror}.") from None
 
 
+def _program(folder: Path) -> str:
+    """Finds git on PATH, but never in the repository, where Windows would look first."""
+    top = top_level(folder) or folder
+    # A repository of dotfiles holds all of the user's own programs.
+    is_home = top in (Path(os.path.expanduser("~")), Path(top.anchor))
+    for entry in filter(os.path.isabs, os.get_exec_path()):
+        program = os.path.join(entry, "git.exe" if os.name == "nt" else "git")
+        is_program = os.path.isfile(program) and os.access(program, os.X_OK)
+        if is_program and (is_home or not _is_inside(program, top)):
+            return program
+    raise PromptsizeError(f"Can't run git in {folder}: PATH has none outside that repository.")
+
+
+def _is_inside(path: str, folder: Path) -> bool:
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+class Output(NamedTuple):
+    printed: bytes
+    warnings: bytes
+
+
 def run(folder: Path, *arguments: str) -> bytes:
     with running(folder, *arguments) as output:
-        return output()
+        return output().printed
 
 
 @contextmanager
-def running(folder: Path, *arguments: str) -> Iterator[Callable[[], bytes]]:
+def running(folder: Path, *arguments: str) -> Iterator[Callable[[], Output]]:
     """Lets git work while the caller does. Calling what it yields waits for the output."""
 
-    def output() -> bytes:
+    def output() -> Output:
         printed, complaint = process.communicate()
-        if process.returncode:
-            raise Failure(f"git {arguments[0]} failed: {os.fsdecode(complaint).strip()}")
-        return printed
+        if not process.returncode:
+            return Output(printed, complaint)
+        if b"safe.directory" in complaint:
+            raise PromptsizeError(
+                f"git refuses to read {folder}, which belongs to another user. If you trust it, "
+                "add it with git config --global --add safe.directory."
+            )
+        if arguments[0] == "diff":
+            run(folder, "rev-parse")  # In a repository that it refuses, diff only prints its usage.
+        raise Failure(f"git {arguments[0]} failed: {os.fsdecode(complaint).strip()}")
 
     with start(folder, *arguments) as process:
         yield output
@@ -56,38 +86,34 @@ def top_level(folder: Path) -> Path | None:
     return next(filter(is_top_level, (folder, *folder.parents)), None)
 
 
-def list_files(top: Path, *, untracked: bool) -> list[str]:
-    others = ("--others", "--exclude-standard") if untracked else ()
-    return _names(run(top, "ls-files", "-z", "--cached", *others))
+def own_folder(top: Path) -> Path:
+    """Finds where git keeps a work tree's own state. A submodule or a worktree points to it."""
+    entry = top / ".git"
+    if not os.path.isfile(entry):
+        return entry
+    return top / os.fsdecode(own_file(entry)).removeprefix("gitdir:").strip()
 
 
-def list_all_files(top: Path, skipped_folders: Iterable[str]) -> list[str]:
-    """Lists the ignored files too."""
-    skipped = (f"--exclude={name}/" for name in skipped_folders)
-    return _names(run(top, "ls-files", "-z", "--cached", "--others", *skipped))
+def own_file(path: Path) -> bytes:
+    """Reads one of git's small files, which saves starting git. A missing one is empty."""
+    try:
+        return path.read_bytes()
+    except OSError:
+        return b""
 
 
-class Staged(NamedTuple):
-    is_plain_file: bool
-    """Whether the commit will hold it, and not as a link or a submodule."""
-    is_modified: bool
-    """Whether the last commit held it too, as the same kind of thing."""
+def is_submodule(top: Path) -> bool:
+    above = top_level(top.parent) if top != top.parent else None
+    if above is None:
+        return False
+    name = re.escape(os.fsencode(top.relative_to(above).as_posix()))
+    return bool(
+        re.search(rb'(?m)^\s*path\s*=\s*"?%s"?\s*$' % name, own_file(above / ".gitmodules"))
+    )
 
 
-@contextmanager
-def asking_staged(top: Path) -> Iterator[Callable[[], dict[str, Staged]]]:
-    """Asks for the files that differ from HEAD in the index, by their names in the repository."""
-    options = ("-z", "--cached", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
-    with running(top, "diff", *options) as output:
-        yield lambda: _staged(fields(output()))
-
-
-def _staged(listed: list[str]) -> dict[str, Staged]:
-    changes = {}
-    for details, name in zip(listed[::2], listed[1::2], strict=True):
-        _, mode, *_, letter = details.split()
-        changes[name] = Staged(mode.startswith("100"), letter == "M")
-    return changes
+def is_merging(top: Path) -> bool:
+    return os.path.isfile(own_folder(top) / "MERGE_HEAD")
 
 
 def committed(top: Path, path: Path) -> bytes | None:
@@ -138,8 +164,3 @@ def renames(top: Path, commit: str) -> dict[Path, Path]:
 
 def fields(output: bytes) -> list[str]:
     return os.fsdecode(output).split("\0")[:-1]
-
-
-def _names(output: bytes) -> list[str]:
-    # A file with a merge conflict is listed once for each side.
-    return sorted(set(fields(output)))

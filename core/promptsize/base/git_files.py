@@ -1,20 +1,16 @@
 """The files of a git commit, as if they lay in the work tree. Nothing is checked out."""
 
 import os
-import re
 import subprocess
 from contextlib import suppress
 from pathlib import Path
 
-from promptsize.base import git
+from promptsize.base import git, git_index
+from promptsize.base.disk import Disk
 from promptsize.base.errors import PromptsizeError, Unreadable
-from promptsize.base.files import Disk, StrPath
-from promptsize.base.guards import MIB, TEXT_BYTES, require_size
+from promptsize.base.files import StrPath, follow_links
+from promptsize.base.guards import LFS_POINTER, MIB, TEXT_BYTES, require_size
 from promptsize.base.lazy import cached_property
-
-_LINK_MODE = "120000"
-_MOST_LINKS_FOLLOWED = 40
-_LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:([0-9a-f]{64})\n")
 
 
 class GitFiles:
@@ -33,7 +29,7 @@ class GitFiles:
                 self.submodules[top / name] = blob
             else:
                 self._blobs[name] = blob
-                if mode == _LINK_MODE:
+                if mode == git_index.LINK:
                     self._links.add(name)
                 while (name := name.rpartition("/")[0]) not in self._folders:
                     self._folders.add(name)
@@ -47,7 +43,7 @@ class GitFiles:
         if not self.is_file(path):
             raise Unreadable("The commit has no such file.")
         data = self._content(self._name(self.resolve(path)), limit)
-        if pointer := _LFS_POINTER.match(data):
+        if pointer := LFS_POINTER.match(data):
             digest = pointer[1].decode()
             stored = self._lfs_objects / digest[:2] / digest[2:4] / digest
             if not stored.is_file():
@@ -71,14 +67,10 @@ class GitFiles:
     def resolve(self, path: Path) -> Path:
         if not self._links and ".." not in path.parts:
             return path
-        done, waiting, followed = Path(path.anchor), list(path.parts[:0:-1]), 0
-        while waiting:
-            step = waiting.pop()
-            done = done.parent if step == ".." else done / step
-            if self._name(done) in self._links and followed < _MOST_LINKS_FOLLOWED:
-                waiting += Path(self.link_target(done)).parts[::-1]
-                done, followed = done.parent, followed + 1
-        return done
+        return follow_links(path, self._target)
+
+    def _target(self, path: Path) -> str | None:
+        return self.link_target(path) if self._name(path) in self._links else None
 
     def link_target(self, path: Path) -> str:
         return os.fsdecode(self._content(self._name(path), TEXT_BYTES))

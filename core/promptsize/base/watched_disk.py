@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from promptsize.base.dependencies import FileChange
-from promptsize.base.files import Disk
+from promptsize.base.disk import Disk
 from promptsize.base.guards import TEXT_BYTES
 
 

@@ -1,6 +1,6 @@
 """What a commit affects: everything whose verdict depends on something that it changes."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from pathlib import Path
 from typing import TypeVar
 
@@ -27,7 +27,8 @@ def affected(project: Project, named: Iterable[Path], folder: Path) -> Scope:
     for path in sorted(path for path, _ in changes if path not in selected):
         if is_present(project.files, path) and (certainty := project.selection.certainty(path)):
             selected[path] = certainty
-    files, links = scope.split_aliases(project, selected)
+    linked = scope.linked(project, selected)
+    files, links = scope.split_aliases(project, selected) if linked else (selected, {})
     changed_budgets = (path for path, _ in changes if project.budgets.is_budget_file(path))
     budget_files = (
         *scope.budget_files_below(project, root),
@@ -51,7 +52,7 @@ def affected(project: Project, named: Iterable[Path], folder: Path) -> Scope:
     unchanged = (path for path, _ in changes if is_another_programs(project, path))
     stale = project.memo.touched_by(changes) - {Dependency("role", str(p)) for p in unchanged}
     touched = _touched(of_files, stale)
-    touched += _newly_counted_links(project, files, touched, changes)
+    touched += _newly_counted_links(project, _only(files, linked), touched, changes)
     found = scope.around(project, _only(files, touched), [])
     bundles = list(dict.fromkeys([*found.bundles, *_touched(of_bundles, stale)]))
     owners = *found.budget_files, *_touched(of_budget_files, stale)
@@ -59,13 +60,15 @@ def affected(project: Project, named: Iterable[Path], folder: Path) -> Scope:
 
 
 def _newly_counted_links(
-    project: Project, files: Iterable[Path], touched: Iterable[Path], changes: Sequence[FileChange]
+    project: Project,
+    links: Collection[Path],
+    touched: Iterable[Path],
+    changes: Sequence[FileChange],
 ) -> list[Path]:
     """Lists the links that may have been counted under another name until this commit."""
-    links = list(filter(project.files.is_link, files))
     gone = (path for path, _ in changes if not is_present(project.files, path))
     if not links or any(map(project.selection.certainty, gone)):
-        return links
+        return list(links)
     targets = set(map(project.files.resolve, touched))
     return [link for link in links if project.files.resolve(link) in targets]
 

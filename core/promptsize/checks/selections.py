@@ -18,7 +18,7 @@ def unused_selections(governed: Governed) -> Iterator[tuple[Location, str]]:
             continue
         analyses = {
             budget_file.relative(path) or "": governed.analyse(path, certainty)
-            for path, certainty in governed.paths()
+            for path, certainty in governed.paths(layer)
             if governed.configuration(path).origins.get("select") is layer
         }
         # With no files the `files` pattern is at fault, and a broken file has its own finding.
@@ -33,7 +33,7 @@ def unused_selections(governed: Governed) -> Iterator[tuple[Location, str]]:
             yield budget_file.locate((*layer.path, "select", index)), message
         if unused:
             continue
-        for index, pattern in layer.files.each():
+        for index, pattern in layer.files.selecting:
             files = [each for name, each in analyses.items() if name in pattern]
             if files and not any(each.prompts for each in files):
                 message = f'select finds no string in "{pattern.lines[0]}".'

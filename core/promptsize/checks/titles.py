@@ -18,15 +18,9 @@ def unmatched_titles(
     """Returns each name that no prompt has, with a hint."""
     if not names:
         return []
-    budget_file = governed.budget_file
     missing = list(names)
     titles: set[str] = set()
-    for path, certainty in governed.paths():
-        if (
-            layer is not budget_file.budget
-            and (budget_file.relative(path) or "") not in layer.files
-        ):
-            continue
+    for path, certainty in governed.paths(layer):
         analysis = governed.analyse(path, certainty)
         if analysis.failure:
             # The title may be in there, and the file has a finding of its own.

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from promptsize import formats
+from promptsize.base.disk import Disk
 from promptsize.base.errors import PromptsizeError
-from promptsize.base.files import Disk
 from promptsize.base.text.edits import Edit
 from promptsize.base.text.source import Source
 from promptsize.fixes.proposal import Proposal

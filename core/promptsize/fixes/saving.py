@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from promptsize import formats
-from promptsize.base.files import Disk
+from promptsize.base.disk import Disk
 from promptsize.base.text.saving import edit_as_saved
 from promptsize.base.text.source import Source
 from promptsize.base.writing import Write, changed_meanwhile, write_all

@@ -37,7 +37,7 @@ def analyse(
             require_inside(files, path, root)
         data = files.read(path, formats.size_limit(path))
     except Unreadable as error:
-        return Analysis(path, [], None if guessing else Problem.unreadable(error, path))
+        return Analysis(path, [], Problem.unreadable(error, path))
     try:
         reading = Reading(path, data, settings, configuration.tokenizer, files, root)
         parsed = formats.parse(reading, guessing=guessing, named=named)

@@ -72,7 +72,7 @@ class Baselines:
     @remembered
     def for_folder(self, folder: Path) -> Baseline | None:
         """Finds the nearest baseline in or above a folder."""
-        path, top = folder / BASELINE, self._budgets.top_level(folder)
+        path, top = folder / BASELINE, self._budgets.outer_top(folder)
         if self.memo.files.is_file(path) or self.memo.files.is_link(path):
             return self._read(path, top or folder)
         return None if folder in (top, folder.parent) else self.for_folder(folder.parent)

@@ -24,8 +24,9 @@ _ENDINGS = (*(f"/{name}" for name in _PLAIN_NAMES), *formats.PROMPT_ENDINGS)
 _PROMPT_NAME = re.compile(r"system[-_]prompt.*|.*[-_]prompt(?:\.\w+){1,2}")
 _PROMPT_FOLDER = re.compile(r"[-_/]prompts/")
 _INDEX_PAGE = re.compile(r"(?:readme(?:[-_.].*)?|_?index)\.\w+")
+_TEST_FOLDER = re.compile(r"/_*tests?_*/")
 _SKIPPED_FOLDER = re.compile(
-    r"/(?:_*(?:tests?|fixtures?)_*|test[-_]?(?:data|fixtures)|vendor(?:ed)?|node_modules)/"
+    r"/(?:_*fixtures?_*|test[-_]?(?:data|fixtures)|vendor(?:ed)?|third[-_]party|node_modules)/"
 )
 
 
@@ -36,17 +37,21 @@ class Folder:
         """Folders above the start aren't skipped: whoever starts inside `tests/` means it."""
         from_root, from_start = f"/{from_root}/".lower(), f"/{from_start}/".lower()
         self._skipped = bool(_SKIPPED_FOLDER.search(from_start))
+        self._is_for_tests = bool(_TEST_FOLDER.search(from_start))
         self._is_docs = "/docs/" in from_start
         self._endings = (*_ENDINGS, *discovered_endings(from_root))
+        if self._is_for_tests:
+            # A host loads these as it works in the folder. Any other prompt here is a sample.
+            self._endings = tuple(each for each in discovered_endings() if each.startswith("/"))
         self._holds_prompts = bool(_PROMPT_FOLDER.search(from_root))
         self._holds_cards = bool(formats.CONTENT_FOLDERS.search(from_root))
 
     def guess(self, name: str, *, cards_anywhere: bool = False) -> Certainty:
         lower = name.lower()
-        if self._skipped and not cards_anywhere:
-            return Certainty.NONE
         if not self._skipped and self._is_prompt(name, lower):
             return Certainty.PROMPT
+        if (self._skipped or self._is_for_tests) and not cards_anywhere:
+            return Certainty.NONE
         in_place = cards_anywhere or self._holds_cards
         if lower.endswith(formats.CONTENT_ENDINGS) or (
             in_place and lower.endswith(formats.CONTENT_ENDINGS_IN_FOLDERS)
@@ -60,7 +65,7 @@ class Folder:
             return True
         if name != lower and as_hosts_spell(f"/{name}").endswith(self._endings):
             return True
-        if self._is_docs or not lower.endswith(formats.PROSE_ENDINGS):
+        if self._is_docs or self._is_for_tests or not lower.endswith(formats.PROSE_ENDINGS):
             return False
         if _INDEX_PAGE.fullmatch(lower):
             return False

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from promptsize.base.patterns import Patterns
+from promptsize.base.lazy import cached_property
+from promptsize.base.patterns import NameIndex, Patterns
 from promptsize.base.progress import checkpoint
 from promptsize.project.analysis import Analysis
 from promptsize.project.budgets.budget_file import BudgetFile
@@ -21,8 +22,13 @@ class Governed:
         self._project = project
         self._at_hand = at_hand
 
-    def paths(self) -> Iterator[tuple[Path, Certainty]]:
+    def paths(self, layer: Layer | None = None) -> Iterator[tuple[Path, Certainty]]:
+        """Yields the prompts that an entry selects, or else all of them."""
         project, done = self._project, set()
+        if layer and layer is not self.budget_file.budget:
+            members = project.selection.members(self.budget_file, layer)
+            yield from ((path, Certainty.PROMPT) for path in members)
+            return
         for path in self._at_hand:
             certainty = project.selection.certainty(path)
             if certainty and self._governs(path) and project.files.is_file(path):
@@ -44,15 +50,18 @@ class Governed:
 
     def selects_any(self, layer: Layer, pattern: Patterns) -> bool:
         budget_file, selection = self.budget_file, self._project.selection
-        for path in self._at_hand:
-            name = budget_file.relative(path)
-            if name and name in pattern and selection.selects(budget_file, layer, path):
+        for name in self._names_at_hand.matching(pattern):
+            if selection.selects(budget_file, layer, budget_file.folder / name):
                 return True
         return any(selection.matching(budget_file, layer, pattern))
 
     def all_names(self) -> list[str]:
         """Lists every file below the budget file, prompt or not."""
         return self._project.files.below(self.budget_file.folder)
+
+    @cached_property
+    def _names_at_hand(self) -> NameIndex:
+        return NameIndex(list(filter(None, map(self.budget_file.relative, self._at_hand))))
 
     def _governs(self, path: Path) -> bool:
         return self._project.budgets.for_file(path) is self.budget_file

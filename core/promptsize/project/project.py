@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from promptsize.base.checkout import as_if_whole
 from promptsize.base.dependencies import FileChange
+from promptsize.base.disk import Disk
 from promptsize.base.errors import PromptsizeError
-from promptsize.base.files import Disk, Files
+from promptsize.base.files import Files
 from promptsize.base.memo import Memo, remembered
 from promptsize.model.measuring.prompt import Bundle
 from promptsize.project.analysis import Analysis, analyse
@@ -50,7 +52,8 @@ class Project:
         layer = Layer(flags, tokenizer=choose_tokenizer(flags))
         if conflict := combine([layer]).conflict:
             raise PromptsizeError(conflict)
-        return cls(Memo(files or Disk()), Invocation(fallback_roots or [Path.cwd()], layer, config))
+        invocation = Invocation(fallback_roots or [Path.cwd()], layer, config)
+        return cls(Memo(as_if_whole(files or Disk(), invocation.fallback_roots)), invocation)
 
     def with_files(self, files: Files) -> "Project":
         return Project(Memo(files), self.budgets.invocation)

@@ -72,7 +72,8 @@ def around(
         if nearest := project.budgets.for_file(paths[0]):
             budget_files[nearest] = None
             for each in project.budgets.above(nearest.folder):
-                bundles |= dict.fromkeys(_holding(each, paths))
+                holding = (layer for path in paths for layer in each.bundles_for(path))
+                bundles |= {BundleKey(each.path, layer.path): None for layer in holding}
     owners = [*(each.path for each in budget_files), *(key.budget_file for key in bundles)]
     return Scope(files, list(dict.fromkeys(owners)), list(bundles))
 
@@ -96,7 +97,7 @@ def split_aliases(
     project: Project, files: Mapping[Path, Certainty]
 ) -> tuple[dict[Path, Certainty], dict[Path, Certainty]]:
     """Returns the prompts to count, each real file once, and the other names that hosts load."""
-    targets = {path: project.files.resolve(path) for path in files if project.files.is_link(path)}
+    targets = {path: project.files.resolve(path) for path in linked(project, files)}
     if not targets:
         return dict(files), {}
     names = {target.name for target in targets.values()}
@@ -113,10 +114,13 @@ def split_aliases(
     return distinct, links
 
 
-def _holding(budget_file: "BudgetFile", paths: Sequence[Path]) -> Iterator[BundleKey]:
-    for name in filter(None, map(budget_file.relative, paths if budget_file.bundles else ())):
-        holding = (layer for layer in budget_file.bundles if name in layer.files)
-        yield from (BundleKey(budget_file.path, layer.path) for layer in holding)
+def linked(project: Project, paths: Iterable[Path]) -> list[Path]:
+    """Lists the paths that are links, or that lie behind one."""
+    found: list[Path] = []
+    for folder, inside in by_folder(paths).items():
+        is_linked = project.budgets.is_linked_folder(folder)
+        found += inside if is_linked else filter(project.files.is_link, inside)
+    return found
 
 
 def _is_alias(project: Project, link: Path, original: Path, certainty: Certainty) -> bool:

@@ -5,14 +5,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from promptsize.base.files import Files, folder_name, is_present
+from promptsize.base.listing import Lister
 from promptsize.base.memo import remembered
 from promptsize.base.patterns import Patterns
-from promptsize.project import discovery
 from promptsize.project.baseline import BASELINE
 from promptsize.project.budgets import file_names
 from promptsize.project.budgets.layers import Layer
 from promptsize.project.budgets.lookup import Budgets
 from promptsize.project.discovery import Certainty
+from promptsize.project.folder_selection import FolderSelection
 from promptsize.syntax.key_path import KeyPath
 
 if TYPE_CHECKING:
@@ -38,16 +39,22 @@ class Selection:
     ) -> Iterator[tuple[Path, Certainty]]:
         """Yields the prompts below a folder. `among` are other files to apply our budgets to.
 
+        A folder that we can't enter stands for those that it may hold, so that it is reported.
         With `ignored`, it also yields those that git ignores or that `exclude` names.
         """
         files = among or self.memo.files
-        folders: dict[str, _Folder] = {}
-        for relative in files.below(start, ignored=ignored):
+        folders: dict[str, FolderSelection] = {}
+        for relative in Lister(files, self._root(start), ignored=ignored).below(start):
             parent, _, name = relative.rpartition("/")
             if parent not in folders:
-                folders[parent] = _Folder(self._budgets, start / parent, start, excluded=ignored)
+                folders[parent] = FolderSelection(
+                    self._budgets, start / parent, start, excluded=ignored
+                )
             folder = folders[parent]
-            if certainty := self._certainty(folder, name, cards_anywhere=cards_anywhere):
+            if not name:
+                if not ignored and folder.may_hide_prompts(files):
+                    yield folder.path, Certainty.PROMPT
+            elif certainty := self._certainty(folder, name, cards_anywhere=cards_anywhere):
                 path = folder.path / name
                 if is_present(files, path):
                     yield path, certainty
@@ -56,7 +63,9 @@ class Selection:
         self, budget_file: "BudgetFile", layer: Layer, pattern: Patterns
     ) -> Iterator[Path]:
         """Yields the files that one pattern of an entry or a bundle selects."""
-        names = self.memo.files.matching(budget_file.folder, pattern)
+        names = self.memo.files.matching(
+            budget_file.folder, pattern, self._root(budget_file.folder)
+        )
         paths = (budget_file.folder / name for name in names)
         return (path for path in paths if self.selects(budget_file, layer, path))
 
@@ -81,52 +90,27 @@ class Selection:
     def _members(self, owner: Path, key: KeyPath) -> list[Path]:
         budget_file = self._budgets.load(owner)
         layer = budget_file.layer_at(key)
-        found = (self.matching(budget_file, layer, pattern) for _, pattern in layer.files.each())
-        return list(dict.fromkeys(path for paths in found for path in paths))
+        found = (self.matching(budget_file, layer, pattern) for _, pattern in layer.files.selecting)
+        paths = dict.fromkeys(path for paths in found for path in paths)
+        is_linked, resolve = self._budgets.is_linked_folder, self.memo.files.resolve
+        if behind_links := [path for path in paths if is_linked(folder_name(path))]:
+            # A linked folder only gives its files a second name.
+            seen = set(map(resolve, paths.keys() - behind_links))
+            for path in behind_links:
+                if resolve(path) in seen:
+                    del paths[path]
+                seen.add(resolve(path))
+        return list(paths)
+
+    def _root(self, folder: Path) -> Path:
+        return self._budgets.outer_top(folder) or self._budgets.root(folder)
 
     @remembered
-    def _from_root(self, folder: str) -> "_Folder":
+    def _from_root(self, folder: str) -> FolderSelection:
         path = Path(f"{folder}/")
-        return _Folder(self._budgets, path, self._budgets.root(path))
+        return FolderSelection(self._budgets, path, self._root(path))
 
-    def _certainty(self, folder: "_Folder", name: str, *, cards_anywhere: bool) -> Certainty:
+    def _certainty(self, folder: FolderSelection, name: str, *, cards_anywhere: bool) -> Certainty:
         if name in file_names.NAMES and self._budgets.is_budget_file(folder.path / name):
             return Certainty.NONE
         return Certainty.NONE if name == BASELINE else folder.certainty(name, cards_anywhere)
-
-
-class _Folder:
-    """Judges the files directly in one folder by name, since a repository can hold very many."""
-
-    def __init__(
-        self, budgets: Budgets, path: Path, start: Path, *, excluded: bool = False
-    ) -> None:
-        """With `excluded`, a file can be a prompt though `exclude` names it."""
-        self.path = path
-        self._heeds_exclude = not excluded
-        self._budget_file = budget_file = budgets.for_folder(path)
-        self._prefix = None
-        if budget_file and path.is_relative_to(budget_file.folder):
-            self._prefix = _prefix(path, budget_file.folder)
-            start = max(start, budget_file.folder, key=lambda each: len(each.parts))
-        root = budgets.root(path)
-        # Outside git the root is wherever the user stands, which may be `prompts/` itself.
-        above = root if budgets.top_level(path) else root.parent
-        self._guesses = discovery.Folder(_prefix(path, above), _prefix(path, start))
-
-    def certainty(self, name: str, cards_anywhere: bool) -> Certainty:
-        certainty = self._guesses.guess(name, cards_anywhere=cards_anywhere)
-        budget_file = self._budget_file
-        if budget_file is None or self._prefix is None:
-            return certainty
-        relative = self._prefix + name
-        layers = (*budget_file.entries, *budget_file.bundles)
-        if certainty < Certainty.PROMPT and any(relative in layer.files for layer in layers):
-            certainty = Certainty.NONE if self.path / name == budget_file.path else Certainty.PROMPT
-        if certainty and self._heeds_exclude and relative in budget_file.exclude:
-            return Certainty.NONE
-        return certainty
-
-
-def _prefix(folder: Path, above: Path) -> str:
-    return "".join(f"{name}/" for name in folder.parts[len(above.parts) :])

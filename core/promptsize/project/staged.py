@@ -5,12 +5,20 @@ from collections.abc import Iterable
 from contextlib import nullcontext
 from pathlib import Path
 
-from promptsize.base import git
-from promptsize.base.dependencies import FileChange
-from promptsize.base.files import Disk, Overlay, StrPath
+from promptsize.base import git, git_index
+from promptsize.base.dependencies import FileChange, Reach
+from promptsize.base.disk import Disk
+from promptsize.base.files import Overlay, StrPath
 from promptsize.project.baseline import BASELINE
 from promptsize.project.budgets import file_names
 from promptsize.project.project import Project
+
+_REACHES: dict[git_index.StagedChange, Reach] = {
+    "edited": "content",
+    "added": "entry",
+    "deleted": "entry",
+    "link": "tree",
+}
 
 
 class StagedDisk(Disk):
@@ -32,18 +40,23 @@ class StagedDisk(Disk):
 def staged_changes(project: Project, named: Iterable[Path], folder: Path) -> list[FileChange]:
     """Adds to the `named` files what pre-commit doesn't pass, such as deletions and links."""
     top = project.budgets.top_level(folder)
-    with git.asking_staged(top) if top else nullcontext(dict) as answer:
+    with git_index.asking_staged(top) if top else nullcontext(dict) as answer:
         root = project.budgets.root(folder)  # Reading the budget file takes as long as git does.
         staged = answer()
-    unnamed = (root / name for name, each in staged.items() if not each.is_plain_file)
-    paths = {*named, *unnamed}
-    # Any other file may be new, as in a commit that is already made, or may lead somewhere else.
-    edited = {
-        root / name for name, each in staged.items() if each.is_plain_file and each.is_modified
+    # After a conflict, pre-commit passes only the files that were merged by hand.
+    unnamed = _REACHES.keys() if top and git.is_merging(top) else ("deleted", "link")
+    # A file that isn't staged may be new, as in a commit that is already made.
+    changes = {
+        path: FileChange(path, _REACHES[staged.get(_name(path, root), "added")])
+        for path in (*named, *(root / name for name, each in staged.items() if each in unnamed))
     }
-    entries = paths - edited
-    changes = [FileChange(path, "entry" if path in entries else "content") for path in paths]
-    return [*changes, *(FileChange(each, "entry") for each in _folders(project, entries, root))]
+    entries = {path for path, reach in changes.values() if reach != "content"}
+    folders = _folders(project, entries, root)
+    return [*changes.values(), *(FileChange(each, "entry") for each in folders)]
+
+
+def _name(path: Path, root: Path) -> str:
+    return path.relative_to(root).as_posix() if path.is_relative_to(root) else ""
 
 
 def is_another_programs(project: Project, path: Path) -> bool:
@@ -61,7 +74,7 @@ def is_another_programs(project: Project, path: Path) -> bool:
 
 def _folders(project: Project, entries: set[Path], root: Path) -> set[Path]:
     """Finds the folders that came or went with these entries: those that hold nothing else."""
-    inside = {path.relative_to(root).as_posix() for path in entries if path.is_relative_to(root)}
+    inside = {_name(path, root) for path in entries} - {""}
     if not inside:
         return set()
     others = (name for name in project.files.below(root) if name not in inside)

@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from promptsize.base import git
+from promptsize.base.errors import PromptsizeError
+from promptsize.base.files import is_inside
 from promptsize.base.writing import Write, write_all
 from promptsize.checks.ceilings import whole_size
 from promptsize.checks.checking import judge
@@ -44,6 +46,8 @@ def update(project: Project, start: Path, *, everything: bool, may_raise: bool) 
     baselines = project.baselines
     existing = baselines.for_folder(start)
     path = existing.path if existing else _folder_for_new(project, start) / BASELINE
+    if not is_inside(project.files, path, project.budgets.top_level(path.parent) or path.parent):
+        raise PromptsizeError(f"{path} is a link to outside the project's root. Delete it first.")
     saved = project.files.read(path) if project.files.is_file(path) else None
     old = existing.ceilings if existing else {}
     report = judge(project, scope.named(project, [path.parent]), baseline=False)

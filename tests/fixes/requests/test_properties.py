@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from promptsize import BudgetExceeded, fit
-from promptsize.base.files import Disk, Overlay
+from promptsize.base.disk import Disk
+from promptsize.base.files import Overlay
 from promptsize.base.text.edits import apply_edits
 from promptsize.fixes.requests.trims import request_trims
 from promptsize.project.project import Project

@@ -23,10 +23,10 @@ def check(governed: "Governed") -> Iterator[Problem]:
 
         yield from (Problem(RULE.name, *each) for each in unused_selections(governed))
     for layer in (*budget_file.entries, *budget_file.bundles):
-        if "files" in budget_file.table(layer) and not layer.files.each():
+        if "files" in budget_file.table(layer) and not layer.files.selecting:
             location = budget_file.locate((*layer.path, "files"))
             yield Problem(RULE.name, location, "This list selects no file.")
-        for index, pattern in layer.files.each():
+        for index, pattern in layer.files.selecting:
             if not governed.selects_any(layer, pattern):
                 location = budget_file.locate((*layer.path, "files", index))
                 line = pattern.lines[0]

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from promptsize.base.errors import PromptsizeError, Unreadable
 from promptsize.base.files import Files, require_inside
 from promptsize.base.guards import CONTAINER_BYTES
-from promptsize.base.patterns import Patterns
+from promptsize.base.patterns import PatternIndex, Patterns
 from promptsize.base.text.source import Location, Source
 from promptsize.model.findings import ALWAYS_ERRORS, RuleName, Severity
 from promptsize.model.settings.costs import LedgerSettings
@@ -46,6 +46,8 @@ class BudgetFile:
         self.budget = self._layer(self._tables.get("budget", {}), ("budget",), read_tokenizer)
         self.entries = self._entries("prompt", read_tokenizer)
         self.bundles = self._entries("bundle", read_tokenizer)
+        self._entry_index = PatternIndex([each.files for each in self.entries])
+        self._bundle_index = PatternIndex([each.files for each in self.bundles])
         self.severities = self._severities()
         self.silenced = {rule for rule, severity in self.severities.items() if severity == "off"}
         self.fit = FitSettings(**self._tables.get("fit", {}))
@@ -78,7 +80,15 @@ class BudgetFile:
 
     def entries_for(self, path: Path) -> list[Layer]:
         name = self.relative(path) if self.entries else None
-        return [entry for entry in self.entries if name and name in entry.files]
+        return [self.entries[at] for at in self._entry_index.matching(name)] if name else []
+
+    def bundles_for(self, path: Path) -> list[Layer]:
+        name = self.relative(path) if self.bundles else None
+        return [self.bundles[at] for at in self._bundle_index.matching(name)] if name else []
+
+    def selects(self, name: str) -> bool:
+        """Tells whether any entry or bundle matches a name, as `relative` spells it."""
+        return bool(self._entry_index.matching(name) or self._bundle_index.matching(name))
 
     def _read(self, files: Files, root: Path | None) -> dict[str, Any]:
         try:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from promptsize.base import git
 from promptsize.base.errors import PromptsizeError
-from promptsize.base.files import folder_name
+from promptsize.base.files import folder_name, folders_down_to
 from promptsize.base.memo import Memo, remembered
 from promptsize.model.settings.prompt import SIZE_LIMITS
 from promptsize.project.budgets import file_names
@@ -72,7 +72,7 @@ class Budgets:
         nearest = self.for_folder(folder)
         if nearest is None or self._forced:
             return [nearest] if nearest else []
-        is_last = nearest.folder in (self.top_level(folder), nearest.folder.parent)
+        is_last = nearest.folder in (self.outer_top(folder), nearest.folder.parent)
         return [nearest] if is_last else [nearest, *self.above(nearest.folder.parent)]
 
     @remembered
@@ -80,6 +80,15 @@ class Budgets:
         if git.is_top_level(folder):
             return folder
         return None if folder == folder.parent else self.top_level(folder.parent)
+
+    @remembered
+    def outer_top(self, folder: Path) -> Path | None:
+        """Finds the top level, passing over the submodules of the repository the user is in."""
+        top = self.top_level(folder)
+        above = top and top != top.parent and self.top_level(top.parent)
+        if not (top and above) or all(each.is_relative_to(top) for each in self._fallback_roots):
+            return top
+        return self.outer_top(above) if git.is_submodule(top) else top
 
     @remembered
     def root(self, folder: Path) -> Path:
@@ -96,8 +105,27 @@ class Budgets:
     def configuration_under(self, budget_file: "BudgetFile | None", path: Path) -> Configuration:
         if budget_file is None:
             return self._configuration(None, ())
-        entries = tuple([entry.path for entry in budget_file.entries_for(path)])
-        return self._configuration(budget_file.path, entries)
+        entries = budget_file.entries_for(path)
+        if budget_file.entries and not entries:
+            entries = self._entries_for_target(budget_file, path)
+        return self._configuration(budget_file.path, tuple([entry.path for entry in entries]))
+
+    def _entries_for_target(self, budget_file: "BudgetFile", path: Path) -> list[Layer]:
+        """A link that no entry selects has the settings of what it leads to."""
+        files = self.memo.files
+        if not (files.is_link(path) or self.is_linked_folder(folder_name(path))):
+            return []
+        real, real_folder = files.resolve(path), files.resolve(budget_file.folder)
+        if not real.is_relative_to(real_folder):
+            return []
+        return budget_file.entries_for(budget_file.folder / real.relative_to(real_folder))
+
+    @remembered
+    def is_linked_folder(self, folder: str) -> bool:
+        """Tells whether the way from the root down to a folder passes through a link."""
+        path = Path(f"{folder}/")
+        root = self.outer_top(path) or self.root(path)
+        return any(map(self.memo.files.is_link, folders_down_to(path, root)[1:]))
 
     def bundle_configuration(self, budget_file: "BudgetFile", layer: Layer) -> Configuration:
         """Combines a bundle's settings with the defaults.
@@ -129,7 +157,7 @@ class Budgets:
         An agent.toml is passed over here, since it governs only its own folder.
         """
         found = self._first(folder, (file_names.OWN, file_names.PYPROJECT))
-        is_last = folder in (self.top_level(folder), folder.parent)
+        is_last = folder in (self.outer_top(folder), folder.parent)
         return found if found or is_last else self._inherited(folder.parent)
 
     def _first(self, folder: Path, names: Sequence[str]) -> "BudgetFile | None":
