@@ -51,8 +51,8 @@ class _Checkout:
         require_size(len(data), limit)
         return data
 
-    def is_file(self, path: Path) -> bool:
-        path = self._followed(path)
+    def is_file(self, path: StrPath) -> bool:
+        path = self._followed(Path(path))
         is_on_disk = self._base.is_file(path) and path not in self._missing.links
         return is_on_disk or path in self._missing.blobs
 

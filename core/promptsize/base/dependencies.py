@@ -44,8 +44,9 @@ class RecordingFiles:
         require_content(data)
         return data
 
-    def is_file(self, path: Path) -> bool:
-        return self.base.is_file(self._probed(path))
+    def is_file(self, path: StrPath) -> bool:
+        self.noted.add(Dependency("presence", str(path)))
+        return self.base.is_file(path)
 
     def is_folder(self, path: Path) -> bool:
         return self.base.is_folder(self._probed(path))
@@ -80,6 +81,16 @@ class RecordingFiles:
         self.noted.add(Dependency("listing", str(folder), names))
         likely = (each for each in self.base.below(folder) if each.endswith(names))
         return [each for each in likely if each.rpartition("/")[2] in names]
+
+    def present_in(self, folder: str, names: Sequence[str]) -> list[str]:
+        """Lists those of some names that a folder has, as a first step to finding their roles."""
+        base, present = self.base, []
+        for name in names:
+            path = os.path.join(folder, name)
+            self.noted.add(Dependency("role", path))
+            if base.is_file(path) or base.is_link(path):
+                present.append(name)
+        return present
 
     def note_as_role(self, path: Path) -> None:
         """Says that all that was just asked about a file was to find its role."""

@@ -36,7 +36,7 @@ class Disk:
         except OSError as error:
             raise Unreadable(f"The file can't be read: {error.strerror}.") from None
 
-    def is_file(self, path: Path) -> bool:
+    def is_file(self, path: StrPath) -> bool:
         mode = self._mode(str(path))
         return stat.S_ISREG(mode) or (stat.S_ISLNK(mode) and os.path.isfile(path))
 

@@ -19,7 +19,7 @@ class Files(Protocol):
     def read(self, path: Path, limit: int = TEXT_BYTES) -> bytes:
         """Returns a file's bytes, or raises `Unreadable`."""
 
-    def is_file(self, path: Path) -> bool: ...
+    def is_file(self, path: StrPath) -> bool: ...
 
     def is_folder(self, path: Path) -> bool: ...
 
@@ -58,8 +58,8 @@ class Overlay:
         require_size(len(data), limit)
         return data
 
-    def is_file(self, path: Path) -> bool:
-        return path in self._contents or self.base.is_file(path)
+    def is_file(self, path: StrPath) -> bool:
+        return Path(path) in self._contents or self.base.is_file(path)
 
     def is_folder(self, path: Path) -> bool:
         return self.base.is_folder(path)

@@ -51,8 +51,8 @@ class GitFiles:
             return Disk().read(stored, limit)
         return data
 
-    def is_file(self, path: Path) -> bool:
-        name = self._name(self.resolve(path))
+    def is_file(self, path: StrPath) -> bool:
+        name = self._name(self.resolve(Path(path)))
         return name in self._blobs and name not in self._links
 
     def is_folder(self, path: Path) -> bool:

@@ -1,6 +1,6 @@
 """Remembers what was worked out from files, until a file that it came from changes."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
 from functools import wraps
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar, TypeVarTuple
@@ -65,16 +65,17 @@ class Memo:
         """Lists the dependencies of the value that is being worked out."""
         return tuple(self.files.noted)
 
-    def touched_by(self, changes: Sequence[FileChange]) -> Set[Dependency]:
-        """Returns the dependencies noted so far that these changes touch."""
-        return set(filter(Invalidation(changes, self._routes).touches, self.files.noted))
+    def touched_by(
+        self, changes: Sequence[FileChange], among: Iterable[Dependency]
+    ) -> Set[Dependency]:
+        return set(filter(Invalidation(changes, self._routes).touches, among))
 
     def forget(self, changes: Sequence[FileChange]) -> None:
         """Drops the values that these changes make stale. Call it after the files have changed."""
         if any(reach != "content" or path.name == ".gitignore" for path, reach in changes):
             self.files.forget_listings()
             self._routes = Routes(self.files.base)
-        if stale := self.touched_by(changes):
+        if stale := self.touched_by(changes, self.files.noted):
             self.files.noted -= stale
             self._entries = {
                 key: entry

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from promptsize.base.dependencies import FileChange
 from promptsize.base.disk import Disk
+from promptsize.base.files import StrPath
 from promptsize.base.guards import TEXT_BYTES
 
 
@@ -27,8 +28,8 @@ class WatchedDisk(Disk):
     def read(self, path: Path, limit: int = TEXT_BYTES) -> bytes:
         return super().read(self._watched(path), limit)
 
-    def is_file(self, path: Path) -> bool:
-        return super().is_file(self._watched(path))
+    def is_file(self, path: StrPath) -> bool:
+        return super().is_file(self._watched(Path(path)))
 
     def is_folder(self, path: Path) -> bool:
         return super().is_folder(self._watched(path))

@@ -50,7 +50,11 @@ def affected(project: Project, named: Iterable[Path], folder: Path) -> Scope:
     ]
     # Every prompt asks for the role of a pyproject.toml, which most edits leave as it was.
     unchanged = (path for path, _ in changes if is_another_programs(project, path))
-    stale = project.memo.touched_by(changes) - {Dependency("role", str(p)) for p in unchanged}
+    asked = set[Dependency]().union(
+        *(each for _, each in (*of_files, *of_bundles, *of_budget_files))
+    )
+    asked -= {Dependency("role", str(path)) for path in unchanged}
+    stale = project.memo.touched_by(changes, asked)
     touched = _touched(of_files, stale)
     touched += _newly_counted_links(project, _only(files, linked), touched, changes)
     found = scope.around(project, _only(files, touched), [])

@@ -18,13 +18,13 @@ class FolderSelection:
         self._heeds_exclude = not excluded
         self._budget_file = budget_file = budgets.for_folder(path)
         self._prefix = None
-        # Where nothing marks a project every folder above counts, wherever the user stands.
-        above = Path(path.anchor)
+        above = None
         if budget_file and path.is_relative_to(budget_file.folder):
             self._prefix = _prefix(path, budget_file.folder)
             start = max(start, budget_file.folder, key=lambda each: len(each.parts))
             above = budget_file.folder.parent
-        above = budgets.outer_top(path) or above
+        # Where nothing marks a project every folder above counts, wherever the user stands.
+        above = budgets.outer_top(path) or above or Path(path.anchor)
         self._guesses = discovery.Folder(_prefix(path, above), _prefix(path, start))
 
     def certainty(self, name: str, cards_anywhere: bool) -> Certainty:
@@ -78,4 +78,4 @@ def _is_forbidden(files: Files, folder: Path) -> bool:
 
 
 def _prefix(folder: Path, above: Path) -> str:
-    return "".join(f"{name}/" for name in folder.parts[len(above.parts) :])
+    return "/".join((*folder.parts[len(above.parts) :], ""))

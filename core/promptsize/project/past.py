@@ -32,8 +32,8 @@ class PastFiles:
         real = self.resolve(path)
         return self._holder(real).read(real, limit)
 
-    def is_file(self, path: Path) -> bool:
-        real = self.resolve(path)
+    def is_file(self, path: StrPath) -> bool:
+        real = self.resolve(Path(path))
         return self._holder(real).is_file(real)
 
     def is_folder(self, path: Path) -> bool:

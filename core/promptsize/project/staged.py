@@ -27,7 +27,7 @@ class StagedDisk(Disk):
     def __init__(self) -> None:
         super().__init__(untracked=False)
 
-    def is_file(self, path: Path) -> bool:
+    def is_file(self, path: StrPath) -> bool:
         return super().is_file(path) and not self._is_hidden(str(path))
 
     def is_link(self, path: StrPath) -> bool:

@@ -33,6 +33,12 @@ class Governance(NamedTuple):
     root: Path
 
 
+class _Nearest(NamedTuple):
+    own: "BudgetFile | None"
+    inherited: "BudgetFile | None"
+    """What the folders below get. An agent.toml governs only its own."""
+
+
 class Budgets:
     def __init__(self, memo: Memo, invocation: Invocation) -> None:
         self.memo = memo
@@ -53,12 +59,9 @@ class Budgets:
         root = self.top_level(path.parent) or path.parent
         return BudgetFile(path, self.memo.files, root, named=path == self._forced)
 
-    @remembered
     def for_folder(self, folder: Path) -> "BudgetFile | None":
         """Finds the budget file that governs the files directly in a folder."""
-        if self._forced:
-            return self.load(self._forced)
-        return self._first(folder, (file_names.OWN, file_names.AGENT)) or self._inherited(folder)
+        return self.load(self._forced) if self._forced else self._nearest(folder).own
 
     def for_file(self, path: Path) -> "BudgetFile | None":
         return self.governance_of(path).budget_file
@@ -81,14 +84,10 @@ class Budgets:
             return folder
         return None if folder == folder.parent else self.top_level(folder.parent)
 
-    @remembered
     def outer_top(self, folder: Path) -> Path | None:
         """Finds the top level, passing over the submodules of the repository the user is in."""
         top = self.top_level(folder)
-        above = top and top != top.parent and self.top_level(top.parent)
-        if not (top and above) or all(each.is_relative_to(top) for each in self._fallback_roots):
-            return top
-        return self.outer_top(above) if git.is_submodule(top) else top
+        return top and self._superproject(top)
 
     @remembered
     def root(self, folder: Path) -> Path:
@@ -140,6 +139,13 @@ class Budgets:
         return self._combine([budget_file.budget._replace(values=defaults), layer])
 
     @remembered
+    def _superproject(self, top: Path) -> Path:
+        is_user_inside = all(each.is_relative_to(top) for each in self._fallback_roots)
+        if is_user_inside or not git.is_submodule(top):
+            return top
+        return self.outer_top(top.parent) or top
+
+    @remembered
     def _holds_budget(self, path: Path) -> bool:
         holds = file_names.is_budget_file(self.memo.files, path)
         self.memo.files.note_as_role(path)
@@ -151,18 +157,20 @@ class Budgets:
         return Governance(self.for_folder(path), self.root(path))
 
     @remembered
-    def _inherited(self, folder: Path) -> "BudgetFile | None":
-        """Finds the nearest budget file in or above a folder.
-
-        An agent.toml is passed over here, since it governs only its own folder.
-        """
-        found = self._first(folder, (file_names.OWN, file_names.PYPROJECT))
-        is_last = folder in (self.outer_top(folder), folder.parent)
-        return found if found or is_last else self._inherited(folder.parent)
-
-    def _first(self, folder: Path, names: Sequence[str]) -> "BudgetFile | None":
-        paths = filter(self.is_budget_file, (folder / name for name in names))
-        return next(map(self.load, paths), None)
+    def _nearest(self, folder: Path) -> _Nearest:
+        found = {}
+        # Paths are slow to make, and nearly every folder has none of these.
+        for name in self.memo.files.present_in(str(folder), file_names.NAMES):
+            if self.is_budget_file(folder / name):
+                found[name] = folder / name
+        own = found.get(file_names.OWN) or found.get(file_names.AGENT)
+        if passed_on := found.get(file_names.OWN) or found.get(file_names.PYPROJECT):
+            inherited: BudgetFile | None = self.load(passed_on)
+        elif folder.name and folder != self.outer_top(folder):
+            inherited = self._nearest(folder.parent).inherited
+        else:
+            inherited = None
+        return _Nearest(self.load(own) if own else inherited, inherited)
 
     @remembered
     def _configuration(self, path: Path | None, entries: tuple[KeyPath, ...]) -> Configuration:
