@@ -1,6 +1,9 @@
 import pytest
 
 import promptsize
+from promptsize.base.text.edits import apply_edits
+from promptsize.fixes.quick_fixes import QuickFixes
+from promptsize.project.project import Project
 from tests.workspace import pointed_at, words
 
 ENTRY = '[[prompt]]\nfiles = ["*.md"]\n'
@@ -126,3 +129,14 @@ def test_model_and_tokenizer_are_one_setting(workspace):
         ("cl100k_base", True),
         ("estimate", False),
     ]
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "meant"), [("model", "gtp-4o", "gpt-4o"), ("tokenizer", "lama3", "llama3")]
+)
+def test_a_misspelt_model_has_a_quick_fix(workspace, key, typed, meant):
+    text = f'[budget]\n{key} = "{typed}"\n'
+    path = workspace.write({"promptsize.toml": text}).folder / "promptsize.toml"
+    [fix] = QuickFixes(Project.open(), path).at(0, len(text))
+    [edits] = fix.changes.values()
+    assert apply_edits(text, edits) == text.replace(typed, meant)

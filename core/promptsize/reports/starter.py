@@ -15,7 +15,6 @@ from promptsize.base.patterns import Patterns, escaped, exact_pattern
 from promptsize.base.writing import Write, write_all
 from promptsize.checks.checking import Report, count_only, judge
 from promptsize.model.measuring.prompt import MeasuredPrompt
-from promptsize.model.wording import counted
 from promptsize.project import scope
 from promptsize.project.budgets import file_names
 from promptsize.project.discovery import is_conventional, usual_pattern
@@ -101,7 +100,7 @@ def _entry(
     table: dict[str, object] = {"files": files.multiline(len(files) > _MOST_LISTED)}
     if not has_limit:
         table["max_input_tokens"] = room_for(largest.tokens)
-    size = counted(largest.tokens, "token", largest.exact)
+    size = largest.precision.counted(largest.tokens, "token")
     heading = kind if "." in kind else kind[0].upper() + kind[1:]
     comment = f"# {heading}: {len(names):,}, the largest with {size}."
     return f"{comment}\n[[prompt]]\n{tomlkit.dumps(table)}"

@@ -24,6 +24,7 @@ from promptsize.project.budgets.layers import (
 from promptsize.project.budgets.schema import SETTINGS, budget_file_shape
 from promptsize.syntax.key_path import KeyPath
 from promptsize.syntax.toml_document import TomlDocument
+from promptsize.tokenizers import UnknownTokenizer
 
 
 class BudgetFile:
@@ -154,7 +155,8 @@ class BudgetFile:
         try:
             tokenizer = choose_tokenizer(values, read_tokenizer)
         except PromptsizeError as error:
-            self.mistakes.append(Mistake((*path, named[0]), str(error)))
+            meant = error.correction if isinstance(error, UnknownTokenizer) else None
+            self.mistakes.append(Mistake((*path, named[0]), str(error), correction=meant))
             del values[named[0]]
             tokenizer = None
         return Layer(values, path, tokenizer, Patterns(table.get("files", ())))

@@ -35,10 +35,6 @@ class Comparison(NamedTuple):
     def after(self) -> int:
         return sum(change.after or 0 for change in self.changes)
 
-    @property
-    def exact(self) -> bool:
-        return all(change.exact for change in self.changes)
-
 
 def compare(project: Project, folder: Path, ref: str) -> Comparison:
     top = git.top_level(folder)
