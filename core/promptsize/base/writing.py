@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from promptsize.base.errors import PromptsizeError
 
@@ -20,7 +20,7 @@ class Write(NamedTuple):
 def write_all(writes: Sequence[Write]) -> None:
     """Writes all the files or none.
 
-    Each is whole at every moment, and a symlink stays a symlink.
+    A symlink stays a symlink, and hard links stay one file.
     """
     staged: list[Path] = []
     done: list[Write] = []
@@ -32,14 +32,15 @@ def write_all(writes: Sequence[Write]) -> None:
             if _content(write.path) != write.old:
                 raise changed_meanwhile(write.path)
             done.append(write)
-            os.replace(temporary, _real(write.path))
-    except BaseException:
-        for write in done:
-            _undo(write)
+            _put(write, temporary)
+    except BaseException as error:
+        _discard(staged)
+        if stuck := [str(write.path) for write in done if not _undone(write)]:
+            names = ", ".join(stuck)
+            raise PromptsizeError(f"Writing failed ({error}). Still changed: {names}.") from error
         raise
     finally:
-        for temporary in staged:
-            temporary.unlink(missing_ok=True)
+        _discard(staged)
 
 
 def changed_meanwhile(path: Path) -> PromptsizeError:
@@ -72,13 +73,69 @@ def _copy_permissions(source: Path, target: Path) -> None:
     shutil.copymode(source, target)
 
 
-def _undo(write: Write) -> None:
-    if _content(write.path) != write.new:
-        return
+def _put(write: Write, temporary: Path) -> None:
+    """Swaps the staged file in where it can, since the file is then whole at every moment."""
+    target = _real(write.path)
     if write.old is None:
-        _real(write.path).unlink()
-    else:
-        os.replace(_staged(write.path, write.old), _real(write.path))
+        os.replace(temporary, target)
+        return
+    if target.stat().st_nlink < 2:
+        # Windows refuses while another program holds the file open.
+        with suppress(PermissionError):
+            os.replace(temporary, target)
+            return
+    _overwrite(target, write.old, write.new)
+
+
+def _overwrite(path: Path, old: bytes, new: bytes) -> None:
+    """Writes in place. A copy stands by for as long as the file is neither old nor new."""
+    with open(path, "r+b", buffering=0) as file:
+        copy = _staged(path, old)
+        try:
+            _fill(file, new)
+        except BaseException:
+            try:
+                _fill(file, old)
+            except OSError as error:
+                raise PromptsizeError(
+                    f"{path} could be neither written nor restored ({error.strerror}). "
+                    f"What it held is in {copy}."
+                ) from error
+            copy.unlink()
+            raise
+        copy.unlink()
+
+
+def _fill(file: BinaryIO, data: bytes) -> None:
+    # Cutting it short comes last, so that the old text keeps its room on a full disk.
+    done = file.seek(0)
+    while done < len(data):
+        done += file.write(data[done:])
+    file.truncate()
+    os.fsync(file.fileno())
+
+
+def _undone(write: Write) -> bool:
+    """Takes a write back, unless something else has been saved since. Tells whether it could."""
+    staged = []
+    try:
+        if _content(write.path) != write.new:
+            return True
+        if write.old is None:
+            _real(write.path).unlink()
+        else:
+            staged.append(_staged(write.path, write.old))
+            _put(Write(write.path, write.new, write.old), *staged)
+    except OSError:
+        return False
+    finally:
+        _discard(staged)
+    return True
+
+
+def _discard(temporaries: Sequence[Path]) -> None:
+    for temporary in temporaries:
+        temporary.unlink(missing_ok=True)
 
 
 def _content(path: Path) -> bytes | None:
