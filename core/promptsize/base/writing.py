@@ -2,12 +2,15 @@
 
 import os
 import shutil
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from promptsize.base.errors import PromptsizeError
+
+Inode = tuple[int, int]
 
 
 class Write(NamedTuple):
@@ -47,6 +50,24 @@ def changed_meanwhile(path: Path) -> PromptsizeError:
     return PromptsizeError(f"{path} changed after it was read, so nothing is written. Try again.")
 
 
+def shared_inode(path: Path) -> Inode | None:
+    """Returns what the hard-linked names of a file have in common, or None if it has one name."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if status.st_nlink > 1 else None
+
+
+def hard_links(folder: Path, others: Iterable[Path]) -> Mapping[Inode, list[Path]]:
+    """Groups the names that one write would change, among a folder's own and some others."""
+    found = defaultdict(list)
+    for path in {*folder.iterdir(), *others}:
+        if inode := shared_inode(path):
+            found[inode].append(path)
+    return found
+
+
 def _staged(path: Path, data: bytes) -> Path:
     """Writes a temporary file that can take the place of `path`."""
     target = _real(path)
@@ -79,7 +100,7 @@ def _put(write: Write, temporary: Path) -> None:
     if write.old is None:
         os.replace(temporary, target)
         return
-    if target.stat().st_nlink < 2:
+    if not shared_inode(target):
         # Windows refuses while another program holds the file open.
         with suppress(PermissionError):
             os.replace(temporary, target)

@@ -22,6 +22,7 @@ _OTHER_CODE = (
     *(".c", ".cc", ".cpp", ".cs", ".dart", ".ex", ".go", ".h", ".ipynb", ".java", ".kt", ".lua"),
     *(".php", ".rb", ".rs", ".scala", ".sh", ".svelte", ".swift", ".vue"),
 )
+_OTHER_PROMPT_LANGUAGES = {".baml": "BAML", ".poml": "POML"}
 
 
 class Format(NamedTuple):
@@ -68,7 +69,7 @@ FORMATS = (
     Format("javascript", "code.readers.typescript:JAVASCRIPT", (".js", ".jsx", ".mjs", ".cjs"),
            ("js",), selects=True),
     Format("markdown", "prose", (".md", ".mdc", ".mdx", ".markdown"), ("md",), is_prose=True),
-    Format("text", "prose:TEXT", (), ("txt", "plain"), is_prose=True),
+    Format("text", "prose:TEXT", (".txt",), ("txt", "plain"), is_prose=True),
 )
 # fmt: on
 NAMES = tuple(each.name for each in FORMATS)
@@ -97,6 +98,13 @@ def size_limit(path: Path) -> int:
 
 def is_prose(prompt: Prompt) -> bool:
     return _candidates("", prompt.format)[0].is_prose
+
+
+def is_known(path: Path, settings: Settings) -> bool:
+    """Tells whether a file's name or `parse_as` says what it is. Any other is only read as text."""
+    ending = _ending(path)
+    by_name = any(ending.endswith(each.endings) for each in FORMATS) or kind_of(path)
+    return bool(settings.parse_as or by_name)
 
 
 def may_include_files(path: Path, settings: Settings) -> bool:
@@ -182,6 +190,11 @@ def _worth_trying(reading: Reading, guessing: bool) -> Iterable[Format]:
     if guessing:
         looks = ((each, each.reader.resembles) for each in found if each.by_content)
         return (each for each, resembles in looks if resembles and resembles(reading.data))
+    if not settings.parse_as and (language := _OTHER_PROMPT_LANGUAGES.get(_ending(path))):
+        raise Unrecognised(
+            f"promptsize doesn't read {language}, so it can't tell what this file sends. Check the "
+            'rendered prompt, or count the whole file with parse_as = "text".'
+        )
     if settings.select and found[-1].selects:
         return found[-1:]
     if not settings.parse_as and path.name.lower().endswith(_OTHER_CODE):
