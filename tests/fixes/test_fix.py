@@ -6,36 +6,14 @@ import pytest
 
 from tests.workspace import words
 
-PROMPT = f"# Role\n{words(5)}\n# Steps\n{words(20)} \n# Tone\n{words(2)}\n# Story\n{words(40)}\n"
 EXAMPLES = f"# Steps\n{words(5)}\n# Example\n{words(20)}\n"
 
 
-def test_a_refusal_writes_nothing_and_says_what_would_do(workspace):
-    workspace.write({"p.md": PROMPT})
-    [refusal] = workspace.json("fix", "--lossy", "p.md", "--max-input-tokens", 65)["refusals"]
-    options = [(each["title"], each["tokens"], each["enough"]) for each in refusal["drop"]]
-    assert options == [("Steps", 24, True), ("Story", 44, True), ("Tone", 6, False)]
-    assert workspace.read("p.md") == PROMPT
-
-
-@pytest.mark.parametrize(("title", "reason"), [("Role", "never-trim"), ("Stroy", '"Story"?')])
-def test_a_drop_that_cannot_be_made_is_explained(workspace, title, reason):
-    workspace.write({"p.md": PROMPT})
-    status, out, _ = workspace.run("fix", "p.md", "--max-input-tokens", 80, "--drop", title)
-    assert (status, reason in out, workspace.read("p.md")) == (1, True, PROMPT)
-
-
-def test_diff_writes_nothing(workspace):
-    status, out, _ = workspace.write({"p.md": "a \nb\n"}).run("fix", "--diff", "p.md")
-    assert (status, workspace.read("p.md")) == (0, "a \nb\n")
-    assert "--- a/p.md\n+++ b/p.md\n@@ -1,2 +1,2 @@\n-a \n+a\n b\n" in out
-
-
 def test_mode_and_symlink_are_kept(workspace):
-    workspace.write({"real.md": "a \n", "link.md": Path("real.md")})
+    workspace.write({"real.md": "a. \n", "link.md": Path("real.md")})
     Path("real.md").chmod(0o750)
     assert workspace.run("fix", "link.md", "real.md").status == 0
-    assert (workspace.read("real.md"), os.readlink("link.md")) == ("a\n", "real.md")
+    assert (workspace.read("real.md"), os.readlink("link.md")) == ("a.\n", "real.md")
     assert Path("real.md").stat().st_mode & 0o777 == 0o750
     assert sorted(os.listdir()) == ["link.md", "real.md"]
 
@@ -46,8 +24,8 @@ def test_an_interrupted_write_leaves_the_file_whole(workspace, monkeypatch):
 
     monkeypatch.setattr(os, "fsync", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        workspace.write({"p.md": "a \n"}).run("fix", "p.md")
-    assert (workspace.read("p.md"), os.listdir()) == ("a \n", ["p.md"])
+        workspace.write({"p.md": "a. \n"}).run("fix", "p.md")
+    assert (workspace.read("p.md"), os.listdir()) == ("a. \n", ["p.md"])
 
 
 @pytest.mark.parametrize(
@@ -134,7 +112,65 @@ def test_text_that_is_protected_under_another_name_stays(workspace, protecting, 
 
 @pytest.mark.parametrize(("heading", "kept"), [("Safety", True), ("Steps", False)])
 def test_what_a_protected_section_of_a_template_includes_stays(workspace, heading, kept):
-    parts = {"prompts/outer.j2": "a \n{% include 'inner.j2' %}", "prompts/inner.j2": "b \nc"}
+    parts = {"prompts/outer.j2": "a. \n{% include 'inner.j2' %}", "prompts/inner.j2": "b. \nc"}
     workspace.write({"prompts/main.j2": f"# {heading}\n{{% include 'outer.j2' %}}\n", **parts})
     assert workspace.commit().run("fix").status == 0
     assert [workspace.read(name) == text for name, text in parts.items()] == [kept, kept]
+
+
+def test_hard_linked_names_are_one_file(workspace):
+    budget = "[[prompt]]\nfiles = ['CLAUDE.md']\nmax_input_tokens = 20"
+    workspace.write({"promptsize.toml": budget, "AGENTS.md": EXAMPLES})
+    os.link("AGENTS.md", "CLAUDE.md")
+    assert [each["path"] for each in workspace.json("fix", "--lossy")["changes"]] == ["CLAUDE.md"]
+    assert workspace.read("AGENTS.md") == f"# Steps\n{words(5)}\n"
+    assert os.path.samefile("AGENTS.md", "CLAUDE.md")
+
+
+@pytest.mark.parametrize(
+    ("files", "status"),
+    [
+        ({"promptsize.toml": "[[prompt]]\nfiles = ['b.md']\nnever_trim = ['Example']"}, 1),
+        ({"CLAUDE.md": "# Safety\n@b.md"}, 1),
+        ({"CLAUDE.md": "# Steps\n@b.md"}, 0),
+    ],
+)
+def test_text_that_is_protected_under_a_hard_linked_name_stays(workspace, files, status):
+    workspace.write({"a.md": EXAMPLES, **files})
+    os.link("a.md", "b.md")
+    assert workspace.run("fix", "--lossy", "a.md", "--max-input-tokens", 20).status == status
+    assert (workspace.read("b.md") == EXAMPLES) == bool(status)
+
+
+@pytest.mark.parametrize(
+    ("name", "setting", "is_edited"),
+    [
+        ("p.tpl", "", False),
+        ("Makefile", "", False),
+        ("p.tpl", "parse_as = 'text'", True),
+        ("p.txt", "", True),
+        (".cursorrules", "", True),
+    ],
+)
+@pytest.mark.parametrize("flags", [[], ["--lossy"]])
+def test_only_a_file_of_a_known_kind_is_edited(workspace, name, setting, is_edited, flags):
+    budget = f"[[prompt]]\nfiles = ['{name}']\nmax_input_tokens = 20\n{setting}"
+    text = f"Hello. \n{EXAMPLES}"
+    status, out, _ = workspace.write({"promptsize.toml": budget, name: text}).run("fix", *flags)
+    assert (workspace.read(name) != text, "parse_as" not in out) == (is_edited, is_edited)
+    assert status == bool(flags and not is_edited)
+
+
+@pytest.mark.parametrize(("name", "language"), [("p.baml", "BAML"), ("p.poml", "POML")])
+def test_a_prompt_language_that_we_dont_read_is_refused_by_name(workspace, name, language):
+    [finding] = workspace.write({name: "Hello."}).json("check", name)["findings"]
+    assert (finding["rule"], language in finding["message"]) == ("unreadable", True)
+    workspace.write({"promptsize.toml": f"[[prompt]]\nfiles = ['{name}']\nparse_as = 'text'"})
+    assert workspace.findings(name) == []
+
+
+def test_a_prompt_that_fits_is_not_trimmed_for_its_neighbour(workspace):
+    budget = "[[prompt]]\nfiles = ['p.py']\nselect = ['*']\nmax_input_tokens = 21"
+    source = f'A = "Be **brief**."\nB = "Be **{words(19)}**."\n'
+    workspace.write({"promptsize.toml": budget, "p.py": source}).run("fix", "--lossy")
+    assert workspace.read("p.py") == f'A = "Be **brief**."\nB = "Be {words(19)}."\n'

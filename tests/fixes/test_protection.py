@@ -203,6 +203,32 @@ def test_outside_git_the_working_folder_and_a_prompts_own_protect_it(workspace, 
     assert workspace.read("prompts/rules.md") == UNTIDY
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"prompts/a.j2": 'OPEN\n{% include "rules.md" %}\nCLOSE', **RULES},
+        {
+            "prompts/a.j2": 'OPEN\n{% include "b.inc" %}\nCLOSE',
+            "prompts/b.inc": '{% include "rules.md" %}',
+            **RULES,
+        },
+        {
+            "prompts/base.j2": "OPEN\n{% block rules %}{% endblock %}\nCLOSE",
+            "prompts/a.j2": EXTENDS + BLOCK.format(UNTIDY),
+        },
+        {"p.py": f'{CONSTANT}P = f"""OPEN\n{{RULES}}\nCLOSE"""', **PYTHON},
+        {"p.py": f'{CONSTANT}A = "OPEN\\n"\nP = A + RULES + "\\nCLOSE"', **PYTHON},
+    ],
+)
+@pytest.mark.parametrize(
+    ("opening", "closing", "changes"), [("```", "```", 0), ("<a>", "</a>", 0), ("So", "End", 1)]
+)
+def test_text_taken_into_a_fence_or_a_tag_isnt_tidied(workspace, files, opening, closing, changes):
+    for name, text in files.items():
+        workspace.write({name: text.replace("OPEN", opening).replace("CLOSE", closing)})
+    assert len(workspace.commit().json("fix")["changes"]) == changes
+
+
 def test_a_protected_variable_doesnt_protect_the_whole_constant_that_holds_it(workspace):
     source = f'A = f"""# Safety\n{{user}}\n# Steps\n{UNTIDY}"""\nP = f"{{A}}"'
     workspace.write({"p.py": source, **PYTHON}).run("fix")

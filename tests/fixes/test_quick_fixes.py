@@ -8,6 +8,7 @@ from tests.workspace import words
 # "#", the title and each line break are one token, so a section is 4 more than its words.
 ROLE, STEPS = f"# Role\n{words(6)}\n", f"# Steps\n{words(16)}\n"
 EXAMPLES = "# Examples\n" + "".join(f"## {name}\n{words(26)}\n" for name in "ABC")
+OWN_ENTRY = "[[prompt]]\nfiles = ['system.md']\nmax_lines = 1\n"
 
 
 def offered(workspace, files):
@@ -35,7 +36,7 @@ def budget(tokens):
             70,
             f"{ROLE}{STEPS[:-1]}▮\n{EXAMPLES}",
             [
-                "Trim to fit (−60 tokens, fits)",
+                "Trim to fit: remove the last 2 examples (−60 tokens, fits)",
                 'Remove "Steps" (−20 tokens)',
                 "Remove the last 2 examples (−60 tokens, fits)",
                 "Raise this prompt's budget to 200",
@@ -46,6 +47,16 @@ def budget(tokens):
             20,
             f"▮{ROLE}{STEPS}",
             ["Raise this prompt's budget to 100", 'Unmark "Role" as never-trim'],
+        ),
+        (
+            10,
+            f"{ROLE}▮{EXAMPLES}",
+            [
+                'Trim to fit: remove "Examples", including all 3 examples (−93 tokens, fits)',
+                'Remove "Examples", including all 3 examples (−93 tokens, fits)',
+                "Raise this prompt's budget to 200",
+                'Mark "Examples" as never-trim',
+            ],
         ),
         (99, f"{ROLE}▮{STEPS}", ['Mark "Steps" as never-trim']),
         (99, f"{ROLE}{STEPS}▮", []),
@@ -72,6 +83,11 @@ def test_offers(workspace, tokens, text, expected):
             "[[prompt]]\nfiles = ['/system.md']\nmax_lines = 100 # tight\n\n[rules]\n",
         ),
         (
+            "promptsize.toml",
+            "[[prompt]]\nfiles = ['system.md']\nmax_lines = 1\n[[prompt]]\nfiles = ['*.md']\n",
+            "[[prompt]]\nfiles = ['system.md']\nmax_lines = 100\n[[prompt]]\nfiles = ['*.md']\n",
+        ),
+        (
             "pyproject.toml",
             "[[tool.promptsize.prompt]]\nfiles = ['*.md']\nmax_lines = 1\n\n[tool.x]\ny = 1\n",
             "[[tool.promptsize.prompt]]\nfiles = ['*.md']\nmax_lines = 1\n\n"
@@ -83,6 +99,25 @@ def test_offers(workspace, tokens, text, expected):
 def test_raising_a_budget_keeps_the_rest_of_the_file(workspace, name, before, after):
     apply(workspace, offered(workspace, {name: before, "system.md": f"▮{STEPS}"}), "Raise")
     assert workspace.read(name) == after
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"promptsize.toml": OWN_ENTRY, "other/system.md": ""},
+        {"promptsize.toml": f"{OWN_ENTRY}[[prompt]]\nfiles = ['*.md']\nmax_lines = 1\n"},
+    ],
+)
+def test_an_entry_that_is_shared_or_overruled_is_not_raised(workspace, files):
+    apply(workspace, offered(workspace, {**files, "system.md": f"▮{STEPS}"}), "Raise")
+    assert workspace.read("promptsize.toml").startswith(files["promptsize.toml"])
+    assert workspace.findings() == []
+
+
+def test_a_file_of_an_unknown_kind_only_has_its_budget_raised(workspace):
+    entry = "[[prompt]]\nfiles = ['p.tpl']\nmax_input_tokens = 30"
+    fixes = offered(workspace, {"promptsize.toml": entry, "p.tpl": f"▮{STEPS}{EXAMPLES}"})
+    assert [fix.title for fix in fixes] == ["Raise this prompt's budget to 200"]
 
 
 def test_a_context_window_is_not_raised(workspace):
@@ -102,7 +137,7 @@ def test_a_context_window_is_not_raised(workspace):
         ),
         ({"system.md": "# A\n<!-- never▮trim -->"}, "Change to <!-- never-trim -->"),
         ({"system.md": f"# Role\na\n▮{STEPS}", **budget(15)}, 'Remove "Steps"'),
-        ({"system.md": f"a\n```\n▮{words(20)}\n```\n", **budget(15)}, "Remove this code block"),
+        ({"system.md": f"a\n```\n▮{words(20)}\n```\n", **budget(15)}, "Remove the code block"),
         (
             {"a.md": f"▮{STEPS}", "promptsize.toml": "[[bundle]]\nfiles = ['a.md']\nmax_lines = 1"},
             "Raise",

@@ -135,11 +135,11 @@ def test_no_new_file_is_offered_to_an_editor_that_cannot_make_one(editor, worksp
 
 @pytest.mark.parametrize("only", ["source", "source.fixAll", "source.fixAll.promptsize"])
 def test_fix_all_makes_only_the_safe_trims(editor, over, only):
-    editor.replace(NAME, len(TRIMMABLE), len(TRIMMABLE), "\r\n\r\n\r\n\r\nEnd \r\n")
+    editor.replace(NAME, len(TRIMMABLE), len(TRIMMABLE), "\r\n\r\n\r\n\r\nEnd. \r\n")
     [action] = actions(editor, NAME, "word", only=[only])
     assert action["kind"] == "source.fixAll.promptsize"
     carry_out(editor, action["edit"])
-    assert editor.text(NAME) == f"{TRIMMABLE}\r\nEnd\r\n"
+    assert editor.text(NAME) == f"{TRIMMABLE}\r\nEnd.\r\n"
 
 
 def test_a_very_large_file_gets_fixes_only_when_the_user_asks(editor, over):

@@ -62,7 +62,7 @@ def test_a_hover_overtakes_slow_work_which_can_then_be_cancelled(editor, workspa
 
 
 def test_an_unsaved_edit_that_protects_a_file_ends_its_fix_all(editor, workspace):
-    workspace.write({"CLAUDE.md": "# Steps\n@prompts/a.md", "prompts/a.md": "a \nb"}).commit()
+    workspace.write({"CLAUDE.md": "# Steps\n@prompts/a.md", "prompts/a.md": "a. \nb"}).commit()
     editor.open("CLAUDE.md")
     editor.open("prompts/a.md")
     context = {"diagnostics": [], "only": ["source.fixAll"]}

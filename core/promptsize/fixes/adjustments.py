@@ -1,11 +1,11 @@
 """Quick fixes that change the budget or the protection, and no wording."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from promptsize.base.text.edits import Edit, merged
-from promptsize.base.text.ranges import Ranges
 from promptsize.base.text.source import Location
 from promptsize.fixes import budget_edits
 from promptsize.fixes.offer import QuickFix, offer
@@ -19,6 +19,7 @@ from promptsize.model.measuring.never_trim import title_key
 from promptsize.model.measuring.parts import MeasuredSection
 from promptsize.model.measuring.prompt import Budgeted, MeasuredPrompt
 from promptsize.model.measuring.units import SETTING_OF
+from promptsize.project.budgets.layers import Layer
 from promptsize.project.governed import Governed
 from promptsize.project.project import BundleKey, Project
 from promptsize.reports.starter import room_for
@@ -26,6 +27,8 @@ from promptsize.syntax.markdown.markers import NEVER_TRIM
 
 if TYPE_CHECKING:
     from promptsize.project.budgets.budget_file import BudgetFile
+
+_WILDCARD = re.compile(r"(?<!\\)[*?\[]|/$")
 
 
 def corrected_keys(
@@ -87,7 +90,7 @@ def toggled_protection(
         opening = "" if text.passage.text[section.body - 1] == "\n" else "\n"
         edits = [Edit(section.body, section.body, f"{opening}<!-- {NEVER_TRIM} -->\n")]
     elif markers:
-        edits = merged(Trimmable(text, Ranges).removal(each.start, each.end) for each in markers)
+        edits = merged(Trimmable(text).removal(each.start, each.end) for each in markers)
     elif section in text.protected_sections:
         key = title_key(part.name)
         names = [each for each in prompt.settings.never_trim if title_key(each) != key]
@@ -141,10 +144,26 @@ def _setting_fix(
 def _setting_edits(
     project: Project, budget_file: "BudgetFile", path: Path, values: Mapping[str, Any]
 ) -> Iterator[Edit | None]:
-    yield budget_edits.set_for_prompt(budget_file, path, values)
+    if entry := _own_entry(project, budget_file, path, values):
+        yield budget_edits.set_in(budget_file, entry, values)
+    yield budget_edits.add_entry(budget_file, path, values)
     # Some layouts can't take another entry. Where this is the only prompt, it needs none.
     if all(other == path for other, _ in Governed(project, budget_file).paths()):
         yield budget_edits.set_in(budget_file, budget_file.budget, values)
+
+
+def _own_entry(
+    project: Project, budget_file: "BudgetFile", path: Path, keys: Collection[str]
+) -> Layer | None:
+    """Finds an entry that selects this file alone, and that no later one would overrule."""
+    for entry in budget_file.entries_for(path)[::-1]:
+        # A wildcard speaks for files that are yet to come, too.
+        is_literal = not any(map(_WILDCARD.search, entry.files.lines))
+        if is_literal and project.selection.members(budget_file, entry) == [path]:
+            return entry
+        if any(key in entry.values for key in keys):
+            break
+    return None
 
 
 def _touches(place: Location, start: int, end: int) -> bool:

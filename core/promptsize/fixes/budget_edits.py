@@ -16,19 +16,15 @@ from promptsize.project.budgets.budget_file import BudgetFile
 from promptsize.project.budgets.layers import Layer
 
 
-def set_for_prompt(budget_file: BudgetFile, path: Path, values: Mapping[str, Any]) -> Edit | None:
-    """Sets values in an entry for that file alone, adding one unless its last entry is such."""
+def add_entry(budget_file: BudgetFile, path: Path, values: Mapping[str, Any]) -> Edit | None:
+    """Adds an entry for that file alone."""
     name = budget_file.relative(path)
     if name is None:
         return None
-    entries = budget_file.entries_for(path)
-    own = ([exact_pattern(name)], [f"/{name}"], [f"./{name}"])
-    if entries and list(entries[-1].files.lines) in own:
-        return set_in(budget_file, entries[-1], values)
 
     def append(ours: Any) -> None:
         entry = tomlkit.table()
-        entry["files"] = own[0]
+        entry["files"] = [exact_pattern(name)]
         _assign(entry, values)
         tables = ours.get("prompt")
         if tables is None:

@@ -14,6 +14,7 @@ from promptsize.fixes.trims.trimmable import Trimmable
 from promptsize.fixes.verifier import Revision
 from promptsize.model.measuring.prompt import Bundle
 from promptsize.model.measuring.text import MeasuredText
+from promptsize.model.wording import Precision
 from promptsize.project.discovery import Certainty
 
 _CLOSING_BRACKET = re.compile(r"\s*[]}]")
@@ -32,18 +33,16 @@ class Draft:
         return sum(prompt.tokens for prompt in self.prompts)
 
     @property
+    def precision(self) -> Precision:
+        return Precision.of_sum(prompt.precision for prompt in self.prompts)
+
+    @property
     def fits(self) -> bool:
         return all(prompt.fits for prompt in self.prompts)
 
     @property
     def texts(self) -> list[Trimmable]:
         return list(self._texts.values())
-
-    @property
-    def loaded_texts(self) -> list[Trimmable]:
-        """The texts that count towards a budget."""
-        loaded = (part.text for prompt in self.prompts for part in prompt.body.loaded())
-        return list(filter(None, map(self.trimmable, loaded)))
 
     def trimmable(self, text: MeasuredText | None) -> Trimmable | None:
         """Returns None for text that is generated, or that stands in another file."""
@@ -79,9 +78,9 @@ class Draft:
 
     @cached_property
     def _texts(self) -> dict[Passage, Trimmable]:
-        protected = partial(self.revision.protected, self.path)
+        claims = partial(self.revision.claims, self.path)
         return {
-            text.passage: Trimmable(text, protected)
+            text.passage: Trimmable(text, claims)
             for prompt in self.prompts
             if not prompt.parsed.conversation
             for text in prompt.texts()

@@ -13,7 +13,8 @@ class Proposal(NamedTuple):
     """A change that may span files. What it saves is found by recounting the edited copies."""
 
     title: str
-    """What it does, such as "Remove the last 2 examples"."""
+    """What it does, such as "Join wrapped lines". One that only removes text has no title, since
+    losses are read from the edits."""
     edits: Mapping[Source, Sequence[Edit]] = {}
     """Edits to the text of files."""
     text_edits: Mapping[Passage, Sequence[Edit]] = {}

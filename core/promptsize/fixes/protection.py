@@ -6,7 +6,8 @@ from pathlib import Path
 from promptsize import formats
 from promptsize.base.lazy import cached_property
 from promptsize.base.memo import remembered
-from promptsize.base.text.ranges import Ranges
+from promptsize.base.writing import Inode, hard_links, shared_inode
+from promptsize.fixes.claims import Claims, combined
 from promptsize.fixes.protection_index import ProtectionIndex
 from promptsize.formats.agents.search_paths import found_by
 from promptsize.model.hosts.catalogue import HOSTS
@@ -20,15 +21,42 @@ class ProjectProtection:
         """The files `in_scope` protect text too, though they may be prompts only for this run."""
         self._project = project
         self._in_scope = in_scope
+        self._hard_links: dict[Path, Mapping[Inode, list[Path]]] = {}
 
-    def of(self, path: Path) -> Ranges:
-        """Returns what prompts protect in a file by taking it in, or under another name."""
+    def of(self, path: Path) -> Claims:
+        """Returns what prompts claim of a file by taking it in, or under another name."""
         project = self._project
-        real = project.files.resolve(path)
-        indexes = [self._by_scope, *_around(project, path)]
-        if real != path and (certainty := project.selection.certainty(real)):
-            indexes.append(ProtectionIndex(project, [project.analyse(real, certainty)]))
-        return Ranges(each for index in indexes for each in index.of(path, real))
+        real, twins = project.files.resolve(path), self._twins(path)
+        names = {each: self._in_scope.get(each) for each in (real, *twins) if each != path}
+        prompts = [
+            project.analyse(name, certainty)
+            for name, in_scope in names.items()
+            if (certainty := in_scope or project.selection.certainty(name))
+        ]
+        # A card may take one of its own fields into another.
+        itself = project.analyse(path, self._in_scope.get(path, Certainty.NAMED))
+        if any(prompt.parsed.inclusions for prompt in itself.prompts):
+            prompts.append(itself)
+        shared = [self._by_scope, ProtectionIndex(project, prompts)]
+        return combined(
+            index.of(name, project.files.resolve(name))
+            for name in {path, *twins}
+            for index in (*shared, *_around(project, name))
+        )
+
+    def _twins(self, path: Path) -> list[Path]:
+        """Lists a file's hard-linked names in its project, or outside any, in its folder."""
+        if not (inode := shared_inode(path)):
+            return []
+        budgets, folder = self._project.budgets, path.parent
+        in_project = budgets.top_level(folder) or budgets.for_folder(folder)
+        top = budgets.root(folder) if in_project else folder
+        if top not in self._hard_links:
+            names = self._project.files.below(top, ignored=True) if in_project else ()
+            self._hard_links[top] = hard_links(
+                top, [*self._in_scope, *(top / name for name in names)]
+            )
+        return self._hard_links[top].get(inode, [])
 
     @cached_property
     def _by_scope(self) -> ProtectionIndex:

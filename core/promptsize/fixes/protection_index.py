@@ -1,4 +1,4 @@
-"""What some prompts protect between them, by real file. Where that is in doubt, it is protected."""
+"""What some prompts claim between them, by real file. Where that is in doubt, it is protected."""
 
 import re
 from collections import defaultdict
@@ -14,6 +14,8 @@ from promptsize.base.progress import checkpoint
 from promptsize.base.text.ranges import Ranges
 from promptsize.base.text.source import Location, Source
 from promptsize.base.text.spans import Origin
+from promptsize.fixes.claims import Claims
+from promptsize.fixes.quotation import quoted_by
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.measuring.protection import spread
 from promptsize.model.prompt import Inclusion
@@ -25,27 +27,46 @@ _WHOLE_FILE = Ranges([(0, TEXT_BYTES)])
 
 class ProtectionIndex:
     def __init__(self, project: Project, analyses: Iterable[Analysis]) -> None:
+        resolve = cache(project.files.resolve)
         prompts: list[MeasuredPrompt] = []
-        self._in_doubt: set[str] = set()
-        """The names of the files that a prompt which can't be read may take in."""
+        self._in_doubt: defaultdict[str, set[Path]] = defaultdict(set)
+        """For the name of a file, the prompts that can't be read and may take it in."""
         for analysis in analyses:
             checkpoint()
             prompts += analysis.prompts
-            if analysis.failure:
-                self._in_doubt |= _names_in(project, analysis.path)
+            for name in _names_in(project, analysis.path) if analysis.failure else ():
+                self._in_doubt[name].add(analysis.path)
+
+        protected = [place for prompt in prompts for place in _protected(prompt)]
+        self._broken: defaultdict[Path, set[Path]] = defaultdict(set)
+        for prompt in prompts:
+            own = [prompt.path] if _may_mean_to_protect_more(project, prompt) else []
+            for at, passage in prompt.parsed.inclusions:
+                if broken := {*own, *self._doubters(at.source.path)}:
+                    protected.append(passage.location)
+                    self._broken[resolve(passage.location.source.path)] |= broken
+
         inclusions = [each for prompt in prompts for each in prompt.parsed.inclusions]
-        protected = [place for prompt in prompts for place in _protected(project, prompt)]
-        protected += (each.at for each in inclusions if self._is_in_doubt(each.at.source.path))
         inclusions += _across_files(prompts)
-        self._ranges = spread(protected, inclusions, cache(project.files.resolve))
+        self._protected = spread(protected, inclusions, resolve)
+        self._quoted = spread((p for each in prompts for p in quoted_by(each)), inclusions, resolve)
+        self._protectors: defaultdict[Path, set[Path]] = defaultdict(set)
+        for (source, start, end), passage in inclusions:
+            if self._protected.get(resolve(source.path), Ranges()).overlaps(start, end):
+                self._protectors[resolve(passage.location.source.path)].add(source.path)
 
-    def of(self, path: Path, real: Path) -> Ranges:
-        if self._is_in_doubt(path) or self._is_in_doubt(real):
-            return _WHOLE_FILE
-        return self._ranges.get(real, Ranges())
+    def of(self, path: Path, real: Path) -> Claims:
+        doubters = self._doubters(path) | self._doubters(real)
+        return Claims(
+            _WHOLE_FILE if doubters else self._protected.get(real, Ranges()),
+            self._quoted.get(real, Ranges()),
+            sorted(self._protectors.get(real, ())),
+            sorted(doubters.union(self._broken.get(real, ()))),
+        )
 
-    def _is_in_doubt(self, path: Path) -> bool:
-        return bool(self._in_doubt) and not self._in_doubt.isdisjoint(formats.names_of(path))
+    def _doubters(self, path: Path) -> set[Path]:
+        names = formats.names_of(path) if self._in_doubt else ()
+        return {each for name in names for each in self._in_doubt.get(name, ())}
 
 
 def _names_in(project: Project, path: Path) -> set[str]:
@@ -60,15 +81,15 @@ def _names_in(project: Project, path: Path) -> set[str]:
     return formats.included_names(f"{text} {samples}")
 
 
-def _protected(project: Project, prompt: MeasuredPrompt) -> Iterator[Location]:
+def _protected(prompt: MeasuredPrompt) -> Iterator[Location]:
     for path, ranges in prompt.protected.items():
         source = Source(path, "")
         yield from (Location(source, start, end) for start, end in ranges)
-    if prompt.parsed.inclusions and _may_mean_to_protect_more(project, prompt):
-        yield from (each.passage.location for each in prompt.parsed.inclusions)
 
 
 def _may_mean_to_protect_more(project: Project, prompt: MeasuredPrompt) -> bool:
+    if not prompt.parsed.inclusions:
+        return False
     budget_file = project.budgets.for_file(prompt.path)
     if budget_file and (budget_file.failure or budget_file.mistakes):
         return True

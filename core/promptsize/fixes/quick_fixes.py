@@ -32,7 +32,9 @@ class QuickFixes:
         self._forced = forced
         selected = scope.opened(project, path, forced=forced)
         self._report = judge(project, selected)
-        self._start = Revision(project, selected.files)
+        # An untitled document has no ending to go by, only its author's word.
+        prose = [path] if forced and not path.suffix else []
+        self._start = Revision(project, selected.files, prose=prose)
         self._full_bundles = [key for key in selected.bundles if self._is_full_bundle(key)]
 
     def at(self, first: int, last: int) -> list[QuickFix]:
@@ -67,9 +69,11 @@ class QuickFixes:
         return list({fix.title: fix for fix in fixes if fix}.values())
 
     def trims(self) -> TrimOffers | None:
-        """Returns None for a file that is no prompt, or whose protection is in doubt."""
+        """Returns None for a file that is no prompt, or that mustn't be trimmed as things stand."""
         project, report = self._project, self._report
         if not report.prompts or ProtectionMistakes(project, report).about(self._path):
+            return None
+        if not self._start.may_edit(self._path):
             return None
         return TrimOffers(
             Draft(self._start, self._path), [*map(project.bundle, self._full_bundles)]

@@ -15,6 +15,14 @@ def save(files: Iterable[EditedFile]) -> None:
     write_all(list(map(_as_write, files)))
 
 
+def as_saved(file: EditedFile) -> tuple[str, str]:
+    """Returns a file's text before and after, with its own BOM and line endings."""
+    if file.is_new or file.original.contained:
+        return file.original.text, file.text
+    _, old, new = _as_write(file)
+    return (old or b"").decode(), new.decode()
+
+
 def _as_write(file: EditedFile) -> Write:
     path, contained = file.original.path, file.original.contained
     if file.is_new:
@@ -25,7 +33,4 @@ def _as_write(file: EditedFile) -> Write:
         raise changed_meanwhile(path)
     if contained:
         return Write(path, old, formats.with_contained_text(old, file.text))
-    new = old
-    for edits in file.steps:
-        new = edit_as_saved(new, edits)
-    return Write(path, old, new)
+    return Write(path, old, edit_as_saved(old, file.edits))

@@ -5,26 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from promptsize.fixes.draft import Draft
+from promptsize.fixes.goal import Goal
 from promptsize.fixes.proposal import Proposal
-from promptsize.model.measuring.prompt import Bundle
 
 # Pruning may recount this much text, so that its time grows no faster than the file.
 _RECOUNTED_CHARACTERS = 8_000_000
 _CHARACTERS_PER_TRIM = 50
 _FEWEST_RECOUNTS = 24
-
-
-class Goal(NamedTuple):
-    """A file's own limits, and those of some bundles that hold it."""
-
-    bundles: Sequence[Bundle] = ()
-
-    def is_met(self, draft: Draft | None) -> bool:
-        return (
-            draft is not None
-            and draft.fits
-            and all(draft.in_bundle(bundle).fits for bundle in self.bundles)
-        )
 
 
 class Trimmed(NamedTuple):

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from promptsize.fixes.draft import Draft
+from promptsize.fixes.goal import Goal
 from promptsize.fixes.proposal import Proposal
-from promptsize.fixes.search import Goal, Trimmed, least_lossy
+from promptsize.fixes.search import Trimmed, least_lossy
 from promptsize.fixes.trims.chosen import choices
 from promptsize.fixes.trims.lossy import TrimGroup, lossy_trims
 from promptsize.fixes.trims.safe import safe_trims
+from promptsize.fixes.trims.trimmable import Trimmable
 from promptsize.model.measuring.never_trim import title_key
 from promptsize.model.settings.runtime import FitSettings
 
@@ -23,8 +25,8 @@ class Strategy(Protocol):
     def fit(self, draft: Draft, goal: Goal, permission: Permission) -> Trimmed | None:
         """Meets the goal with the least loss, if it can be met."""
 
-    def least(self, draft: Draft, permission: Permission) -> Draft:
-        """Makes the file as small as it may be made."""
+    def least(self, draft: Draft, goal: Goal, permission: Permission) -> Draft:
+        """Makes what breaks the goal as small as it may be made."""
 
     def alternatives(self, draft: Draft, goal: Goal) -> list[TrimGroup]:
         """Lists lossy trims for the author to pick from."""
@@ -34,8 +36,16 @@ def strategy_for(draft: Draft) -> Strategy:
     return _Pipeline() if draft.prompts[0].parsed.conversation else _Trims()
 
 
+def texts_to_offer(draft: Draft, goal: Goal) -> list[Trimmable]:
+    """Lists the texts that break the goal, or all that load when the limit isn't the budget's."""
+    if not goal.is_met(draft):
+        return goal.texts(draft)
+    loaded = (part.text for prompt in draft.prompts for part in prompt.body.loaded())
+    return list(filter(None, map(draft.trimmable, loaded)))
+
+
 def tidied(draft: Draft) -> Trimmed:
-    """Makes every safe trim that costs no token. One can make room for another, so it repeats."""
+    """Makes the safe trims, if they save tokens. One can make room for another, so it repeats."""
     made: list[Proposal] = []
     while step := _tidier(draft):
         made += step.trims
@@ -44,32 +54,33 @@ def tidied(draft: Draft) -> Trimmed:
 
 
 def _tidier(draft: Draft) -> Trimmed | None:
-    """Tries all the kinds of safe trim at once and, failing that, any one."""
+    """Tries all the kinds of safe trim at once and, if that does harm, any one."""
     trims = safe_trims(draft.texts)
-    for attempt in filter(None, [trims, *([trim] for trim in trims)]):
+    for attempt in filter(None, [trims, *([trim] for trim in trims if len(trims) > 1)]):
         result = draft.after(attempt)
-        if result and result.tokens <= draft.tokens:
-            return Trimmed(attempt, result)
+        pairs = zip(draft.prompts, result.prompts, strict=True) if result else ()
+        if result and all(new.tokens <= old.tokens for old, new in pairs):
+            return Trimmed(attempt, result) if result.tokens < draft.tokens else None
     return None
 
 
 class _Trims:
     def fit(self, draft: Draft, goal: Goal, permission: Permission) -> Trimmed | None:
-        return least_lossy(draft, self._permitted(draft, permission), goal)
+        return least_lossy(draft, self._permitted(draft, goal, permission), goal)
 
-    def least(self, draft: Draft, permission: Permission) -> Draft:
-        return draft.after(self._permitted(draft, permission)) or draft
+    def least(self, draft: Draft, goal: Goal, permission: Permission) -> Draft:
+        return draft.after(self._permitted(draft, goal, permission)) or draft
 
     def alternatives(self, draft: Draft, goal: Goal) -> list[TrimGroup]:
-        return lossy_trims(draft.loaded_texts)
+        return lossy_trims(texts_to_offer(draft, goal))
 
-    def _permitted(self, draft: Draft, permission: Permission) -> list[Proposal]:
-        """Lists the allowed trims. What the author named goes first, as if marked trim-first."""
-        keys, texts = set(map(title_key, permission.drop)), draft.loaded_texts
-        named = choices(draft) if keys else ()
+    def _permitted(self, draft: Draft, goal: Goal, permission: Permission) -> list[Proposal]:
+        """Lists the allowed trims. What the author named is the first loss."""
+        keys, texts = set(map(title_key, permission.drop)), goal.texts(draft)
+        named = choices(draft, goal.prompts(draft)) if keys else ()
         dropped = [trim for part, trim in named if title_key(part.name) in keys]
         groups = lossy_trims(texts) if permission.lossy else []
-        return [*dropped, *safe_trims(texts), *(trim for group in groups for trim in group.trims)]
+        return [*safe_trims(texts), *dropped, *(trim for group in groups for trim in group.trims)]
 
 
 class _Pipeline:
@@ -81,8 +92,8 @@ class _Pipeline:
                 return Trimmed([trim], result)
         return None
 
-    def least(self, draft: Draft, permission: Permission) -> Draft:
-        trims = self._trims(draft, Goal(), budget=1) if permission.lossy else []
+    def least(self, draft: Draft, goal: Goal, permission: Permission) -> Draft:
+        trims = self._trims(draft, goal, budget=1) if permission.lossy else []
         results = filter(None, (draft.after([trim]) for trim in trims))
         return min(results, key=lambda result: result.tokens, default=draft)
 

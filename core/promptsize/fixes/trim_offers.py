@@ -4,10 +4,12 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from promptsize.fixes.draft import Draft
+from promptsize.fixes.goal import Goal
+from promptsize.fixes.loss_wording import headline
+from promptsize.fixes.losses import losses_in
 from promptsize.fixes.offer import QuickFix, offer
 from promptsize.fixes.proposal import Proposal
-from promptsize.fixes.search import Goal
-from promptsize.fixes.strategies import Permission, strategy_for, tidied
+from promptsize.fixes.strategies import Permission, strategy_for, texts_to_offer, tidied
 from promptsize.fixes.trims import chosen
 from promptsize.fixes.trims.lossy import TrimGroup
 from promptsize.fixes.trims.safe import safe_trims
@@ -37,14 +39,14 @@ class TrimOffers:
         fit = self._is_over and strategy_for(draft).fit(draft, self._goal, Permission(lossy=True))
         if not fit:
             return None
-        safe = {trim.title for trim in safe_trims(draft.loaded_texts)}
+        safe = {trim.title for trim in safe_trims(self._goal.texts(draft))}
         lossy = any(trim.title not in safe for trim in fit.trims)
         return self._describe("Trim to fit", fit.draft, lossy=lossy)._replace(preferred=True)
 
     def singles(self) -> list[QuickFix]:
         """Lists the single trims that fit, least lossy first, and then those that save the most."""
         draft = self._draft
-        groups = [(_TIDY, safe_trims(draft.loaded_texts), False)]
+        groups = [(_TIDY, safe_trims(texts_to_offer(draft, self._goal)), False)]
         groups += map(self._enough_of, strategy_for(draft).alternatives(draft, self._goal))
         over = max(prompt.tokens - (prompt.budget or prompt.tokens) for prompt in draft.prompts)
         worthwhile = [
@@ -72,21 +74,29 @@ class TrimOffers:
     def _describe(self, title: str, result: Draft, *, lossy: bool) -> QuickFix:
         facts = []
         if (saving := self._draft.tokens - result.tokens) > 0:
-            exact = all(prompt.exact for prompt in result.prompts)
-            facts.append(f"−{counted(saving, 'token', exact)}")
+            # What a count leaves out is the same before and after.
+            facts.append(f"−{counted(saving, 'token', not result.precision.estimated)}")
         if self._fits(result):
             facts.append("fits")
         if lossy and any(result.revision.freed()):
             facts.append("leaves never-trim text unprotected")
+        title = self._with_losses(title, result)
         title = f"{title} ({', '.join(facts)})" if facts else title
         return offer(title, result.revision, "over-budget" if self._is_over else None, lossy=lossy)
+
+    def _with_losses(self, title: str, result: Draft) -> str:
+        lost = headline(losses_in(self._draft, result.revision))
+        if not lost:
+            return title
+        return f"{title}: remove {lost}" if title else f"Remove {lost}"
 
     def _single(self, trim: Proposal, part: Measured | None = None) -> Iterator[QuickFix]:
         result = self._draft.after([trim])
         if result and result.tokens < self._draft.tokens:
             yield self._describe(trim.title, result, lossy=True)
         elif result and isinstance(part, MeasuredPart) and part.loads != "always":
-            title = f"{trim.title} (−{counted(part.tokens, 'token')} when it loads)"
+            saving = f"−{counted(part.tokens, 'token')} when it loads"
+            title = f"{self._with_losses(trim.title, result)} ({saving})"
             yield self._describe("", result, lossy=True)._replace(title=title)
 
     def _enough_of(self, group: TrimGroup) -> tuple[str, list[Proposal], bool]:

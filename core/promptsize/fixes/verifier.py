@@ -1,16 +1,20 @@
 """The one verifier. No edit is offered or written unless it has passed through here."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from promptsize import formats
 from promptsize.base.progress import checkpoint
 from promptsize.base.text.edits import Edit, OffsetMap, apply_edits, merged
-from promptsize.base.text.ranges import Range, Ranges
+from promptsize.base.text.ranges import Ranges
 from promptsize.base.text.source import Location, Source
+from promptsize.fixes.claims import Claims
+from promptsize.fixes.composition import composed
 from promptsize.fixes.proposal import Proposal
 from promptsize.fixes.protection import ProjectProtection
+from promptsize.fixes.stretches import outside
 from promptsize.fixes.survival import survives
 from promptsize.project.analysis import Analysis
 from promptsize.project.discovery import Certainty
@@ -27,9 +31,10 @@ class EditedFile(NamedTuple):
     @property
     def edits(self) -> Sequence[Edit]:
         """The edits as one list against the original, however many steps it took."""
-        if len(self.steps) == 1:
-            return self.steps[0]
-        return [Edit(0, len(self.original.text), self.text)]
+        edits = self.steps[0] if self.steps else ()
+        for step in self.steps[1:]:
+            edits = composed(self.original.text, edits, step)
+        return edits
 
     def carried(self, ranges: Ranges) -> Ranges:
         """Returns where ranges of the original now stand."""
@@ -48,36 +53,48 @@ class Revision:
         in_scope: Mapping[Path, Certainty],
         files: Mapping[Path, EditedFile] = {},
         first: "Revision | None" = None,
+        *,
+        prose: Collection[Path] = (),
     ) -> None:
-        """Start with a project and the prompts of a scope. `after` makes all the others."""
+        """Start with a project and the prompts of a scope. `after` makes all the others.
+
+        `prose` are files that may be edited as text, whatever their names.
+        """
         self.project = project
         self.files = files
         self._in_scope = in_scope
         self._first = first or self
+        self._prose = prose
         self._by_others: ProjectProtection = (
             first._by_others if first else ProjectProtection(project, in_scope)
         )
-        self._protected: dict[Path, Ranges] = {}
+        self._claims: dict[Path, Claims] = {}
 
     def analyse(self, path: Path) -> Analysis:
         return self.project.analyse(path, self._in_scope.get(path, Certainty.NAMED))
 
-    def protected(self, path: Path) -> Ranges:
-        """Returns what is protected in a file now, with all that was at the start."""
-        if path not in self._protected:
-            if self is self._first:
-                earlier = self._by_others.of(path)
-            else:
-                earlier = self._carried(path, self._first.protected(path))
-            self._protected[path] = Ranges([*earlier, *self._by_itself(path)])
-        return self._protected[path]
+    def claims(self, path: Path) -> Claims:
+        """Returns what is protected or quoted in a file now, with all that was at the start."""
+        if path not in self._claims:
+            first = self._by_others.of(path) if self is self._first else self._first.claims(path)
+            protected = Ranges([*self._carried(path, first.protected), *self._by_itself(path)])
+            quoted = self._carried(path, first.quoted)
+            self._claims[path] = first._replace(protected=protected, quoted=quoted)
+        return self._claims[path]
+
+    def may_edit(self, path: Path) -> bool:
+        """Tells whether we know what a file is. In any other, a space or a line may be syntax."""
+        budgets = self.project.budgets
+        settings = budgets.configuration(path).settings
+        is_known = formats.is_known(path, settings) or path in self._first._prose
+        return is_known or budgets.is_budget_file(path)
 
     def freed(self) -> Iterator[Location]:
         """Yields text that is intact, but that a later run would no longer protect."""
         for path, file in self.files.items():
             now, source = self._by_itself(path), Source(path, file.text)
             for stretch in file.carried(self._first._by_itself(path)):
-                lost = (Location(source, *gap) for gap in _outside(now, stretch))
+                lost = (Location(source, *gap) for gap in outside(now, *stretch))
                 yield from (each for each in lost if each.text.strip())
 
     def after(self, proposal: Proposal) -> "Revision | None":
@@ -87,7 +104,11 @@ class Revision:
         file_edits, meant = _in_files(proposal)
         for source, edits in file_edits.items():
             path = source.path
-            if not (proposal.by_author or survives(self.protected(path), source.text, edits)):
+            if not self.may_edit(path):
+                return None
+            if not (
+                proposal.by_author or survives(self.claims(path).protected, source.text, edits)
+            ):
                 return None
             so_far = files.get(path, EditedFile(source, source.text))
             text, steps = apply_edits(source.text, edits), [*so_far.steps, edits]
@@ -136,11 +157,3 @@ def _in_files(
         meant[source.path][apply_edits(passage.text, text_edits)] += 1
         edits[source] += (each for edit in text_edits for each in passage.source_edits(edit))
     return {source: merged(each) for source, each in edits.items()}, meant
-
-
-def _outside(ranges: Ranges, stretch: Range) -> Iterator[Range]:
-    start, end = stretch
-    for first, last in ranges.within(start, end):
-        yield start, first
-        start = last
-    yield start, end

@@ -1,18 +1,15 @@
 """Applies safe trims. With --lossy it also trims each over-budget prompt until it fits, or leaves
 the file as it is and exits with 1. Never-trim text is never changed."""
 
-import difflib
 import shlex
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from promptsize.api import PromptsizeError, counted, figure
-from promptsize.api.fixing import FixedFile, Fixer, Refusal
+from promptsize.api import PromptsizeError, counted
+from promptsize.api.fixing import FixedFile, Fixer, Note, Refusal
 from promptsize_linter.options import STANDARD_INPUT, add_common, open_selection
-from promptsize_linter.reports import as_json, as_text
+from promptsize_linter.reports import as_diff, as_json, as_text
 from promptsize_linter.terminal import paint, printable, shown_path
-
-_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -51,6 +48,7 @@ def run(options: Namespace) -> int:
                 "changes": list(map(_change_json, changes)),
                 "refusals": list(map(_refusal_json, refusals)),
                 "findings": list(map(as_json.finding_json, obstacles)),
+                "notes": list(map(_note_json, fixer.notes)),
             }
         )
     else:
@@ -58,28 +56,30 @@ def run(options: Namespace) -> int:
         lines = [line for change in changes for line in shown(change)]
         lines += map(as_text.finding_line, obstacles)
         lines += (line for refusal in refusals for line in _refusal_lines(refusal))
+        lines += map(_note_line, fixer.notes)
         done = f"{'Would change' if options.diff else 'Changed'} {counted(len(changes), 'file')}"
-        left = f"; left {len(refusals):,} untouched" if refusals else ""
+        left = f"; left {len({each.path for each in refusals}):,} untouched" if refusals else ""
         print(*lines, f"{done}{left}.", sep="\n")
     return 1 if refusals or obstacles else 0
 
 
 def _change_lines(change: FixedFile) -> Iterator[str]:
-    exact = all(prompt.exact for prompt in change.result.prompts)
-    name = paint(printable(shown_path(change.original.path)), "bold")
-    after = counted(change.result.tokens, "token", exact)
-    yield f"{name}: {figure(change.original.tokens, exact)} → {after}"
-    yield from (f"  {printable(title)}" for title in change.titles)
+    before, after = change.original, change.result
+    name = paint(printable(shown_path(before.path)), "bold")
+    was = before.precision.figure(before.tokens)
+    yield f"{name}: {was} → {after.precision.counted(after.tokens, 'token')}"
+    yield from (f"  {printable(title)}" for title in change.summary)
     yield from (f"  {paint(printable(note), 'yellow')}" for note in change.notes)
 
 
 def _diff(change: FixedFile) -> Iterator[str]:
     yield from _change_lines(change)
-    name = printable(shown_path(change.original.path))
-    old, new = (draft.source.text.removesuffix("\n") for draft in (change.original, change.result))
-    lines = old.split("\n"), new.split("\n")
-    for line in difflib.unified_diff(*lines, f"a/{name}", f"b/{name}", lineterm=""):
-        yield paint("\t".join(map(printable, line.split("\t"))), _DIFF_COLOURS.get(line[0]))
+    yield from as_diff.diff_lines(change)
+
+
+def _note_line(note: Note) -> str:
+    message = paint(printable(note.message), "yellow")
+    return f"{paint(printable(shown_path(note.path)), 'bold')}: {message}" if note.path else message
 
 
 def _refusal_lines(refusal: Refusal) -> Iterator[str]:
@@ -87,7 +87,7 @@ def _refusal_lines(refusal: Refusal) -> Iterator[str]:
     yield f"{name}: {paint('left untouched.', 'red')} {printable(refusal.reason)}"
     flags = [printable(f"--drop {shlex.quote(option.title)}") for option in refusal.options]
     for flag, option in zip(flags, refusal.options, strict=True):
-        size = counted(option.tokens, "token") + (", enough" if option.is_enough else "")
+        size = counted(option.size, option.unit) + (", enough" if option.is_enough else "")
         yield f"  {flag.ljust(max(map(len, flags)))}  {paint(size, 'dim')}"
 
 
@@ -98,7 +98,15 @@ def _change_json(change: FixedFile) -> as_json.Json:
         "after": change.result.tokens,
         "trims": change.titles,
         "notes": change.notes,
+        "losses": [
+            {"kind": kind, "text": name, "line": place.line, "end_line": place.last_line}
+            for kind, name, place, _ in change.losses
+        ],
     }
+
+
+def _note_json(note: Note) -> as_json.Json:
+    return {"path": shown_path(note.path) if note.path else None, "message": note.message}
 
 
 def _refusal_json(refusal: Refusal) -> as_json.Json:
@@ -106,7 +114,7 @@ def _refusal_json(refusal: Refusal) -> as_json.Json:
         "path": shown_path(refusal.path),
         "reason": refusal.reason,
         "drop": [
-            {"title": title, "tokens": tokens, "enough": enough}
-            for title, tokens, enough in refusal.options
+            {"title": title, "tokens": tokens, "enough": enough, "size": size, "unit": unit}
+            for title, tokens, size, unit, enough in refusal.options
         ],
     }

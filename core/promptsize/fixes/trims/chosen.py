@@ -1,7 +1,7 @@
 """Trims that only the author may pick, since they delete instructions."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from promptsize.base.text.edits import Edit
@@ -12,6 +12,7 @@ from promptsize.model import wording
 from promptsize.model.hosts.recognition import kind_of
 from promptsize.model.measuring.never_trim import title_key
 from promptsize.model.measuring.parts import Measured, MeasuredPart, MeasuredSection, walk
+from promptsize.model.measuring.prompt import MeasuredPrompt
 
 
 class Removal(NamedTuple):
@@ -19,35 +20,34 @@ class Removal(NamedTuple):
     trim: Proposal
 
 
-def choices(draft: Draft) -> Iterator[Removal]:
-    """Yields every section and part that counts towards the budget and may go."""
-    for prompt in draft.prompts:
+def choices(draft: Draft, prompts: Sequence[MeasuredPrompt]) -> Iterator[Removal]:
+    """Yields every section and part of these prompts that counts towards a budget and may go."""
+    for prompt in prompts:
         for part in walk([each for each in prompt.parts if each.loads == "always"]):
             if part.loads == "always" and (trim := removal(draft, part)):
                 yield Removal(part, trim)
 
 
 def removal(draft: Draft, part: Measured) -> Proposal | None:
-    title = f'Remove "{wording.title(part.name)}"'
     text = draft.trimmable(part.text)
     if isinstance(part, MeasuredSection):
         if not text or part.kind == "text" or _is_whole_file(part):
             return None
-        edit = text.section_removal(part.section)
-        return text.trim(title, [edit]) if edit else None
+        edits = text.section_removal(part.section)
+        return text.trim(edits) if edits else None
     if any(_must_stay(draft, each) for each in part.descendants()):
         return None
     if part.parsed.removal:
-        return Proposal(title, {draft.source: [part.parsed.removal()]})
+        return Proposal("", {draft.source: [part.parsed.removal()]})
     if text and text.text and part.kind == "field":
-        return text.trim(f'Empty "{part.name}"', [Edit(0, len(text.text))])
+        return text.trim([Edit(0, len(text.text))], f'Empty "{part.name}"')
     return None
 
 
 def code_block_removal(text: Trimmable, offset: int) -> Proposal | None:
     for start, end in text.outline.fences:
-        if start <= offset < end and (edit := text.section_removal((start, end))):
-            return text.trim("Remove this code block", [edit])
+        if start <= offset < end and (edits := text.section_removal((start, end))):
+            return text.trim(edits)
     return None
 
 
@@ -64,11 +64,11 @@ def move(draft: Draft, part: MeasuredSection) -> Proposal | None:
     # A file that is itself a prompt, such as another rule, would be loaded all the same.
     if name == ".md" or project.selection.certainty(target):
         return None
-    body = text.text[section.body : section.end].rstrip()
+    body = text.text[section.body : text.section_removal(section)[0].end].rstrip()
     link = Edit(
         section.body, section.body + len(body), f"\nRead [{name}]({name}) when you need this."
     )
-    trim = text.trim(f'Move "{wording.title(part.name)}" to {name}', [link])
+    trim = text.trim([link], f'Move "{wording.title(part.name)}" to {name}')
     moved = f"{text.text[section.start : section.body]}{body}\n"
     return trim._replace(new_files={target: moved})
 

@@ -10,19 +10,21 @@ from promptsize.base.text.edits import Edit
 from promptsize.base.text.ranges import Ranges
 from promptsize.base.text.source import line_end, line_start
 from promptsize.fixes.proposal import Proposal
-from promptsize.fixes.trims.examples import anchoring_h1, example_sections, examples
+from promptsize.fixes.trims.examples import anchoring_h1, example_sections, removable
 from promptsize.fixes.trims.live_text import COMMENT
 from promptsize.fixes.trims.trimmable import Trimmable
-from promptsize.model import wording
 from promptsize.model.measuring.never_trim import title_key
 from promptsize.syntax.markdown.prose import Element
 
 _SHORTEST_PROSE = 40
 _LONGEST_REPEAT = 4000
 _NARROWEST_WRAP = 40
+_LOOK_BACK = 400
+_LINE_END = re.compile(r"[ \t\r]*(?:\n|\Z)")
 _CASE = re.compile(r"(?:if|when|unless|otherwise|else|for|case|while)\b")
 _OWN_LINE = re.compile(r"[^\w\s(\[\"'`*_]|[*_]*[A-Z][\w ]{0,24}[*_]*:|\w{1,3}[.)] ")
 _BLOCK_START = re.compile(r"[-+#>/*]|\d+[.)]")
+_SENTENCE_END = re.compile(r"[.!?。][\"'*_)]*$")
 _JSON_SPACE = re.compile(r'"(?:[^"\\]|\\.)*+"|(\s+)')
 
 
@@ -42,39 +44,31 @@ def lossy_trims(texts: Sequence[Trimmable]) -> list[TrimGroup]:
     found: defaultdict[str, list[Proposal]] = defaultdict(list)
     for text in texts:
         sections = list(example_sections(text))
-        shown = Ranges((section.start, section.end) for section in sections)
+        shown = Ranges([*((section.start, section.end) for section in sections), *text.quoted])
         anchor = anchoring_h1(text, sections)
-        for section in sections:
-            for name, start, end in examples(text, section):
-                if section.kind == "example":
-                    kind, title = "card example", f"Remove {name}"
-                else:
-                    kind, title = "example", f'Remove the example "{wording.title(name)}"'
-                is_anchor = anchor and start <= anchor.start < end
-                if not is_anchor and (edit := text.section_removal((start, end))):
-                    found[kind].append(text.trim(title, [edit]))
-        for section in text.offered:
-            if edit := text.section_removal(section):
-                found["offered"].append(
-                    text.trim(f'Remove "{wording.title(section.title)}"', [edit])
-                )
+        for example in removable(text, sections):
+            is_anchor = anchor and example.start <= anchor.start < example.end
+            if not is_anchor and (edits := text.section_removal((example.start, example.end))):
+                kind = "card example" if example.is_card_block else "example"
+                found[kind].append(text.trim(edits))
+        found["offered"] += map(text.trim, filter(None, map(text.section_removal, text.offered)))
         found["repeat"] += _repeats(text, shown)
-        found["comment"] += _comments(text)
+        found["comment"] += _comments(text, shown)
         found["json"] += _pretty_json(text)
         if edits := _wrapped_lines(text, shown):
-            found["wrap"].append(text.trim("", edits))
+            found["wrap"].append(text.trim(edits))
         if edits := _bold(text, shown):
-            found["bold"].append(text.trim("", edits))
+            found["bold"].append(text.trim(edits))
     kinds = [
-        TrimGroup(found["card example"][::-1], "Remove the last {} examples"),
-        TrimGroup(found["offered"][::-1], "Remove {} trim-first sections"),
-        TrimGroup(found["repeat"], "Remove {} repeats"),
-        TrimGroup(found["comment"], "Remove {} comments"),
+        TrimGroup(found["card example"][::-1]),
+        TrimGroup(found["offered"][::-1]),
+        TrimGroup(found["repeat"]),
+        TrimGroup(found["comment"]),
         # Half a document rewrapped or unbolded would look like a mistake.
         TrimGroup(_as_one("Join wrapped lines", found["wrap"])),
         TrimGroup(_as_one("Remove bold markers", found["bold"])),
         TrimGroup(found["json"], "Put {} JSON blocks on one line each"),
-        TrimGroup(found["example"][::-1], "Remove the last {} examples"),
+        TrimGroup(found["example"][::-1]),
     ]
     return [kind for kind in kinds if kind.trims]
 
@@ -99,7 +93,7 @@ def _repeats(text: Trimmable, shown: Ranges) -> Iterator[Proposal]:
             continue
         words = " ".join(text.text[block.start : block.end].split())
         if block.kind == "Item":
-            can_repeat = words[0] in "-*+"
+            can_repeat = words[0] in "-*+" and any(map(str.isalnum, words))
         else:
             leads_in = words.rstrip("*_").endswith(":")
             can_repeat = len(words) >= _SHORTEST_PROSE and not leads_in and block.start not in cases
@@ -109,19 +103,35 @@ def _repeats(text: Trimmable, shown: Ranges) -> Iterator[Proposal]:
             edit = text.removal(*block.range)
             # A section whose only paragraph went would seem to say nothing.
             if text.allows(edit.start, edit.end) and edit[:2] not in bodies:
-                yield text.trim(f'Remove the repeat of "{wording.title(words)}"', [edit])
+                yield text.trim([edit])
         seen.add((block.parent, words))
 
 
-def _comments(text: Trimmable) -> Iterator[Proposal]:
+def _comments(text: Trimmable, shown: Ranges) -> Iterator[Proposal]:
     unsent = Ranges((start, end) for start, end, _ in text.measured.parsed.rewrites)
     markers = {marker.start for marker in text.measured.markers.found}
     for comment in COMMENT.finditer(text.text):
-        if comment.start() not in markers and not unsent.overlaps(*comment.span()):
-            edit = text.removal(*comment.span())
-            if comment.start() not in text.code and text.allows(edit.start, edit.end):
-                words = wording.title(" ".join(comment[0][4:-3].split()))
-                yield text.trim(f'Remove the comment "{words}"', [edit])
+        start, end = comment.span()
+        if start in markers or start in shown or start in text.code or unsent.overlaps(start, end):
+            continue
+        if _stands_apart(text.text, start, end):
+            edit = text.removal(start, end)
+            if text.allows(edit.start, edit.end):
+                yield text.trim([edit])
+
+
+def _stands_apart(text: str, start: int, end: int) -> bool:
+    """Tells whether a comment is outside every sentence. One inside is what the sentence shows."""
+    if not _LINE_END.match(text, end):
+        return False
+    before = text[max(0, start - _LOOK_BACK) : start]
+    line = before.rstrip().rpartition("\n")[2]
+    breaks = before.count("\n", len(before.rstrip()))
+    if not line or _SENTENCE_END.search(line):
+        return True
+    if line.rstrip("*_").endswith((":", ",")):
+        return False
+    return breaks > 1 or (breaks == 1 and line.lstrip().startswith(("#", "<", "```", "---")))
 
 
 def _wrapped_lines(text: Trimmable, shown: Ranges) -> list[Edit]:
@@ -189,7 +199,7 @@ def _pretty_json(text: Trimmable) -> Iterator[Proposal]:
             edits = [Edit(*match.span()) for match in spaces if match[1]]
             if all(text.allows(edit.start, edit.end) for edit in edits):
                 line = text.passage.locate(start, start).line
-                yield text.trim(f"Put the JSON at line {line} on one line", edits)
+                yield text.trim(edits, f"Put the JSON at line {line} on one line")
 
 
 def _is_json(text: str) -> bool:

@@ -9,7 +9,10 @@ from promptsize.base.lazy import cached_property
 from promptsize.base.text.edits import Edit
 from promptsize.base.text.ranges import Range, Ranges
 from promptsize.base.text.source import line_end, line_start
+from promptsize.fixes.claims import Claims
 from promptsize.fixes.proposal import Proposal
+from promptsize.fixes.stretches import outside
+from promptsize.fixes.tags import Tags
 from promptsize.fixes.trims.live_text import live_text
 from promptsize.model.measuring.text import MeasuredText
 from promptsize.syntax.front_matter import front_matter_end
@@ -17,19 +20,20 @@ from promptsize.syntax.markdown.outline import Section, after_blank_lines
 from promptsize.syntax.markdown.prose import Element, elements
 
 _LINE_TAIL = re.compile(r"[ \t\r]*(?:\n|\Z)")
-_TAG = re.compile(r"<(?P<slash>/?)(?P<name>[^\W\d][\w:.-]*+)(?:\s[^<>]*)?(?<!/)>")
+_DEFINITION = re.compile(r"^ {0,3}\[([^][\n]+)\]:.*\S.*(?:\n[ \t]+\S.*)*\n?", re.MULTILINE)
+_REFERENCE = re.compile(r"\[([^][\n]+)\]")
 _FENCE = re.compile(r"^[ \t>*+\d.)-]*+(```++|~~~++)(.*)", re.MULTILINE)
 _PREFORMATTED = re.compile(r"(?is)<(pre|code|textarea)\b.*?(?:</\1>|\Z)")
 
 
 class Trimmable:
-    def __init__(self, measured: MeasuredText, protected_in_file: Callable[[], Ranges]) -> None:
-        """Finding what is protected can take a look at the whole project, so it waits for need."""
+    def __init__(self, measured: MeasuredText, claims: Callable[[], Claims] = Claims) -> None:
+        """Finding the claims on its file can take in the whole project, so it waits for need."""
         self.measured = measured
         self.passage = measured.passage
         self.text = measured.passage.text
         self.outline = measured.outline
-        self._protected_in_file = protected_in_file
+        self._claims = claims
 
     @cached_property
     def elements(self) -> defaultdict[str, list[Element]]:
@@ -63,7 +67,20 @@ class Trimmable:
 
     @cached_property
     def protected(self) -> Ranges:
-        return self.passage.part_of(self._protected_in_file())
+        return self.passage.part_of(self._claims().protected)
+
+    @cached_property
+    def quoted(self) -> Ranges:
+        """What some prompt takes in inside a fence or a tag."""
+        return self.passage.part_of(self._claims().quoted)
+
+    @property
+    def tagged(self) -> Ranges:
+        return self._tags.inside
+
+    def inside_tags_between(self, start: int, end: int) -> Ranges:
+        """Finds what is inside the tags that open in a stretch."""
+        return Ranges(each for each in self._partners_between(start, end) if each[0] < each[1])
 
     @cached_property
     def offered(self) -> list[Section]:
@@ -84,7 +101,7 @@ class Trimmable:
         """Keeps the edits that touch neither code nor what must stay."""
         return [e for e in edits if self.allows(*e[:2]) and not self.code.overlaps(*e[:2])]
 
-    def trim(self, title: str, edits: Sequence[Edit]) -> Proposal:
+    def trim(self, edits: Sequence[Edit], title: str = "") -> Proposal:
         return Proposal(title, text_edits={self.passage: edits})
 
     def removal(self, start: int, end: int) -> Edit:
@@ -114,32 +131,47 @@ class Trimmable:
         is_tail = floor <= last_line <= gap < start
         return [*edits[:-1], Edit(gap, end)] if is_tail and self.allows(gap, start) else edits
 
-    def section_removal(self, section: Section | Range) -> Edit | None:
+    def section_removal(self, section: Section | Range) -> list[Edit]:
+        """Takes out a stretch but for link definitions that the rest needs, if it may go."""
         start, end = (section.start, section.end) if isinstance(section, Section) else section
-        first = bisect_left(self._tags, (start,))
-        for at, partner in self._tags[first : bisect_left(self._tags, (end,))]:
+        for at, partner in self._partners_between(start, end):
             if partner < start:
                 # It closes something that began further up, so the section really ends here.
                 end = at
                 break
             if partner >= end:
-                return None
-        edit = self.removal(start, end)
-        return edit if self.allows(edit.start, edit.end) else None
+                return []
+        pieces = outside(Ranges(self._needed_definitions(start, end)), start, end)
+        edits = [self.removal(*each) for each in pieces if self.text[slice(*each)].strip()]
+        return edits if all(self.allows(edit.start, edit.end) for edit in edits) else []
+
+    def _needed_definitions(self, start: int, end: int) -> Iterator[Range]:
+        """Finds the link definitions in a stretch that text outside it refers to."""
+        for match in _DEFINITION.finditer(self.text, start, end):
+            uses = self._references.get(match[1].casefold())
+            if uses and (uses[0] < start or uses[-1] >= end) and match.start() not in self.code:
+                yield match.span()
 
     @cached_property
-    def _tags(self) -> list[tuple[int, int]]:
-        """Where each paired tag starts, on a line of its own or not, and where its partner does."""
-        pairs = []
-        waiting = defaultdict(list)
-        for tag in _TAG.finditer(self.text):
-            if tag.start() in self.code:
-                continue
-            if not tag["slash"]:
-                waiting[tag["name"]].append(tag.start())
-            elif waiting[tag["name"]]:
-                pairs.append((waiting[tag["name"]].pop(), tag.start()))
+    def _references(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for match in _REFERENCE.finditer(self.text):
+            found[match[1].casefold()].append(match.start())
+        return found
+
+    @cached_property
+    def _tags(self) -> Tags:
+        return Tags(self.text, self.code)
+
+    @cached_property
+    def _partners(self) -> list[tuple[int, int]]:
+        """Where each paired tag starts, and where its partner does."""
+        pairs = self._tags.pairs
         return sorted([*pairs, *((closing, opening) for opening, closing in pairs)])
+
+    def _partners_between(self, start: int, end: int) -> list[tuple[int, int]]:
+        first, last = (bisect_left(self._partners, (edge,)) for edge in (start, end))
+        return self._partners[first:last]
 
     def _past_a_broken_fence(self) -> Iterator[Range]:
         """Yields the rest of the text from a fence that is unclosed or holds another.

@@ -1,0 +1,183 @@
+"""What a revision lost. It is read from the edits, so no proposal can take text unnamed."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from promptsize.base.lazy import cached_property
+from promptsize.base.text.edits import shared_ends
+from promptsize.base.text.ranges import Range, Ranges
+from promptsize.base.text.source import Location
+from promptsize.fixes.draft import Draft
+from promptsize.fixes.stretches import outside
+from promptsize.fixes.trims.examples import example_sections, examples
+from promptsize.fixes.trims.live_text import COMMENT
+from promptsize.fixes.trims.trimmable import Trimmable
+from promptsize.fixes.verifier import Revision
+from promptsize.model import wording
+from promptsize.model.measuring.parts import MeasuredPart
+
+LossKind = Literal["part", "section", "example", "comment", "code block", "repeat", "passage"]
+
+# Spacing, bold markers and a table's dashes are layout.
+_CONTENT = re.compile(r"[^\s*-]")
+_NAMED_BY = 200
+"""So many characters of a passage are more than its name shows."""
+
+
+class Loss(NamedTuple):
+    kind: LossKind
+    name: str
+    """Its title, or else its opening words."""
+    location: Location
+    """Where it stood before any edit."""
+    is_inner: bool = False
+    """It went with a section or a part that is a loss too."""
+
+
+class Losses(NamedTuple):
+    found: Sequence[Loss]
+    """They come in the order of the file."""
+    examples: Sequence[int]
+    """Where each example of the texts that lost anything started, whether it is gone or not."""
+
+
+class _Piece(NamedTuple):
+    """Something in a text that has a name."""
+
+    start: int
+    end: int
+    kind: LossKind
+    name: str = ""
+
+
+def losses_in(original: Draft, revision: Revision) -> Losses:
+    """Finds what a revision took from a file. `original` is that file before any edit."""
+    removed = _removed(original, revision)
+    found: dict[tuple[Location, LossKind], Loss] = {}
+    starts: set[int] = set()
+    waiting = [prompt.body for prompt in original.prompts] if removed else []
+    while waiting:
+        part = waiting.pop()
+        if _is_gone(part, original, removed):
+            found[part.location, "part"] = Loss("part", part.name, part.location)
+            continue
+        waiting += part.children
+        text = part.text
+        place = text and text.passage.location
+        if text and place and place.source is original.source and removed.overlaps(*place[1:]):
+            cut = _CutText(original.trimmable(text) or Trimmable(text), removed)
+            losses = list(cut.losses())
+            found.update(((each.location, each.kind), each) for each in losses)
+            starts.update(cut.example_starts() if losses else ())
+    in_order = sorted(found.values(), key=lambda each: (each.location.start, each.is_inner))
+    return Losses(in_order, sorted(starts))
+
+
+def _removed(original: Draft, revision: Revision) -> Ranges:
+    """Finds the stretches of a file that its edits took out, and didn't put anywhere else."""
+    file = revision.files.get(original.path)
+    edits = file.edits if file else ()
+    elsewhere = [each.text for each in revision.files.values() if each.is_new]
+    elsewhere += (edit.text for edit in edits if edit.start == edit.end)
+    stretches = []
+    for start, end, replacement in edits:
+        old = original.source.text[start:end]
+        head, tail = shared_ends(old, replacement) if replacement else (0, 0)
+        if head + tail < len(old) and not any(old.strip() in each for each in elsewhere):
+            stretches.append((start + head, end - tail))
+    return Ranges(stretches)
+
+
+def _is_gone(part: MeasuredPart, original: Draft, removed: Ranges) -> bool:
+    source, start, end = part.location
+    if source is not original.source or part.kind in ("file", "group", "text") or start == end:
+        return False
+    return removed.covers(start, end)
+
+
+class _CutText:
+    """A text from which some stretches were removed."""
+
+    def __init__(self, text: Trimmable, removed_from_file: Ranges) -> None:
+        self._text = text
+        passage = text.passage
+        # Nothing tells which of a generated text's words an edit to the file took.
+        cut = passage.part_of(removed_from_file) if passage.editable else [(0, len(text.text))]
+        self._cut = Ranges(each for each in cut if _CONTENT.search(text.text, *each))
+
+    def losses(self) -> Iterator[Loss]:
+        for start, end in self._cut:
+            named: list[Range] = []
+            for piece in self._within(self._outline, start, end):
+                is_inner = bool(named) and piece.start < named[-1][1]
+                if not is_inner:
+                    named.append(piece[:2])
+                yield self._loss(piece, is_inner)
+            for gap in outside(Ranges(named), start, end):
+                yield from self._in_running_text(*gap)
+
+    def example_starts(self) -> Iterator[int]:
+        pieces = (each for each in self._outline if each.kind == "example")
+        return (self._text.passage.locate(each.start, each.end).start for each in pieces)
+
+    def _in_running_text(self, start: int, end: int) -> Iterator[Loss]:
+        if not _CONTENT.search(self._text.text, start, end):
+            return
+        done = start
+        for piece in self._within(self._blocks, start, end):
+            if piece.start >= done:
+                yield from self._passage(done, piece.start)
+                yield self._loss(piece)
+                done = piece.end
+        yield from self._passage(done, end)
+
+    def _passage(self, start: int, end: int) -> Iterator[Loss]:
+        if _CONTENT.search(self._text.text, start, end):
+            yield self._loss(_Piece(start, end, "passage"))
+
+    def _loss(self, piece: _Piece, is_inner: bool = False) -> Loss:
+        start, end, kind, name = piece
+        if not name:
+            words = self._text.text[start:end].strip()
+            words = words.removeprefix("<!--").removesuffix("-->") if kind == "comment" else words
+            name = wording.title(" ".join(words[:_NAMED_BY].split()))
+        return Loss(kind, name, self._text.passage.locate(start, end), is_inner)
+
+    @staticmethod
+    def _within(pieces: Sequence[_Piece], start: int, end: int) -> Iterator[_Piece]:
+        """Yields the pieces that start in a stretch, each as far as it lies in it."""
+        first, last = (bisect_left(pieces, at, key=lambda each: each.start) for at in (start, end))
+        return (each._replace(end=min(each.end, end)) for each in pieces[first:last])
+
+    @cached_property
+    def _outline(self) -> list[_Piece]:
+        """The examples, and the sections that aren't in one."""
+        text = self._text
+        found = examples(text, list(example_sections(text)))
+        in_examples = Ranges((each.start, each.end) for each in found)
+        pieces = [_Piece(each.start, each.end, "example", each.name) for each in found]
+        for section in text.outline.sections:
+            if section.start not in in_examples:
+                pieces.append(_Piece(section.start, section.end, "section", section.title))
+        return sorted(pieces, key=_outer_first)
+
+    @cached_property
+    def _blocks(self) -> list[_Piece]:
+        """The code blocks, the comments, and the blocks whose words still stand elsewhere."""
+        text = self._text
+        pieces = [_Piece(*fence, "code block") for fence in text.outline.fences]
+        pieces += (_Piece(*match.span(), "comment") for match in COMMENT.finditer(text.text))
+        blocks = [each.range for kind in ("Paragraph", "Item") for each in text.elements[kind]]
+        staying = {self._words(each) for each in blocks if each[0] not in self._cut}
+        gone = (each for each in blocks if each[0] in self._cut)
+        pieces += (_Piece(*each, "repeat") for each in gone if self._words(each) in staying)
+        return sorted(pieces, key=_outer_first)
+
+    def _words(self, block: Range) -> str:
+        return " ".join(self._text.text[block[0] : block[1]].split())
+
+
+def _outer_first(piece: _Piece) -> tuple[int, int]:
+    return piece.start, -piece.end

@@ -1,0 +1,100 @@
+"""A unified diff, built from the edits so that no search for what changed is needed."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from promptsize.api.fixing import FixedFile
+from promptsize_linter.terminal import paint, printable, shown_path
+
+_CONTEXT = 3
+_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+
+
+class _Change(NamedTuple):
+    """Lines of the old text, and the lines of the new one that stand in their place."""
+
+    old: range
+    new: range
+
+
+def diff_lines(file: FixedFile) -> Iterator[str]:
+    old, new = (_LINE.findall(text) for text in file.as_saved())
+    name = printable(shown_path(file.original.path))
+    # Without the tab, `patch` ends a name at its first space.
+    name += "\t" if " " in name else ""
+    yield paint(f"--- a/{name}", "red")
+    yield paint(f"+++ b/{name}", "green")
+    changes = (_narrowed(each, old, new) for each in _touched(file))
+    for hunk in _hunks([each for each in changes if each.old or each.new]):
+        yield from _hunk_lines(hunk, old, new)
+
+
+def _touched(file: FixedFile) -> Iterator[_Change]:
+    """Yields the lines that the edits touch. Edits that share a line make one change."""
+    text = file.original.source.text
+    done = line = growth = 0
+    change = None
+    for start, end, replacement in file.edits:
+        first = line + text.count("\n", done, start)
+        done, line = end, first + text.count("\n", start, end)
+        if change and first >= change.old.stop:
+            yield change
+            change = None
+        old, new = (change.old.start, change.new.start) if change else (first, first + growth)
+        growth += replacement.count("\n") - (line - first)
+        change = _Change(range(old, line + 1), range(new, line + 1 + growth))
+    if change:
+        yield change
+
+
+def _narrowed(change: _Change, old: Sequence[str], new: Sequence[str]) -> _Change:
+    # After a text's last line break there is no line.
+    before, after = (
+        range(len(t))[r.start : r.stop] for t, r in zip((old, new), change, strict=True)
+    )
+    while before and after and old[before[-1]] == new[after[-1]]:
+        before, after = before[:-1], after[:-1]
+    while before and after and old[before[0]] == new[after[0]]:
+        before, after = before[1:], after[1:]
+    return _Change(before, after)
+
+
+def _hunks(changes: Sequence[_Change]) -> list[list[_Change]]:
+    hunks: list[list[_Change]] = []
+    for change in changes:
+        if hunks and change.old.start - hunks[-1][-1].old.stop <= 2 * _CONTEXT:
+            hunks[-1].append(change)
+        else:
+            hunks.append([change])
+    return hunks
+
+
+def _hunk_lines(hunk: Sequence[_Change], old: Sequence[str], new: Sequence[str]) -> Iterator[str]:
+    first, last = hunk[0], hunk[-1]
+    above, below = min(_CONTEXT, first.old.start), min(_CONTEXT, len(old) - last.old.stop)
+    old_span = _span(first.old.start - above, last.old.stop + below)
+    new_span = _span(first.new.start - above, last.new.stop + below)
+    yield paint(f"@@ -{old_span} +{new_span} @@", _COLOURS["@"])
+    done = first.old.start - above
+    for before, after in hunk:
+        yield from _marked(" ", old[done : before.start])
+        yield from _marked("-", old[before.start : before.stop])
+        yield from _marked("+", new[after.start : after.stop])
+        done = before.stop
+    yield from _marked(" ", old[done : done + below])
+
+
+def _span(start: int, stop: int) -> str:
+    if stop - start == 1:
+        return str(stop)
+    return f"{start + 1 if start < stop else start},{stop - start}"
+
+
+def _marked(mark: str, lines: Sequence[str]) -> Iterator[str]:
+    for line in lines:
+        shown = "\t".join(map(printable, line.rstrip("\r\n").split("\t")))
+        yield paint(mark + shown, _COLOURS.get(mark)) + ("\r" if line.endswith("\r\n") else "")
+        if not line.endswith(("\n", "\r")):
+            yield "\\ No newline at end of file"
