@@ -50,6 +50,12 @@ def examples(*titles):
             ],
         ),
         (
+            f"a\n{examples('A', *'BC' * 7)}",
+            4,
+            [],
+            ['Remove the last 14 examples in lines 5 to 32: "B" and "C"'],
+        ),
+        (
             "a\n# Story\nb\n## Start\nc\n# End\nd\n",
             3,
             ["--drop=Story"],

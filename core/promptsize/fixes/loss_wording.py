@@ -32,13 +32,7 @@ def each_loss(losses: Sequence[Loss]) -> Iterator[str]:
 def summary(losses: Losses) -> Iterator[str]:
     """Names every loss too, but puts a long list on one line."""
     for group in _by_kind(losses.found):
-        if len(group) <= _MOST_LINES:
-            yield from each_loss(group)
-            continue
-        names = [f'"{wording.title(loss.name)}"' for loss in group[:_MOST_NAMES]]
-        if rest := group[_MOST_NAMES:]:
-            names.append(f"{len(rest):,} more, down to line {rest[-1].location.last_line}")
-        yield f"Remove {_together(group, losses)}: {wording.listed(names)}"
+        yield from each_loss(group) if len(group) <= _MOST_LINES else [_one_line(group, losses)]
 
 
 def headline(losses: Losses) -> str:
@@ -47,6 +41,16 @@ def headline(losses: Losses) -> str:
     inner = _by_kind(each for each in losses.found if each.is_inner)
     halves = ([_together(group, losses) for group in groups] for groups in (outer, inner) if groups)
     return ", including ".join(map(wording.listed, halves))
+
+
+def _one_line(group: Sequence[Loss], losses: Losses) -> str:
+    names = list(dict.fromkeys(f'"{wording.title(loss.name)}"' for loss in group))
+    shown, lost = names[:_MOST_NAMES], _together(group, losses)
+    if len(shown) < len(group):
+        lost += f" in lines {group[0].location.line} to {group[-1].location.last_line}"
+    if len(shown) < len(names):
+        shown.append("others")
+    return f"Remove {lost}: {wording.listed(shown)}"
 
 
 def _by_kind(losses: Iterable[Loss]) -> list[list[Loss]]:

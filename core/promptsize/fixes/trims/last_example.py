@@ -55,7 +55,7 @@ def _blocks(text: Trimmable, example: Range) -> list[Element]:
 
 
 def _shapes(text: Trimmable, blocks: Sequence[Element]) -> tuple[_Shape, ...]:
-    shapes = []
+    shapes: list[_Shape] = []
     for block in blocks:
         label = _LABEL.match(text.text, block.start)
         name = label[1].lower().rstrip("0123456789") if label else ""
