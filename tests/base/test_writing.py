@@ -92,3 +92,11 @@ def test_a_write_that_cant_be_taken_back_is_named(workspace, monkeypatch):
     fail_syncs(monkeypatch, [2], OSError(errno.ENOSPC, "No space"))
     with pytest.raises(PromptsizeError, match=r"Still changed: .*a\.$"):
         write_all([Write(folder / name, b"old text", b"new") for name in "ab"])
+
+
+def test_a_file_that_another_program_holds_open_is_written(tmp_path):
+    path = tmp_path / "a"
+    path.write_bytes(b"old")
+    with path.open("rb"):
+        write_all([Write(path, b"old", b"new")])
+    assert (path.read_bytes(), os.listdir(tmp_path)) == (b"new", ["a"])

@@ -128,3 +128,21 @@ def test_a_folder_that_cant_be_listed_is_reported(workspace, in_git, exclude, st
     done = subprocess.run([*as_anyone, BIN / "promptsize", "check"], capture_output=True, text=True)
     Path("p").chmod(0o700)
     assert (done.returncode, "folder can't be listed" in done.stdout) == (status, bool(status))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-16-le", "utf-8"])
+@pytest.mark.parametrize(
+    ("key", "expected"), [("first_mes", ["cards/a.json unreadable"]), ("a", [])]
+)
+def test_a_card_that_is_too_large_or_not_utf_8_is_reported(workspace, encoding, key, expected):
+    text = "a" * (17 << 20) if encoding == "utf-8" else "é"
+    workspace.write({"cards/a.json": f'{{"name": "A", "{key}": "{text}"}}'.encode(encoding)})
+    assert verdict(workspace) == expected
+
+
+def test_fix_leaves_what_isnt_checked_out(workspace):
+    untidy = "Never. \n\n \n \n \nEver.\n"
+    workspace.write({"a/SOUL.md": untidy, "b/SOUL.md": untidy}).commit()
+    workspace.git("sparse-checkout", "set", "a")
+    assert [each["path"] for each in workspace.json("fix")["changes"]] == ["a/SOUL.md"]
+    assert not Path("b").exists()

@@ -3,7 +3,7 @@
 from promptsize.base.dependencies import FileChange
 from promptsize.base.text.saving import line_ending
 from promptsize.base.watched_disk import WatchedDisk
-from promptsize.base.writing import Write, write_all
+from promptsize.base.writing import Write, take_back, write_all
 from promptsize.fixes.cards import open_card, save_card
 from promptsize.fixes.mistakes import ProtectionMistakes
 from promptsize.fixes.offer import QuickFix
@@ -26,5 +26,6 @@ __all__ = [
     "open_card",
     "parts_at",
     "save_card",
+    "take_back",
     "write_all",
 ]

@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from promptsize.base import git, git_index
+from promptsize.base.disk import Disk
 from promptsize.base.errors import Unreadable
-from promptsize.base.files import Files, StrPath, follow_links
+from promptsize.base.files import Files, StrPath, exists, follow_links
 from promptsize.base.guards import TEXT_BYTES, require_size
 from promptsize.base.lazy import cached_property
 
@@ -36,6 +37,12 @@ def as_if_whole(files: Files, folders: Iterable[Path]) -> Files:
         if is_sparse or _NO_SYMLINKS.search(git.own_file(shared / "config")):
             files = _Checkout(files, top)
     return files
+
+
+def is_checked_out(files: Files, path: Path) -> bool:
+    """Tells whether writing to a path would change the file that `files` reads there."""
+    real = files.resolve(path)
+    return exists(path) and (real == path or Disk().resolve(path) == real)
 
 
 class _Checkout:

@@ -2,15 +2,13 @@
 
 import os
 import shutil
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from promptsize.base.disk import shared_inode
 from promptsize.base.errors import PromptsizeError
-
-Inode = tuple[int, int]
 
 
 class Write(NamedTuple):
@@ -38,34 +36,21 @@ def write_all(writes: Sequence[Write]) -> None:
             _put(write, temporary)
     except BaseException as error:
         _discard(staged)
-        if stuck := [str(write.path) for write in done if not _undone(write)]:
-            names = ", ".join(stuck)
+        if stuck := take_back(done):
+            names = ", ".join(map(str, stuck))
             raise PromptsizeError(f"Writing failed ({error}). Still changed: {names}.") from error
         raise
     finally:
         _discard(staged)
 
 
+def take_back(writes: Sequence[Write]) -> list[Path]:
+    """Undoes writes, but for files that were saved again since. Returns those that it couldn't."""
+    return [write.path for write in writes if not _undone(write)]
+
+
 def changed_meanwhile(path: Path) -> PromptsizeError:
     return PromptsizeError(f"{path} changed after it was read, so nothing is written. Try again.")
-
-
-def shared_inode(path: Path) -> Inode | None:
-    """Returns what the hard-linked names of a file have in common, or None if it has one name."""
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return (status.st_dev, status.st_ino) if status.st_nlink > 1 else None
-
-
-def hard_links(folder: Path, others: Iterable[Path]) -> Mapping[Inode, list[Path]]:
-    """Groups the names that one write would change, among a folder's own and some others."""
-    found = defaultdict(list)
-    for path in {*folder.iterdir(), *others}:
-        if inode := shared_inode(path):
-            found[inode].append(path)
-    return found
 
 
 def _staged(path: Path, data: bytes) -> Path:
@@ -137,7 +122,6 @@ def _fill(file: BinaryIO, data: bytes) -> None:
 
 
 def _undone(write: Write) -> bool:
-    """Takes a write back, unless something else has been saved since. Tells whether it could."""
     staged = []
     try:
         if _content(write.path) != write.new:

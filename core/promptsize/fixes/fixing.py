@@ -5,10 +5,11 @@ from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from promptsize.base.checkout import is_checked_out
+from promptsize.base.disk import shared_inode
 from promptsize.base.lazy import cached_property
 from promptsize.base.progress import track
 from promptsize.base.text.edits import Edit
-from promptsize.base.writing import shared_inode
 from promptsize.checks.checking import judge
 from promptsize.fixes import loss_wording, refusals
 from promptsize.fixes.draft import Draft
@@ -135,11 +136,11 @@ class Fixer:
 
     def _fix_file(self, original: Draft, drops: Drops) -> None:
         path, must_shrink = original.path, self._must_fit and not original.fits
-        if not original.revision.may_edit(path):
+        if reason := _why_left(original):
             if must_shrink:
-                self.refusals.append(Refusal(path, _UNKNOWN_KIND))
-            else:
-                self.notes.append(Note(path, _UNKNOWN_KIND))
+                self.refusals.append(Refusal(path, reason))
+            elif reason is _UNKNOWN_KIND:
+                self.notes.append(Note(path, reason))
         elif not must_shrink:
             trims, result = tidied(original)
             self._record(original, result, trims)
@@ -191,10 +192,17 @@ class Fixer:
         return strategy_for(draft).least(draft, goal, self._permission)
 
 
+def _why_left(draft: Draft) -> str | None:
+    if not is_checked_out(draft.project.files, draft.path):
+        return "git hasn't checked it out as a file here."
+    return None if draft.revision.may_edit(draft.path) else _UNKNOWN_KIND
+
+
 def _need(draft: Draft) -> tuple[bool, float]:
     """Ranks a file's names. It is trimmed under the one whose limits it breaks the most."""
-    if draft.fits or not draft.revision.may_edit(draft.path):
-        return draft.revision.may_edit(draft.path), 0
+    may_edit = not _why_left(draft)
+    if draft.fits or not may_edit:
+        return may_edit, 0
     return True, max((each.limit.share for each in draft.prompts if each.limit), default=0)
 
 

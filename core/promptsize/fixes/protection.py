@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from promptsize import formats
+from promptsize.base.disk import Inode, hard_links, shared_inode
 from promptsize.base.lazy import cached_property
 from promptsize.base.memo import remembered
-from promptsize.base.writing import Inode, hard_links, shared_inode
 from promptsize.fixes.claims import Claims, combined
 from promptsize.fixes.protection_index import ProtectionIndex
 from promptsize.formats.agents.search_paths import found_by

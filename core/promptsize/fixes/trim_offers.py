@@ -75,7 +75,8 @@ class TrimOffers:
         facts = []
         if (saving := self._draft.tokens - result.tokens) > 0:
             # What a count leaves out is the same before and after.
-            facts.append(f"−{counted(saving, 'token', not result.precision.estimated)}")
+            precision = result.precision._replace(floor=False)
+            facts.append(f"−{precision.counted(saving, 'token')}")
         if self._fits(result):
             facts.append("fits")
         if lossy and any(result.revision.freed()):

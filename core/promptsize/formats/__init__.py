@@ -1,14 +1,14 @@
 """The registry of formats, and all that the rest of the core may ask about them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 from promptsize.base.errors import Unreadable, Unrecognised
-from promptsize.base.guards import CONTAINER_BYTES, TEXT_BYTES
+from promptsize.base.guards import CONTAINER_BYTES, TEXT_BYTES, require_size
 from promptsize.base.text.source import Source
 from promptsize.formats.reader import Reader
 from promptsize.model.hosts.recognition import kind_of
@@ -136,6 +136,8 @@ def parse(reading: Reading, *, guessing: bool = False, named: bool = False) -> l
     """
     refusal = None
     for each in _worth_trying(reading, guessing):
+        if guessing:
+            require_size(len(reading.data), size_limit(reading.path))
         try:
             prompts = each.reader.parse(reading)
         except Unrecognised as error:
@@ -184,12 +186,19 @@ def _candidates(ending: str, parse_as: str | None) -> Sequence[Format]:
     return [each for each in FORMATS if ending.endswith(each.endings)] or _candidates("", "text")
 
 
+def _resembling(candidates: Sequence[Format], data: bytes) -> Iterator[Format]:
+    # Without its NULs, a file saved as UTF-16 is recognised too, and so gets its error.
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")) or 0 in data[:2]:
+        data = data.lstrip(b"\xff\xfe").replace(b"\0", b"")
+    looks = ((each, each.reader.resembles) for each in candidates if each.by_content)
+    return (each for each, resembles in looks if resembles and resembles(data))
+
+
 def _worth_trying(reading: Reading, guessing: bool) -> Iterable[Format]:
     path, settings = reading.path, reading.settings
     found = _candidates(_ending(path), settings.parse_as)
     if guessing:
-        looks = ((each, each.reader.resembles) for each in found if each.by_content)
-        return (each for each, resembles in looks if resembles and resembles(reading.data))
+        return _resembling(found, reading.data)
     if not settings.parse_as and (language := _OTHER_PROMPT_LANGUAGES.get(_ending(path))):
         raise Unrecognised(
             f"promptsize doesn't read {language}, so it can't tell what this file sends. Check the "

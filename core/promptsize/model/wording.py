@@ -64,12 +64,12 @@ class Precision(NamedTuple):
 EXACT = Precision()
 
 
-def figure(count: int, exact: bool = True) -> str:
-    return f"{count:,}" if exact else f"~{count:,}"
+def figure(count: int) -> str:
+    return f"{count:,}"
 
 
-def counted(count: int, noun: str, exact: bool = True) -> str:
-    return f"{figure(count, exact)} {noun if count == 1 else f'{noun}s'}"
+def counted(count: int, noun: str) -> str:
+    return f"{figure(count)} {noun if count == 1 else f'{noun}s'}"
 
 
 def listed(names: Sequence[str]) -> str:

@@ -8,6 +8,7 @@ from promptsize import formats
 from promptsize.base.dependencies import RecordingFiles
 from promptsize.base.errors import Unreadable
 from promptsize.base.files import require_inside
+from promptsize.base.guards import CONTAINER_BYTES
 from promptsize.model.findings import Problem, RuleName
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.reading import Reading
@@ -35,7 +36,8 @@ def analyse(
     try:
         if not named and files.is_link(path):
             require_inside(files, path, root)
-        data = files.read(path, formats.size_limit(path))
+        # A guess that is too large matters only if it turns out right.
+        data = files.read(path, CONTAINER_BYTES if guessing else formats.size_limit(path))
     except Unreadable as error:
         return Analysis(path, [], Problem.unreadable(error, path))
     try:

@@ -6,7 +6,7 @@ from pathlib import Path
 from lsprotocol import types
 
 from promptsize.api import Budgeted, Bundle, MeasuredPrompt, PromptsizeError
-from promptsize.api.editor import ProtectionMistakes, QuickFix, Write, write_all
+from promptsize.api.editor import ProtectionMistakes, QuickFix, Write, take_back, write_all
 from promptsize_server.features.sync import reload
 from promptsize_server.open_project import OpenProject
 from promptsize_server.server import Server
@@ -57,9 +57,7 @@ async def apply_fix(server: Server, uri: str, start: int, end: int, title: str) 
     write_all(writes)
     reload(server)
     if not (await server.workspace_apply_edit_async(request)).applied:
-        for write in writes:
-            if write.path.read_bytes() == write.new:
-                write.path.unlink()
+        take_back(writes)
         reload(server)
         raise PromptsizeError("The editor refused the edit, so no part of the fix is applied.")
 
