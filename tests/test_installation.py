@@ -21,22 +21,24 @@ def test_pre_commit(workspace, tmp_path, monkeypatch):
     config = {"repos": [{"repo": REPOSITORY.as_uri(), "rev": revision, "hooks": hooks}]}
     workspace.write({".pre-commit-config.yaml": config, "promptsize.toml": budget})
     workspace.write({"prompts/old.md": words(30)}).commit()
-    call(BIN / "pre-commit", "install", check=True)
+    stages = [f"--hook-type={each}" for each in ("pre-commit", "pre-merge-commit", "commit-msg")]
+    call(BIN / "pre-commit", "install", *stages, check=True)
     workspace.write({"prompts/draft.md": words(30)})
 
     def commit(files):
-        workspace.write(files).git("add", *files)
+        workspace.write(files).git("add", "--", *files)
         done = call("git", "commit", "--message=Change")
         return done.returncode, done.stderr
 
-    assert commit({"README.md": words(99) + " \n", "prompts/a.md": words(5)})[0] == 0
+    status, output = commit({"README.md": words(99) + ". \n", "prompts/a.md": words(5)})
+    assert (status, output.count("Passed")) == (0, 2)
 
-    status, output = commit({"prompts/a.md": words(21)})
+    status, output = commit({"prompts/a.md": words(21), "-h": ""})
     assert (status, "prompts/a.md:1:100: over-budget" in output) == (1, True)
     assert "old.md" not in output
 
-    assert commit({"prompts/a.md": "word \n"})[0] == 1
-    assert workspace.read("prompts/a.md") == "word\n"
+    assert commit({"prompts/a.md": "word. \n"})[0] == 1
+    assert workspace.read("prompts/a.md") == "word.\n"
 
     status, output = commit({"prompts/a.md": "word\n", "promptsize.toml": budget + "max_line = 1"})
     assert (status, "promptsize.toml:3:1: invalid-config" in output) == (1, True)
@@ -45,6 +47,11 @@ def test_pre_commit(workspace, tmp_path, monkeypatch):
     output = call(BIN / "pre-commit", "run", "--all-files").stdout
     assert "prompts/old.md:1:100: over-budget" in output
     assert "draft.md" not in output
+
+    workspace.git("switch", "--create", "other")
+    workspace.commit().git("switch", "main")
+    merge = call("git", "merge", "--no-ff", "--no-edit", "other")
+    assert (merge.returncode, "draft.md:1:100: over-budget" in merge.stderr) == (1, True)
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
