@@ -37,7 +37,16 @@ def bundle_of(pattern):
         ({"x/a.txt": LONG, "p": Path("x"), **bundle_of("p/*.txt")}, ["p/a.txt over-budget"]),
         ({"x/a.txt": words(4), "p": Path("x"), **bundle_of("*.txt")}, []),
         ({"../x/a.md": "a", "prompts": Path("../x")}, ["prompts unreadable"]),
-        ({"../x/SOUL.md": LONG, "data": Path("../x")}, []),
+        ({"../x/a.md": "a", ".claude": Path("../x")}, [".claude unreadable"]),
+        (
+            {"../x/a.md": "a", ".agents/skills/a": Path("../../../x")},
+            [".agents/skills/a unreadable"],
+        ),
+        ({"../x/a.md": "a", ".cursor/rules": Path("../../x")}, [".cursor/rules unreadable"]),
+        ({"../x/SOUL.md": LONG, "data": Path("../x"), ".github/actions": Path("../../x")}, []),
+        ({"vendor/x/SKILL.md": LONG, "library": Path("vendor/x")}, []),
+        ({"vendor/x/SKILL.md": LONG, "skills": Path("vendor")}, ["skills/x/SKILL.md over-budget"]),
+        ({"x/SOUL.md": b"\xff", "y": Path("x"), "promptsize.toml": "exclude = ['x/']"}, []),
         ({"prompts/a.txt": POINTER}, ["prompts/a.txt unreadable"]),
         ({"cards/a.png": POINTER}, ["cards/a.png unreadable"]),
         ({"CLAUDE.md": "@a.md", "a.md": POINTER}, ["CLAUDE.md unreadable"]),
@@ -66,7 +75,10 @@ def add_submodule(workspace, tmp_path):
     ("budget", "name", "emptied"),
     [
         (BUDGET, "prompts", ["prompts unreadable"]),
-        (bundle_of("p/**/*.md"), "p/sub", ["p/sub unreadable", "promptsize.toml unused-pattern"]),
+        *(
+            (bundle_of(line), "p/sub", ["p/sub unreadable", "promptsize.toml unused-pattern"])
+            for line in ("p/**/*.md", "**/a.md", "p/*/a.md", "p/", "/p/sub/a.md")
+        ),
     ],
 )
 def test_a_submodules_prompts_are_judged_or_missed_aloud(
@@ -82,6 +94,38 @@ def test_a_submodules_prompts_are_judged_or_missed_aloud(
     assert verdict(workspace) == []
     workspace.git("submodule", "deinit", name)
     assert verdict(workspace) == emptied
+
+
+def test_the_ceilings_of_an_empty_submodule_are_kept(workspace, add_submodule):
+    workspace.write(BUDGET)
+    add_submodule("library", {"SOUL.md": LONG}).run("baseline")
+    workspace.git("submodule", "deinit", "library")
+    assert workspace.run("baseline").status == 1
+    assert "library/SOUL.md" in workspace.read("promptsize-baseline.toml")
+
+
+@pytest.mark.parametrize("flags", [[], ["--all"]])
+def test_a_real_commit_hook_sees_into_a_submodule(workspace, add_submodule, flags):
+    workspace.write(BUDGET)
+    add_submodule("library", {"a.txt": "a"})
+    workspace.write({".git/hooks/pre-commit": f"#!/bin/sh\n'{BIN}/promptsize' check --changed"})
+    Path(".git/hooks/pre-commit").chmod(0o755)
+    workspace.stage({"notes.txt": "a"})
+    workspace.git("commit", "--message=Change", *flags)
+
+    Workspace(workspace.folder / "library").write({"SOUL.md": LONG}).commit()
+    workspace.stage({})
+    with pytest.raises(subprocess.CalledProcessError) as failure:
+        workspace.git("commit", "--message=Change", *flags)
+    assert b"library/SOUL.md:1:25: over-budget" in failure.value.stderr
+
+
+def test_compare_tells_of_prompts_that_leave_with_a_submodule(workspace, add_submodule):
+    add_submodule("library", {"SOUL.md": LONG, "a.txt": "a"})
+    Workspace(workspace.folder / "library").write({"SOUL.md": None}).commit()
+    assert [each["status"] for each in workspace.json("compare")["prompts"]] == ["deleted"]
+    workspace.git("rm", "--force", "library")
+    assert [each["path"] for each in workspace.json("compare")["findings"]] == ["library"]
 
 
 def test_a_submodule_is_its_own_project_to_whoever_works_in_it(workspace, add_submodule):
@@ -106,11 +150,12 @@ def test_a_sparse_checkout_gives_what_a_whole_one_does(workspace):
     assert [workspace.json(*command) for command in commands] == whole
 
 
-def test_a_checkout_without_symlinks_gives_what_one_with_them_does(workspace, tmp_path):
+@pytest.mark.parametrize("off", ["false", "no"])
+def test_a_checkout_without_symlinks_gives_what_one_with_them_does(workspace, tmp_path, off):
     links = {"CLAUDE.md": Path("AGENTS.md"), "SOUL.md": Path("d/a.md"), "d": Path("x")}
     files = {"AGENTS.md": LONG, "x/a.md": LONG, "y/a.md": "a", "prompts": Path("y")}
     whole = workspace.write(links | files | BUDGET).commit().json("check")
-    workspace.git("clone", "--config", "core.symlinks=false", ".", tmp_path / "clone")
+    workspace.git("clone", "--config", f"core.symlinks={off}", ".", tmp_path / "clone")
     os.chdir(tmp_path / "clone")
     assert Path("CLAUDE.md").read_text() == "AGENTS.md"
     assert workspace.json("check") == whole

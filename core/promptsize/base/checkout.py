@@ -17,7 +17,7 @@ from promptsize.base.files import Files, StrPath, exists, follow_links
 from promptsize.base.guards import TEXT_BYTES, require_size
 from promptsize.base.lazy import cached_property
 
-_NO_SYMLINKS = re.compile(rb"(?im)^\s*symlinks\s*=\s*false")
+_NO_SYMLINKS = re.compile(rb"(?im)^\s*symlinks\s*=\s*(?:false|no|off|0)\b")
 
 
 class _Missing(NamedTuple):

@@ -116,8 +116,14 @@ def is_inside(files: Files, path: Path, root: Path) -> bool:
 
 
 def require_inside(files: Files, path: Path, root: Path) -> None:
-    if not is_inside(files, path, root):
-        raise Unreadable("The file lies outside the project's root, so it is not read.")
+    if is_inside(files, path, root):
+        return
+    if files.is_link(path) and files.is_folder(path):
+        raise Unreadable(
+            "This folder lies outside the project's root, so its prompts go unchecked. "
+            "Name it on the command line, or add it to exclude."
+        )
+    raise Unreadable("The file lies outside the project's root, so it is not read.")
 
 
 def folders_down_to(folder: Path, root: Path) -> list[Path]:

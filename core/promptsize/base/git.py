@@ -12,6 +12,9 @@ from promptsize.base.errors import PromptsizeError
 if TYPE_CHECKING:
     import subprocess
 
+_OF_ONE_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+"""git sets these for a hook. They would mislead it in any other repository, such as a submodule."""
+
 
 class Failure(PromptsizeError):
     """git ran, and exited with an error."""
@@ -24,6 +27,9 @@ def start(folder: Path, *arguments: str) -> "subprocess.Popen[bytes]":
     command = [_program(folder), "-c", "core.fsmonitor=false", *arguments]
     # A partial clone would go to the network for what it lacks.
     environment = os.environ | {"GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
+    inherited = environment.keys() & _OF_ONE_REPOSITORY
+    if inherited and top_level(folder) != top_level(Path.cwd()):
+        environment = {key: value for key, value in environment.items() if key not in inherited}
     try:
         return Popen(command, cwd=folder, env=environment, stdin=PIPE, stdout=PIPE, stderr=PIPE)
     except OSError as error:

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from itertools import takewhile
 
 from promptsize.base.lazy import cached_property
 
@@ -26,6 +28,16 @@ class Patterns:
 
     def __contains__(self, relative_path: str) -> bool:
         return self._spec is not None and self._spec.match_file(composed(relative_path))
+
+    def reaches_into(self, folder: str) -> bool:
+        """Tells whether a line spells out a way into a folder. A bare name, as in *.md, doesn't."""
+        names = composed(folder).strip("/").split("/")
+        for line in (composed(pattern.lines[0]) for _, pattern in self.selecting):
+            steps = [step for step in line.split("/") if step not in ("", ".")]
+            fixed = takewhile(lambda step: step != "**", steps)
+            if "/" in line.rstrip("/") and all(map(fnmatchcase, names, fixed)):
+                return True
+        return folder in self
 
     @cached_property
     def selecting(self) -> list[tuple[int, "Patterns"]]:

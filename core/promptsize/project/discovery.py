@@ -5,7 +5,7 @@ from enum import IntEnum
 from pathlib import Path
 
 from promptsize import formats
-from promptsize.model.hosts.recognition import as_hosts_spell, discovered_endings
+from promptsize.model.hosts.recognition import as_hosts_spell, discovered_endings, is_searched
 
 
 class Certainty(IntEnum):
@@ -34,10 +34,14 @@ class Folder:
     """Guesses for the files of one folder, whose own path need only be looked at once."""
 
     def __init__(self, from_root: str, from_start: str) -> None:
-        """Folders above the start aren't skipped: whoever starts inside `tests/` means it."""
-        from_root, from_start = f"/{from_root}/".lower(), f"/{from_start}/".lower()
+        """Each step of both paths ends in a slash.
+
+        Folders above the start aren't skipped: whoever starts inside `tests/` means it.
+        """
+        from_root, from_start = f"/{from_root}".lower(), f"/{from_start}".lower()
         self._skipped = bool(_SKIPPED_FOLDER.search(from_start))
         self._is_for_tests = bool(_TEST_FOLDER.search(from_start))
+        self._from_root = from_root
         self._is_docs = "/docs/" in from_start
         self._endings = (*_ENDINGS, *discovered_endings(from_root))
         if self._is_for_tests:
@@ -45,6 +49,14 @@ class Folder:
             self._endings = tuple(each for each in discovered_endings() if each.startswith("/"))
         self._holds_prompts = bool(_PROMPT_FOLDER.search(from_root))
         self._holds_cards = bool(formats.CONTENT_FOLDERS.search(from_root))
+
+    @property
+    def is_for_prompts(self) -> bool:
+        """Whether its name, or that of a folder above, says that it holds prompts."""
+        if self._skipped or self._is_for_tests:
+            return False
+        by_convention = self._holds_cards or (self._holds_prompts and not self._is_docs)
+        return by_convention or is_searched(self._from_root)
 
     def guess(self, name: str, *, cards_anywhere: bool = False) -> Certainty:
         lower = name.lower()

@@ -1,10 +1,12 @@
 """Judges the files directly in one folder by name, since a repository can hold very many."""
 
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from promptsize.base.errors import Forbidden, Unreadable
 from promptsize.base.files import Files
+from promptsize.base.lazy import cached_property
 from promptsize.project import discovery
+from promptsize.project.baseline import Baseline
 from promptsize.project.budgets.lookup import Budgets
 from promptsize.project.discovery import Certainty
 
@@ -39,33 +41,26 @@ class FolderSelection:
             return Certainty.NONE
         return certainty
 
-    def may_hide_prompts(self, files: Files) -> bool:
+    @cached_property
+    def is_for_prompts(self) -> bool:
+        """Whether its name, or a pattern that reaches into it, says that it holds prompts."""
+        budget_file, prefix = self._budget_file, self._prefix
+        if not (budget_file and prefix):
+            return self._guesses.is_for_prompts
+        layers = (*budget_file.entries, *budget_file.bundles)
+        return self._guesses.is_for_prompts or any(e.files.reaches_into(prefix) for e in layers)
+
+    def may_hide_prompts(self, files: Files, baseline: Baseline | None) -> bool:
         """Tells whether it matters that we can't enter the folder.
 
         Links out of the root and empty submodules are common, and most hold other things.
         """
-        if self._is_excluded():
+        if self._budget_file and self._prefix and self._prefix in self._budget_file.exclude:
             return False
-        if _is_forbidden(files, self.path):
-            return bool(self._guesses.guess("AGENTS.md")) or self._is_configured()
-        return any(map(self._guesses.guess, ("any.md", "any.json"))) or self._is_configured()
-
-    def _is_excluded(self) -> bool:
-        return bool(
-            self._budget_file and self._prefix and self._prefix in self._budget_file.exclude
-        )
-
-    def _is_configured(self) -> bool:
-        """Tells whether a pattern names this folder or one above it, and reaches into it."""
-        if not (self._budget_file and self._prefix):
-            return False
-        layers = (*self._budget_file.entries, *self._budget_file.bundles)
-        for _, pattern in (each for layer in layers for each in layer.files.selecting):
-            line = PurePosixPath(pattern.lines[0].lstrip("/"))
-            names_a_folder = line.parts[:1] == PurePosixPath(self._prefix).parts[:1]
-            if names_a_folder and self._prefix + line.name in pattern:
-                return True
-        return False
+        recorded = (key.path for key in baseline.ceilings) if baseline else ()
+        if self.is_for_prompts or any(self.path in path.parents for path in recorded):
+            return True
+        return _is_forbidden(files, self.path) and bool(self._guesses.guess("AGENTS.md"))
 
 
 def _is_forbidden(files: Files, folder: Path) -> bool:

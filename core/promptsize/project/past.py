@@ -54,7 +54,15 @@ class PastFiles:
         """Does nothing, since a commit never changes."""
 
     def below(self, folder: Path, *, ignored: bool = False) -> list[str]:
-        return self._committed.below(folder)
+        names = self._committed.below(folder)
+        for top, commit in self._committed.submodules.items():
+            is_listed = folder in top.parents and git.is_top_level(top)
+            if is_listed and (past := self._submodule(top, commit)):
+                names += (f"{top.relative_to(folder).as_posix()}/{n}" for n in past.below(top))
+        return sorted(names)
+
+    def removed_submodules(self) -> list[Path]:
+        return [top for top in self._committed.submodules if not self._today.is_folder(top)]
 
     def unfetched(self) -> Iterator[Path]:
         """Yields the submodules that were read as they are today, for want of their commit."""

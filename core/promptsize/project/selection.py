@@ -1,6 +1,8 @@
 """Which files are prompts: those that a budget file selects, and the well-known ones."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,7 +10,7 @@ from promptsize.base.files import Files, folder_name, is_present
 from promptsize.base.listing import Lister
 from promptsize.base.memo import remembered
 from promptsize.base.patterns import Patterns
-from promptsize.project.baseline import BASELINE
+from promptsize.project.baseline import BASELINE, Baselines
 from promptsize.project.budgets import file_names
 from promptsize.project.budgets.layers import Layer
 from promptsize.project.budgets.lookup import Budgets
@@ -43,21 +45,23 @@ class Selection:
         With `ignored`, it also yields those that git ignores or that `exclude` names.
         """
         files = among or self.memo.files
+        listed = Lister(files, self._root(start), ignored=ignored).below(start)
         folders: dict[str, FolderSelection] = {}
-        for relative in Lister(files, self._root(start), ignored=ignored).below(start):
-            parent, _, name = relative.rpartition("/")
+        for parent, run in groupby((each.rpartition("/") for each in listed), key=itemgetter(0)):
             if parent not in folders:
-                folders[parent] = FolderSelection(
-                    self._budgets, start / parent, start, excluded=ignored
-                )
-            folder = folders[parent]
-            if not name:
-                if not ignored and folder.may_hide_prompts(files):
-                    yield folder.path, Certainty.PROMPT
-            elif certainty := self._certainty(folder, name, cards_anywhere=cards_anywhere):
-                path = folder.path / name
-                if is_present(files, path):
-                    yield path, certainty
+                path = start / parent
+                folders[parent] = FolderSelection(self._budgets, path, start, excluded=ignored)
+            folder, names = folders[parent], [name for _, _, name in run]
+            if "" in names and not ignored and self._may_hide_prompts(folder, files):
+                yield folder.path, Certainty.PROMPT
+            found = [
+                (folder.path / name, certainty)
+                for name in filter(None, names)
+                if (certainty := self._certainty(folder, name, cards_anywhere=cards_anywhere))
+            ]
+            if found and not ignored and self._only_renames(folder, start):
+                found = [each for each in found if self.certainty(files.resolve(each[0]))]
+            yield from (each for each in found if is_present(files, each[0]))
 
     def matching(
         self, budget_file: "BudgetFile", layer: Layer, pattern: Patterns
@@ -101,6 +105,16 @@ class Selection:
                     del paths[path]
                 seen.add(resolve(path))
         return list(paths)
+
+    def _may_hide_prompts(self, folder: FolderSelection, files: Files) -> bool:
+        return folder.may_hide_prompts(
+            files, Baselines(self._budgets).for_folder(folder.path.parent)
+        )
+
+    def _only_renames(self, folder: FolderSelection, start: Path) -> bool:
+        """Tells whether a folder is a link that is no reason to take what its target skips."""
+        is_linked = self._budgets.is_linked_folder
+        return is_linked(str(folder.path)) and not (is_linked(str(start)) or folder.is_for_prompts)
 
     def _root(self, folder: Path) -> Path:
         return self._budgets.outer_top(folder) or self._budgets.root(folder)

@@ -67,6 +67,14 @@ def discovered_endings(folder: str = "") -> tuple[str, ...]:
     return tuple(sign.ending for sign in _SIGNS if sign.discovered and sign.folder in folder)
 
 
+def is_searched(folder: str) -> bool:
+    """Tells whether a folder, given with a slash at each end, is, holds or lies in a host's own."""
+    places = (*OTHER_PLACES, *(place for host in HOSTS.values() for place in host.places))
+    searched = (place.pattern for place in places if place.discovered and "*" in place.pattern)
+    owns = ["/" + pattern.partition("*")[0] for pattern in searched]
+    return any(own in folder or folder.endswith(own[: own.index("/", 1) + 1]) for own in owns)
+
+
 def as_hosts_spell(name: str) -> str:
     """Puts a name's extension in lower case, since its case doesn't matter to hosts."""
     stem, dot, extension = name.rpartition(".")

@@ -63,6 +63,10 @@ def compare(project: Project, folder: Path, ref: str) -> Comparison:
             "Check it out and fetch its history."
         )
         findings.append(_warning(submodule, message))
+    for submodule in files.removed_submodules():
+        if folder in submodule.parents:
+            message = f"This submodule is gone, so any prompts that it had at {ref} aren't listed."
+            findings.append(_warning(submodule, message))
     for old, new in pairs:
         if old and old.failure:
             message = f"At {ref}, so it counts as absent there: {old.failure.message}"
