@@ -56,6 +56,12 @@ def examples(*titles):
             ['Remove the last 14 examples in lines 5 to 32: "B" and "C"'],
         ),
         (
+            "a\n## Example\nInput: b\n### Output\nc\n## End\n",
+            2,
+            [],
+            ['Remove "Output"', 'Remove the example "Example"'],
+        ),
+        (
             "a\n# Story\nb\n## Start\nc\n# End\nd\n",
             3,
             ["--drop=Story"],

@@ -153,13 +153,13 @@ class _CutText:
 
     @cached_property
     def _outline(self) -> list[_Piece]:
-        """The examples, and the sections that aren't in one."""
+        """The examples, and all other sections, in an example or not."""
         text = self._text
         found = examples(text, list(example_sections(text)))
-        in_examples = Ranges((each.start, each.end) for each in found)
+        are_examples = {each.section for each in found}
         pieces = [_Piece(each.start, each.end, "example", each.name) for each in found]
         for section in text.outline.sections:
-            if section.start not in in_examples:
+            if section not in are_examples:
                 pieces.append(_Piece(section.start, section.end, "section", section.title))
         return sorted(pieces, key=_outer_first)
 

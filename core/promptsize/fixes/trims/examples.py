@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from promptsize.base.text.ranges import Range
-from promptsize.fixes.trims.last_example import sure_end
+from promptsize.fixes.trims.last_example import ASKERS, sure_end
 from promptsize.fixes.trims.trimmable import Trimmable
 from promptsize.model.measuring.never_trim import title_key
 from promptsize.syntax.markdown.outline import Section
@@ -22,7 +22,7 @@ _TITLE = re.compile(
     r"|(?P<cjk>示例|範例|范例|例|使用例|例文|예시)\s*\d*"
 )
 _NUMBERED = re.compile(r"[*_]*example\b[ #]*\w{0,3}[*_]*(?:[:.)(—–-]| [-—–(]|\s*$)", re.I | re.M)
-_SPEAKER = re.compile(r"[*_]*(?:user|human|customer|input|question|q)[*_]*:", re.IGNORECASE)
+_SPEAKER = re.compile(rf"[*_]*(?:{'|'.join(ASKERS)})[*_]*:", re.IGNORECASE)
 
 
 class Example(NamedTuple):
