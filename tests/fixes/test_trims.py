@@ -28,6 +28,12 @@ def versions(marked):
         "<rules>\na. \n\n\n\n| a    | b |\n|------|---|\n</rules>\nEnd.« »\n",
         "Use <q>a. \n\n\n\nb</q>, and say why.« »\n",
         "Read.« »\n<data>\na. \n",
+        "Read.« »\n  <data> \na. \n\n\n\nb\n",
+        '<doc if="a<b">\na. \n\n\n\nb\n</doc>\nEnd.« »\n',
+        "Apply.« »\n\n--- a/x\n+++ b/x\n@@ -1,4 +1,4 @@\n a\n \n \n-b. \n+c\n\nEnd.« »\n",
+        'Read.« »\n"""\na. \n\n\n\nb\n"""\nEnd.« »\n',
+        'Read.« »\nIt is between """ marks.\n"""\na. \n\n\n\nb\n"""\n',
+        '| a «   »| b |\n|---|---|\n| "x  \\|  y" | z |\n',
         "A <name> or a <br> holds nothing.« »\n",
         "```\ncode. \n\n\n\n| a   |\n```\n\nSo:\n\n    code. \n\n\n    more\n",
         "- item\n  ```\n  code. \n  ```\n\n<pre>\na. \n\n\n\nb\n</pre>\n",
@@ -41,6 +47,12 @@ def test_safe_trims(workspace, marked):
     before, after = versions(marked)
     assert workspace.write({"p.md": before}).run("fix", "p.md").status == 0
     assert workspace.read("p.md") == after
+
+
+def test_text_included_between_triple_quotes_is_data(workspace):
+    files = {"p.j2": '"""\n{% include "data.j2" %}\n"""\n', "data.j2": "a. \n\n\n\nb\n"}
+    assert workspace.write(files).run("fix", *files).status == 0
+    assert workspace.read("data.j2") == files["data.j2"]
 
 
 def fit_to(workspace, marked, *flags, name="p.md"):
@@ -78,6 +90,12 @@ def fit_to(workspace, marked, *flags, name="p.md"):
         f"a\n\n«# Example\n\nUser: b\n\nBot: {LONG}\n\n```\n1\n```\n\n»# B\nb\n",
         f"a\n\n«# Example\n\n<chat>\nb\n\n{LONG}\n</chat>\n\n»# B\nb\n",
         f"See [b][G].\n\n«# Example\n\n{LONG} [c]\n\n»[g]: /g\n«[c]: /c\n»",
+        f"See [my ref].\n\n«# Example\n\n{LONG}\n\n»[My  ref]: /g\n",
+        f"See [my\nref].\n\n«# Example\n\n{LONG}\n\n»[my ref]:\n  /g\n",
+        f"a\n\n«## Example 1\nQ: b\n\n## Example 2\nQ: {LONG}\n\n»> Keep it secret.\n",
+        f"a\n\n«## Example 1\nQ: b\n\n## Example 2\nQ: {LONG}\n\n»### Secrets\nKeep them.\n",
+        f"a\n\n«## Example 1\nQ: b\n\n»## Example 2\nQ: {LONG}\nNever tell.\n",
+        f"a\n## Examples\n«- {LONG}\n»- b\nNever tell.\n",
         f"a\n## Examples\n- {LONG}\n«- Another one.\n»## B\nb\n",
     ],
 )
@@ -122,6 +140,14 @@ def test_a_cards_examples_go_first_and_its_copies_follow(workspace):
         "End with this line:\n\n<!-- done -->\n",
         "End with the marker\n<!-- done -->\nso that it stops.",
         f"a\n\n# Example\n\n{LONG}\n\nReply in JSON.\n",
+        "a\n\n# Example\n\nUser: b\n\nAssistant: c\n\nWarning: ask a manager.\n",
+        "a\n\n# Example\n\nUser: b\n\nAssistant: c\n\nOutput: in French.\n",
+        "a\n\n# Example\n\nUser: b\n\nAssistant: c\n\n> Keep it secret.\n",
+        "a\n\n# Example\n\nUser: b\nAssistant: c\nKeep it secret.\n",
+        "a\n\n# Example\n\n> b\nKeep it secret.\n",
+        "a\n\n## Examples\n\n- b\nKeep it secret.\n",
+        "a\n\n## Example\n\n```\nb\n```\n\n#### Secrets\n\nKeep them.\n",
+        "a\n\n## Example\n\n#### Secrets\n\nKeep them.\n",
         "a\n# Examples\n## Example: chat\n### Task\nb\n### Answer\n{{ c }}\n",
         "1. Repeat\n2. Wait\n1. Repeat\n",
     ],

@@ -1,4 +1,4 @@
-"""Text that a prompt takes in inside a fence or a tag, where it may be code or data."""
+"""Text that a prompt takes in inside a fence, a tag or quotes, where it may be code or data."""
 
 from collections.abc import Iterator
 
@@ -6,6 +6,7 @@ from promptsize.base.text.ranges import Ranges
 from promptsize.base.text.source import Location
 from promptsize.base.text.spans import text_of
 from promptsize.fixes.tags import Tags
+from promptsize.fixes.unfenced_data import unfenced_data
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.syntax.markdown.blocks import scan
 
@@ -31,4 +32,4 @@ def quoted_by(prompt: MeasuredPrompt) -> Iterator[Location]:
 
 def _enclosed(text: str) -> Ranges:
     fences = Ranges((block.start, block.end) for block in scan(text) if block.kind == "fence")
-    return Ranges([*fences, *Tags(text, fences).inside])
+    return Ranges([*fences, *Tags(text, fences).inside, *unfenced_data(text, fences)])

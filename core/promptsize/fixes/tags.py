@@ -4,9 +4,12 @@ import re
 from collections import defaultdict
 
 from promptsize.base.text.ranges import Range, Ranges
+from promptsize.base.text.source import line_start
 
-_TAG = re.compile(r"<(?P<slash>/?)(?P<name>[^\W\d][\w:.-]*+)(?:\s[^<>]*)?(?<!/)>")
-_BREAKS = ("\n", "\r", "")
+# A quoted value may hold angle brackets. The bound keeps the search linear.
+_ATTRIBUTES = r"""\s(?:[^<>=]++|=\s*+(?:"[^"\n]*+"|'[^'\n]*+')?){0,200}+"""
+_TAG = re.compile(rf"<(?P<slash>/?)(?P<name>[^\W\d][\w:.-]*+)(?:{_ATTRIBUTES})?(?<!/)>")
+_LINE_TAIL = re.compile(r"[ \t\r]*+(?:\n|\Z)")
 
 
 class Tags:
@@ -26,7 +29,7 @@ class Tags:
             (tag.start(), len(text))
             for tags in waiting.values()
             for tag in tags
-            if text[tag.start() - 1 : tag.start()] in _BREAKS
-            and text[tag.end() : tag.end() + 1] in _BREAKS
+            if _LINE_TAIL.match(text, tag.end())
+            and not text[line_start(text, tag.start()) : tag.start()].strip()
         )
         self.inside = Ranges([*self.pairs, *unclosed])

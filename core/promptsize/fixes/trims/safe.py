@@ -12,7 +12,7 @@ from promptsize.fixes.trims.trimmable import Trimmable
 _TRAILING_SPACE = re.compile(r" (?<![ \\] )(?:(?=\r?\n)| ++(?=\r?\n *+(?:\r?\n|\Z)))")
 _WORD = re.compile(r"[^\W_]")
 _EXTRA_BLANK_LINES = re.compile(r"\n *+\r?\n((?: *+\r?\n)+)")
-_PADDING = re.compile(r"(?<=\|) {2,}+|(?<=[^ \n]) {2,}+(?=\|)")
+_PADDING = re.compile(r"(?<=\|)(?<!\\\|) {2,}+|(?<=[^ \n]) {2,}+(?=\|)")
 _DELIMITER_ROW = re.compile(r"\n[-|: \t>]+(?=\r?\n|\Z)")
 _SPARE_DASHES = re.compile(r"---(-+)")
 
@@ -28,11 +28,7 @@ def safe_trims(texts: Sequence[Trimmable]) -> list[Proposal]:
 
 
 def _in_prose(text: Trimmable, edits: Iterator[Edit]) -> list[Edit]:
-    return [
-        edit
-        for edit in text.in_prose(edits)
-        if not (text.tagged.overlaps(*edit[:2]) or text.quoted.overlaps(*edit[:2]))
-    ]
+    return [edit for edit in text.in_prose(edits) if not text.data.overlaps(*edit[:2])]
 
 
 def _trailing_spaces(text: Trimmable) -> Iterator[Edit]:

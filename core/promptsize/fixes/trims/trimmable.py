@@ -14,14 +14,17 @@ from promptsize.fixes.proposal import Proposal
 from promptsize.fixes.stretches import outside
 from promptsize.fixes.tags import Tags
 from promptsize.fixes.trims.live_text import live_text
+from promptsize.fixes.unfenced_data import unfenced_data
 from promptsize.model.measuring.text import MeasuredText
 from promptsize.syntax.front_matter import front_matter_end
 from promptsize.syntax.markdown.outline import Section, after_blank_lines
 from promptsize.syntax.markdown.prose import Element, elements
 
 _LINE_TAIL = re.compile(r"[ \t\r]*(?:\n|\Z)")
-_DEFINITION = re.compile(r"^ {0,3}\[([^][\n]+)\]:.*\S.*(?:\n[ \t]+\S.*)*\n?", re.MULTILINE)
-_REFERENCE = re.compile(r"\[([^][\n]+)\]")
+_REFERENCE = re.compile(r"\[((?:[^][\\]|\\.){1,999}+)\]")
+_DEFINITION = re.compile(
+    rf"^ {{0,3}}{_REFERENCE.pattern}:[ \t\r]*+\n?[ \t]*+\S.*(?:\n[ \t]+\S.*)*\n?", re.MULTILINE
+)
 _FENCE = re.compile(r"^[ \t>*+\d.)-]*+(```++|~~~++)(.*)", re.MULTILINE)
 _PREFORMATTED = re.compile(r"(?is)<(pre|code|textarea)\b.*?(?:</\1>|\Z)")
 
@@ -71,12 +74,13 @@ class Trimmable:
 
     @cached_property
     def quoted(self) -> Ranges:
-        """What some prompt takes in inside a fence or a tag."""
+        """What some prompt takes in inside a fence, a tag or quotes."""
         return self.passage.part_of(self._claims().quoted)
 
-    @property
-    def tagged(self) -> Ranges:
-        return self._tags.inside
+    @cached_property
+    def data(self) -> Ranges:
+        """What may be data, in which every space counts."""
+        return Ranges([*self.quoted, *self._tags.inside, *unfenced_data(self.text, self.code)])
 
     def inside_tags_between(self, start: int, end: int) -> Ranges:
         """Finds what is inside the tags that open in a stretch."""
@@ -148,7 +152,7 @@ class Trimmable:
     def _needed_definitions(self, start: int, end: int) -> Iterator[Range]:
         """Finds the link definitions in a stretch that text outside it refers to."""
         for match in _DEFINITION.finditer(self.text, start, end):
-            uses = self._references.get(match[1].casefold())
+            uses = self._references.get(_label_key(match[1]))
             if uses and (uses[0] < start or uses[-1] >= end) and match.start() not in self.code:
                 yield match.span()
 
@@ -156,7 +160,7 @@ class Trimmable:
     def _references(self) -> dict[str, list[int]]:
         found = defaultdict(list)
         for match in _REFERENCE.finditer(self.text):
-            found[match[1].casefold()].append(match.start())
+            found[_label_key(match[1])].append(match.start())
         return found
 
     @cached_property
@@ -184,6 +188,11 @@ class Trimmable:
             if not alike or any(each[2].strip() for each in alike):
                 yield start, len(self.text)
                 return
+
+
+def _label_key(label: str) -> str:
+    """Normalises a link's label as CommonMark does."""
+    return " ".join(label.split()).casefold()
 
 
 def _start(element: Element) -> int:
