@@ -1,7 +1,13 @@
+import io
+from contextlib import redirect_stdout
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 
+from promptsize_linter.main import run
 from tests.fixes.test_invariants import FILES, SHARES, reusing_workspace, tokens
+from tests.server.samples import card, png
 
 FILLER = "".join(f"{number}\n" for number in range(7))
 
@@ -23,6 +29,13 @@ def check_diff(workspace, name, text, *flags):
     [
         ("a. \nb\n", "@@ -1,2 +1,2 @@\n-a. \n+a.\n b\n"),
         ("a. \nb", "@@ -1,2 +1,2 @@\n-a. \n+a.\n b\n\\ No newline at end of file\n"),
+        ("a. \n\f\x1bb\n", "@@ -1,2 +1,2 @@\n-a. \n+a.\n \f\x1bb\n"),
+        ("a\rb\nc. \nd\n", "@@ -1,3 +1,3 @@\n a\rb\n-c. \n+c.\n d\n"),
+        (
+            "a. \rb\r",
+            "@@ -1 +1 @@\n-a. \rb\r\n\\ No newline at end of file\n"
+            "+a.\rb\r\n\\ No newline at end of file\n",
+        ),
         ("\ufeffa. \r\n", "@@ -1 +1 @@\n-\ufeffa. \r\n+\ufeffa.\r\n"),
         (
             f"a. \n{FILLER}b. \n\n\nc\n",
@@ -33,6 +46,42 @@ def check_diff(workspace, name, text, *flags):
 )
 def test_a_diff_shows_three_lines_around_each_change(workspace, text, hunks):
     assert f"--- a/p.md\n+++ b/p.md\n{hunks}Would" in check_diff(workspace, "p.md", text)
+
+
+@pytest.mark.parametrize(
+    ("name", "link"), [("p.md", {"p.md": Path("real/p.md")}), ("to/p.md", {"to": Path("real")})]
+)
+def test_a_diff_names_the_file_behind_a_link(workspace, name, link):
+    workspace.write({"real/p.md": "", **link})
+    assert "--- a/real/p.md\n" in check_diff(workspace, name, "a. \n")
+
+
+@pytest.mark.parametrize(
+    ("name", "files"),
+    [
+        ("c.png", {"c.png": png(card(first_mes="b. \nc"))}),
+        ("c.md", {"../outside.md": "b. \nc", "c.md": Path("../outside.md")}),
+    ],
+)
+def test_git_skips_a_change_that_it_could_not_make(workspace, name, files):
+    workspace.write({"a.md": "a. \n", **files, "z.md": "z. \n"})
+    before = (workspace.folder / name).read_bytes()
+    diff = workspace.run("fix", "--diff", "a.md", name, "z.md").out
+    assert "\n# @@ -" in diff
+    workspace.write({"fix.patch": diff}).git("apply", "fix.patch")
+    assert (workspace.read("a.md"), workspace.read("z.md")) == ("a.\n", "z.\n")
+    assert (workspace.folder / name).read_bytes() == before
+
+
+def test_a_terminal_gets_control_characters_spelt_out(workspace):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    workspace.write({"p.md": "a. \n\f\x1bb\rc\n"})
+    with redirect_stdout(Terminal()) as terminal:
+        run(["fix", "--diff", "p.md"])
+    assert " \\x0c\\x1bb\\rc\n" in terminal.getvalue()
 
 
 @settings(reusing_workspace, max_examples=60)

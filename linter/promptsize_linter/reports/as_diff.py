@@ -1,7 +1,9 @@
 """A unified diff, built from the edits so that no search for what changed is needed."""
 
+import os
 import re
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from promptsize.api.fixing import FixedFile
@@ -9,7 +11,8 @@ from promptsize_linter.terminal import paint, printable, shown_path
 
 _CONTEXT = 3
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_LINE = re.compile(r".*\n|.+")
+_LONE_CR = re.compile(r"\r(?!\n)")
 
 
 class _Change(NamedTuple):
@@ -20,13 +23,34 @@ class _Change(NamedTuple):
 
 
 def diff_lines(file: FixedFile) -> Iterator[str]:
-    old, new = (_LINE.findall(text) for text in file.as_saved())
-    name = printable(shown_path(file.original.path))
+    """Yields a file's diff. git refuses a whole patch for one bad file, so that one is quoted."""
+    # git follows no links.
+    name = shown_path(file.original.path.resolve())
+    lines = _unified(file, printable(name))
+    if file.original.source.contained:
+        yield from _quoted(lines, "the card is packed inside the file")
+    elif name.startswith("../") or os.path.isabs(name):
+        yield from _quoted(lines, "the file is outside this folder")
+    else:
+        yield from lines
+
+
+def _quoted(lines: Iterable[str], reason: str) -> Iterator[str]:
+    yield f"# git apply skips this change, since {reason}."
+    yield from (f"# {line}" for line in lines)
+
+
+def _unified(file: FixedFile, name: str) -> Iterator[str]:
+    texts = file.as_saved()
+    old, new = map(_LINE.findall, texts)
     # Without the tab, `patch` ends a name at its first space.
     name += "\t" if " " in name else ""
     yield paint(f"--- a/{name}", "red")
     yield paint(f"+++ b/{name}", "green")
-    changes = (_narrowed(each, old, new) for each in _touched(file))
+    # A lone CR ends a line for the edits but not for git, so their line numbers are no guide.
+    whole = _Change(range(len(old)), range(len(new)))
+    touched = [whole] if any(map(_LONE_CR.search, texts)) else _touched(file)
+    changes = (_narrowed(each, old, new) for each in touched)
     for hunk in _hunks([each for each in changes if each.old or each.new]):
         yield from _hunk_lines(hunk, old, new)
 
@@ -93,8 +117,12 @@ def _span(start: int, stop: int) -> str:
 
 
 def _marked(mark: str, lines: Sequence[str]) -> Iterator[str]:
+    is_terminal = sys.stdout.isatty()
     for line in lines:
-        shown = "\t".join(map(printable, line.rstrip("\r\n").split("\t")))
-        yield paint(mark + shown, _COLOURS.get(mark)) + ("\r" if line.endswith("\r\n") else "")
-        if not line.endswith(("\n", "\r")):
+        ending = "\r" if line.endswith("\r\n") else ""
+        shown = line.removesuffix(f"{ending}\n")
+        if is_terminal:
+            shown = "\t".join(map(printable, shown.split("\t")))
+        yield paint(mark + shown, _COLOURS.get(mark)) + ending
+        if not line.endswith("\n"):
             yield "\\ No newline at end of file"
