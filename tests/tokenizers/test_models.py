@@ -43,6 +43,31 @@ def test_names_as_people_type_them(wanted, models):
         assert (model, "~" * (not tokenizer.exact) + tokenizer.name) == (model, wanted)
 
 
+@pytest.mark.parametrize(
+    ("tokenizer", "known", "newer"),
+    [
+        ("o200k_base", "gpt-4.1 gpt-4.5-preview", "gpt-4.2 gpt-4.6-mini gpt-4.10"),
+        ("o200k_base", "gpt-5-2025-08-07 gpt-5.6", "gpt-5.9 gpt-5.10-mini"),
+        ("o200k_base", "o1-2024-12-17 gpt-oss-120b", "o4.5-mini gpt-oss-2-120b"),
+        ("cl100k_base", "gpt-4-0613 gpt-4-32k text-embedding-3-small", "text-embedding-4-small"),
+        ("llama3", "llama-3-8b llama-3.3-70b", "llama-3.4-8b llama-v3p5-8b r2-distill-llama-4"),
+        ("qwen", "qwen3-0.6b qwen3-1.7b qwen2-1.5b qwen2.5-0.5b", "qwen3.1-8b qwen2.6 qwq-2"),
+        ("qwen", "r1-distill-qwen-1.5b r1-distill-qwen3-8b", "r1-distill-qwen3.5-9b"),
+        ("deepseek", "deepseek-v3.2 deepseek-r1-0528", "deepseek-v4.5 deepseek-r1.5"),
+        ("deepseek", "deepseek-chat-v3-0324 deepseek-v4-pro", "deepseek-chat-v5"),
+        ("mistral", "mixtral mixtral-8x7b-v0.1", "mixtral-2-8x7b"),
+        ("mistral-nemo", "mistral-small-2506", "mistral-small-2901 mistral-small-3.9"),
+        ("mistral-nemo", "ministral-3-8b ministral-8b-2410", "ministral-4-8b ministral-8b-2901"),
+        ("mistral-nemo", "devstral-small-2 magistral-small-1.2", "devstral-3 magistral-small-2"),
+    ],
+)
+def test_a_newer_version_borrows_inexactly(tokenizer, known, newer):
+    for models, exact in ((known, True), (newer, False)):
+        for model in models.split():
+            found = for_model(model)
+            assert (model, found.name, found.exact) == (model, tokenizer, exact)
+
+
 def test_every_suggestion_resolves():
     assert all(for_model(model).name for model in known_models())
 

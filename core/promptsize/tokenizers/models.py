@@ -12,27 +12,35 @@ _TIER = "(-opus|-sonnet|-haiku)?"
 # Below this, models of other families pass for misspellings: "yi-large" for "mistral-large".
 _LEAST_LIKENESS = 0.7
 _VERSION = r"-?v?\d"
+# No further version number follows. A size such as 8b or a date such as 0613 isn't one.
+_END = r"(?!-?v?\d\d?(\b|p))"
+_LATER_DATE = r".*-(2[6-9]|[3-9]\d)[01]\d\b"
 
 # Each family is a word that its names hold, then patterns for what follows that word, the first
 # match winning. Names are matched in lower case, with a hyphen for all punctuation. A tilde marks
-# a model whose own tokenizer is only like ours.
+# a model whose own tokenizer is only like ours. A pattern for an exact tokenizer lists the versions
+# that we know, since the next one may change it.
 _FAMILIES: dict[str, dict[str, str]] = {
     # A name such as DeepSeek-R1-Distill-Qwen holds two families: the earlier row wins.
-    "distill": {"-llama": "llama3", "-qwen": "qwen"},
-    "qwen": {r"-?3-[5-9]\b": "~qwen", r"-?(1-5|2|3)\b": "qwen", "": "~qwen"},
-    "qwq": {"": "qwen"},
+    "distill": {f"-llama{_END}": "llama3", f"-qwen(-1-5b|{_END})": "qwen"},
+    "qwen": {
+        rf"-?([12]-5|[23]{_END})\b": "qwen",
+        r"-?(2-[01]-5|3-0-6|3-1-7)b": "qwen",  # sizes that look like versions
+        "": "~qwen",
+    },
+    "qwq": {_END: "qwen", "": "~qwen"},
     "tinyllama": {"": "llama2"},
     "codellama": {"": "llama2"},
     "code-llama": {"": "llama2"},
     "llama": {
-        r"-?v?3(\b|p)": "llama3",
-        r"-?v?[4-9](\b|p)|-?(prompt-)?guard\b": "~llama3",
+        rf"-?v?3([-p][0-3]|{_END})\b": "llama3",
+        r"-?v?[3-9](\b|p)|-?(prompt-)?guard\b": "~llama3",
         r"-?v?2\b": "llama2",
     },
     "vicuna": {"": "llama2"},
     "deepseek": {
         r"-r1-(1-5|\d\d?)b": "~qwen",  # Ollama's names for the distilled models
-        r"-(v[34]|r1|chat|reasoner)\b": "deepseek",
+        rf"(-chat)?-(v3-[12]|(v[34]|r1|chat|reasoner){_END})\b": "deepseek",
         "": "~deepseek",
     },
     "gemma": {r"-?(2|[27]b)\b": "gemma2", "": "gemma"},
@@ -43,16 +51,27 @@ _FAMILIES: dict[str, dict[str, str]] = {
     "glm": {"": "glm"},
     "kimi": {"": "kimi"},
     "moonshot": {_VERSION: "kimi"},
-    "mixtral": {"": "mistral"},
+    "mixtral": {_LATER_DATE: "~mistral", _END: "mistral", "": "~mistral"},
     "codestral": {r"-(22b|2405|mamba)\b": "mistral", "": "~mistral-nemo"},
-    "pixtral": {"-12b": "mistral-nemo", "": "~mistral"},
-    "ministral": {"": "mistral-nemo"},
-    "magistral": {"": "mistral-nemo"},
-    "devstral": {"": "mistral-nemo"},
+    "pixtral": {_LATER_DATE: "~mistral-nemo", "-12b": "mistral-nemo", "": "~mistral"},
+    "ministral": {
+        _LATER_DATE: "~mistral-nemo",
+        rf"(-3)?{_END}": "mistral-nemo",
+        "": "~mistral-nemo",
+    },
+    "magistral": {
+        rf"{_LATER_DATE}|(-small|-medium)?-([2-9]|1-[3-9])\b": "~mistral-nemo",
+        "": "mistral-nemo",
+    },
+    "devstral": {
+        rf"{_LATER_DATE}|(-small|-medium)?-([3-9]|2-[1-9])\b": "~mistral-nemo",
+        "": "mistral-nemo",
+    },
     "mistral": {
+        _LATER_DATE: "~mistral-nemo",
         r"-(7b|tiny)\b|-(small-2402|small-2409|large-240[27]|large-2411)\b": "mistral",
         r"-(small|large)-instruct-24\d\d": "mistral",
-        r"-nemo\b|-(small|medium|large)-(3|24b|2[5-9]\d\d)\b": "mistral-nemo",
+        rf"-(nemo{_END}|(small|medium|large)-(3-[12]|3{_END}|24b|25\d\d))\b": "mistral-nemo",
         "": "~mistral-nemo",
     },
     "phi": {r"-?[4-9]\b": "~cl100k_base", r"-?3\b": "llama2"},
@@ -67,13 +86,13 @@ _FAMILIES: dict[str, dict[str, str]] = {
     "haiku": {"(-latest)?$": "claude-3-estimate"},
     "chatgpt": {"-4o": "o200k_base"},
     "gpt": {
-        r"-?(4o|4-[15o]|5|6-astra|oss|realtime|audio)\b": "o200k_base",
-        r"-?(4|3-?5)\b": "cl100k_base",
-        r"-?([6-9]|1\d|chat|daybreak|rosalind)\b": "~o200k_base",
+        rf"-?(4o|4-[15o]|5-[0-6]|6-astra|(5|oss|realtime|audio){_END})\b": "o200k_base",
+        rf"-?(4-0|4{_END}|3-?5)\b": "cl100k_base",
+        r"-?([4-9]|1\d|oss|realtime|audio|chat|daybreak|rosalind)\b": "~o200k_base",
     },
-    "codex": {"-mini": "o200k_base"},
-    "text-embedding": {r"-(3|ada-002)\b": "cl100k_base"},
-    "o": {r"[134]\b": "o200k_base", r"[5-9]\b": "~o200k_base"},
+    "codex": {f"-mini{_END}": "o200k_base", "-mini": "~o200k_base"},
+    "text-embedding": {rf"-(3{_END}|ada-002)\b": "cl100k_base", r"-[3-9]\b": "~cl100k_base"},
+    "o": {rf"[134]{_END}\b": "o200k_base", r"[13-9]\b": "~o200k_base"},
     # We have no tokenizer of these families. docs/tokenizers.md gives the reason for each stand-in.
     "nemotron": {"": "~mistral-nemo"},
     "hermes": {r"-?[3-9]\b": "~llama3"},
