@@ -177,6 +177,8 @@ class Handlebars:
         name, arguments = call.name, call.arguments
         if name == "()":
             name, arguments = _printed(self._value(arguments[0], scope)), arguments[1:]
+            if run.has_just_stood_in:
+                run.omit_included_file()
         context = self._value(arguments[0], scope) if arguments else scope.contexts[-1]
         options = {key: self._value(each, scope) for key, each in call.options.items()}
         inner = scope.entering(context, options)

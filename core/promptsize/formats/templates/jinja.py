@@ -139,7 +139,9 @@ class Jinja:
             if not is_known:
                 message = "Give this name's variable a sample in variables."
             raise Unreadable(message, self._run.location)
-        if absence == "warns" and is_known:
+        if not is_known:
+            self._run.omit_included_file()
+        elif absence == "warns":
             self._includes.miss(name, self._run)
         return _NOTHING
 

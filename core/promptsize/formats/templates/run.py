@@ -1,5 +1,6 @@
 """One rendering of a template, whatever its language: what it writes, asks and spends."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -147,6 +148,16 @@ class Run:
         """Notes that the current tag sends uncounted text, unless `name` has an allowance."""
         if name not in self.omissions and name not in self.variables.allowances:
             self.omissions[name] = Omission.of_variable(self.location, what, name)
+
+    def omit_included_file(self) -> None:
+        """Notes that the value which has just stood in names a file that the tag includes."""
+        name = self.spans[-1].variable
+        if name not in self.variables.allowances:
+            message = (
+                "The count leaves out what this includes, as its name isn't known. "
+                f"Give {json.dumps(name, ensure_ascii=False)} a sample in variables."
+            )
+            self.omissions.setdefault(name, Omission(self.location, message))
 
     def decide(self, value: Unknown, question: str = "") -> bool:
         question = value.expression + question
