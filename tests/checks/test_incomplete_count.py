@@ -54,6 +54,28 @@ def check(workspace, name, marked, settings=LIMIT):
         'P = "A" + ", ".join(names) + ("B" if is_open() else "C") + (a if is_open() else b)',
         'P = "A"\nP += question',
         'OTHER = f"A {rules()}"\nP = "B"',
+        'P = «wrap("Be brief.")»',
+        "P = «RULES»",
+        'P = «os.environ["PROMPT"]»',
+        'P = «load("a.md")»\nP += "A"',
+        'def f():\n  with open("a.md") as file:\n    P = «file.read()»',
+        'def P(short):\n  return «["A"] if short else ["B"]»',
+        'P = ["A", «rules()», «*RULES», question, 3]',
+        'P = {"a": «rules()», «**RULES», «**TONES»}',
+        'P = Chat.from_messages([("system", «RULES»), MessagesPlaceholder("history")])',
+        'def P():\n  a = build()\n  b = a.strip()\n  c, d = RULES\n  return f"«{b}» «{d}»"',
+        'def P():\n  OWN = build()\n  return f"A «{OWN}»"',
+        'def P():\n  from a import b\n  for c in b:\n    return f"A «{c}»"',
+        'def P():\n  a = []\n  a.append(rules())\n  return "A" + «"".join(a)»',
+        'def P():\n  a = build()\n  «a» += "A"\n  return f"B {a}"',
+        'def f():\n  a = build()\ndef P(a, tone, guide=None):\n  return f"A {a} {tone} {guide}"',
+        'def P(a):\n  b = ", ".join(a.names)\n  c = input("Name?")\n  return f"A {b} {c}"',
+        'def f(a):\n  P = f"A {a}"\n  a = answer(P)',
+        'P = "A {} {} {}".format(question, «rules()», «RULES»)',
+        'P = "A {1} {2}".format(unused(), «rules()», question)',
+        'P = "A {a}".format(«**TONES»)',
+        'T = "A {a} {b}"\nP = T.format(«a=rules()», b=question)',
+        'T = "A {}".format(«rules()»)\nP = f"B {T}"',
     ],
 )
 def test_python(workspace, code):
@@ -68,6 +90,11 @@ def test_python(workspace, code):
         'const P = `A «${await this.rules()}» «${fs.readFileSync("a")}»`',
         "export const N = 3\nconst P = `${N} ${new Date().toISOString()} ${process.env.USER}`",
         'const P = (rows) => `A ${rows.map((row) => row.name).join(", ")} ${JSON.stringify(rows)}`',
+        'import { rules } from "./a"\nexport const P = «rules» as string',
+        'const P = «await load("a.md")»',
+        'import { a, b } from "./a"\nconst P = { «a», «...b», c: ["A", «rules()»] }',
+        "function P() { const { a } = build(); const b = a; return `A «${b}»` }",
+        'import { a, b } from "./a"\nconst P = ({ a }: Props, c = b) => `A ${a} «${b}»`',
     ],
 )
 def test_typescript(workspace, code):
@@ -81,6 +108,8 @@ def test_typescript(workspace, code):
         ("a.j2", "{% if short %}A long branch{% else %}«{{ rules() }}»{% endif %}"),
         ("a.j2", "{{ user.name.title() }} {{ a | upper }} {% if is_open() %}A{% endif %}"),
         ("a.j2", '{% include "gone.md" %}'),
+        ("a.j2", "«{% include name %}» «{% include 'a/' ~ b ignore missing %}»"),
+        ("a.hbs", "«{{> (name)}}» «{{> (lookup . 'b')}}»"),
         ("a.hbs", "«{{rules tier}}» {{user}} {{> gone}}"),
         ("a.prompt", "---\n«tools: [a]»\n---\n{{history}}«{{media url=u}}»"),
         ("a.prompty", "---\ntools:\n  - «{name: a, kind: mcp}»\n---\nHi {{user}}"),
@@ -103,6 +132,8 @@ def test_templates_and_requests(workspace, name, marked):
         ("a.py", 'P = "A" + «load("a.txt")»'),
         ("a.py", 'import prompts\nP = f"A «{prompts.RULES}»"'),
         ("a.py", 'P = "A {a}".format(«a=rules()»)'),
+        ("a.py", 'P = "A {}".format(«rules()»)'),
+        ("a.py", 'P = «load("a.txt")»'),
         ("a.j2", "A «{{ rules(1) }}»"),
         ("a.j2", "A «{{ docs | as_xml }}»"),
         ("a.hbs", "A «{{rules 1}}»"),
@@ -113,7 +144,17 @@ def test_the_advice_settles_it(workspace, name, marked):
     [message] = check(workspace, name, marked)
     entry = message.rpartition("variables: ")[2].replace("TOKENS.", "700")
     check(workspace, name, re.sub("[«»]", "", marked), f"{LIMIT}\nvariables = {{ {entry} }}")
-    assert promptsize.check().prompts[0].tokens > 700
+    assert promptsize.check().prompts[0].tokens >= 700
+
+
+@pytest.mark.parametrize(
+    ("name", "marked"), [("a.j2", "«{% include tone %}»"), ("a.hbs", "«{{> (tone)}}»")]
+)
+def test_a_sample_settles_an_include(workspace, name, marked):
+    [message] = check(workspace, name, marked)
+    assert message.endswith('Give "tone" a sample in variables.')
+    workspace.write({"calm.md": "Be calm."})
+    check(workspace, name, marked[1:-1], f'{LIMIT}\nvariables = {{ tone = "calm.md" }}')
 
 
 @pytest.mark.parametrize(

@@ -121,7 +121,7 @@ await generate({ model, instructions: "h" });
             PYTHON,
             {"A_PROMPT": "a|b", "C_PROMPT": "c|d", "D_PROMPT": "ab ", "Bot.A_PROMPT": "e"}
             | {"Bot.A_PROMPT #2": "f", "Bot.system": "g", "agent.instructions": "h"}
-            | {"E_PROMPT": "i", "F_PROMPT": "j"},
+            | {"B_PROMPT": "", "E_PROMPT": "i", "F_PROMPT": "j"},
         ),
         *(
             (
@@ -196,6 +196,9 @@ def test_a_trim_leaves_each_string_its_own_prefix(workspace, strings):
     ("expression", "texts", "unknowns"),
     [
         ('f"a {user.name}{now():%H}"', ["a "], ["user", "now()"]),
+        ('wrap("a")', [""], ['wrap("a")']),
+        ('["a", b]', ["a", ""], ["b"]),
+        ('"a {}{}".format(b, c)', ["a "], ["0", "1"]),
         ('"a %s" % name', ["a %s"], ["% name"]),
         ('"a N".replace("N", n)', ["a N"], ['replace("N", n)']),
         ('Chat.from_messages([("user", "a" + b)])', ["user", "a"], ["b"]),
@@ -204,6 +207,20 @@ def test_a_trim_leaves_each_string_its_own_prefix(workspace, strings):
 def test_what_code_computes_is_named_as_unknown(workspace, expression, texts, unknowns):
     [prompt] = measure(workspace, "a.py", f"P = {expression}", 'select = ["P"]')
     assert (sent(prompt), prompt.unknowns) == (texts, unknowns)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "pattern", "names"),
+    [
+        ("a.py", "log = getLogger()\nMAX = 3\nP = load()\nP = 'a'", "*", ["P"]),
+        ("a.ts", "const log = getLogger(), a = { b: load() }, P = 'a'", "$.*.*", []),
+        ("a.py", "A_P = 3 * 4\nB_P = None\nC_P = a > b\nD_P = load()", "*_P", ["D_P"]),
+        ("a.py", "def f(a):\n  run(P=a)\n  run(P=a.b)\n  run(P=rules(a))", "P", ["f.P"]),
+        ("a.tsx", "const aP = () => <A />, bP = () => { run() }, cP = () => run()", "*P", ["cP"]),
+    ],
+)
+def test_a_computed_value_is_a_prompt_if_it_is_named(workspace, name, text, pattern, names):
+    assert list(selected(workspace, name, text, pattern)) == names
 
 
 def test_a_finding_points_into_the_string(workspace):

@@ -30,8 +30,8 @@ class Value(NamedTuple):
     strings: Sequence[Quoted] = ()
     """The string literals that its text stands in. With none, it can't be edited."""
     language: str | None = None
-    hidden_fields: Sequence[tuple[str, Location]] = ()
-    """The fields that `format` fills with the program's own text, each with its argument."""
+    fields: Sequence[tuple[str, Node]] = ()
+    """The fields that `format` fills, each with its argument."""
 
 
 class Expressions:
@@ -39,7 +39,8 @@ class Expressions:
         self.language = language
         self._source = source
         self._text = source.text
-        self.constants: dict[str, HoledString] = {}
+        self.constants: dict[str, HoledString | None] = {}
+        """The text of each name that is assigned, or None where it isn't known."""
         self.scope = ""
         """The dotted names of the classes and functions around, ending in a dot."""
         self.arguments: set[int] = set()
@@ -76,6 +77,26 @@ class Expressions:
             offset += len(text)
         return HoledString(self.passage(value), holes)
 
+    def embedded(self, value: Value) -> HoledString:
+        """Returns a value as it goes into another string, where its fields aren't filled."""
+        return self.with_holes(self._with_arguments(value, value.fields))
+
+    def hidden_fields(self, value: Value) -> list[tuple[str, Location]]:
+        """Returns the fields that are filled with the program's own text, and their places."""
+        return [
+            (name, Location(self._source, *argument.byte_range))
+            for name, argument in value.fields
+            if self._hidden_text.is_in(argument)
+        ]
+
+    def computed(self, node: Node, *, is_assigned: bool) -> Value:
+        """Returns one hole for a named value of which no text is known."""
+        # Outside a function there are no parameters, so the program itself supplies the value.
+        is_fixed = is_assigned and not self._hidden_text.is_in_function(node)
+        if is_fixed or self._hidden_text.is_given_by(node):
+            self._hiding_text.add(node.byte_range)
+        return self.unknown(node)
+
     def unknown(self, node: Node) -> Value:
         """Returns a value that is one hole, for an expression whose text isn't known."""
         return Value([self._hole(node, self.text(node))])
@@ -110,7 +131,7 @@ class Expressions:
     def _constant(self, name: str) -> HoledString | None:
         steps = self.scope.split(".")
         names = (".".join([*steps[:depth], name]) for depth in reversed(range(len(steps))))
-        return next(filter(None, map(self.constants.get, names)), None)
+        return next((self.constants[each] for each in names if each in self.constants), None)
 
     def _string(self, node: Node, *, raw: bool = False) -> Value | None:
         first, last = node.children[0], node.children[-1]
@@ -135,7 +156,7 @@ class Expressions:
     def _interpolation(self, node: Node) -> Span:
         inner = next(iter(operands(node)), None)
         value = self.value(inner)
-        return self._hole(node, self.text(inner), [self.with_holes(value)] if value else [])
+        return self._hole(node, self.text(inner), [self.embedded(value)] if value else [])
 
     def _hole(self, node: Node, expression: str, options: Sequence[HoledString] = ()) -> Span:
         expression = " ".join(expression[:200].split()) or "?"
@@ -164,7 +185,7 @@ class Expressions:
         known = [value for value in values if value]
         strings = [string for value in known for string in value.strings]
         language = next((value.language for value in known if value.language), None)
-        fields = [each for value in known for each in value.hidden_fields]
+        fields = [each for value in known for each in value.fields]
         return Value(spans, strings, language, fields) if known else None
 
     def _choice(self, node: Node, condition: Node, parts: Sequence[Node]) -> Value | None:
@@ -172,7 +193,7 @@ class Expressions:
         if not any(values):
             return None
         options = [
-            self.with_holes(value or self.unknown(part))
+            self.embedded(value or self.unknown(part))
             for part, value in zip(parts, values, strict=True)
         ]
         return Value([self._hole(node, self.text(condition), options)])
@@ -197,11 +218,11 @@ class Expressions:
             return self._join_call(items=owner, separator=first)
         if name in _TEXT_WRAPPERS:
             return self.value(first)
-        if name in ("format", *_TEMPLATE_MAKERS):
-            value = self.value(owner if name == "format" else first)
-            return value and value._replace(
-                language="format", hidden_fields=self._hidden_fields(listed)
-            )
+        if name == "format":
+            return self._formatted(self.value(owner), operands(listed) if listed else [])
+        if name in _TEMPLATE_MAKERS:
+            value = self.value(first)
+            return value and value._replace(language="format")
         if name in ("replace", "replaceAll"):
             return self._altered(owner, name, listed)
         if name in _STRIPS and (value := self.value(owner)):
@@ -216,9 +237,7 @@ class Expressions:
         """Returns the text as it stands, and an unknown for what the operation puts into it."""
         if not values or not (value := self.value(text)):
             return None
-        self.arguments.add(values.start_byte)
-        hole = self._hole(values, operation + self.text(values))
-        return value._replace(spans=[*value.spans, hole])
+        return self._with_arguments(value, [(operation + self.text(values), values)])
 
     def _arguments(self, listed: Node | None) -> Iterator[Node | None]:
         for each in operands(listed) if listed else ():
@@ -227,12 +246,29 @@ class Expressions:
             elif self.text(field(each, "name")) in ("template", "content", "text"):
                 yield field(each, "value")
 
-    def _hidden_fields(self, listed: Node | None) -> list[tuple[str, Location]]:
-        return [
-            (self.text(field(each, "name")), Location(self._source, *each.byte_range))
-            for each in (operands(listed) if listed else ())
-            if each.type in self.language.keyword_arguments and self._hidden_text.is_in(each)
-        ]
+    def _formatted(self, value: Value | None, arguments: Sequence[Node]) -> Value | None:
+        if not value:
+            return None
+        fields, spread = [], []
+        for position, each in enumerate(arguments):
+            if each.type in self.language.keyword_arguments:
+                fields.append((self.text(field(each, "name")), each))
+            elif each.type not in self.language.spreads:
+                fields.append((str(position), each))
+            elif self._hidden_text.is_in(each):
+                spread.append((self.text(each), each))
+        if not value.strings:
+            # The fields are in a constant, whose text is copied as it stands.
+            fields, spread = [], fields + spread
+        return self._with_arguments(value, spread)._replace(language="str.format", fields=fields)
+
+    def _with_arguments(self, value: Value, arguments: Sequence[tuple[str, Node]]) -> Value:
+        """Adds a hole for each argument that goes somewhere in the text."""
+        if not arguments:
+            return value
+        self.arguments.update(node.start_byte for _, node in arguments)
+        holes = [self._hole(node, name) for name, node in arguments]
+        return value._replace(spans=sorted([*value.spans, *holes], key=lambda span: span.start))
 
     def _dedented(self, value: Value | None, name: str) -> Value | None:
         if not value or not value.strings:

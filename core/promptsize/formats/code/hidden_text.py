@@ -1,40 +1,66 @@
 """Tells an expression that stands for the program's own text from one for a run-time value."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from math import inf
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from promptsize.formats.code.language import Language, field, operands
 
 # Whatever these give was in their arguments, or differs from one run to the next.
-_RUN_TIME = {
+_BUILT_INS = {
     *("str", "repr", "int", "float", "bool", "len", "round", "sum", "min", "max", "abs", "chr"),
     *("list", "tuple", "set", "dict", "sorted", "reversed", "enumerate", "zip", "range", "map"),
-    *("type", "getattr", "isinstance", "json", "yaml", "re", "textwrap", "math", "random", "uuid"),
-    *("datetime", "date", "time", "timezone", "os", "sys", "platform", "Path", "path", "process"),
+    *("type", "getattr", "isinstance", "input", "next", "iter", "filter", "any", "all"),
     *("String", "Number", "Boolean", "Array", "Object", "Date", "Intl", "Math", "JSON"),
+    *("Set", "Map", "fetch", "parseInt"),
 }
+_LIBRARY_NAMES = {
+    *("json", "yaml", "re", "textwrap", "math", "random", "uuid", "datetime", "date", "time"),
+    *("timezone", "os", "sys", "platform", "Path", "path", "process", "dedent", "cleandoc", "cast"),
+    *("SystemMessage", "HumanMessage", "AIMessage", "MessagesPlaceholder", "z"),
+}
+_RUN_TIME = _BUILT_INS | _LIBRARY_NAMES
 _SELVES = ("self", "cls", "this")
 _FILE_READS = ("read_text", "readFileSync", "readFile")
+_ADDING_METHODS = (b"append", b"extend", b"insert", b"push", b"unshift")
+# In a pattern, a parameter or an import, these fields hold names that aren't being bound.
+_UNBOUND_FIELDS = ("type", "value", "right", "module_name")
+
+
+class _Binding(NamedTuple):
+    name: Node
+    value: Node | None
+    """An expression, or the import or definition itself. A parameter has none."""
+
+
+class _Scope(NamedTuple):
+    node: Node
+    inner: list[Node]
+    holds_text_from: dict[str, float]
+    """For each name that it binds, the offset from which it may give the program's own text."""
 
 
 class HiddenText:
     def __init__(self, root: Node, text: str, language: Language) -> None:
+        self._root = root
         self._text = text
         self._language = language
-        self._imported: set[str] = set()
-        self._globals: dict[str, bool] = {}
-        """Whether each name that the module defines may give text of its own."""
-        for statement in _statements(root, language):
-            self._note(statement)
+        self._scopes: dict[int, _Scope] = {}
 
     def is_in(self, expression: Node) -> bool:
-        """Tells whether an expression calls the program's code or names one of its constants."""
+        """Tells whether an expression calls the program's code or names one of its constants.
+
+        Either may come through any number of variables.
+        """
         language, waiting = self._language, [expression]
         while waiting:
             node = waiting.pop()
             if node.type in language.names:
-                if self._is_constant(self._spelling(node)):
+                if self._holds_text(node):
                     return True
             elif node.type in language.calls and self._calls_own_code(node):
                 return True
@@ -43,15 +69,27 @@ class HiddenText:
                 if self._spelling(member).isupper() and self._spelling(owner) in _SELVES:
                     return True
                 waiting.append(owner)
-            elif node.type in language.keyword_arguments:
-                waiting += operands(node)[1:]
-            elif node.type in language.conditionals:
-                # The condition picks a text, and is not sent itself.
-                branches = enumerate(operands(node))
-                waiting += (each for at, each in branches if at != language.condition_index)
             else:
-                waiting += operands(node)
+                waiting += self._sent_operands(node)
         return False
+
+    def is_given_by(self, value: Node) -> bool:
+        """Tells whether a value gives the program's own text, be it hidden or written out."""
+        return self._is_text(value) or self.is_in(value)
+
+    def is_in_function(self, node: Node) -> bool:
+        return any(self._is_function(each.node) for each in self._scopes_around(node))
+
+    def _sent_operands(self, node: Node) -> list[Node]:
+        language, found = self._language, operands(node)
+        if node.type in language.textless:
+            return []
+        if node.type in language.labels:
+            return found[-1:]
+        if node.type in language.conditionals:
+            # The condition picks a text, and is not sent itself.
+            return [each for at, each in enumerate(found) if at != language.condition_index]
+        return found
 
     def _calls_own_code(self, call: Node) -> bool:
         function = field(call, "function", "constructor") or call
@@ -60,21 +98,51 @@ class HiddenText:
             return owner in _SELVES or self._spelling(method) in _FILE_READS
         return function.type in self._language.names and self._spelling(function) not in _RUN_TIME
 
-    def _is_constant(self, name: str) -> bool:
-        if name in self._globals:
-            return self._globals[name]
-        is_named_so = name.isupper() and len(name) > 1
-        return name not in _RUN_TIME and (is_named_so or name in self._imported)
+    def _holds_text(self, use: Node) -> bool:
+        name = self._spelling(use)
+        innermost, *outer = reversed(list(self._scopes_around(use)))
+        if name in innermost.holds_text_from:
+            return innermost.holds_text_from[name] <= use.start_byte
+        for scope in outer:
+            # A class's names aren't visible in its methods.
+            is_visible = scope.node == self._root or self._is_function(scope.node)
+            if is_visible and name in scope.holds_text_from:
+                return scope.holds_text_from[name] < inf
+        return name.isupper() and len(name) > 1 and name not in _RUN_TIME
 
-    def _note(self, statement: Node) -> None:
-        language = self._language
-        if statement.type in language.imports:
-            self._imported.update(map(self._spelling, self._bound_by(statement)))
-        elif name := field(statement, "left", "name"):
-            value = field(statement, "right", "value")
-            is_code = statement.type in language.scopes
-            holds_text = is_code or bool(value and (self._is_text(value) or self.is_in(value)))
-            self._globals[self._spelling(name)] = holds_text
+    def _is_function(self, scope: Node) -> bool:
+        return scope.type in self._language.lambdas or _parameters(scope) is not None
+
+    def _scopes_around(self, node: Node) -> Iterator[_Scope]:
+        """Yields the scopes that hold a node, from the module inwards."""
+        scope = self._scope(self._root)
+        while True:
+            yield scope
+            index = bisect_right(scope.inner, node.start_byte, key=lambda each: each.start_byte) - 1
+            if index < 0 or scope.inner[index].end_byte < node.end_byte:
+                return
+            scope = self._scope(scope.inner[index])
+
+    def _scope(self, node: Node) -> _Scope:
+        if node.id not in self._scopes:
+            bindings, inner = _contents(node, self._language)
+            # It is stored first, since each value is judged by the bindings before it.
+            starts: dict[str, float] = {}
+            self._scopes[node.id] = _Scope(node, inner, starts)
+            for target, value in bindings:
+                name = self._spelling(target)
+                if starts.get(name, inf) == inf:
+                    starts[name] = self._start_of_text(name, value)
+        return self._scopes[node.id]
+
+    def _start_of_text(self, name: str, value: Node | None) -> float:
+        if value is None:
+            return inf
+        if value.type in self._language.imports:
+            return inf if name in _LIBRARY_NAMES else 0
+        if value.type in self._language.scopes:
+            return 0
+        return value.end_byte if self.is_given_by(value) else inf
 
     def _is_text(self, value: Node) -> bool:
         """Tells whether a value is written as strings, alone or in a collection."""
@@ -82,35 +150,65 @@ class HiddenText:
         while waiting:
             node = waiting.pop()
             if node.type in language.strings:
-                return True
-            if node.type in language.calls:
+                # A separator is no text to speak of.
+                if any(map(str.isalpha, re.sub(r"^\w+|\\.", "", self._spelling(node)))):
+                    return True
+            elif node.type in language.calls:
                 waiting += [each for each in operands(node) if each != field(node, "arguments")]
             elif "subscript" not in node.type:
-                waiting += operands(node)
+                waiting += self._sent_operands(node)
         return False
-
-    def _bound_by(self, an_import: Node) -> Iterator[Node]:
-        waiting = [an_import]
-        while waiting:
-            node = waiting.pop()
-            if node.type in self._language.names:
-                yield node
-            elif alias := field(node, "alias"):
-                yield alias
-            else:
-                waiting += (each for each in operands(node) if each != field(node, "module_name"))
 
     def _spelling(self, node: Node) -> str:
         return self._text[node.start_byte : min(node.end_byte, node.start_byte + 200)]
 
 
-def _statements(root: Node, language: Language) -> Iterator[Node]:
-    """Yields the module's own imports, assignments, functions and classes, in order."""
-    wanted = *language.imports, *language.assignments, *language.scopes
-    waiting = [root]
+def _parameters(scope: Node) -> Node | None:
+    return field(scope, "parameters", "parameter")
+
+
+def _contents(scope: Node, language: Language) -> tuple[list[_Binding], list[Node]]:
+    """Returns a scope's own bindings and the scopes directly inside it, both in order."""
+    bindings = [_Binding(name, None) for name in _names(_parameters(scope), language)]
+    inner: list[Node] = []
+    waiting = operands(scope)[::-1]
     while waiting:
         node = waiting.pop()
-        if node.type in wanted:
-            yield node
-        elif node.type not in language.lambdas:
+        target, value = _bound(node, language)
+        bindings += (_Binding(name, value) for name in _names(target, language))
+        if node.type in language.scopes or node.type in language.lambdas:
+            inner.append(node)
+        else:
             waiting += reversed(operands(node))
+    return bindings, inner
+
+
+def _bound(node: Node, language: Language) -> tuple[Node | None, Node | None]:
+    """Returns what a node binds, if anything, and the value."""
+    kind = node.type
+    if kind in language.imports:
+        return node, node
+    if kind in language.scopes:
+        return field(node, "name"), node
+    if kind in language.assignments or kind in language.appends or kind in language.loops:
+        return field(node, "left", "name"), field(node, "right", "value")
+    if kind in language.aliases:
+        return field(node, "alias"), operands(node)[0]
+    if kind in language.calls and (function := field(node, "function")):
+        method = field(function, *language.member_names)
+        if method and method.text in _ADDING_METHODS:
+            return field(function, "object"), field(node, "arguments")
+    return None, None
+
+
+def _names(target: Node | None, language: Language) -> Iterator[Node]:
+    waiting = [target] if target else []
+    while waiting:
+        node = waiting.pop()
+        if node.type in language.names or node.type in language.name_patterns:
+            yield node
+        elif renamed := field(node, "alias") or (field(node, "key") and field(node, "value")):
+            waiting.append(renamed)
+        elif not field(node, *language.member_names) and "subscript" not in node.type:
+            unbound = list(map(node.child_by_field_name, _UNBOUND_FIELDS))
+            waiting += (each for each in operands(node) if each not in unbound)

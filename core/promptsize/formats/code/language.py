@@ -42,9 +42,20 @@ class Language(NamedTuple):
     lambdas: NodeTypes
     returns: NodeTypes
     imports: NodeTypes
+    loops: NodeTypes
+    """These bind the names on their left to the items on their right."""
+    spreads: NodeTypes
+    textless: NodeTypes
+    """These never give text, whatever names they hold."""
 
     adjacent_strings: NodeTypes = ()
     keyword_arguments: NodeTypes = ()
+    aliases: NodeTypes = ()
+    """These bind a name to their first operand, as `with … as` does."""
+    name_patterns: NodeTypes = ()
+    """These bind a name, and aren't among `names`."""
+    blocks: NodeTypes = ()
+    """The bodies of lambdas that hold statements."""
     default_exports: NodeTypes = ()
     sequences: NodeTypes = ()
     """Both sides of an assignment of several names at once."""

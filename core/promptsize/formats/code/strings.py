@@ -38,6 +38,9 @@ class Found(NamedTuple):
     path: tuple[str, ...]
     """Its keys. A pattern that matches the first few makes one prompt of all below them."""
     read: Callable[[], String]
+    appends: bool = False
+    is_computed: bool = False
+    """None of its text is known, so it may not be text at all."""
 
 
 @cache
@@ -59,26 +62,44 @@ def selected_prompts(format: str, reading: Reading, found: Iterable[Found]) -> l
 
     There may be none. `unused-pattern` speaks up if no other file has any either.
     """
-    if not reading.settings.select:
-        raise Unrecognised(advice({each.path: each.read().passage.text for each in found}))
-    matches = cache(matcher(*reading.settings.select))
-    groups: dict[str, dict[str, String]] = {}
+    if not (patterns := reading.settings.select):
+        written = (each for each in found if not each.is_computed)
+        raise Unrecognised(advice({each.path: each.read().passage.text for each in written}))
+    # Wildcards alone match every value in a program, and say nothing of which are prompts.
+    naming = [each for each in patterns if re.search(r"\w", each)]
+    renderer = Renderer(reading)
+    prompts = []
     repeats: Counter[str] = Counter()
-    for path, read in found:
-        names = (".".join(path[:depth]) for depth in range(1, len(path) + 1))
+    for name, members in _groups(found, patterns):
+        is_written = not all(each.is_computed for each in members.values())
+        if not is_written and not (naming and matcher(*naming)(name)):
+            continue
+        strings = {key: each.read() for key, each in members.items()}
+        if is_written or any(hole.hides_text for each in strings.values() for hole in each.holes):
+            repeats[name] += 1
+            numbered = _numbered(name, repeats[name])
+            prompts.append(_prompt(format, numbered, strings, renderer, reading))
+    return prompts
+
+
+def _groups(found: Iterable[Found], patterns: Sequence[str]) -> list[tuple[str, dict[str, Found]]]:
+    """Gathers the values below each match, by their keys. A key that recurs starts a new group."""
+    matches = cache(matcher(*patterns))
+    groups: list[tuple[str, dict[str, Found]]] = []
+    latest: dict[str, dict[str, Found]] = {}
+    for each in found:
+        names = (".".join(each.path[:depth]) for depth in range(1, len(each.path) + 1))
         if (name := next(filter(matches, names), None)) is None:
             continue
-        key = ".".join(path)[len(name) + 1 :]
-        group = groups.get(_numbered(name, repeats[name]))
-        string = read()
-        if group is None or (key in group and not string.appends):
-            repeats[name] += 1
-            group = groups[_numbered(name, repeats[name])] = {}
+        key = ".".join(each.path)[len(name) + 1 :]
+        group = latest.get(name)
+        if group is None or (key in group and not each.appends):
+            group = latest[name] = {}
+            groups.append((name, group))
         if key in group:
             key = _numbered(key or name, len(group) + 1)
-        group[key] = string
-    renderer = Renderer(reading)
-    return [_prompt(format, name, group, renderer, reading) for name, group in groups.items()]
+        group[key] = each
+    return groups
 
 
 def walk_strings(root: Node) -> Iterator[tuple[KeyPath, Node]]:

@@ -58,6 +58,10 @@ class _Walk:
         self._source = source
         self._language = language
         self._assigning = *language.assignments, *language.appends
+        self._holding = {
+            *(*self._assigning, *language.labels, *language.wrappers, *language.lists),
+            *(*language.mappings, *language.lambdas, *language.scopes, *language.blocks),
+        }
         self._expressions = Expressions(source, language, root)
         self._references = References(self._expressions)
 
@@ -68,18 +72,39 @@ class _Walk:
             require_nesting(len(path) + scope.count("."))
             self._expressions.scope = scope
             value = self._expressions.value(node) if path else None
+            appends = holder.type in self._language.appends
             if holder.type in self._assigning and len(path) == 1:
-                appends = holder.type in self._language.appends
-                if appends and not value and path[0] in self._expressions.constants:
+                if appends and not value and self._expressions.constants.get(path[0]):
                     value = self._expressions.unknown(node)
-                self._remember(path[0], value, appends=appends)
+                self._remember(path[0], value, field(holder, "left") if appends else None)
             if path:
                 definition = Definition(scope, node, value)
                 self._references.add(path[0], definition)
             if value:
-                yield Found(path, partial(self._read, definition, value, holder))
-            else:
-                waiting += reversed(list(self._inside(node, scope, path, holder)))
+                yield Found(path, partial(self._read, definition, value, holder), appends)
+                continue
+            if path and self._is_computed(node):
+                read = partial(self._read_computed, definition, holder)
+                yield Found(path, read, appends, is_computed=True)
+            waiting += reversed(list(self._inside(node, scope, path, holder)))
+
+    def _is_computed(self, node: Node) -> bool:
+        """Tells whether a value that isn't a string may give text, other than by its members."""
+        language = self._language
+        if node.type in self._holding or self._is_message_list(node):
+            return False
+        waiting = [node]
+        while waiting:
+            each = waiting.pop()
+            if each.type in language.names or field(each, *language.member_names):
+                return True
+            if each.type not in language.textless:
+                waiting += operands(each)
+        return False
+
+    def _is_message_list(self, node: Node) -> bool:
+        is_call = node.type in self._language.calls
+        return is_call and self._expressions.callee(node)[1] in _MESSAGE_LISTS
 
     def _inside(self, node: Node, scope: str, path: _Path, holder: Node) -> Iterator[_Visit]:
         kind, text, language = node.type, self._expressions.text, self._language
@@ -94,16 +119,22 @@ class _Walk:
             yield from ((each, scope, (scope[:-1],), node) for each in operands(node))
         elif kind in language.default_exports and (value := field(node, "value")):
             yield value, scope, ("default",), node
-        elif (
-            kind in language.calls and path and self._expressions.callee(node)[1] in _MESSAGE_LISTS
-        ):
+        elif path and self._is_message_list(node):
             listed = field(node, "arguments") or node
             yield from ((each, scope, path, holder) for each in operands(listed)[:1])
         elif kind in language.lists and path:
             for index, each in enumerate(operands(node)):
                 yield each, scope, (*path, str(index)), each
-        elif kind in language.mappings or kind in language.wrappers:
-            yield from ((each, scope, path, holder) for each in operands(node))
+        elif kind in language.mappings:
+            for index, each in enumerate(operands(node)):
+                if each.type in language.spreads and path:
+                    yield each, scope, (*path, str(index)), each
+                elif each.type in language.names and not self._expressions.value(each):
+                    yield each, scope, (*path, text(each)) if path else (scope + text(each),), each
+                else:
+                    yield each, scope, path, holder
+        elif kind in language.wrappers:
+            yield from ((each, scope, path, holder) for each in operands(node)[:1])
         else:
             if kind in language.scopes:
                 scope += f"{text(field(node, 'name'))}."
@@ -122,13 +153,19 @@ class _Walk:
             return list(zip(operands(names), operands(values), strict=False))
         return []
 
-    def _remember(self, name: str, value: Value | None, *, appends: bool) -> None:
-        constants = self._expressions.constants
-        earlier = constants.pop(name, None)
-        if value:
-            constants[name] = self._expressions.with_holes(value)
-        if value and appends and earlier:
-            constants[name] = self._expressions.joined(earlier, constants[name])
+    def _remember(self, name: str, value: Value | None, appended_to: Node | None) -> None:
+        expressions = self._expressions
+        text = expressions.embedded(value) if value else None
+        if text and appended_to:
+            earlier = expressions.constants.get(name)
+            earlier = earlier or expressions.embedded(expressions.unknown(appended_to))
+            text = expressions.joined(earlier, text)
+        expressions.constants[name] = text
+
+    def _read_computed(self, definition: Definition, holder: Node) -> String:
+        is_assigned = holder.type in self._assigning
+        value = self._expressions.computed(definition.node, is_assigned=is_assigned)
+        return self._read(definition._replace(value=value), value, holder)
 
     def _read(self, definition: Definition, value: Value, holder: Node) -> String:
         passage, holes = self._expressions.with_holes(value)
@@ -141,5 +178,5 @@ class _Walk:
             value.language,
             mentions,
             holder.type in self._language.appends,
-            value.hidden_fields,
+            self._expressions.hidden_fields(value),
         )

@@ -98,8 +98,7 @@ class Renderer:
             from promptsize.formats.templates.jinja import Jinja
 
             return Jinja(passage, text, self._includes)
-        if language in ("format", "placeholders"):
-            pattern = placeholders.SINGLE if language == "format" else placeholders.DOUBLE
+        if pattern := placeholders.PATTERNS.get(language):
             return placeholders.substitution(passage, text, pattern)
         from promptsize.formats.templates.handlebars import Handlebars
 

@@ -2,30 +2,33 @@
 
 import re
 from collections.abc import Callable
+from itertools import count
 from typing import Any
 
 from promptsize.base.text.passage import Passage
 from promptsize.formats.templates.run import Run
 from promptsize.formats.templates.unknown import Unknown
 
-SINGLE = re.compile(
+FIELDS = re.compile(
     r"\{\{|\}\}|\{(?P<path>[^\W\d][\w-]*+(?:\.\w+|\[\w+\])*+|\d*+)(?:![rsa])?(?::[^{}\s\"']*+)?\}"
-    r"(?<!\{\})"
 )
 """The fields of `str.format`. Other braces are text, as in a JSON example."""
+SINGLE = re.compile(FIELDS.pattern + r"(?<!\{\})")
+"""The same where no code shows that `format` is called, so that `{}` may be an empty object."""
 DOUBLE = re.compile(r"\{\{ *+(?P<path>[\w.-]++) *+\}\}")
+PATTERNS = {"str.format": FIELDS, "format": SINGLE, "placeholders": DOUBLE}
 
 
 def substitution(passage: Passage, text: str, pattern: re.Pattern[str]) -> Callable[[Run], None]:
     def render(run: Run) -> None:
-        done = 0
+        done, positions = 0, count()
         for match in pattern.finditer(text):
             run.copy(passage, done, match.start())
             run.visit(passage, *match.span())
             if match["path"] is None:
                 run.add(run.span(match[0][0]))
             else:
-                write_variable(run, match["path"] or "0")
+                write_variable(run, match["path"] or str(next(positions)))
             done = match.end()
         run.copy(passage, done, len(text))
 

@@ -47,6 +47,11 @@ _TYPESCRIPT = Language(
     lambdas=("arrow_function", "function_expression"),
     returns=("return_statement",),
     imports=("import_statement",),
+    loops=("for_in_statement",),
+    spreads=("spread_element",),
+    textless=("unary_expression", "class", "jsx_element", "jsx_self_closing_element"),
+    name_patterns=("shorthand_property_identifier_pattern",),
+    blocks=("statement_block",),
     default_exports=("export_statement",),
 )
 
