@@ -44,7 +44,8 @@ def _guarded_run(options: argparse.Namespace) -> int:
     gc.disable()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            # On Windows, added CRs would spoil a diff.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
         status = run(sys.argv[1:], options)
         sys.stdout.flush()
