@@ -281,3 +281,13 @@ def test_the_advice_for_a_file_with_no_select_works(workspace, name, text, names
 )
 def test_refusals(workspace, name, text, cause):
     assert cause in refusal(workspace, name, text, 'select = ["P"]')
+
+
+def test_a_computed_prompt_takes_no_written_ones_name(workspace):
+    workspace.write({"promptsize.toml": '[[prompt]]\nfiles = ["p.py"]\nselect = ["P"]'})
+    prompts = workspace.write({"p.py": 'P = load()\nP = "a"\nP = "b"'}).json("count")["prompts"]
+    assert [(each["name"], each["floor"]) for each in prompts] == [
+        ("P #3", True),
+        ("P", False),
+        ("P #2", False),
+    ]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from promptsize.formats.code.bindings import contents_of, parameters_of
 from promptsize.formats.code.language import Language, field, operands
 
 # Whatever these give was in their arguments, or differs from one run to the next.
@@ -26,15 +27,6 @@ _LIBRARY_NAMES = {
 _RUN_TIME = _BUILT_INS | _LIBRARY_NAMES
 _SELVES = ("self", "cls", "this")
 _FILE_READS = ("read_text", "readFileSync", "readFile")
-_ADDING_METHODS = (b"append", b"extend", b"insert", b"push", b"unshift")
-# In a pattern, a parameter or an import, these fields hold names that aren't being bound.
-_UNBOUND_FIELDS = ("type", "value", "right", "module_name")
-
-
-class _Binding(NamedTuple):
-    name: Node
-    value: Node | None
-    """An expression, or the import or definition itself. A parameter has none."""
 
 
 class _Scope(NamedTuple):
@@ -111,7 +103,7 @@ class HiddenText:
         return name.isupper() and len(name) > 1 and name not in _RUN_TIME
 
     def _is_function(self, scope: Node) -> bool:
-        return scope.type in self._language.lambdas or _parameters(scope) is not None
+        return scope.type in self._language.lambdas or parameters_of(scope) is not None
 
     def _scopes_around(self, node: Node) -> Iterator[_Scope]:
         """Yields the scopes that hold a node, from the module inwards."""
@@ -125,7 +117,7 @@ class HiddenText:
 
     def _scope(self, node: Node) -> _Scope:
         if node.id not in self._scopes:
-            bindings, inner = _contents(node, self._language)
+            bindings, inner = contents_of(node, self._language)
             # It is stored first, since each value is judged by the bindings before it.
             starts: dict[str, float] = {}
             self._scopes[node.id] = _Scope(node, inner, starts)
@@ -161,54 +153,3 @@ class HiddenText:
 
     def _spelling(self, node: Node) -> str:
         return self._text[node.start_byte : min(node.end_byte, node.start_byte + 200)]
-
-
-def _parameters(scope: Node) -> Node | None:
-    return field(scope, "parameters", "parameter")
-
-
-def _contents(scope: Node, language: Language) -> tuple[list[_Binding], list[Node]]:
-    """Returns a scope's own bindings and the scopes directly inside it, both in order."""
-    bindings = [_Binding(name, None) for name in _names(_parameters(scope), language)]
-    inner: list[Node] = []
-    waiting = operands(scope)[::-1]
-    while waiting:
-        node = waiting.pop()
-        target, value = _bound(node, language)
-        bindings += (_Binding(name, value) for name in _names(target, language))
-        if node.type in language.scopes or node.type in language.lambdas:
-            inner.append(node)
-        else:
-            waiting += reversed(operands(node))
-    return bindings, inner
-
-
-def _bound(node: Node, language: Language) -> tuple[Node | None, Node | None]:
-    """Returns what a node binds, if anything, and the value."""
-    kind = node.type
-    if kind in language.imports:
-        return node, node
-    if kind in language.scopes:
-        return field(node, "name"), node
-    if kind in language.assignments or kind in language.appends or kind in language.loops:
-        return field(node, "left", "name"), field(node, "right", "value")
-    if kind in language.aliases:
-        return field(node, "alias"), operands(node)[0]
-    if kind in language.calls and (function := field(node, "function")):
-        method = field(function, *language.member_names)
-        if method and method.text in _ADDING_METHODS:
-            return field(function, "object"), field(node, "arguments")
-    return None, None
-
-
-def _names(target: Node | None, language: Language) -> Iterator[Node]:
-    waiting = [target] if target else []
-    while waiting:
-        node = waiting.pop()
-        if node.type in language.names or node.type in language.name_patterns:
-            yield node
-        elif renamed := field(node, "alias") or (field(node, "key") and field(node, "value")):
-            waiting.append(renamed)
-        elif not field(node, *language.member_names) and "subscript" not in node.type:
-            unbound = list(map(node.child_by_field_name, _UNBOUND_FIELDS))
-            waiting += (each for each in operands(node) if each not in unbound)

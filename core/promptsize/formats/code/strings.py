@@ -69,17 +69,25 @@ def selected_prompts(format: str, reading: Reading, found: Iterable[Found]) -> l
     naming = [each for each in patterns if re.search(r"\w", each)]
     renderer = Renderer(reading)
     prompts = []
-    repeats: Counter[str] = Counter()
-    for name, members in _groups(found, patterns):
-        is_written = not all(each.is_computed for each in members.values())
+    groups = _groups(found, patterns)
+    # Baselines go by name, so computed prompts are numbered after all the written ones.
+    written_so_far: Counter[str] = Counter()
+    computed_so_far = Counter(name for name, members in groups if _is_written(members))
+    for name, members in groups:
+        is_written = _is_written(members)
         if not is_written and not (naming and matcher(*naming)(name)):
             continue
         strings = {key: each.read() for key, each in members.items()}
         if is_written or any(hole.hides_text for each in strings.values() for hole in each.holes):
+            repeats = written_so_far if is_written else computed_so_far
             repeats[name] += 1
             numbered = _numbered(name, repeats[name])
             prompts.append(_prompt(format, numbered, strings, renderer, reading))
     return prompts
+
+
+def _is_written(members: dict[str, Found]) -> bool:
+    return not all(each.is_computed for each in members.values())
 
 
 def _groups(found: Iterable[Found], patterns: Sequence[str]) -> list[tuple[str, dict[str, Found]]]:
