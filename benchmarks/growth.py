@@ -1,6 +1,7 @@
 """How time and memory grow when the input is ten times as large."""
 
 import subprocess
+from functools import partial
 
 from benchmarks import inputs
 from benchmarks.timing import PROMPTSIZE, cost_of
@@ -14,6 +15,19 @@ def _prompts(folder, scale):
     for path in sorted(folder.glob("prompts/*"))[::10]:
         path.write_text(inputs.prompt(4000, path.name), encoding="utf-8")
     return {"check": "check", "compare": "compare"}
+
+
+def _tables(kind, folder, scale):
+    inputs.write_prompts(folder, 300 * scale, size=200)
+    table = '[[{}]]\nfiles = ["prompts/{}.md"]\nmax_input_tokens = 500\n'
+    tables = (table.format(kind, number) for number in range(300 * scale))
+    (folder / "promptsize.toml").write_text("".join(tables))
+    return {"check": "check"}
+
+
+def _changed_lines(folder, scale):
+    (folder / "p.md").write_text("".join(f"Line {n}. \nKept.\n" for n in range(4000 * scale)))
+    return {"fix --diff": "fix --diff p.md"}
 
 
 def _long_prompt(folder, scale):
@@ -47,6 +61,9 @@ def _spaces(folder, scale):
 
 _INPUTS = {
     "10,000 prompts": _prompts,
+    "3,000 entries": partial(_tables, "prompt"),
+    "3,000 bundles": partial(_tables, "bundle"),
+    "40,000 changed lines": _changed_lines,
     "A 10 MB prompt": _long_prompt,
     "20,000 sections": _sections,
     "5,000 lore entries": _lore,
