@@ -12,6 +12,8 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069
 
 def printable(text: str) -> str:
     """Spells out what would move the cursor or reorder the line, and bytes that are no text."""
+    if text.isascii() and text.isprintable():
+        return text
     return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
@@ -21,7 +23,7 @@ def paint(text: str, style: str | None) -> str:
 
 def shown_path(path: Path) -> str:
     """Spells a path relative to the working folder, with slashes."""
-    here = os.path.join(os.getcwd(), "")
+    here = os.getcwd().rstrip(os.sep) + os.sep
     name = str(path)
     if name.startswith(here):
         name = name.removeprefix(here)

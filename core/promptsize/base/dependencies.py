@@ -181,4 +181,4 @@ class Invalidation:
 
 def _folded(path: str) -> str:
     """Some disks ignore case. On the others, this only makes a change touch a little more."""
-    return composed(path).casefold()
+    return path.lower() if path.isascii() else composed(path).casefold()

@@ -196,17 +196,18 @@ def _resembling(candidates: Sequence[Format], data: bytes) -> Iterator[Format]:
 
 def _worth_trying(reading: Reading, guessing: bool) -> Iterable[Format]:
     path, settings = reading.path, reading.settings
-    found = _candidates(_ending(path), settings.parse_as)
+    ending = _ending(path)
+    found = _candidates(ending, settings.parse_as)
     if guessing:
         return _resembling(found, reading.data)
-    if not settings.parse_as and (language := _OTHER_PROMPT_LANGUAGES.get(_ending(path))):
+    if not settings.parse_as and (language := _OTHER_PROMPT_LANGUAGES.get(ending)):
         raise Unrecognised(
             f"promptsize doesn't read {language}, so it can't tell what this file sends. Check the "
             'rendered prompt, or count the whole file with parse_as = "text".'
         )
     if settings.select and found[-1].selects:
         return found[-1:]
-    if not settings.parse_as and path.name.lower().endswith(_OTHER_CODE):
+    if not settings.parse_as and ending in _OTHER_CODE:
         raise Unrecognised(
             "select reads Python, TypeScript and JavaScript, but not this language. Move the "
             'prompt to a file of its own, or count the whole file with parse_as = "text".'

@@ -4,7 +4,6 @@ Nothing later asks which format that was. What only some prompts have is a field
 leave empty.
 """
 
-import json
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
@@ -70,6 +69,8 @@ class Omission(NamedTuple):
     @classmethod
     def of_variable(cls, location: Location, what: str, name: str) -> "Omission":
         """Makes one that an allowance for `name` would settle."""
+        import json
+
         key = json.dumps(name, ensure_ascii=False)
         advice = f"Give it an allowance in variables: {key} = TOKENS."
         return cls(location, f"The count leaves out {what}. {advice}")

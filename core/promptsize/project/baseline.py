@@ -82,11 +82,13 @@ class Baselines:
 
         It counts nothing, so that the hook can ask it of every prompt.
         """
-        nearest = {each: self._for_folder_name(each) for each in map(folder_name, subject.paths)}
-        if not any(nearest.values()):
+        nearest = {}
+        for folder in map(folder_name, subject.paths):
+            if baseline := self._for_folder_name(folder):
+                nearest[folder] = baseline
+        if not nearest:
             return None
-        accepted = Accepted({folder: each for folder, each in nearest.items() if each})
-        own = nearest[folder_name(subject.path)]
+        accepted, own = Accepted(nearest), nearest.get(folder_name(subject.path))
         if own and whole_key(subject) not in own.ceilings:
             return accepted._replace(lost_file=self._lost_file(own.path.parent))
         return accepted

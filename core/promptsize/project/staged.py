@@ -82,8 +82,7 @@ def _folders(project: Project, entries: set[Path], root: Path) -> set[Path]:
 
 
 def _above(names: Iterable[str]) -> set[str]:
-    folders = {""}
-    for name in names:
-        while (name := name.rpartition("/")[0]) not in folders:
-            folders.add(name)
-    return folders - {""}
+    folders: set[str] = set()
+    while names := {name.rpartition("/")[0] for name in names} - folders - {""}:
+        folders.update(names)
+    return folders

@@ -33,9 +33,16 @@ class Budgeted(ABC):
     settings: Settings
     tokenizer: str
     precision: Precision
-    budget: int | None
-    limits: Sequence[Limit]
     is_bundle = False
+    _limiting_settings: Settings
+
+    @property
+    def budget(self) -> int | None:
+        return self._limiting_settings.budget
+
+    @cached_property
+    def limits(self) -> Sequence[Limit]:
+        return limits_of(self._limiting_settings)
 
     @abstractmethod
     def size(self, unit: Unit) -> int: ...
@@ -113,7 +120,8 @@ class MeasuredPrompt(Budgeted):
         self.precision = Precision.of(prompt.tokenizer, prompt.unknowns, prompt.estimates)
         self._silenced = silenced
         names, protection = protected_names(*settings.never_trim), None
-        if prompt.inclusions or any(p.filled and p.filled.continues for p in prompt.body.parts):
+        parts = prompt.body.parts
+        if prompt.inclusions or (parts and any(p.filled and p.filled.continues for p in parts)):
             from promptsize.model.measuring.protection import Protection
 
             protection = Protection(prompt.inclusions, names)
@@ -122,11 +130,16 @@ class MeasuredPrompt(Budgeted):
         if protection:
             protection.texts += self.texts()
         self._loaded = self.body.loaded()
-        limiting = settings if prompt.sent_whole else settings._replace(max_context=0)
-        self.budget = limiting.budget
-        self.limits = limits_of(limiting)
-        if settings.max_permanent_tokens and not self._counted(PERMANENT_TOKENS):
-            self.limits = [each for each in self.limits if each.unit is not PERMANENT_TOKENS]
+        self._limiting_settings = (
+            settings if prompt.sent_whole else settings._replace(max_context=0)
+        )
+
+    @cached_property
+    def limits(self) -> Sequence[Limit]:
+        limits = limits_of(self._limiting_settings)
+        if self.settings.max_permanent_tokens and not self._counted(PERMANENT_TOKENS):
+            return [each for each in limits if each.unit is not PERMANENT_TOKENS]
+        return limits
 
     @property
     def members(self) -> "Sequence[MeasuredPrompt]":
@@ -205,9 +218,9 @@ class MeasuredPrompt(Budgeted):
 
     def require_readable(self) -> None:
         """Refuses a text that nests too deep now, since outlines otherwise wait until read."""
-        for text in self.texts():
-            if may_nest_too_deep(text.passage.text):
-                text.outline  # noqa: B018
+        for part in self.body.descendants():
+            if part.text and may_nest_too_deep(part.text.passage.text):
+                part.text.outline  # noqa: B018
         if protection := self._measurer.protection:
             protection.require_readable()
 
@@ -258,8 +271,7 @@ class Bundle(Budgeted):
         self.path = path
         self.tokenizer = ", ".join(dict.fromkeys(member.tokenizer for member in members))
         self.precision = Precision.of_sum(member.precision for member in members)
-        self.budget = settings.budget
-        self.limits = limits_of(settings)
+        self._limiting_settings = settings
 
     @property
     def members(self) -> Sequence[MeasuredPrompt]:
