@@ -10,7 +10,6 @@ from promptsize.base.text.edits import shared_ends
 from promptsize.base.text.ranges import Range, Ranges
 from promptsize.base.text.source import Location
 from promptsize.fixes.draft import Draft
-from promptsize.fixes.stretches import outside
 from promptsize.fixes.trims.examples import example_sections, examples
 from promptsize.fixes.trims.live_text import COMMENT
 from promptsize.fixes.trims.trimmable import Trimmable
@@ -115,7 +114,7 @@ class _CutText:
                 if not is_inner:
                     named.append(piece[:2])
                 yield self._loss(piece, is_inner)
-            for gap in outside(Ranges(named), start, end):
+            for gap in Ranges(named).outside(start, end):
                 yield from self._in_running_text(*gap)
 
     def example_starts(self) -> Iterator[int]:

@@ -49,7 +49,7 @@ class ProjectProtection:
         if not (inode := shared_inode(path)):
             return []
         budgets, folder = self._project.budgets, path.parent
-        in_project = budgets.top_level(folder) or budgets.for_folder(folder)
+        in_project = budgets.is_in_project(folder)
         top = budgets.root(folder) if in_project else folder
         if top not in self._hard_links:
             names = self._project.files.below(top, ignored=True) if in_project else ()
@@ -68,7 +68,7 @@ def _around(project: Project, path: Path) -> Iterator[ProtectionIndex]:
     budgets = project.budgets
     working = (each for each in budgets.invocation.fallback_roots if each in path.parents)
     for folder in dict.fromkeys([path.parent, *working]):
-        if budgets.top_level(folder) or budgets.for_folder(folder):
+        if budgets.is_in_project(folder):
             yield _below(project, budgets.root(folder))
             continue
         # Where nothing marks a project the root may be a home folder, too much to search.

@@ -13,7 +13,6 @@ from promptsize.base.guards import TEXT_BYTES
 from promptsize.base.progress import checkpoint
 from promptsize.base.text.ranges import Ranges
 from promptsize.base.text.source import Location, Source
-from promptsize.base.text.spans import Origin
 from promptsize.fixes.claims import Claims
 from promptsize.fixes.quotation import quoted_by
 from promptsize.model.measuring.prompt import MeasuredPrompt
@@ -113,10 +112,7 @@ def _unknown_values(prompt: MeasuredPrompt) -> Iterator[tuple[str, Location]]:
     for template, spans, _ in filter(None, (text.parsed.filled for text in prompt.texts())):
         for span in spans:
             if span.variable and not span.text:
-                yield (
-                    span.variable,
-                    (span.origin or Origin(template, span.start, span.end)).location,
-                )
+                yield span.variable, span.origin_in(template).location
 
 
 def _last_name(dotted: str) -> str:

@@ -10,7 +10,6 @@ from promptsize.base.text.ranges import Ranges
 from promptsize.fixes.draft import Draft
 from promptsize.fixes.goal import BrokenLimit, Goal
 from promptsize.fixes.proposal import Proposal
-from promptsize.fixes.stretches import outside
 from promptsize.fixes.trims.chosen import choices
 from promptsize.model import wording
 from promptsize.model.measuring.parts import Measured, MeasuredPart
@@ -97,7 +96,7 @@ def _held_by_others(limit: BrokenLimit, draft: Draft) -> Iterator[str]:
         text.text[start:end].strip()
         for text in texts
         for stretch in text.protected
-        for start, end in outside(text.measured.protected, *stretch)
+        for start, end in text.measured.protected.outside(*stretch)
     ):
         return
     claims = draft.revision.claims(draft.path)

@@ -14,7 +14,6 @@ from promptsize.fixes.claims import Claims
 from promptsize.fixes.composition import composed
 from promptsize.fixes.proposal import Proposal
 from promptsize.fixes.protection import ProjectProtection
-from promptsize.fixes.stretches import outside
 from promptsize.fixes.survival import survives
 from promptsize.project.analysis import Analysis
 from promptsize.project.discovery import Certainty
@@ -94,7 +93,7 @@ class Revision:
         for path, file in self.files.items():
             now, source = self._by_itself(path), Source(path, file.text)
             for stretch in file.carried(self._first._by_itself(path)):
-                lost = (Location(source, *gap) for gap in outside(now, *stretch))
+                lost = (Location(source, *gap) for gap in now.outside(*stretch))
                 yield from (each for each in lost if each.text.strip())
 
     def after(self, proposal: Proposal) -> "Revision | None":

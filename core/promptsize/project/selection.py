@@ -45,7 +45,7 @@ class Selection:
         With `ignored`, it also yields those that git ignores or that `exclude` names.
         """
         files = among or self.memo.files
-        listed = Lister(files, self._root(start), ignored=ignored).below(start)
+        listed = Lister(files, self._budgets.outer_root(start), ignored=ignored).below(start)
         folders: dict[str, FolderSelection] = {}
         for parent, run in groupby((each.rpartition("/") for each in listed), key=itemgetter(0)):
             if parent not in folders:
@@ -68,7 +68,7 @@ class Selection:
     ) -> Iterator[Path]:
         """Yields the files that one pattern of an entry or a bundle selects."""
         names = self.memo.files.matching(
-            budget_file.folder, pattern, self._root(budget_file.folder)
+            budget_file.folder, pattern, self._budgets.outer_root(budget_file.folder)
         )
         paths = (budget_file.folder / name for name in names)
         return (path for path in paths if self.selects(budget_file, layer, path))
@@ -116,13 +116,10 @@ class Selection:
         is_linked = self._budgets.is_linked_folder
         return is_linked(str(folder.path)) and not (is_linked(str(start)) or folder.is_for_prompts)
 
-    def _root(self, folder: Path) -> Path:
-        return self._budgets.outer_top(folder) or self._budgets.root(folder)
-
     @remembered
     def _from_root(self, folder: str) -> FolderSelection:
         path = Path(f"{folder}/")
-        return FolderSelection(self._budgets, path, self._root(path))
+        return FolderSelection(self._budgets, path, self._budgets.outer_root(path))
 
     def _certainty(self, folder: FolderSelection, name: str, *, cards_anywhere: bool) -> Certainty:
         if name in file_names.NAMES and self._budgets.is_budget_file(folder.path / name):

@@ -44,3 +44,10 @@ class Ranges:
         """Yields what these have in common with one stretch."""
         for index in range(bisect_right(self._ends, start), bisect_left(self._starts, end)):
             yield max(start, self._starts[index]), min(end, self._ends[index])
+
+    def outside(self, start: int, end: int) -> Iterator[Range]:
+        """Yields a stretch's gaps before, between and after the ranges. Some may be empty."""
+        for first, last in self.within(start, end):
+            yield start, first
+            start = last
+        yield start, end

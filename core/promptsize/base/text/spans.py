@@ -39,6 +39,10 @@ class Span(NamedTuple):
     origin: Origin | None = None
     """Where the text stands, if what is at that place only brought it in."""
 
+    def origin_in(self, template: Passage) -> Origin:
+        """Returns where its text stands, given the passage that is being put together."""
+        return self.origin or Origin(template, self.start, self.end)
+
 
 def text_of(spans: Iterable[Span]) -> str:
     return "".join(span.text for span in spans)

@@ -11,7 +11,6 @@ from promptsize.base.text.ranges import Range, Ranges
 from promptsize.base.text.source import line_end, line_start
 from promptsize.fixes.claims import Claims
 from promptsize.fixes.proposal import Proposal
-from promptsize.fixes.stretches import outside
 from promptsize.fixes.tags import Tags
 from promptsize.fixes.trims.live_text import live_text
 from promptsize.fixes.unfenced_data import unfenced_data
@@ -145,7 +144,7 @@ class Trimmable:
                 break
             if partner >= end:
                 return []
-        pieces = outside(Ranges(self._needed_definitions(start, end)), start, end)
+        pieces = Ranges(self._needed_definitions(start, end)).outside(start, end)
         edits = [self.removal(*each) for each in pieces if self.text[slice(*each)].strip()]
         return edits if all(self.allows(edit.start, edit.end) for edit in edits) else []
 

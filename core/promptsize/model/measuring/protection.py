@@ -143,7 +143,7 @@ def _placed(pieces: Sequence[Filled]) -> Iterator[tuple[int, Span, Origin]]:
     offset = 0
     for template, spans, _ in pieces:
         for span in spans:
-            yield offset, span, span.origin or Origin(template, span.start, span.end)
+            yield offset, span, span.origin_in(template)
             offset += len(span.text)
 
 

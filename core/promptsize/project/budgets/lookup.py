@@ -95,6 +95,14 @@ class Budgets:
         choices = self.top_level(folder), budget_file and budget_file.folder, *self._fallback_roots
         return next((each for each in choices if each and folder.is_relative_to(each)), folder)
 
+    def outer_root(self, folder: Path) -> Path:
+        """Finds the root that holds a folder along with the submodules around it."""
+        return self.outer_top(folder) or self.root(folder)
+
+    def is_in_project(self, folder: Path) -> bool:
+        """Tells whether git or a budget file marks a project at or above a folder."""
+        return bool(self.top_level(folder) or self.for_folder(folder))
+
     def root_of(self, path: Path) -> Path:
         return self.governance_of(path).root
 
@@ -123,7 +131,7 @@ class Budgets:
     def is_linked_folder(self, folder: str) -> bool:
         """Tells whether the way from the root down to a folder passes through a link."""
         path = Path(f"{folder}/")
-        root = self.outer_top(path) or self.root(path)
+        root = self.outer_root(path)
         return any(map(self.memo.files.is_link, folders_down_to(path, root)[1:]))
 
     def bundle_configuration(self, budget_file: "BudgetFile", layer: Layer) -> Configuration:
