@@ -34,7 +34,8 @@ def analyse(
     settings, guessing = configuration.settings, certainty is Certainty.CONTENT
     named = certainty is Certainty.NAMED
     try:
-        if not named and files.is_link(path):
+        # This needn't be recorded, since the read depends on all that it does.
+        if not named and files.base.is_link(path):
             require_inside(files, path, root)
         # A guess that is too large matters only if it turns out right.
         data = files.read(path, CONTAINER_BYTES if guessing else formats.size_limit(path))
