@@ -1,5 +1,5 @@
 """What each agent host loads when it starts."""
 
-from promptsize.reports.startup import Loaded, Startup, startups
+from promptsize.project.startup import Loaded, Startup, startups
 
 __all__ = ["Loaded", "Startup", "startups"]

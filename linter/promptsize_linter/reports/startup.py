@@ -29,10 +29,20 @@ def startup_json(startups: Sequence[Startup]) -> list[dict[str, Any]]:
             "floor": startup.precision.floor,
             "tokens": startup.tokens,
             "unknowns": startup.unknowns,
-            "files": [each._asdict() | {"path": shown_path(each.path)} for each in startup.loaded],
+            "files": list(map(_loaded_json, startup.loaded)),
         }
         for startup in startups
     ]
+
+
+def _loaded_json(loaded: Loaded) -> dict[str, Any]:
+    return {
+        "path": shown_path(loaded.path),
+        "tokens": loaded.tokens,
+        "how": loaded.how,
+        "cut_tokens": loaded.cut_tokens,
+        "depth": loaded.depth,
+    }
 
 
 def _name(loaded: Loaded) -> str:
