@@ -35,8 +35,8 @@ class LoreEntry(NamedTuple):
     location: Location
 
 
-class LoreOverflow(NamedTuple):
-    """Always-on lore that doesn't fit its budget."""
+class LoreBudget(NamedTuple):
+    """Always-on lore beside the budget that it must stay below."""
 
     tokens: int
     budget: int
@@ -45,6 +45,8 @@ class LoreOverflow(NamedTuple):
     largest: str
     largest_tokens: int
     dropped: Sequence[LoreEntry]
+    assumed: bool
+    """No setting says what the budget is, so this is the one in the front end's default window."""
 
 
 class FrontEnd(Protocol):
@@ -53,5 +55,7 @@ class FrontEnd(Protocol):
     def context(self, prompt: "MeasuredPrompt") -> ContextBreakdown | None:
         """Says how the prompt shares the context window, if it is one that a chat is built on."""
 
-    def lore_overflow(self, prompt: "MeasuredPrompt") -> LoreOverflow | None:
+    def lore_budget(self, prompt: "MeasuredPrompt") -> LoreBudget: ...
+
+    def lore_overflow(self, prompt: "MeasuredPrompt") -> LoreBudget | None:
         """Returns None if the lore fits, or if no setting says what its budget is."""

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from promptsize.formats.sillytavern.stored.card import Card
 from promptsize.formats.sillytavern.stored.lore import Entry
-from promptsize.model.front_end import ContextBreakdown, LoreOverflow
+from promptsize.model.front_end import ContextBreakdown, LoreBudget
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.prompt import Prompt
 
@@ -24,12 +24,16 @@ class SillyTavern(NamedTuple):
 
         return context_breakdown(self._scene(prompt), prompt)
 
-    def lore_overflow(self, prompt: MeasuredPrompt) -> LoreOverflow | None:
+    def lore_budget(self, prompt: MeasuredPrompt) -> LoreBudget:
+        from promptsize.formats.sillytavern.assembly.context import lore_budget
+
+        return lore_budget(self._scene(prompt), has_window=bool(prompt.settings.max_context))
+
+    def lore_overflow(self, prompt: MeasuredPrompt) -> LoreBudget | None:
         if not (prompt.settings.max_context or prompt.settings.sillytavern.world_info_budget_cap):
             return None
-        from promptsize.formats.sillytavern.assembly.context import lore_overflow
-
-        return lore_overflow(self._scene(prompt), has_window=bool(prompt.settings.max_context))
+        lore = prompt.lore_budget
+        return lore if lore and lore.dropped else None
 
     def _scene(self, prompt: MeasuredPrompt) -> "Scene":
         from promptsize.formats.sillytavern.assembly.scene import Scene

@@ -21,7 +21,7 @@ from promptsize.model.wording import Precision
 from promptsize.syntax.markdown.outline import Section, may_nest_too_deep
 
 if TYPE_CHECKING:
-    from promptsize.model.front_end import ContextBreakdown, LoreOverflow
+    from promptsize.model.front_end import ContextBreakdown, LoreBudget
     from promptsize.model.measuring.sources import SourceLines
 
 
@@ -197,11 +197,15 @@ class MeasuredPrompt(Budgeted):
 
     @cached_property
     def context(self) -> "ContextBreakdown | None":
-        """How it shares the context window. Raises `Unreadable`, as does `lore_overflow`."""
+        """How it shares the context window. Raises `Unreadable`, as do the next two."""
         return self.parsed.front_end.context(self) if self.parsed.front_end else None
 
     @cached_property
-    def lore_overflow(self) -> "LoreOverflow | None":
+    def lore_budget(self) -> "LoreBudget | None":
+        return self.parsed.front_end.lore_budget(self) if self.parsed.front_end else None
+
+    @cached_property
+    def lore_overflow(self) -> "LoreBudget | None":
         return self.parsed.front_end.lore_overflow(self) if self.parsed.front_end else None
 
     @property

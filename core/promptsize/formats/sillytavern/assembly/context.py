@@ -4,7 +4,7 @@ from promptsize.formats.sillytavern.assembly import chat_completion, text_comple
 from promptsize.formats.sillytavern.assembly.result import Assembly
 from promptsize.formats.sillytavern.assembly.scene import Scene
 from promptsize.formats.sillytavern.assembly.world_info import WorldInfo
-from promptsize.model.front_end import ContextBreakdown, LoreEntry, LoreOverflow
+from promptsize.model.front_end import ContextBreakdown, LoreBudget, LoreEntry
 from promptsize.model.measuring.prompt import MeasuredPrompt
 
 
@@ -27,21 +27,20 @@ def context_breakdown(scene: Scene, prompt: MeasuredPrompt) -> ContextBreakdown:
     )
 
 
-def lore_overflow(scene: Scene, *, has_window: bool) -> LoreOverflow | None:
+def lore_budget(scene: Scene, *, has_window: bool) -> LoreBudget:
     cap, count = scene.settings.world_info_budget_cap, scene.counter.count
     lore = world_info.always_on(scene, None if has_window else cap)
-    if not lore.overflowed:
-        return None
     wanted = [each for each in lore.considered if each.dropped in ("", world_info.OVER_BUDGET)]
-    largest = max(wanted, key=lambda each: count(each.content))
+    largest = max(wanted, key=lambda each: count(each.content), default=None)
     dropped = (each.entry for each in wanted if each.dropped)
-    return LoreOverflow(
+    return LoreBudget(
         count("".join(f"{each.content}\n" for each in wanted)),
         lore.budget,
         "world_info_budget_cap" if lore.budget == cap else "world_info_budget",
-        largest.entry.title,
-        scene.counter.tokenizer.count(largest.content),
+        largest.entry.title if largest else "",
+        scene.counter.tokenizer.count(largest.content) if largest else 0,
         [LoreEntry(entry.title, (entry.text or entry.node).member) for entry in dropped],
+        assumed=not (has_window or cap),
     )
 
 

@@ -32,6 +32,15 @@ _OTHER_PROGRAMS = {
 }
 
 
+class Layout(NamedTuple):
+    """Where a card keeps its fields, and so where a new one would go."""
+
+    holder: Node
+    spellings: Spellings
+    is_v2: bool = False
+    """It can also hold greetings, lore, a depth prompt and its creator's notes."""
+
+
 class Card(NamedTuple):
     fields: Mapping[str, Sequence[Node]]
     """Each field by its V2 name: the string that counts, then its equal copies."""
@@ -41,6 +50,8 @@ class Card(NamedTuple):
     depth: int = 4
     role: str = "system"
     """The role of the depth prompt, which goes into the chat at `depth`."""
+    layout: "Layout | None" = None
+    """None for a card that stands in no file."""
 
     @property
     def texts(self) -> dict[str, str]:
@@ -70,9 +81,9 @@ def read_card(
         # SillyTavern's own form for a new character, which is V2 without the wrapper.
         card = _read_v2(root, {}, {**_V2, "name": _FLAT["name"]}, reader)
     elif yaml and root.get("name") and _has_text(root, "context", "greeting"):
-        card = Card(_fields(root, {}, _YAML, reader))
+        card = Card(_fields(root, {}, _YAML, reader), layout=Layout(root, _YAML))
     elif _is_flat(root) or ((vouched or declared) and root.get("name")):
-        card = Card(_fields(root, {}, _FLAT, reader))
+        card = Card(_fields(root, {}, _FLAT, reader), layout=Layout(root, _FLAT))
     elif declared:
         raise Unreadable("The card has a spec but no data object.", root.location.first_line())
     else:
@@ -121,6 +132,7 @@ def _read_v2(
         [greetings] if greetings and is_single else reader.items(greetings, str),
         read_entries(book, reader, embedded=True),
         str(_value(data, "creator_notes") or ""),
+        layout=Layout(data, spellings, is_v2=True),
     )
     return card._replace(**reader.values(note, {"depth": int, "role": str}))
 

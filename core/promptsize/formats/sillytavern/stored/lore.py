@@ -79,6 +79,8 @@ class Entry(NamedTuple):
 
 class Book(NamedTuple):
     entries: Sequence[Entry]
+    node: Node
+    """The object that has the member `entries`."""
 
 
 def _camel(name: str) -> str:
@@ -126,7 +128,7 @@ def read_book(root: Node, reader: FieldReader) -> Book:
     """Reads a lorebook that is a file of its own, perhaps in the V3 specification's wrapper."""
     for book in filter(None, (root, root.get("data"))):
         if _is_book(book.value):
-            return Book(read_entries(book, reader))
+            return Book(read_entries(book, reader), book)
     raise Unrecognised("This is not a lorebook: it has no entries with keys and content.")
 
 
@@ -148,6 +150,11 @@ def read_entries(book: Node | None, reader: FieldReader, *, embedded: bool = Fal
     entries = [_entry(node, reader, embedded) for node in nodes]
     # SillyTavern keeps entries in an object, and JavaScript lists numeric keys in rising order.
     return sorted(entries, key=lambda entry: entry.uid if type(entry.uid) is int else math.inf)
+
+
+def spellings_of(option: str) -> list[str]:
+    """Lists the members that can hold one of an entry's options. A later one beats an earlier."""
+    return [spelling for spelling, name in _OWN_NAMES.items() if name == option]
 
 
 def _entry(node: Node, reader: FieldReader, embedded: bool) -> Entry:
