@@ -27,6 +27,7 @@ def _settings():
     tables = {
         "`[budget]` and `[[prompt]]`": budget,
         "`sillytavern`, within those": budget.keys["sillytavern"].shape,
+        "`[[bundle]]`": top["bundle"].shape.item,
         "`[fit]`": top["fit"].shape,
         "`[compaction]`": top["compaction"].shape,
         "`[prices.MODEL]`": top["prices"].shape.others,

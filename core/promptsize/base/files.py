@@ -4,7 +4,7 @@ Paths are absolute.
 """
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
@@ -84,6 +84,20 @@ class Overlay:
         ]
         saved = self.base.below(folder, ignored=ignored)
         return sorted({*saved, *unsaved}) if unsaved else saved
+
+
+class Without(Overlay):
+    """A wrapper around `Files` in which some files can't be found."""
+
+    def __init__(self, base: Files, paths: Collection[Path]) -> None:
+        super().__init__(base, {})
+        self._hidden = paths
+
+    def is_file(self, path: StrPath) -> bool:
+        return Path(path) not in self._hidden and self.base.is_file(path)
+
+    def is_link(self, path: StrPath) -> bool:
+        return Path(path) not in self._hidden and self.base.is_link(path)
 
 
 def absolute(path: StrPath) -> Path:

@@ -1,6 +1,6 @@
 """Remembers what was worked out from files, until a file that it came from changes."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence, Set
 from functools import wraps
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar, TypeVarTuple
@@ -12,7 +12,7 @@ from promptsize.base.dependencies import (
     RecordingFiles,
     Routes,
 )
-from promptsize.base.files import Files, Overlay
+from promptsize.base.files import Files, Overlay, Without
 
 _Value = TypeVar("_Value")
 _Arguments = TypeVarTuple("_Arguments")
@@ -86,6 +86,13 @@ class Memo:
     def edited(self, contents: Mapping[Path, bytes]) -> "Memo":
         """Makes a memo for other contents, which takes from this one all that still holds."""
         changes = [FileChange(p, "content" if self.files.is_file(p) else "entry") for p in contents]
+        return self._derived(Overlay(self.files, contents), changes)
+
+    def without(self, paths: Collection[Path]) -> "Memo":
+        """Makes a memo in which some files aren't there, likewise."""
+        return self._derived(Without(self.files, paths), [FileChange(p, "entry") for p in paths])
+
+    def _derived(self, files: Files, changes: Sequence[FileChange]) -> "Memo":
         touches = Invalidation(changes, self._routes).touches
 
         def inherited(key: Hashable) -> _Entry | None:
@@ -95,7 +102,7 @@ class Memo:
             self.files.noted.update(entry.dependencies)
             return entry
 
-        memo = Memo(Overlay(self.files, contents))
+        memo = Memo(files)
         memo._inherited = inherited
         return memo
 

@@ -10,7 +10,7 @@ from promptsize.checks import judging
 from promptsize.formats import is_source
 from promptsize.project import scope
 from promptsize.project.discovery import Certainty
-from promptsize.project.project import Project
+from promptsize.project.project import BundleKey, Project
 from promptsize.project.scanning import loaded_by, within_reach
 from promptsize.project.scope import Scope
 from promptsize.project.staged import is_another_programs, staged_changes
@@ -47,9 +47,7 @@ def affected(project: Project, named: Iterable[Path], folder: Path) -> Scope:
         (path, record(judging.file_case, project, path, certainty, "check")[1])
         for path, certainty in (*files.items(), *links.items())
     ]
-    of_bundles = [
-        (key, record(judging.bundle_case, project, key, "check")[1]) for key in everything.bundles
-    ]
+    of_bundles = [(key, record(_gather_bundle, project, key)[1]) for key in everything.bundles]
     # With only itself at hand, a budget file is judged without parsing the code that it lists.
     of_budget_files = [
         (path, judging.budget_file_result(project, path, (path,), "check").dependencies)
@@ -85,6 +83,12 @@ def _without_distant_code(
     for folder in _touched(of_folders, _stale(project, changes, of_folders)):
         near.update(by_folder[folder])
     return {path: each for path, each in listed.items() if path in near or path not in costly}
+
+
+def _gather_bundle(project: Project, key: BundleKey) -> None:
+    from promptsize.project.bundles import sketch
+
+    judging.bundle_case(project, sketch(project, key), "check")
 
 
 def _read_settings(project: Project, path: Path) -> None:

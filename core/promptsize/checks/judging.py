@@ -40,11 +40,9 @@ def file_case(project: Project, path: Path, certainty: Certainty, mode: Mode) ->
     return _case(project, analysis.prompts, failures, project.budgets.for_file(path), mode)
 
 
-def bundle_case(project: Project, key: BundleKey, mode: Mode) -> Case:
+def bundle_case(project: Project, bundle: Bundle, mode: Mode) -> Case:
     # A bundle's sum is wrong without a member, whether or not that member was asked for.
-    failures = [each.failure for each in project.members(key) if each.failure]
-    owner = project.budgets.load(key.budget_file)
-    return _case(project, [project.bundle(key)], failures, owner, mode)
+    return _case(project, [bundle], bundle.failures, project.budgets.load(bundle.path), mode)
 
 
 @remembered
@@ -71,7 +69,7 @@ def link_result(project: Project, path: Path, certainty: Certainty, mode: Mode) 
 
 @remembered
 def bundle_result(project: Project, key: BundleKey, mode: Mode) -> Result:
-    case = bundle_case(project, key, mode)
+    case = bundle_case(project, project.bundle(key), mode)
     return _Verdict(case.budget_file).on_case(case, _rules(mode), project.memo)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -12,15 +12,26 @@ from promptsize.base.text.edits import Edit, merged
 from promptsize.base.text.passage import Passage
 from promptsize.fixes.proposal import Proposal
 from promptsize.fixes.trims.trimmable import Trimmable
-from promptsize.fixes.verifier import Revision
+from promptsize.fixes.verifier import EditedFile, Revision
 from promptsize.model.hosts.recognition import kind_of
 from promptsize.model.measuring.prompt import Bundle
 from promptsize.model.measuring.text import MeasuredText
 from promptsize.model.wording import Precision
-from promptsize.project.discovery import Certainty
 
 _Place = tuple[Path, int, int]
+_Edits = Mapping[Path, Mapping[Path, EditedFile]]
 _CLOSING_BRACKET = re.compile(r"\s*[]}]")
+
+
+class _EditedBundle(Bundle):
+    """A bundle as it would be after some drafts, each with its edits under its own path."""
+
+    def __init__(self, bundle: Bundle, edits: _Edits) -> None:
+        super().__init__(
+            *(bundle.key, bundle.name, bundle.settings, bundle.portions),
+            *(bundle.host, bundle.failures, [bundle.precision]),
+        )
+        self.edits = edits
 
 
 class Draft:
@@ -84,13 +95,15 @@ class Draft:
 
     def in_bundle(self, bundle: Bundle) -> Bundle:
         """Returns a bundle that holds the file, with this draft in its place."""
-        path, prompts = self.path, self.prompts
-        others = [member for member in bundle.members if member.path != path]
-        tokenizer = next(each.parsed.tokenizer for each in bundle.members if each.path == path)
-        select = bundle.settings.select
-        if select or any(prompt.parsed.tokenizer is not tokenizer for prompt in prompts):
-            prompts = self.project.analyse(path, Certainty.PROMPT, tokenizer, select).prompts
-        return Bundle(bundle.name, bundle.settings, [*others, *prompts], bundle.path)
+        earlier = bundle.edits if isinstance(bundle, _EditedBundle) else {}
+        edits = {path: files for path, files in earlier.items() if path != self.path}
+        edits[self.path] = self.revision.files
+        files = _merged(edits)
+        if _texts_of(files) == _texts_of(_merged(earlier)):
+            return _EditedBundle(bundle, edits)
+        is_only_ours = len(files) == len(self.revision.files)
+        revision = self.revision if is_only_ours else self.revision.with_files(files)
+        return _EditedBundle(revision.project.bundle(bundle.key), edits)
 
     @cached_property
     def _texts(self) -> dict[_Place, Trimmable]:
@@ -118,6 +131,14 @@ class Draft:
             and is_checked_out(project.files, path)
             and not project.selection.is_left_alone(path)
         )
+
+
+def _merged(edits: _Edits) -> dict[Path, EditedFile]:
+    return {path: file for files in edits.values() for path, file in files.items()}
+
+
+def _texts_of(files: Mapping[Path, EditedFile]) -> dict[Path, str]:
+    return {path: file.text for path, file in files.items()}
 
 
 def _place(passage: Passage) -> _Place:

@@ -123,7 +123,10 @@ class Fixer:
         return False
 
     def _fix_bundle(self, bundle: Bundle) -> None:
-        paths = dict.fromkeys(each.path for each in bundle.members if each.path in self._editable)
+        # A host may load a file by a link, which is not the name that it was selected under.
+        editable = set(map(self.done.identity, self._editable))
+        names = self._by_file(each.path for each in bundle.members)
+        paths = (path for path, *_ in names if self.done.identity(path) in editable)
         drafts = {path: self.done.draft(path) for path in paths}
         bundle = _with_drafts(bundle, drafts.values())
         if not drafts or bundle.fits:
@@ -143,7 +146,7 @@ class Fixer:
         """Has the model shorten the largest members, for what the others can't lose otherwise."""
         goal, first = Goal([bundle]), self._permission._replace(lossy=False)
         least = {path: strategy_for(each).least(each, goal, first) for path, each in drafts.items()}
-        for path in sorted(drafts, key=lambda path: -drafts[path].tokens):
+        for path in sorted(drafts, key=lambda path: -bundle.tokens_from(path)):
             draft = self.done.draft(path)
             trims, result = self._rewritten(draft, Goal([_with_drafts(bundle, least.values())]))
             self.done.record(draft, result, trims)
@@ -156,7 +159,7 @@ class Fixer:
             return None
         least = {path: self._least(draft, Goal([bundle])) for path, draft in drafts.items()}
         now = floor = _with_drafts(bundle, least.values())
-        smallest_first = sorted(drafts, key=lambda path: drafts[path].tokens)
+        smallest_first = sorted(drafts, key=bundle.tokens_from)
         for path in smallest_first if floor.fits else ():
             goal, draft = Goal([now]), self.done.draft(path)
             if not goal.is_met(draft) and (fit := self._fit(draft, goal)):

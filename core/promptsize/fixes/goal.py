@@ -1,6 +1,7 @@
 """What a file must fit, and which of its text counts towards the limits that it breaks."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from promptsize.fixes.draft import Draft
@@ -8,6 +9,7 @@ from promptsize.fixes.trims.trimmable import Trimmable
 from promptsize.model.measuring.broken_limits import oversized_sections
 from promptsize.model.measuring.never_trim import title_key
 from promptsize.model.measuring.parts import Measured, MeasuredPart, walk
+from promptsize.model.measuring.portion import Portion
 from promptsize.model.measuring.prompt import Bundle, MeasuredPrompt
 from promptsize.model.measuring.units import PERMANENT_TOKENS, TOKENS, Unit
 
@@ -35,17 +37,25 @@ class BrokenLimit(NamedTuple):
         """Lists the file's prompts that it limits."""
         if not isinstance(self.holder, Bundle):
             return [draft.prompts[self.holder]]
-        names = {member.name for member in self.holder.members if member.path == draft.path}
+        names = {portion.prompt.name for portion in self._portions(draft)}
         return [prompt for prompt in draft.prompts if prompt.name in names]
 
     def counted(self, draft: Draft) -> list[Measured]:
         """Lists the parts whose own text counts towards it."""
         prompts = self.prompts(draft)
+        if isinstance(self.holder, Bundle):
+            held = {_label(part) for each in self._portions(draft) for part in each.parts}
+            return [p for each in prompts for p in each.body.descendants() if _label(p) in held]
         if self.section is None:
             loaded = (part for prompt in prompts for part in prompt.body.loaded())
             return [p for p in loaded if self.unit is not PERMANENT_TOKENS or p.parsed.permanent]
         parts = (part for prompt in prompts for part in walk(prompt.parts))
         return [part for part in parts if title_key(part.name) == title_key(self.section)]
+
+    def _portions(self, draft: Draft) -> list[Portion]:
+        bundle = self.subject(draft)
+        assert isinstance(bundle, Bundle)
+        return [portion for portion in bundle.portions if portion.prompt.path == draft.path]
 
 
 class Goal(NamedTuple):
@@ -91,6 +101,11 @@ class Goal(NamedTuple):
         included = [each for text in filter(None, texts) for each in text.included]
         wanted = set(map(draft.trimmable, [*texts, *included]))
         return [text for text in draft.texts if text in wanted]
+
+
+def _label(part: MeasuredPart) -> tuple[str, Path, int]:
+    """Tells a part from the others, though a bundle has read its file apart."""
+    return part.kind, part.location.source.path, part.location.start
 
 
 def _broken_sizes(holder: int | Bundle, subject: MeasuredPrompt | Bundle) -> Iterator[BrokenLimit]:

@@ -6,6 +6,8 @@ from pathlib import Path
 from promptsize.base.lazy import cached_property
 from promptsize.base.patterns import NameIndex, Patterns
 from promptsize.base.progress import checkpoint
+from promptsize.model.measuring.prompt import Bundle
+from promptsize.project import bundles, launch
 from promptsize.project.analysis import Analysis
 from promptsize.project.budgets.budget_file import BudgetFile
 from promptsize.project.budgets.layers import Configuration, Layer
@@ -49,7 +51,17 @@ class Governed:
         return (self.analyse(path, certainty) for path, certainty in self.paths(layer))
 
     def members(self, bundle: Layer) -> list[Analysis]:
-        return self._project.members(BundleKey(self.budget_file.path, bundle.path))
+        """Analyses a bundle's `files`."""
+        return bundles.named_files(self._project, self._key(bundle))
+
+    def sketch(self, bundle: Layer) -> Bundle:
+        return bundles.sketch(self._project, self._key(bundle))
+
+    def folder_fault(self, bundle: Layer) -> str | None:
+        return launch.folder_fault(self._project, self._key(bundle))
+
+    def loads_nothing(self, bundle: Layer) -> bool:
+        return bundles.loads_nothing(self._project, self._key(bundle))
 
     def configuration(self, path: Path) -> Configuration:
         return self._project.budgets.configuration(path)
@@ -82,6 +94,9 @@ class Governed:
     @cached_property
     def _names_at_hand(self) -> NameIndex:
         return NameIndex(list(filter(None, map(self.budget_file.relative, self._at_hand))))
+
+    def _key(self, bundle: Layer) -> BundleKey:
+        return BundleKey(self.budget_file.path, bundle.path)
 
     def _governs(self, path: Path) -> bool:
         return self._project.budgets.for_file(path) is self.budget_file

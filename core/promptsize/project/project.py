@@ -1,8 +1,8 @@
 """A set of files, and what has been worked out about them so far."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from promptsize.base.checkout import as_if_whole
 from promptsize.base.dependencies import FileChange
@@ -10,20 +10,16 @@ from promptsize.base.disk import Disk
 from promptsize.base.errors import PromptsizeError
 from promptsize.base.files import Files
 from promptsize.base.memo import Memo, remembered
-from promptsize.model.measuring.prompt import Bundle
+from promptsize.model.measuring.prompt import Bundle, BundleKey
 from promptsize.project.analysis import Analysis, analyse
 from promptsize.project.baseline import Baselines
 from promptsize.project.budgets.layers import Layer, choose_tokenizer, combine
 from promptsize.project.budgets.lookup import Budgets, Invocation
 from promptsize.project.discovery import Certainty
 from promptsize.project.selection import Selection
-from promptsize.syntax.key_path import KeyPath
 from promptsize.tokenizers import Tokenizer
 
-
-class BundleKey(NamedTuple):
-    budget_file: Path
-    table: KeyPath
+__all__ = ["BundleKey", "Project", "fallback_roots"]
 
 
 class Project:
@@ -63,6 +59,10 @@ class Project:
         real = {self.files.resolve(path): data for path, data in contents.items()}
         return Project(self.memo.edited({**real, **contents}), self.budgets.invocation)
 
+    def without(self, paths: Collection[Path]) -> "Project":
+        """Returns the project as it would be if some files weren't there."""
+        return Project(self.memo.without(paths), self.budgets.invocation)
+
     def forget(self, changes: Sequence[FileChange]) -> None:
         self.memo.forget(changes)
 
@@ -76,22 +76,10 @@ class Project:
         """A `tokenizer` or a `select` replaces the file's own."""
         return self._analyse(path, certainty, tokenizer, tuple(select))
 
-    @remembered
     def bundle(self, key: BundleKey) -> Bundle:
-        budget_file = self.budgets.load(key.budget_file)
-        layer = budget_file.layer_at(key.table)
-        settings = self.budgets.bundle_configuration(budget_file, layer).settings
-        members = [prompt for analysis in self.members(key) for prompt in analysis.prompts]
-        return Bundle(budget_file.bundle_name(layer), settings, members, budget_file.path)
+        from promptsize.project.bundles import bundle
 
-    def members(self, key: BundleKey) -> list[Analysis]:
-        """Analyses a bundle's files, with the bundle's tokenizer and `select` if it has them."""
-        budget_file = self.budgets.load(key.budget_file)
-        layer = budget_file.layer_at(key.table)
-        tokenizer = None if self.budgets.invocation.flags.tokenizer else layer.tokenizer
-        paths = self.selection.members(budget_file, layer)
-        select = layer.values.get("select", ())
-        return [self.analyse(path, Certainty.PROMPT, tokenizer, select) for path in paths]
+        return bundle(self, key)
 
     @remembered
     def _analyse(

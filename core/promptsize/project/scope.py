@@ -1,6 +1,6 @@
 """What one run judges."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -73,12 +73,16 @@ def around(
     """Adds the files' budget files, and the bundles that hold the files or are in those `asked`."""
     budget_files = dict.fromkeys(filter(None, asked))
     bundles = {BundleKey(each.path, b.path): None for each in budget_files for b in each.bundles}
+    hosted: list[BundleKey] = []
     for paths in by_folder(files).values():
         if nearest := project.budgets.for_file(paths[0]):
             budget_files[nearest] = None
             for each in project.budgets.above(nearest.folder):
                 holding = (layer for path in paths for layer in each.bundles_for(path))
                 bundles |= {BundleKey(each.path, layer.path): None for layer in holding}
+                hosted += (BundleKey(each.path, b.path) for b in filter(each.host_of, each.bundles))
+    untried = [key for key in dict.fromkeys(hosted) if key not in bundles]
+    bundles |= {key: None for key in untried if _loads_any(project, key, files)}
     owners = [*(each.path for each in budget_files), *(key.budget_file for key in bundles)]
     return Scope(files, list(dict.fromkeys(owners)), list(bundles))
 
@@ -126,6 +130,12 @@ def linked(project: Project, paths: Iterable[Path]) -> list[Path]:
         is_linked = project.budgets.is_linked_folder(folder)
         found += inside if is_linked else filter(project.files.is_link, inside)
     return found
+
+
+def _loads_any(project: Project, key: BundleKey, paths: Collection[Path]) -> bool:
+    from promptsize.project.bundles import holds_any
+
+    return holds_any(project, key, paths)
 
 
 def _is_alias(project: Project, link: Path, original: Path, certainty: Certainty) -> bool:

@@ -16,11 +16,15 @@ from promptsize.base.errors import PromptsizeError
 from promptsize.base.patterns import Patterns, escaped, exact_pattern
 from promptsize.base.writing import Write, write_all
 from promptsize.checks.checking import Report, count_only, judge
-from promptsize.model.measuring.prompt import MeasuredPrompt
+from promptsize.model.hosts.catalogue import HOSTS
+from promptsize.model.measuring.prompt import Budgeted, MeasuredPrompt
 from promptsize.project import scope
 from promptsize.project.budgets import file_names
+from promptsize.project.budgets.layers import Layer
+from promptsize.project.budgets.lookup import Invocation
 from promptsize.project.discovery import is_conventional, usual_pattern
-from promptsize.project.project import Project
+from promptsize.project.project import BundleKey, Project
+from promptsize.project.startup import startups
 
 _HEADROOM = 1.25
 _MOST_ROOM = 2
@@ -82,7 +86,9 @@ def starter(project: Project, folder: Path) -> Starter:
     text = "\n".join(filter(None, [_PREAMBLE, defaults, *entries]))
     if not kinds:
         text += _EXAMPLE
-    project = project.edited({path: text.encode()})
+    text = "\n".join([text, *_host_bundles(project, path, text)])
+    # The flags are in the file now, where they don't beat a bundle's own limit.
+    project = Project(project.memo.edited({path: text.encode()}), _without_flags(project))
     return Starter(path, text, judge(project, scope.named(project, [folder])))
 
 
@@ -93,8 +99,28 @@ def room_for(tokens: int, least_step: int = 100) -> int:
     return math.ceil(wanted / step) * step
 
 
-def _first_budget(prompt: MeasuredPrompt) -> int:
-    return max(_SMALLEST_BUDGET, room_for(prompt.tokens, least_step=10))
+def _without_flags(project: Project) -> Invocation:
+    return project.budgets.invocation._replace(flags=Layer({}))
+
+
+def _host_bundles(project: Project, path: Path, text: str) -> Iterator[str]:
+    """Yields a bundle for each host in use. `text` is the rest of the budget file."""
+    hosts = [each.host for each in startups(project, path.parent)]
+    trial = tomlkit.dumps({"bundle": [{"host": host} for host in hosts]}) if hosts else ""
+    project = project.edited({path: f"{text}\n{trial}".encode()})
+    for index, host in enumerate(hosts):
+        bundle = project.bundle(BundleKey(path, ("bundle", index)))
+        if bundle.portions:
+            size = bundle.precision.counted(bundle.tokens, "token")
+            table = {"name": bundle.name, "host": host, "max_input_tokens": _first_budget(bundle)}
+            comment = (
+                f"# All that {HOSTS[host].title} loads from this project as it starts: {size}."
+            )
+            yield f"{comment}\n{tomlkit.dumps({'bundle': [table]})}"
+
+
+def _first_budget(subject: Budgeted) -> int:
+    return max(_SMALLEST_BUDGET, room_for(subject.tokens, least_step=10))
 
 
 def _suits(budget: int, prompt: MeasuredPrompt) -> bool:

@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--max-growth",
         type=_allowance,
         metavar="LIMIT",
-        help="fail if a prompt, or the total, grows by more than this: 5%% or a number of tokens",
+        help="fail if a prompt, a bundle or the total grows by more: 5%% or a number of tokens",
     )
     add(
         "--min-growth",
@@ -83,6 +83,8 @@ def _excesses(comparison: Comparison, allowance: Allowance) -> Iterator[str]:
         grown = [
             (f"the total{mixing}," if mixing else "the total", comparison.after - comparison.before)
         ]
+    sums = (each for each in comparison.bundles if allowance.is_exceeded(each.before, each.after))
+    grown += ((plain_label(each.latest), each.growth) for each in sums)
     for name, growth in grown:
         yield f"Too much growth: {name} grew by {growth:,}, and --max-growth is {allowance}."
 

@@ -22,6 +22,8 @@ def run(options: Namespace) -> int:
         as_json.print_json({"path": shown_path(path), **as_json.report_json(report)})
     else:
         prompts = counted(len(report.prompts), "prompt")
+        if report.bundles:
+            prompts += f" and {counted(len(report.bundles), 'bundle')}"
         done = f"Wrote {shown_path(path)} with budgets for {prompts}. Next: promptsize check"
         print(*map(as_text.finding_line, report.findings), done, sep="\n")
     return 0

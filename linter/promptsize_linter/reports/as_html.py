@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from promptsize.api import (
     Budgeted,
+    Bundle,
     Finding,
     Measured,
     MeasuredPrompt,
@@ -39,7 +40,7 @@ class _Tile(NamedTuple):
 
 
 def page(project: Project, report: Report, path: Path) -> str:
-    subjects: list[Budgeted] = [*report.prompts, *report.bundles]
+    subjects: list[MeasuredPrompt | Bundle] = [*report.prompts, *report.bundles]
     subjects.sort(key=lambda each: (-_share(each), -each.tokens))
     largest = max((each.tokens for each in subjects if not each.limit), default=0)
     title = _text(path.name if path == Path.cwd() else shown_path(path))
@@ -65,7 +66,9 @@ def page(project: Project, report: Report, path: Path) -> str:
 </html>"""
 
 
-def _entry(project: Project, subject: Budgeted, largest: int, *, is_open: bool) -> str:
+def _entry(
+    project: Project, subject: MeasuredPrompt | Bundle, largest: int, *, is_open: bool
+) -> str:
     size = _text(" · ".join(wording.size_facts(subject)))
     notes = [" · ".join([*wording.other_facts(subject), subject.tokenizer])]
     if isinstance(subject, MeasuredPrompt):
@@ -74,8 +77,8 @@ def _entry(project: Project, subject: Budgeted, largest: int, *, is_open: bool) 
         notes += _left_out(subject)
     else:
         top = [
-            _Tile(as_text.plain_label(each), each.tokens, precision=each.precision)
-            for each in subject.members
+            _Tile(as_text.plain_label(each.prompt), each.tokens, precision=each.prompt.precision)
+            for each in subject.portions
         ]
     opened = " open" if is_open else ""
     return f"""<details{opened} class="{as_text.colour(subject.limit) or "free"}">

@@ -58,7 +58,7 @@ def _bundle(bundle: Bundle) -> Json:
     files = dict.fromkeys(shown_path(member.path) for member in bundle.members)
     return {
         "path": shown_path(bundle.path),
-        **_fields(bundle, "name", "tokenizer", "exact", "floor", "tokens", "budget"),
+        **_fields(bundle, "name", "host", "tokenizer", "exact", "floor", "tokens", "budget"),
         "never_trim_tokens": bundle.never_trim_tokens,
         **_standing(bundle),
         "files": list(files),

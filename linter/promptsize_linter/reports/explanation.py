@@ -23,8 +23,9 @@ def prompt_paragraphs(project: Project, prompt: MeasuredPrompt) -> Iterator[str]
 
 def bundle_paragraph(bundle: Bundle) -> str:
     members = [
-        f"  {each.precision.figure(each.tokens):>7}  {as_text.label(each)}"
-        for each in bundle.members
+        f"  {each.prompt.precision.figure(each.tokens):>7}  {as_text.label(each.prompt)}"
+        + (paint("  description only", "dim") if each.is_description else "")
+        for each in bundle.portions
     ]
     return "\n".join([paint(as_text.label(bundle), "bold"), _headline(bundle), *members])
 

@@ -19,11 +19,13 @@ def selections(view: View, budget_file: BudgetFile) -> Iterator[tuple[int, str]]
 
 
 def selection(view: View, budget_file: BudgetFile, layer: Layer) -> str:
+    if layer in budget_file.bundles:
+        bundle = view.project.bundle(BundleKey(budget_file.path, layer.path))
+        held = {member.path for member in bundle.members}
+        return DOT.join([counted(len(held), "file"), headline(bundle)])
     paths = view.project.selection.members(budget_file, layer)
     facts = [counted(len(paths), "file")]
-    if layer in budget_file.bundles:
-        facts.append(headline(view.project.bundle(BundleKey(budget_file.path, layer.path))))
-    elif len(paths) <= _MOST_FILES_TO_MEASURE:
+    if len(paths) <= _MOST_FILES_TO_MEASURE:
         prompts = count_only(view.project, Scope(dict.fromkeys(paths, Certainty.PROMPT))).prompts
         if largest := max(prompts, key=lambda prompt: prompt.tokens, default=None):
             size = largest.precision.counted(largest.tokens, "token")

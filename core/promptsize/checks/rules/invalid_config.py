@@ -1,4 +1,4 @@
-"""A budget file has bad TOML, or a wrong key, type, value or model.
+"""A budget file has bad TOML, or a wrong key, type, value, model or folder.
 
 Every mistake is reported in one run, and the rest of the file is still enforced.
 """
@@ -23,6 +23,10 @@ def check(governed: "Governed") -> Iterator[Problem]:
     for mistake in budget_file.mistakes:
         location = budget_file.locate(mistake.path, key=mistake.in_key)
         yield Problem(RULE.name, location, mistake.message)
+    for bundle in filter(budget_file.host_of, budget_file.bundles):
+        if fault := governed.folder_fault(bundle):
+            message = f'The folder "{budget_file.folder_of(bundle)}" {fault}'
+            yield Problem(RULE.name, budget_file.locate((*bundle.path, "folder")), message)
     yield from _conflicts_between_tables(governed)
 
 

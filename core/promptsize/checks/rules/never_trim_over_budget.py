@@ -9,11 +9,12 @@ from promptsize.base.text.source import Location
 from promptsize.checks.rules import Rule
 from promptsize.model import wording
 from promptsize.model.findings import Overshoot, Problem
-from promptsize.model.measuring.prompt import Budgeted, MeasuredPrompt
+from promptsize.model.measuring.portion import Portion
+from promptsize.model.measuring.prompt import Bundle, MeasuredPrompt
 from promptsize.model.measuring.units import TOKENS
 
 
-def check(subject: Budgeted) -> Iterator[Problem]:
+def check(subject: MeasuredPrompt | Bundle) -> Iterator[Problem]:
     budget = subject.budget
     if budget and subject.tokens > budget and subject.never_trim_tokens > budget:
         size = subject.precision.counted(subject.never_trim_tokens, "token")
@@ -24,7 +25,8 @@ def check(subject: Budgeted) -> Iterator[Problem]:
             f"{wording.budget_of(subject, TOKENS, budget)}, so no trim can make it fit. "
             "Shorten it, protect less or raise the budget."
         )
-        most_protected = max(subject.members, key=lambda member: member.never_trim_tokens)
+        portions = subject.portions if isinstance(subject, Bundle) else [Portion.whole(subject)]
+        most_protected = max(portions, key=lambda portion: portion.never_trim_tokens).prompt
         location = _first_protected(most_protected).first_line()
         overshoot = Overshoot(subject.never_trim_tokens, "token")
         yield Problem(RULE.name, location, message, overshoot=overshoot)

@@ -1,7 +1,8 @@
 """A prompt or bundle is past one of its limits.
 
 The range starts where the limit is crossed. A count equal to its limit passes. For a bundle the
-finding is in the member that crosses the limit, taking members in the order of `files`.
+finding is in the member that crosses the limit, taking members in the order in which its host
+loads them, and then in that of `files`.
 """
 
 from collections import Counter
@@ -11,14 +12,14 @@ from promptsize.checks.rules import Rule
 from promptsize.model import wording
 from promptsize.model.findings import Overshoot, Problem
 from promptsize.model.measuring.parts import Measured
-from promptsize.model.measuring.prompt import Budgeted, MeasuredPrompt
+from promptsize.model.measuring.prompt import Bundle, MeasuredPrompt
 from promptsize.model.measuring.units import TOKENS
-from promptsize.model.wording import EXACT
+from promptsize.model.wording import EXACT, Precision
 
 _MOST_NAMED = 3
 
 
-def check(subject: Budgeted) -> Iterator[Problem]:
+def check(subject: MeasuredPrompt | Bundle) -> Iterator[Problem]:
     for unit, (size, most, _, standing, *_) in subject.usages.items():
         if standing == "over":
             advice = _advice(subject) if unit is TOKENS else ""
@@ -27,12 +28,11 @@ def check(subject: Budgeted) -> Iterator[Problem]:
             yield Problem(RULE.name, subject.beyond(unit, most), message, overshoot=overshoot)
 
 
-def _advice(subject: Budgeted) -> str:
+def _advice(subject: MeasuredPrompt | Bundle) -> str:
     if isinstance(subject, MeasuredPrompt):
         largest = [(part.name, part.tokens, EXACT) for part in _parts_to_cut(subject)]
     else:
-        members = subject.members
-        largest = [(name, m.tokens, m.precision) for m, name in _member_names(members).items()]
+        largest = _portions(subject)
     largest = sorted(largest, key=lambda each: -each[1])[:_MOST_NAMED]
     listed = ", ".join(
         f"{wording.title(name)} {precision.figure(tokens)}" for name, tokens, precision in largest
@@ -42,6 +42,22 @@ def _advice(subject: Budgeted) -> str:
         advice = wording.window_note(subject.settings) + advice
     protected = subject.never_trim_tokens
     return f"{advice} Never-trim: {protected:,}." if protected else advice
+
+
+def _portions(bundle: Bundle) -> list[tuple[str, int, Precision]]:
+    """Names what a bundle holds. Among whole files, descriptions are one item."""
+    names = _member_names(bundle.members)
+    listed = [each for each in bundle.portions if each.is_description]
+    if not 1 < len(listed) < len(bundle.portions):
+        return [
+            (names[each.prompt], each.tokens, each.prompt.precision) for each in bundle.portions
+        ]
+    files = (each for each in bundle.portions if not each.is_description)
+    precision = Precision.of_sum(each.prompt.precision for each in listed)
+    return [
+        *((names[each.prompt], each.tokens, each.prompt.precision) for each in files),
+        (f"{len(listed):,} descriptions", sum(each.tokens for each in listed), precision),
+    ]
 
 
 def _member_names(members: Sequence[MeasuredPrompt]) -> dict[MeasuredPrompt, str]:

@@ -2,6 +2,9 @@
 
 So does a pattern for source files in which no prompt is recognised, unless they have a `select`.
 Files that git ignores, that `exclude` names or that a nearer budget file governs don't count.
+
+A bundle whose `host` loads nothing is reported too, as is one with `descriptions_only` that holds
+no description.
 """
 
 from collections.abc import Iterator
@@ -13,6 +16,7 @@ from promptsize.base.patterns import Patterns
 from promptsize.base.spelling import closest
 from promptsize.checks.rules import Rule
 from promptsize.model.findings import Problem
+from promptsize.model.hosts.catalogue import HOSTS
 from promptsize.project.discovery import Certainty
 
 if TYPE_CHECKING:
@@ -43,6 +47,24 @@ def check(governed: "Governed") -> Iterator[Problem]:
             else:
                 continue
             yield Problem(RULE.name, budget_file.locate((*layer.path, "files", index)), message)
+    for bundle in budget_file.bundles:
+        yield from _emptiness(governed, bundle)
+
+
+def _emptiness(governed: "Governed", bundle: "Layer") -> Iterator[Problem]:
+    budget_file = governed.budget_file
+    host, folder = budget_file.host_of(bundle), budget_file.folder_of(bundle)
+    if host and governed.loads_nothing(bundle):
+        message = (
+            f'{HOSTS[host].title} loads nothing when it starts in "{folder}". '
+            "Files that git ignores don't count."
+        )
+        yield Problem(RULE.name, budget_file.locate((*bundle.path, "host")), message)
+    elif budget_file.table(bundle).get("descriptions_only"):
+        sketch = governed.sketch(bundle)
+        if not (sketch.portions or sketch.failures or governed.folder_fault(bundle)):
+            place = budget_file.locate((*bundle.path, "descriptions_only"), key=True)
+            yield Problem(RULE.name, place, "Nothing in this bundle is listed by a description.")
 
 
 def _is_code_without_prompts(governed: "Governed", layer: "Layer", pattern: Patterns) -> bool:

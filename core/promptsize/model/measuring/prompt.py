@@ -3,21 +3,24 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from promptsize.base.lazy import cached_property
 from promptsize.base.text.ranges import Ranges
 from promptsize.base.text.source import Location
-from promptsize.model.findings import RuleName
+from promptsize.model.findings import Problem, RuleName
+from promptsize.model.hosts.catalogue import HostName
 from promptsize.model.measuring.broken_limits import broken_outside_limits, broken_section_limits
 from promptsize.model.measuring.never_trim import protected_names
 from promptsize.model.measuring.parts import Measured, MeasuredPart, MeasuredSection
+from promptsize.model.measuring.portion import Portion, size_of
 from promptsize.model.measuring.standing import Standing, Usage, tightest
 from promptsize.model.measuring.text import MeasuredText, Measurer
 from promptsize.model.measuring.units import PERMANENT_TOKENS, TOKENS, Limit, Unit, limits_of
 from promptsize.model.prompt import Part, Prompt
 from promptsize.model.settings.prompt import Settings
 from promptsize.model.wording import Precision
+from promptsize.syntax.key_path import KeyPath
 from promptsize.syntax.markdown.outline import Section, may_nest_too_deep
 
 if TYPE_CHECKING:
@@ -234,20 +237,10 @@ class MeasuredPrompt(Budgeted):
     def size(self, unit: Unit) -> int:
         if unit is TOKENS:
             return self.body.tokens
-        return sum(_size(part, unit) for part in self._counted(unit))
+        return sum(size_of(part, unit) for part in self._counted(unit))
 
     def beyond(self, unit: Unit, allowed: int) -> Location:
-        place = self.body.location
-        for part in self._counted(unit):
-            if part.location.source is self.source:
-                place = part.location
-            if allowed < _size(part, unit):
-                if part.text and part.text.passage.location.source is self.source:
-                    index = max(0, allowed - _overhead(part, unit))
-                    return part.text.locate_from(unit.start_of(part.text, index))
-                break
-            allowed -= _size(part, unit)
-        return place
+        return Portion(self, self._counted(unit)).beyond(unit, allowed)
 
     @cached_property
     def _broken_section_limits(self) -> Sequence[Usage]:
@@ -264,25 +257,40 @@ class MeasuredPrompt(Budgeted):
         return self._loaded
 
 
+class BundleKey(NamedTuple):
+    budget_file: Path
+    table: KeyPath
+
+
 class Bundle(Budgeted):
     name: str
     is_bundle = True
 
     def __init__(
-        self, name: str, settings: Settings, members: Sequence[MeasuredPrompt], path: Path
+        self,
+        key: BundleKey,
+        name: str,
+        settings: Settings,
+        portions: Sequence[Portion],
+        host: HostName | None = None,
+        failures: Sequence[Problem] = (),
+        precisions: Sequence[Precision] = (),
     ) -> None:
-        """`path` is that of the budget file that declares it."""
+        """`failures` are of files that belong in it, and `precisions` add to its members'."""
+        self.key = key
+        self.path = key.budget_file
         self.name = name
         self.settings = settings
-        self._members = members
-        self.path = path
-        self.tokenizer = ", ".join(dict.fromkeys(member.tokenizer for member in members))
-        self.precision = Precision.of_sum(member.precision for member in members)
+        self.portions = portions
+        self.host = host
+        self.failures = failures
+        self.tokenizer = ", ".join(dict.fromkeys(member.tokenizer for member in self.members))
+        self.precision = Precision.of_sum([*precisions, *(m.precision for m in self.members)])
         self._limiting_settings = settings
 
     @property
     def members(self) -> Sequence[MeasuredPrompt]:
-        return self._members
+        return list(dict.fromkeys(portion.prompt for portion in self.portions))
 
     @property
     def fits(self) -> bool:
@@ -290,22 +298,17 @@ class Bundle(Budgeted):
 
     @property
     def never_trim_tokens(self) -> int:
-        return sum(member.never_trim_tokens for member in self.members)
+        return sum(portion.never_trim_tokens for portion in self.portions)
+
+    def tokens_from(self, path: Path) -> int:
+        return sum(portion.tokens for portion in self.portions if portion.prompt.path == path)
 
     def size(self, unit: Unit) -> int:
-        return sum(member.size(unit) for member in self.members)
+        return sum(portion.size(unit) for portion in self.portions)
 
     def beyond(self, unit: Unit, allowed: int) -> Location:
-        for member in self.members:
-            if allowed < member.size(unit):
-                return member.beyond(unit, allowed)
-            allowed -= member.size(unit)
+        for portion in self.portions:
+            if allowed < portion.size(unit):
+                return portion.beyond(unit, allowed)
+            allowed -= portion.size(unit)
         return Location.of_file(self.path)
-
-
-def _overhead(part: MeasuredPart, unit: Unit) -> int:
-    return part.overhead if unit.is_tokens else 0
-
-
-def _size(part: MeasuredPart, unit: Unit) -> int:
-    return _overhead(part, unit) + (unit.size(part.text) if part.text else 0)

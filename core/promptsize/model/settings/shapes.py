@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from promptsize.base.patterns import Patterns
@@ -158,11 +158,14 @@ class Table(Shape):
         *,
         others: Shape | None = None,
         required: Collection[str] = (),
+        needs: Mapping[str | None, Sequence[str]] = {},
         shared: bool = False,
     ) -> None:
         self.keys = keys
         self.others = others
         self.required = required
+        self.needs = needs
+        """For a key, or under None for the table itself, the keys of which one must be there."""
         self.shared = shared
         """Other programs keep their keys here too."""
 
@@ -173,21 +176,25 @@ class Table(Shape):
         if super().read(value, path, mistakes) is None:
             return None
         sound = {}
-        absent = set(self.required) - value.keys()
+        given = set(value)
         for key, item in value.items():
             shape = self.keys[key].shape if key in self.keys else self.others
             if shape is None and not self.shared and (table := self._table_with(key)):
                 mistakes.append(Mistake((*path, key), f"{key} belongs under [{table}].", True))
             elif shape is None:
                 meant = near_miss(key, self.keys) if self.shared else closest(key, self.keys)
-                absent.discard(meant or "")
+                given.add(meant or "")
                 if meant or not self.shared:
                     message = f"Unknown key {_show(key)}."
                     mistakes.append(_misspelt((*path, key), message, meant, in_key=True))
             elif (item := shape.read(item, (*path, key), mistakes)) is not None:
                 sound[key] = item
-        for key in sorted(absent):
+        for key in sorted(set(self.required) - given):
             mistakes.append(Mistake(path, f"This {_name(path)} needs {key}.", in_key=True))
+        for needy, wanted in self.needs.items():
+            if (needy is None or needy in value) and given.isdisjoint(wanted):
+                place, name = ((*path, needy), needy) if needy else (path, f"This {_name(path)}")
+                mistakes.append(Mistake(place, f"{name} needs {' or '.join(wanted)}.", in_key=True))
         return sound
 
     def _table_with(self, key: str) -> str | None:
@@ -204,11 +211,16 @@ class Table(Shape):
             | ({"default": key.default} if isinstance(key.default, str | int | float) else {})
             for name, key in self.keys.items()
         }
-        return {
+        schema: Schema = {
             "type": "object",
             "properties": properties,
             "additionalProperties": self.others.schema() if self.others else False,
-        } | ({"required": list(self.required)} if self.required else {})
+        }
+        if self.required:
+            schema["required"] = list(self.required)
+        if self.needs:
+            schema["allOf"] = [_needed(*each) for each in self.needs.items()]
+        return schema
 
 
 def map_of(shape: Shape) -> Table:
@@ -222,6 +234,11 @@ def keys_of(record: Any) -> dict[str, Key]:
         shape, doc = hint.__metadata__
         keys[name] = Key(shape, doc, record._field_defaults.get(name))
     return keys
+
+
+def _needed(needy: str | None, wanted: Sequence[str]) -> Schema:
+    any_of = {"anyOf": [{"required": [key]} for key in wanted]}
+    return {"if": {"required": [needy]}, "then": any_of} if needy else any_of
 
 
 def _misspelt(path: KeyPath, message: str, meant: str | None, *, in_key: bool = False) -> Mistake:

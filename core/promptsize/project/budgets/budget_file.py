@@ -11,6 +11,7 @@ from promptsize.base.guards import CONTAINER_BYTES
 from promptsize.base.patterns import PatternIndex, Patterns
 from promptsize.base.text.source import Location, Source
 from promptsize.model.findings import ALWAYS_ERRORS, RuleName, Severity
+from promptsize.model.hosts.catalogue import HOSTS, HostName
 from promptsize.model.settings.costs import LedgerSettings
 from promptsize.model.settings.runtime import CompactionSettings, FitSettings
 from promptsize.model.settings.shapes import Mistake
@@ -74,7 +75,20 @@ class BudgetFile:
         return (self.bundles if kind == "bundle" else self.entries)[int(index)]
 
     def bundle_name(self, layer: Layer) -> str:
-        return self.table(layer).get("name") or ", ".join(layer.files.lines)
+        table, host, folder = self.table(layer), self.host_of(layer), self.folder_of(layer)
+        contents = list(layer.files.lines)
+        if host:
+            place = "" if folder == "." else f" in {folder}"
+            contents.insert(0, f"{HOSTS[host].title} at start-up{place}")
+        only = " (descriptions)" if table.get("descriptions_only") else ""
+        return table.get("name") or ", ".join(contents) + only
+
+    def host_of(self, bundle: Layer) -> HostName | None:
+        return self.table(bundle).get("host")
+
+    def folder_of(self, bundle: Layer) -> str:
+        """Returns the folder in which a bundle's host starts, as it is written."""
+        return self.table(bundle).get("folder") or "."
 
     def relative(self, path: Path) -> str | None:
         """Spells a path as patterns see it."""

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from promptsize import formats
 from promptsize.model.findings import RULE_NAMES
+from promptsize.model.hosts.catalogue import HOSTS
 from promptsize.model.settings.costs import LedgerSettings, PriceSettings
 from promptsize.model.settings.prompt import SIZE_LIMITS, Settings
 from promptsize.model.settings.runtime import CompactionSettings, FitSettings
@@ -30,7 +31,15 @@ SETTINGS = {
 }
 _PATTERNS = ListOf(Pattern(), 'a list of patterns, such as ["prompts/*.md"]')
 _FILES = {"files": Key(_PATTERNS, "Gitignore-style patterns, relative to the budget file.")}
-_BUNDLE = {"name": Key(TEXT, "What findings call the bundle."), **_FILES} | {
+_BUNDLE = {
+    "name": Key(TEXT, "What findings call the bundle."),
+    **_FILES,
+    "host": Key(Choice(lambda: HOSTS), "Holds all that this agent host loads as it starts."),
+    "folder": Key(TEXT, "Where the host starts, relative to the budget file.", "."),
+    "descriptions_only": Key(
+        FLAG, "Counts only the names and descriptions that list skills and the like.", False
+    ),
+} | {
     name: SETTINGS[name]
     for name in ("select", "model", "tokenizer", *SIZE_LIMITS, "max_response_tokens", "warn_at")
 }
@@ -44,7 +53,9 @@ def budget_file_shape(*, shared: bool = False, rules: Mapping[str, Key] = _RULES
     `rules` can come with their documentation, which validation doesn't need.
     """
     prompt = Table(_FILES | SETTINGS, required=["files"])
-    bundle = Table(_BUNDLE, required=["files"])
+    bundle = Table(
+        _BUNDLE, needs={None: ["files", "host"], "folder": ["host"], "select": ["files"]}
+    )
     return Table(
         {
             "exclude": Key(_PATTERNS, "Files that are prompts only when named on a command line."),

@@ -7,16 +7,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from promptsize.base import git
-from promptsize.base.errors import PromptsizeError
+from promptsize.base.errors import PromptsizeError, Unreadable
 from promptsize.base.files import Files, is_present
+from promptsize.base.guards import CONTAINER_BYTES
 from promptsize.base.progress import track
 from promptsize.base.text.source import Location
 from promptsize.checks.checking import count_only, count_together
 from promptsize.model.findings import Finding, Problem
-from promptsize.model.measuring.prompt import Bundle, MeasuredPrompt
-from promptsize.project import scope
+from promptsize.model.measuring.prompt import Bundle
+from promptsize.project import bundles, scope
 from promptsize.project.analysis import Analysis, analyse
 from promptsize.project.discovery import Certainty
+from promptsize.project.launch import launch_of, loaded_at
 from promptsize.project.past import PastFiles, files_at
 from promptsize.project.project import BundleKey, Project
 from promptsize.reports.comparison.changes import Change, SizeChange, numbered
@@ -68,7 +70,7 @@ def compare(project: Project, folder: Path, ref: str, paths: Sequence[Path]) -> 
             if not now.failure:
                 pairs.append((past.earlier(now, old_path, certainty), now))
         pairs += ((past.deleted(path, certainty), None) for path, certainty in gone.items())
-        bundles = [SizeChange(past.bundle(key), project.bundle(key)) for key in selected.bundles]
+        sums = [SizeChange(past.bundle(key), project.bundle(key)) for key in selected.bundles]
     count_together([each for old, new in pairs if old and old is not new for each in old.prompts])
     for submodule in files.unfetched():
         message = (
@@ -87,7 +89,7 @@ def compare(project: Project, folder: Path, ref: str, paths: Sequence[Path]) -> 
         changes += _paired(old, new, project)
     changes = [each for each in changes if each.new not in report.pieces]
     changes.sort(key=lambda change: change.latest.path)
-    return Comparison(ref, changes, findings, bundles)
+    return Comparison(ref, changes, findings, sums)
 
 
 class _Past:
@@ -145,15 +147,28 @@ class _Past:
         budget_file = budgets.load(key.budget_file)
         layer = budget_file.layer_at(key.table)
         tokenizers = {member.path: member.parsed.tokenizer for member in now.members}
-        chosen = budgets.invocation.flags.tokenizer or layer.tokenizer
-        members: list[MeasuredPrompt] = []
+        named = []
         for path in self._then.selection.find_members(budget_file, layer):
-            tokenizer = tokenizers.get(path, chosen)
-            configuration = budgets.configuration(path).overridden(tokenizer, now.settings.select)
-            members += analyse(
-                path, Certainty.PROMPT, configuration, self._then.files, self._top
-            ).prompts
-        return Bundle(now.name, now.settings, members, now.path) if members else None
+            chosen = tokenizers.get(path) or bundles.tokenizer_for(self._today, key, path)
+            configuration = budgets.configuration(path).overridden(chosen, now.settings.select)
+            named.append(
+                analyse(path, Certainty.PROMPT, configuration, self._then.files, self._top)
+            )
+        startup = None
+        if (launch := launch_of(self._today, key)) and self._files.is_folder(launch.folder):
+            startup = loaded_at(self._with_todays_settings(now), launch)
+        then = bundles.assembled(self._today, key, startup, named)
+        return then if then.portions else None
+
+    def _with_todays_settings(self, bundle: Bundle) -> Project:
+        """Returns the commit's files, under all that today's settings for a bundle come from."""
+        today, contents = self._today, {}
+        paths = bundle.path, *(member.path for member in bundle.members)
+        _, asked = today.memo.record(lambda: list(map(today.budgets.for_file, paths)))
+        for path in (Path(each.path) for each in asked if each.kind == "content"):
+            with suppress(Unreadable):
+                contents[path] = today.files.read(path, CONTAINER_BYTES)
+        return self._then.edited(contents)
 
     def _is_unchanged(self, path: Path, certainty: Certainty) -> bool:
         """Tells whether all that the file is read from is as it was.
