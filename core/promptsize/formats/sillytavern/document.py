@@ -1,40 +1,71 @@
-"""The card inside a PNG or CHARX file, as a JSON document to edit.
-
-The document leaves out the V1 copies, so that each field is edited once.
-"""
+"""A stored card as a document to edit, and the way back from the edited text."""
 
 from hashlib import sha256
 
-from promptsize.base.errors import PromptsizeError
-from promptsize.base.text.source import Source
+from promptsize.base.errors import PromptsizeError, Unreadable
+from promptsize.base.text.edits import Edit
+from promptsize.base.text.source import Location, Source
+from promptsize.formats.sillytavern.readable.stored import StoredCard
+from promptsize.formats.sillytavern.readable.view import ReadableView
 from promptsize.formats.sillytavern.stored.v1_copies import v1_copies
+from promptsize.syntax.json_difference import edits_to
 from promptsize.syntax.json_nodes import Node, dump_json, parse_json
 
 
 class CardDocument:
+    """The card as indented JSON. It leaves out the V1 copies, so that each field is edited once."""
+
     def __init__(self, root: Node) -> None:
         if not isinstance(root.value, dict):
             raise PromptsizeError(f"The JSON in {root.source.path.name} is not a card.")
         self.stored = root.source
-        self._card = root.value
+        self._root = root
         self._copies = v1_copies(root)
 
     @property
     def text(self) -> str:
-        shown = {key: value for key, value in self._card.items() if key not in self._copies}
-        return dump_json(shown, indent=2) + "\n"
+        return self._json()
 
     @property
     def token(self) -> str:
         """Tells this card from any other, however each is stored."""
-        return sha256(self.text.encode(errors="backslashreplace")).hexdigest()
+        return sha256(self._json().encode(errors="backslashreplace")).hexdigest()
 
-    def to_store(self, edited: Source) -> str:
-        """Returns what `stored` becomes, with the copies back in step."""
-        card = parse_json(edited).value
+    def edits_for(self, edited: Source) -> list[Edit]:
+        """Returns the edits to `stored`, with the copies back in step."""
+        try:
+            card = parse_json(edited).value
+        except Unreadable as error:
+            raise _refusal(error.location or edited.whole, str(error)) from None
+        if not isinstance(card, dict):
+            raise PromptsizeError("This JSON is not a card.")
         fields = card["data"] if isinstance(card.get("data"), dict) else {}
         card = {key: fields[key] for key in self._copies if key in fields} | card
-        if card == self._card:
-            return self.stored.text
-        in_order = {key: card[key] for key in (*self._card, *card) if key in card}
-        return dump_json(in_order, separators=(",", ":"))
+        in_order = {key: card[key] for key in (*self._root.value, *card) if key in card}
+        return list(edits_to(self._root, in_order))
+
+    def _json(self) -> str:
+        shown = {key: value for key, value in self._root.value.items() if key not in self._copies}
+        return dump_json(shown, indent=2) + "\n"
+
+
+class ReadableDocument(CardDocument):
+    """The card or lorebook as plain text under headings."""
+
+    def __init__(self, root: Node) -> None:
+        super().__init__(root)
+        self._card = StoredCard(root)
+
+    @property
+    def text(self) -> str:
+        return self._card.text
+
+    def edits_for(self, edited: Source) -> list[Edit]:
+        view = ReadableView(self._card, edited)
+        if mistake := view.first_mistake():
+            raise _refusal(*mistake)
+        return view.edits
+
+
+def _refusal(location: Location, message: str) -> PromptsizeError:
+    return PromptsizeError(f"Line {location.line}: {message}")

@@ -1,0 +1,187 @@
+"""Works out what a stored card becomes, given the sections of its edited view."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from promptsize.base.text.source import Source
+from promptsize.formats.sillytavern.readable.blocks import FIELD_TITLES, GREETING, LORE, Block
+from promptsize.formats.sillytavern.readable.reading import Mistake, Section
+from promptsize.formats.sillytavern.readable.stored import StoredCard
+from promptsize.formats.sillytavern.readable.strings import retyped
+from promptsize.formats.sillytavern.stored.new_members import new_entry, takes_new_entries
+from promptsize.formats.sillytavern.stored.v1_copies import v1_copies
+from promptsize.syntax.key_path import KeyPath
+
+
+class Placed(NamedTuple):
+    """A section, and where it stands in the changed card."""
+
+    section: Section
+    member: KeyPath
+    text: KeyPath
+
+
+class ChangedCard:
+    """`value` shares with the stored card all that is unchanged."""
+
+    def __init__(
+        self, stored: StoredCard, view: Source, sections: Sequence[Section], mistakes: list[Mistake]
+    ) -> None:
+        self.value = stored.root.value
+        self.placed: list[Placed] = []
+        self._stored = stored
+        self._mistakes = mistakes
+        by_kind = defaultdict(list)
+        for section in sections:
+            by_kind[section.block.kind].append(section)
+
+        for name in stored.fields:
+            if name in by_kind:
+                self._change_field(name, by_kind.pop(name))
+            elif stored.fields[name].text:
+                message = (
+                    f"The heading === {FIELD_TITLES[name]} === is missing. Put it back. "
+                    "To empty a field, remove only its text."
+                )
+                mistakes.append(Mistake(view.whole.first_line(), message))
+        if stored.greetings_path:
+            self._change_greetings(stored.greetings_path, by_kind.pop(GREETING, []))
+        if stored.entries_path:
+            self._change_entries(stored.entries_path, by_kind.pop(LORE, []))
+        for left in by_kind.values():
+            self._refuse(left, "This file's format has no place for this heading and its text.")
+        for key, copy in v1_copies(stored.root).items():
+            if (field := self.value["data"][key]) != copy.value:
+                self._put((key,), field)
+
+    def _change_field(self, name: str, sections: Sequence[Section]) -> None:
+        self._refuse(sections[1:], "The card has this heading twice. Keep one.")
+        (stored, paths), section = self._stored.fields[name], sections[0]
+        if (text := retyped(stored, section.block.text)) != stored:
+            if name == "depth_prompt" and not self._stored.value_at(paths[0][:-1]):
+                self._put(paths[0][:-1], {"prompt": "", "depth": 4, "role": "system"})
+            for path in paths:
+                self._put(path, text)
+        self.placed.append(Placed(section, paths[0], paths[0]))
+
+    def _change_greetings(self, path: KeyPath, sections: Sequence[Section]) -> None:
+        stored, blocks = self._stored, [section.block for section in sections]
+        pairs = _Pairs(blocks)
+        pairs.match(stored.greeting_blocks, lambda block: block)
+        pairs.match(stored.greeting_blocks, lambda _: True)
+        olds = (
+            stored.greetings[pairs[at]].value if at in pairs else "" for at in range(len(blocks))
+        )
+        texts = list(map(retyped, olds, (block.text for block in blocks)))
+        old = stored.value_at(path)
+        if isinstance(old, str) and len(texts) == 1:
+            self._put(path, texts[0])
+            self.placed.append(Placed(sections[0], path, path))
+            return
+        if blocks != stored.greeting_blocks:
+            self._put(path, _refilled(old if isinstance(old, list) else [], str, texts))
+        for section, key in zip(sections, self._keys_at(path, str), strict=True):
+            self.placed.append(Placed(section, (*path, key), (*path, key)))
+
+    def _change_entries(self, path: KeyPath, sections: Sequence[Section]) -> None:
+        entries, blocks = self._stored.entries, [section.block for section in sections]
+        olds, pairs = [each.block for each in entries], _Pairs(blocks)
+        pairs.match(olds, lambda block: block)
+        pairs.match(olds, lambda block: block.label)
+        if len(pairs) < len(blocks):
+            by_fingerprint = [each.block._replace(label=each.fingerprint) for each in entries]
+            pairs.match(by_fingerprint, lambda block: block.label)
+            # An entry that was added in the view and then saved has no label there yet.
+            unlabelled = [block._replace(label="") for block in olds]
+            pairs.match(unlabelled, lambda block: (block.label, block.title, block.keys))
+
+        old = self._stored.value_at(path)
+        uid = max((each.entry.uid for each in entries if type(each.entry.uid) is int), default=-1)
+        members: list[tuple[str | int, dict[str, Any]]] = []
+        for at, block in enumerate(blocks):
+            if at in pairs:
+                members.append(
+                    (entries[pairs[at]].entry.node.key, entries[pairs[at]].changed(block))
+                )
+                continue
+            if block.label:
+                self._refuse([sections[at]], _unknown_label(block.label, olds))
+            elif not takes_new_entries(old):
+                self._refuse([sections[at]], "Add new entries in the program that made this book.")
+            uid += 1
+            while isinstance(old, dict) and str(uid) in old:
+                uid += 1
+            members.append((str(uid), _entry_of(block, uid, old)))
+
+        if [id(value) for _, value in members] != [id(each.entry.node.value) for each in entries]:
+            if isinstance(old, dict):
+                foreign = {key: value for key, value in old.items() if type(value) is not dict}
+                self._put(path, dict(members) | foreign)
+            else:
+                self._put(path, _refilled(old or [], dict, [value for _, value in members]))
+        for at, key in enumerate(self._keys_at(path, dict)):
+            text_key = entries[pairs[at]].text_key if at in pairs else "content"
+            self.placed.append(Placed(sections[at], (*path, key), (*path, key, text_key)))
+
+    def _keys_at(self, path: KeyPath, kind: type) -> list[Any]:
+        value = self.value
+        for key in path:
+            value = value.get(key) if value else None
+        members = value.items() if isinstance(value, dict) else enumerate(value or ())
+        return [key for key, member in members if type(member) is kind]
+
+    def _put(self, path: KeyPath, value: Any) -> None:
+        self.value = _with(self.value, path, value)
+
+    def _refuse(self, sections: Iterable[Section], message: str) -> None:
+        self._mistakes += (Mistake(section.heading, message) for section in sections)
+
+
+class _Pairs(dict[int, int]):
+    """From the index of each block in the view to that of the stored one which it stands for."""
+
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self._blocks = blocks
+
+    def match(self, stored: Sequence[Block], likeness: Callable[[Block], Hashable]) -> None:
+        """Pairs, in order, those that are still alone and are alike."""
+        taken = set(self.values())
+        waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
+        for at, block in enumerate(stored):
+            if at not in taken:
+                waiting[likeness(block)].append(at)
+        for at, block in enumerate(self._blocks):
+            if at not in self and (alike := waiting.get(likeness(block))):
+                self[at] = alike.popleft()
+
+
+def _unknown_label(label: str, stored: Sequence[Block]) -> str:
+    is_taken = any(block.label == label for block in stored)
+    cause = f"Another entry is #{label}" if is_taken else f"The saved file has no entry #{label}"
+    return f'{cause}. Remove "#{label}" to add this as a new entry, with the default settings.'
+
+
+def _entry_of(block: Block, uid: int, entries: Any) -> dict[str, Any]:
+    return new_entry(
+        entries, uid, block.title, block.keys, block.text, block.always_on, block.enabled
+    )
+
+
+def _refilled(items: list[Any], kind: type, new: list[Any]) -> list[Any]:
+    """Replaces the items of one kind. Any other, such as a null, keeps its place."""
+    waiting, result = deque(new), []
+    for item in items:
+        if type(item) is not kind:
+            result.append(item)
+        elif waiting:
+            result.append(waiting.popleft())
+    return [*result, *waiting]
+
+
+def _with(value: Any, path: KeyPath, new: Any) -> Any:
+    if not path:
+        return new
+    # The specification requires every book to have extensions.
+    members = value or ({"extensions": {}} if path == ("entries",) else {})
+    return members | {path[0]: _with(members.get(path[0]), path[1:], new)}

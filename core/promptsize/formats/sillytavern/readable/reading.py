@@ -1,0 +1,136 @@
+"""Reads the view's text into blocks. A mistake is noted, and the rest is still read."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from promptsize.base.text.edits import Edit, apply_edits
+from promptsize.base.text.source import Location, Source, line_end, line_start
+from promptsize.formats.sillytavern.readable.blocks import (
+    FIELD_TITLES,
+    GREETING,
+    LORE,
+    MARKED_LINE,
+    Block,
+)
+from promptsize.formats.sillytavern.readable.keys import read_keys
+
+_HEADING = re.compile(
+    r"=== ++(?:(?P<greeting>Greeting(?: ++\d++)?) *"
+    r"|Lore(?: *+#(?P<label>\w++))? *(?::(?P<title>.*))?"
+    r"|(?P<field>.*)) ===[ \t]*",
+    re.IGNORECASE,
+)
+_FIELDS = {title.lower(): name for name, title in FIELD_TITLES.items()}
+_OPTION = re.compile(r"(keys|always on|enabled) *:(.*)\n?", re.IGNORECASE)
+_BLANK_LINE = re.compile(r"[ \t]*\n")
+_ANSWERS = {"yes": True, "true": True, "no": False, "false": False}
+
+
+class Mistake(NamedTuple):
+    """Text that has no place in the card."""
+
+    location: Location
+    message: str
+
+
+class Section(NamedTuple):
+    """A block, and where it stands in the view."""
+
+    block: Block
+    location: Location
+    """From its heading to the next."""
+    text_start: int
+    text_end: int
+    backslashes: list[Edit]
+    """The edits that turn that stretch into the block's text."""
+
+    @property
+    def heading(self) -> Location:
+        return self.location.first_line()
+
+
+def read_sections(source: Source, mistakes: list[Mistake]) -> list[Section]:
+    headings: dict[int, Block] = {}
+    for line in _marked_lines(source.text, 0, len(source.text)):
+        if block := _heading(line[0]):
+            headings[line.start()] = block
+        elif not line[0].startswith("\\"):
+            message = (
+                "This is no heading of a card. A new one reads === Greeting === or "
+                "=== Lore: its title ===. If the line is text, put a backslash in front of it."
+            )
+            mistakes.append(Mistake(Location(source, *line.span()), message))
+    starts = [*headings, len(source.text)]
+    if stray := re.search(r"\S.*", source.text[: starts[0]]):
+        message = (
+            "This text is above the first heading, so it belongs to nothing. Move it below one."
+        )
+        mistakes.append(Mistake(Location(source, *stray.span()), message))
+    return [
+        _section(headings[start], Location(source, start, end), mistakes)
+        for start, end in pairwise(starts)
+    ]
+
+
+def _marked_lines(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
+    # Trying the pattern at every line would take most of a keystroke in a large book.
+    while (at := text.find("===", start, end)) >= 0:
+        start = min(end, line_end(text, at))
+        if line := MARKED_LINE.match(text, line_start(text, at), start):
+            yield line
+
+
+def _heading(line: str) -> Block | None:
+    if not (match := _HEADING.fullmatch(line)):
+        return None
+    if match["greeting"]:
+        return Block(GREETING)
+    if match["field"] is None:
+        return Block(
+            LORE, label=match["label"] or "", title=" ".join((match["title"] or "").split())
+        )
+    name = _FIELDS.get(match["field"].strip().lower().replace("\u2019", "'"))
+    return Block(name) if name else None
+
+
+def _section(block: Block, location: Location, mistakes: list[Mistake]) -> Section:
+    source, _, end = location
+    start = min(end, location.first_line().end + 1)
+    if block.kind == LORE:
+        options, start = _options(Location(source, start, end), mistakes)
+        block = block._replace(**options)
+    # The text's last line ends, and a blank one follows.
+    text = source.text[start:end].removesuffix("\n").removesuffix("\n")
+    escaped = (line.start() for line in _marked_lines(text, 0, len(text)) if line[0][0] == "\\")
+    backslashes = [Edit(at, at + 1) for at in escaped]
+    block = block._replace(text=apply_edits(text, backslashes))
+    return Section(block, location, start, start + len(text), backslashes)
+
+
+def _options(body: Location, mistakes: list[Mistake]) -> tuple[dict[str, Any], int]:
+    """Reads the lines above an entry's text. Also returns where that text starts."""
+    source, at, end = body
+    options: dict[str, Any] = {}
+    while line := _OPTION.match(source.text, at, end):
+        name, answer = line[1].lower().replace(" ", "_"), line[2].strip().lower()
+        place = Location(source, at, line.end(2))
+        if name in options:
+            mistakes.append(Mistake(place, f'This entry has "{line[1]}" twice. Keep one.'))
+        elif name == "keys":
+            options[name] = read_keys(line[2])
+        elif answer in _ANSWERS:
+            options[name] = _ANSWERS[answer]
+        else:
+            mistakes.append(Mistake(place, f'"{line[1]}" takes yes or no.'))
+        at = line.end()
+    if blank := _BLANK_LINE.match(source.text, at, end):
+        return options, blank.end()
+    if at < end:
+        message = (
+            "An entry starts with the lines Keys, Always on and Enabled, and no others. "
+            "Leave a blank line above its text."
+        )
+        mistakes.append(Mistake(Location(source, at, end).first_line(), message))
+    return options, at
