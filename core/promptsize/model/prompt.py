@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from promptsize.model.caching import CacheBreak
     from promptsize.model.front_end import FrontEnd
     from promptsize.model.hosts.host_file import HostFile
+    from promptsize.model.mcp_cuts import McpCut
 
 PAIR_ROLES = ("system", "developer", "user", "human", "assistant", "ai")
 """LangChain takes a pair of one of these and a text for a message."""
@@ -132,6 +133,8 @@ class Prompt(NamedTuple):
     inclusions: Sequence[Inclusion] = ()
     host_file: "HostFile | None" = None
     """How an agent's host loads it."""
+    mcp_cuts: Sequence["McpCut"] = ()
+    """What hosts drop of it, if it is an MCP server's."""
     front_end: "FrontEnd | None" = None
     """How a chat front end makes room for it."""
     conversation: Conversation | None = None

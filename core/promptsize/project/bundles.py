@@ -1,6 +1,7 @@
 """What each bundle holds: the files that it names, and what its host loads."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -89,7 +90,8 @@ def assembled(
     resolve = project.files.resolve
     taken = {resolve(each.path) for each in loaded if only_descriptions or each.how != "listing"}
     others = (each for each in named if not (taken and resolve(each.path) in taken))
-    take = Portion.description if only_descriptions else Portion.whole
+    host = budget_file.host_of(layer)
+    take = Portion.description if only_descriptions else partial(Portion.whole, host=host)
     prompts = (prompt for each in others for prompt in each.prompts)
     portions += (portion for portion in map(take, prompts) if portion.parts)
     analyses = [*(startup.analyses if startup else ()), *named]
@@ -98,7 +100,7 @@ def assembled(
         budget_file.bundle_name(layer),
         project.budgets.bundle_configuration(budget_file, layer).settings,
         portions,
-        budget_file.host_of(layer),
+        host,
         [each.failure for each in analyses if each.failure],
         [startup.precision] if startup and not only_descriptions else [],
     )

@@ -3,16 +3,23 @@
 The range starts where the host cuts. It is an error if the host enforces the limit and is known to
 be in use: the file is its own, its folder exists, or `hosts` names it. Advice and second-hand
 figures only warn. Files that share a limit have one finding, in the file that is cut.
+
+A saved MCP result is held to the limits on each tool's description and on the server's
+instructions. There it is an error if `hosts` names the host, or the file is in that host's bundle.
 """
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from promptsize.checks.rules import Rule
 from promptsize.model import wording
-from promptsize.model.findings import Overshoot, Problem
+from promptsize.model.findings import Overshoot, Problem, Severity
 from promptsize.model.measuring.broken_limits import overfull_context
-from promptsize.model.measuring.prompt import MeasuredPrompt
-from promptsize.model.measuring.units import TOKENS
+from promptsize.model.measuring.prompt import Bundle, MeasuredPrompt
+from promptsize.model.measuring.units import CHARACTERS, TOKENS
+
+if TYPE_CHECKING:
+    from promptsize.model.mcp_cuts import McpCut
 
 
 def check(prompt: MeasuredPrompt) -> Iterator[Problem]:
@@ -25,10 +32,34 @@ def check(prompt: MeasuredPrompt) -> Iterator[Problem]:
         )
         overshoot = Overshoot(prompt.tokens, TOKENS.name, "ollama-context")
         yield Problem(RULE.name, prompt.beyond(TOKENS, window), message, overshoot=overshoot)
+    for cut in prompt.parsed.mcp_cuts:
+        yield _mcp_problem(cut, "error" if cut.limit.host in prompt.settings.hosts else "warning")
     if prompt.parsed.host_file:
         from promptsize.checks.host_findings import limit_problems
 
         yield from limit_problems(prompt)
 
 
-RULE = Rule("host-limit", "error", __doc__, check_prompt=check, for_every_name=True)
+def check_bundle(bundle: Bundle) -> Iterator[Problem]:
+    return (_mcp_problem(cut, "error") for portion in bundle.portions for cut in portion.cuts)
+
+
+def _mcp_problem(cut: "McpCut", severity: Severity) -> Problem:
+    limit = cut.limit
+    message = (
+        f"{wording.title(cut.name)}: {cut.size:,} characters, {cut.size - limit.most:,} over "
+        f"{limit.owner}'s limit of {limit.most:,}. It drops everything from here on. "
+        "Shorten it in the server, and put what matters first."
+    )
+    overshoot = Overshoot(cut.size, CHARACTERS.name, f"{limit.id} {cut.name}")
+    return Problem(RULE.name, cut.place, message, severity, overshoot)
+
+
+RULE = Rule(
+    "host-limit",
+    "error",
+    __doc__,
+    check_prompt=check,
+    check_bundle=check_bundle,
+    for_every_name=True,
+)

@@ -39,10 +39,13 @@ _CLAUDE_TOOL_PROMPTS = {
 _CLAUDE_4_6_TOOL_PROMPT = (497, 589)
 
 
-def read_tool(node: Node, tokenizer: Tokenizer, found: Collection[str] = ()) -> Piece:
+def read_tool(
+    node: Node, tokenizer: Tokenizer, found: Collection[str] = (), most: int | None = None
+) -> Piece:
     """Reads a tool's definition in OpenAI's, Anthropic's, Bedrock's or MCP's layout.
 
-    `found` names the deferred tools that the conversation has loaded.
+    `found` names the deferred tools that the conversation has loaded. `most` is the number of
+    characters of the description that a host keeps.
     """
     tool = present(node, "function", "custom", "toolSpec") or node
     name, kind = string_at(tool, "name"), string_at(node, "type")
@@ -55,7 +58,7 @@ def read_tool(node: Node, tokenizer: Tokenizer, found: Collection[str] = ()) -> 
         piece = Piece("tool", name or kind, node, unknown="built-in tool")
         extras = [*prose_fields(tool, images, _UNSENT_FIELDS)]
     elif name:
-        piece = _function(name, node, tool, tokenizer)
+        piece = _function(name, string_at(tool, "description")[:most], node, tool, tokenizer)
         extras = [*prose_fields(tool, images, (*_UNSENT_FIELDS, "description", *SCHEMA_KEYS))]
         if examples := present(tool, "input_examples"):
             text = as_json(examples.value)
@@ -83,8 +86,8 @@ def list_overhead(tokenizer: Tokenizer, model: str | None, *, forced: bool) -> i
     return _END_OF_LIST
 
 
-def _function(name: str, node: Node, tool: Node, tokenizer: Tokenizer) -> Piece:
-    description, schema = string_at(tool, "description"), present(tool, *SCHEMA_KEYS)
+def _function(name: str, description: str, node: Node, tool: Node, tokenizer: Tokenizer) -> Piece:
+    schema = present(tool, *SCHEMA_KEYS)
     if tokenizer.name not in _PER_FUNCTION:
         sent = {"name": name, "description": description, "parameters": schema and schema.value}
         text = as_json({key: value for key, value in sent.items() if value})

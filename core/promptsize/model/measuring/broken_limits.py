@@ -55,6 +55,10 @@ def broken_outside_limits(prompt: "MeasuredPrompt") -> Iterator[Usage]:
         for breach in breaches(prompt):
             if breach.limit.id in file.enforced and not breach.follows_cut:
                 yield breach.usage
+    for cut in prompt.parsed.mcp_cuts:
+        if cut.limit.host in prompt.settings.hosts:
+            scope = f'in "{wording.title(cut.name)}" for {cut.limit.owner}'
+            yield Usage(cut.size, cut.limit.most, "character", rule="host-limit", scope=scope)
     if window := overfull_context(prompt):
         yield Usage(prompt.tokens, window, "token", rule="host-limit", scope="of context")
     if prompt.parsed.front_end:

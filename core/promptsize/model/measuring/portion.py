@@ -8,6 +8,7 @@ from promptsize.model.measuring.parts import MeasuredPart
 from promptsize.model.measuring.units import TOKENS, Unit
 
 if TYPE_CHECKING:
+    from promptsize.model.mcp_cuts import McpCut
     from promptsize.model.measuring.prompt import MeasuredPrompt
 
 
@@ -18,10 +19,13 @@ class Portion(NamedTuple):
     sent_tokens: int | None = None
     """What a host makes of those parts, which it may cut or wrap."""
     is_description: bool = False
+    cuts: Sequence["McpCut"] = ()
 
     @classmethod
-    def whole(cls, prompt: "MeasuredPrompt") -> "Portion":
-        return cls(prompt, prompt.body.loaded())
+    def whole(cls, prompt: "MeasuredPrompt", host: str | None = None) -> "Portion":
+        """Takes all of a prompt, less what a `host` cuts from an MCP server's texts."""
+        cuts = [each for each in prompt.parsed.mcp_cuts if each.limit.host == host]
+        return cls(prompt, prompt.body.loaded(), cuts=cuts)
 
     @classmethod
     def description(cls, prompt: "MeasuredPrompt") -> "Portion":
@@ -40,7 +44,8 @@ class Portion(NamedTuple):
     def size(self, unit: Unit) -> int:
         if unit is TOKENS and self.sent_tokens is not None:
             return self.sent_tokens
-        return sum(size_of(part, unit) for part in self.parts)
+        lost = sum(each.lost_tokens() for each in self.cuts) if unit is TOKENS else 0
+        return sum(size_of(part, unit) for part in self.parts) - lost
 
     def beyond(self, unit: Unit, allowed: int) -> Location:
         """Returns the place in the prompt's own file from the first unit past `allowed`."""
