@@ -22,6 +22,7 @@ from promptsize.api import (
 STANDARD_INPUT = "-"
 _LIMITS = {
     "max_input_tokens": "the most tokens allowed",
+    "max_permanent_tokens": "the most permanent tokens allowed in a card",
     "max_context": "the context window",
     "max_response_tokens": "the part of the window kept for the reply",
 }

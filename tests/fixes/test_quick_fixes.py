@@ -37,6 +37,29 @@ def budget(tokens):
             f"{ROLE}{STEPS[:-1]}▮\n{EXAMPLES}",
             [
                 "Trim to fit: remove the last 2 examples (−60 tokens, fits)",
+                "Remove the last 2 examples (−60 tokens, fits)",
+                "Raise this prompt's budget to 200",
+                'Mark "Steps" as never-trim',
+            ],
+        ),
+        # It is now 40 over, and the section is half of that.
+        (
+            83,
+            f"{ROLE}{STEPS[:-1]}▮\n{EXAMPLES}",
+            [
+                "Trim to fit: remove the last 2 examples (−60 tokens, fits)",
+                'Remove "Steps" (−20 tokens)',
+                "Remove the last 2 examples (−60 tokens, fits)",
+                "Raise this prompt's budget to 200",
+                'Mark "Steps" as never-trim',
+            ],
+        ),
+        # On its heading, the author has picked it.
+        (
+            70,
+            f"{ROLE}▮{STEPS}{EXAMPLES}",
+            [
+                "Trim to fit: remove the last 2 examples (−60 tokens, fits)",
                 'Remove "Steps" (−20 tokens)',
                 "Remove the last 2 examples (−60 tokens, fits)",
                 "Raise this prompt's budget to 200",

@@ -1,5 +1,6 @@
 """Trims files, as `promptsize fix` does."""
 
+from promptsize.fixes.field_changes import FieldChange, field_changes
 from promptsize.fixes.fixed_files import FixedFile
 from promptsize.fixes.fixing import Fixer, Note
 from promptsize.fixes.refusals import Refusal
@@ -12,10 +13,12 @@ __all__ = [
     "DEFAULT_SECONDS",
     "Command",
     "EditedFile",
+    "FieldChange",
     "FixedFile",
     "Fixer",
     "Note",
     "Permission",
     "Refusal",
     "as_saved",
+    "field_changes",
 ]

@@ -1,7 +1,6 @@
 """Quick fixes that change the budget or the protection, and no wording."""
 
-import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,26 +9,22 @@ from promptsize.base.text.source import Location
 from promptsize.fixes import budget_edits
 from promptsize.fixes.offer import QuickFix, offer
 from promptsize.fixes.proposal import Proposal
+from promptsize.fixes.settings import freeing, with_settings
 from promptsize.fixes.trims.trimmable import Trimmable
 from promptsize.fixes.verifier import Revision
 from promptsize.model import wording
 from promptsize.model.findings import RuleName
 from promptsize.model.measuring.broken_limits import oversized_sections
-from promptsize.model.measuring.never_trim import title_key
 from promptsize.model.measuring.parts import MeasuredSection
 from promptsize.model.measuring.prompt import Budgeted, MeasuredPrompt
 from promptsize.model.measuring.text import MeasuredText
 from promptsize.model.measuring.units import SETTING_OF
-from promptsize.project.budgets.layers import Layer
-from promptsize.project.governed import Governed
-from promptsize.project.project import BundleKey, Project
+from promptsize.project.project import BundleKey
 from promptsize.reports.starter import room_for
 from promptsize.syntax.markdown.markers import NEVER_TRIM
 
 if TYPE_CHECKING:
     from promptsize.project.budgets.budget_file import BudgetFile
-
-_WILDCARD = re.compile(r"(?<!\\)[*?\[]|/$")
 
 
 def corrected_keys(
@@ -97,10 +92,7 @@ def toggled_protection(
     elif markers:
         edits = merged(Trimmable(text).removal(each.start, each.end) for each in markers)
     elif section in text.protected_sections:
-        key = title_key(part.name)
-        names = [each for each in prompt.settings.never_trim if title_key(each) != key]
-        values = {"never_trim": [*names, f"!{part.name}"]}
-        return _setting_fix(start, prompt.path, title, values, None)
+        return _setting_fix(start, prompt.path, title, freeing(prompt, [part.name]), None)
     else:
         return None
     return _authors_fix(start, Proposal(title, text_edits={text.passage: edits}), None)
@@ -133,42 +125,8 @@ def _roomier_limits(subject: Budgeted) -> dict[str, int] | None:
 def _setting_fix(
     start: Revision, path: Path, title: str, values: Mapping[str, Any], rule: RuleName | None
 ) -> QuickFix | None:
-    budgets = start.project.budgets
-    budget_file = budgets.for_file(path)
-    if not budget_file or budget_file.failure:
-        return None
-    for edit in filter(None, _setting_edits(start.project, budget_file, path, values)):
-        proposal = Proposal(title, {budget_file.document.source: [edit]}, by_author=True)
-        if revision := start.after(proposal):
-            settings = revision.project.budgets.configuration(path).settings
-            if settings != budgets.configuration(path).settings:
-                return offer(title, revision, rule)
-    return None
-
-
-def _setting_edits(
-    project: Project, budget_file: "BudgetFile", path: Path, values: Mapping[str, Any]
-) -> Iterator[Edit | None]:
-    if entry := _own_entry(project, budget_file, path, values):
-        yield budget_edits.set_in(budget_file, entry, values)
-    yield budget_edits.add_entry(budget_file, path, values)
-    # Some layouts can't take another entry. Where this is the only prompt, it needs none.
-    if all(other == path for other, _ in Governed(project, budget_file).paths()):
-        yield budget_edits.set_in(budget_file, budget_file.budget, values)
-
-
-def _own_entry(
-    project: Project, budget_file: "BudgetFile", path: Path, keys: Collection[str]
-) -> Layer | None:
-    """Finds an entry that selects this file alone, and that no later one would overrule."""
-    for entry in budget_file.entries_for(path)[::-1]:
-        # A wildcard speaks for files that are yet to come, too.
-        is_literal = not any(map(_WILDCARD.search, entry.files.lines))
-        if is_literal and project.selection.members(budget_file, entry) == [path]:
-            return entry
-        if any(key in entry.values for key in keys):
-            break
-    return None
+    revision = with_settings(start, path, values)
+    return offer(title, revision, rule) if revision else None
 
 
 def _touches(place: Location, start: int, end: int) -> bool:

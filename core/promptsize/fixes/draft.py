@@ -47,6 +47,10 @@ class Draft:
         return sum(prompt.tokens for prompt in self.prompts)
 
     @property
+    def permanent_tokens(self) -> int:
+        return sum(prompt.permanent_tokens or 0 for prompt in self.prompts)
+
+    @property
     def precision(self) -> Precision:
         return Precision.of_sum(prompt.precision for prompt in self.prompts)
 

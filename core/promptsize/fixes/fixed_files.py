@@ -35,6 +35,12 @@ class FixedFile:
         return self._losses.found
 
     @property
+    def permanent_tokens(self) -> tuple[int, int] | None:
+        """Before and after, if they changed."""
+        before, after = self.original.permanent_tokens, self.result.permanent_tokens
+        return None if before == after else (before, after)
+
+    @property
     def moves(self) -> list[Move]:
         return [trim.move for trim in self.trims if trim.move]
 

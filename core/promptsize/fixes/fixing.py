@@ -9,6 +9,7 @@ from promptsize.base.checkout import is_checked_out
 from promptsize.base.progress import track
 from promptsize.checks.checking import judge
 from promptsize.fixes import refusals
+from promptsize.fixes.deferring.dialogue import dialogue_moved, room_lacking
 from promptsize.fixes.draft import Draft
 from promptsize.fixes.drops import Drops
 from promptsize.fixes.fixed_files import FixedFile, FixedFiles
@@ -69,7 +70,7 @@ class Fixer:
         drops = Drops(self._permission.drop, report.prompts)
         for names in track(self._by_file(prompt.path for prompt in report.prompts), "Trimming"):
             draft = max(map(self.done.draft, names), key=_need)
-            paths = [*names, *draft.paths] if self._must_fit and not draft.fits else names
+            paths = [*names, *draft.paths] if self._must_shrink(draft) else names
             if finding := next(filter(None, map(mistakes.about, paths)), None):
                 obstacles[finding] = None
                 reason = f"Mend {finding.rule} first, since it may leave text unprotected."
@@ -95,8 +96,12 @@ class Fixer:
             names[self.done.identity(path)].append(path)
         return list(names.values())
 
+    def _must_shrink(self, draft: Draft) -> bool:
+        is_crowded = self._permission.move and room_lacking(draft) > 0
+        return self._must_fit and (is_crowded or not draft.fits)
+
     def _fix_file(self, original: Draft, drops: Drops) -> None:
-        path, must_shrink = original.path, self._must_fit and not original.fits
+        path, must_shrink = original.path, self._must_shrink(original)
         if reason := _why_left(original):
             if must_shrink:
                 self.refusals.append(Refusal(path, reason))
@@ -111,14 +116,19 @@ class Fixer:
         self._editable.add(path)
 
     def _make_fit(self, original: Draft, remarks: Sequence[str]) -> bool:
-        rewritten = self._rewritten(original, Goal())
-        if fit := self._fit(rewritten.draft, Goal()):
-            self.done.record(original, fit.draft, [*rewritten.trims, *fit.trims])
+        moved = dialogue_moved(original) if self._permission.move else Trimmed([], original)
+        rewritten = self._rewritten(moved.draft, Goal())
+        fit = self._fit(rewritten.draft, Goal())
+        if original.fits and (not fit or room_lacking(fit.draft)):
+            self.refusals.append(refusals.for_crowded(original, moved.draft))
+            return False
+        if fit:
+            self.done.record(original, fit.draft, [*moved.trims, *rewritten.trims, *fit.trims])
             self.notes += (Note(original.path, sentence) for sentence in remarks)
             return True
         least = self._least(rewritten.draft, Goal())
         first, *others = refusals.for_file(original, least, remarks)
-        attempt = FixedFile(original, rewritten.draft, rewritten.trims).files
+        attempt = FixedFile(moved.draft, rewritten.draft, rewritten.trims).files
         self.refusals += first._replace(attempt=[*attempt.values()]), *others
         return False
 

@@ -11,6 +11,7 @@ from promptsize.base.text.edits import Edit, OffsetMap, apply_edits, shared_ends
 from promptsize.base.text.ranges import Range, Ranges
 from promptsize.base.text.source import Location, normalise
 from promptsize.fixes.draft import Draft
+from promptsize.fixes.standing_lines import StandingLines
 from promptsize.fixes.trims.examples import example_sections, examples
 from promptsize.fixes.trims.live_text import COMMENT
 from promptsize.fixes.trims.trimmable import Trimmable
@@ -70,6 +71,7 @@ def losses_in(original: Draft, revision: Revision) -> Losses:
     }
     found: dict[tuple[Path, Range, LossKind], Loss] = {}
     starts: set[int] = set()
+    standing = StandingLines(original, revision)
     waiting = [prompt.body for prompt in original.prompts] if any(removed.values()) else []
     while waiting:
         part = waiting.pop()
@@ -81,9 +83,8 @@ def losses_in(original: Draft, revision: Revision) -> Losses:
         for text in [part.text, *part.text.included] if part.text and not losses else ():
             source, start, end = text.passage.location
             if (in_file := removed.get(source.path)) and in_file.overlaps(start, end):
-                cut = _CutText(
-                    original.trimmable(text) or Trimmable(text), in_file, reworded[source.path]
-                )
+                trimmable = original.trimmable(text) or Trimmable(text)
+                cut = _CutText(trimmable, in_file, reworded[source.path], standing)
                 losses += cut.losses()
                 starts.update(cut.example_starts() if losses else ())
         found.update(((e.location.source.path, e.location[1:], e.kind), e) for e in losses)
@@ -138,13 +139,16 @@ def _is_gone(part: MeasuredPart, removed: Mapping[Path, Ranges]) -> bool:
 class _CutText:
     """A text from which some stretches were removed."""
 
-    def __init__(self, text: Trimmable, removed_from_file: Ranges, reworded: Ranges) -> None:
+    def __init__(
+        self, text: Trimmable, removed_from_file: Ranges, reworded: Ranges, standing: StandingLines
+    ) -> None:
         self._text = text
         self._reworded = text.passage.part_of(reworded)
         passage = text.passage
         # Nothing tells which of a generated text's words an edit to the file took.
         cut = passage.part_of(removed_from_file) if passage.editable else [(0, len(text.text))]
-        self._cut = Ranges(each for each in cut if _CONTENT.search(text.text, *each))
+        cut = [each for each in cut if _CONTENT.search(text.text, *each)]
+        self._cut = Ranges(each for each in cut if not standing.has_moved(text.text, *each))
 
     def losses(self) -> Iterator[Loss]:
         yield from (self._loss(_Piece(*each, "wording")) for each in self._reworded)

@@ -10,7 +10,7 @@ from promptsize.base.text.source import Source
 
 
 class Move(NamedTuple):
-    """A section, or a part of one, that goes to a new file."""
+    """A section, or a part of one, that goes to a new file. A card's text stays in its own."""
 
     title: str
     origin: Path

@@ -6,11 +6,12 @@ from pathlib import Path
 from promptsize.base.errors import PromptsizeError
 from promptsize.base.memo import remembered
 from promptsize.fixes import adjustments, shortening
+from promptsize.fixes.deferring.offers import DeferralOffers
 from promptsize.fixes.offer import QuickFix
 from promptsize.fixes.shortening import Shortening
 from promptsize.fixes.target import Target
 from promptsize.fixes.trim_offers import TrimOffers
-from promptsize.model.measuring.cursor import parts_at
+from promptsize.model.measuring.cursor import is_on_heading, parts_at
 from promptsize.model.measuring.parts import Measured, MeasuredSection
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.project.project import Project
@@ -55,8 +56,9 @@ class QuickFixes:
         shortenings = self._shortenings(first) if has_model else []
         if target.is_over and (trims := self.trims()):
             to_fit, singles = _for_whole_file(self._project, self._path, self._forced)
-            fixes += *to_fit, *shortenings
-            fixes += *trims.at_cursor([part for _, part in around], first), *singles
+            parts, deferrals = [part for _, part in around], DeferralOffers(trims)
+            fixes += *to_fit, *shortenings, deferrals.at_cursor(first)
+            fixes += *trims.at_cursor(parts, first), *singles, *deferrals.freeing_alone(parts)
         else:
             fixes += shortenings
         for each in dict.fromkeys([target, own]):
@@ -117,7 +119,7 @@ class QuickFixes:
 
     def _is_welcome(self, part: MeasuredSection, offset: int) -> bool:
         # On every line of every prompt, a light bulb would only be noise.
-        return self.target.is_over or part.text.passage.offset_of(offset) < part.section.body
+        return self.target.is_over or is_on_heading(part, offset)
 
 
 def _raised_budgets(target: Target) -> Iterator[QuickFix | None]:
@@ -137,4 +139,9 @@ def _for_whole_file(
     """
     # Starting afresh lets the memo see all that they depend on.
     trims = QuickFixes(project, path, forced=forced).trims()
-    return ([trims.to_fit(), trims.moved_to_fit()], trims.singles()) if trims else ((), ())
+    if not trims:
+        return (), ()
+    deferrals = DeferralOffers(trims)
+    solving, nearing = deferrals.for_whole_file
+    to_fit = *solving, deferrals.raised_lore_budget(), trims.to_fit(), trims.moved_to_fit()
+    return to_fit, [*nearing, *trims.singles()]

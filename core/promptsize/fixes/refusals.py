@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from promptsize.fixes.deferring.dialogue import how_to_free, room_lacking
 from promptsize.fixes.draft import Draft
 from promptsize.fixes.goal import BrokenLimit, Goal
 from promptsize.fixes.remedies import Option, Remedies, Staying, Way, remedies_for
@@ -36,9 +37,19 @@ def for_file(original: Draft, least: Draft, remarks: Sequence[str]) -> Iterator[
         if limit.size(least) < limit.size(original):
             sentences.append(_floor(limit, least))
         sentences += *_never_trim(limit, original), *_held_by_others(limit, original), *remarks
+        sentences += how_to_free(least)
         ways, options, staying = remedies_for(limit, least)
         unsaid = [each for each in staying if not any(f'"{each.title}"' in r for r in remarks)]
         yield Refusal(original.path, " ".join(sentences), ways, options, unsaid)
+
+
+def for_crowded(original: Draft, least: Draft) -> Refusal:
+    """Explains a card that is within its budgets, but whose fixed content crowds out the chat."""
+    short = wording.counted(room_lacking(original), "token")
+    sentences = [f"Its fixed content leaves too little room for chat, by {short}."]
+    if saving := room_lacking(original) - room_lacking(least):
+        sentences.append(f"Moving its example dialogue only frees {saving:,}.")
+    return Refusal(original.path, " ".join([*sentences, *how_to_free(least)]))
 
 
 def for_bundle(least: Bundle, member: Draft) -> Refusal:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from promptsize.base.text.source import Location
+from promptsize.fixes.deferring.dialogue import dialogue_moved
 from promptsize.fixes.draft import Draft
 from promptsize.fixes.goal import BrokenLimit, Goal
 from promptsize.fixes.moving.ranking import is_critical, is_stressed
@@ -69,6 +70,8 @@ def remedies_for(limit: BrokenLimit, draft: Draft) -> Remedies:
     by_title: defaultdict[str, list[tuple[_Placed, Proposal]]] = defaultdict(list)
     staying: dict[str, Staying] = {}
     for placed in _counted(limit, draft):
+        if _is_essential(placed.part):
+            continue
         part, trim = placed.part, removal(draft, placed.part)
         if trim and not _is_critical(placed):
             by_title[part.name].append((placed, trim))
@@ -85,7 +88,8 @@ def remedies_for(limit: BrokenLimit, draft: Draft) -> Remedies:
 
 def _ways(limit: BrokenLimit, draft: Draft) -> Iterator[Way]:
     size, unit = limit.size(draft), limit.unit
-    moved = all_moved(draft, Goal([limit.holder] if isinstance(limit.holder, Bundle) else []))
+    goal = Goal([limit.holder] if isinstance(limit.holder, Bundle) else [])
+    moved = all_moved(dialogue_moved(draft).draft, goal)
     if (saving := size - limit.size(moved)) > 0:
         yield Way("move", saving, unit.name, size - saving <= limit.most)
     tokens = size if unit.is_tokens else limit.subject(draft).tokens
@@ -142,6 +146,16 @@ def _place(part: Measured) -> Location:
         if isinstance(part, MeasuredPart) and part.text
         else part.location
     )
+
+
+def _is_essential(part: Measured) -> bool:
+    """Tells whether it is a part that the prompt can't do without, or all of such a part's text."""
+    if not (part.text and part.text.parsed.essential):
+        return False
+    if isinstance(part, MeasuredPart):
+        return True
+    written = part.text.passage.text
+    return not (written[: part.section.start] + written[part.section.end :]).strip()
 
 
 def _is_critical(placed: _Placed) -> bool:

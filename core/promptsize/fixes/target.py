@@ -5,6 +5,7 @@ from pathlib import Path
 from promptsize.checks.checking import judge
 from promptsize.fixes.draft import Draft
 from promptsize.fixes.mistakes import ProtectionMistakes
+from promptsize.fixes.progress import Progress
 from promptsize.fixes.trim_offers import TrimOffers
 from promptsize.fixes.verifier import Revision
 from promptsize.model.findings import RuleName
@@ -27,6 +28,7 @@ class Target:
         self.name = name
         self._project = project
         selected = scope.opened(project, path, forced=forced)
+        self._selected = selected
         self.report = judge(project, selected)
         # An untitled document has no ending to go by, only its author's word.
         prose = [path] if forced and not path.suffix else []
@@ -57,7 +59,13 @@ class Target:
         draft = Draft(self.start, self.path)
         if any(map(ProtectionMistakes(project, report).about, draft.paths)):
             return None
-        return TrimOffers(draft, [*map(project.bundle, self.full_bundles)], self.name)
+        bundles = [*map(project.bundle, self.full_bundles)]
+        progress = Progress(draft, bundles, self.rules, self._has_grown)
+        return TrimOffers(draft, bundles, progress, self.name)
+
+    def _has_grown(self, draft: Draft) -> bool:
+        findings = judge(draft.project, self._selected).findings
+        return any(each.rule == "grew" and each.path == self.path for each in findings)
 
     def _is_full_bundle(self, key: BundleKey) -> bool:
         bundle = self._project.bundle(key)

@@ -9,23 +9,24 @@ from promptsize.fixes.loss_wording import headline
 from promptsize.fixes.losses import losses_in
 from promptsize.fixes.moving.search import moves_of, moves_to_fit
 from promptsize.fixes.offer import QuickFix, offer
+from promptsize.fixes.progress import Progress
 from promptsize.fixes.proposal import Proposal
 from promptsize.fixes.strategies import Permission, strategy_for, texts_to_offer, tidied
 from promptsize.fixes.trims import chosen
 from promptsize.fixes.trims.lossy import TrimGroup
 from promptsize.fixes.trims.safe import safe_trims
-from promptsize.model.measuring.parts import Measured, MeasuredPart
+from promptsize.model.measuring.cursor import is_on_heading
+from promptsize.model.measuring.parts import Measured
 from promptsize.model.measuring.prompt import Bundle
-from promptsize.model.wording import counted
 
 _TIDY = "Tidy whitespace"
 _MOST_SINGLE_TRIMS = 3
-_LEAST_USEFUL_SHARE = 0.02
-"""A share of the overshoot. A trim that saves less only clutters the menu."""
 
 
 class TrimOffers:
-    def __init__(self, draft: Draft, full_bundles: Sequence[Bundle], name: str = "") -> None:
+    def __init__(
+        self, draft: Draft, full_bundles: Sequence[Bundle], progress: Progress, name: str = ""
+    ) -> None:
         """`full_bundles` hold the file and are over their budget.
 
         `name` is what titles call the file, if it isn't the open one.
@@ -33,6 +34,7 @@ class TrimOffers:
         self.name = name
         self.aim = f"to fit {name}".rstrip()
         self.draft = draft
+        self.progress = progress
         self.goal = Goal(full_bundles)
         self.is_over = bool(full_bundles) or not draft.fits
 
@@ -62,28 +64,22 @@ class TrimOffers:
         draft = self.draft
         groups = [(_TIDY, safe_trims(texts_to_offer(draft, self.goal)), False)]
         groups += map(self._enough_of, strategy_for(draft).alternatives(draft, self.goal))
-        over = max(prompt.tokens - (prompt.budget or prompt.tokens) for prompt in draft.prompts)
         worthwhile = [
             (title, result, lossy)
             for title, trims, lossy in groups
             if trims and (result := draft.after(trims))
-            if draft.tokens - result.tokens > max(0, over * _LEAST_USEFUL_SHARE)
+            if result.tokens < draft.tokens and self.progress.is_worthwhile(result)
         ]
         worthwhile.sort(key=lambda entry: 0 if self._fits(entry[1]) else entry[1].tokens)
         best = worthwhile[:_MOST_SINGLE_TRIMS]
         return [self.describe(title, result, lossy=lossy) for title, result, lossy in best]
 
     def at_cursor(self, around: Sequence[Measured], offset: int) -> Iterator[QuickFix]:
-        draft = self.draft
-        removals = ((part, chosen.removal(draft, part)) for part in around[::-1])
-        part, trim = next(((part, trim) for part, trim in removals if trim), (None, None))
-        if part and trim:
-            yield from self._single(trim, part)
-        if (moves := moves_of(draft, around)) and (result := draft.after(moves)):
-            yield self.describe(moves[0].title, result, lossy=False)
-        text = draft.trimmable(around[-1].text) if around else None
-        if text and (trim := chosen.code_block_removal(text, text.passage.offset_of(offset))):
-            yield from self._single(trim)
+        """On a section's heading the author has picked it, so any saving there is offered."""
+        is_picked = bool(around) and is_on_heading(around[-1], offset)
+        for title, result, lossy in self._around_cursor(around, offset):
+            if result and (is_picked or self.progress.is_worthwhile(result)):
+                yield self.describe(title, result, lossy=lossy)
 
     def describe(self, title: str, result: Draft, *, lossy: bool) -> QuickFix:
         """Offers a result, with what it loses and saves after its title."""
@@ -100,7 +96,8 @@ class TrimOffers:
         if lossy and any(result.revision.freed()):
             facts.append("leaves never-trim text unprotected")
         title = f"{title} ({', '.join(facts)})" if facts else title
-        return offer(title, result.revision, "over-budget" if self.is_over else None, lossy=lossy)
+        rule = self.progress.answered(result) or ("over-budget" if self.is_over else None)
+        return offer(title, result.revision, rule, lossy=lossy)
 
     def _with_losses(self, title: str, result: Draft) -> str:
         lost = headline(losses_in(self.draft, result.revision))
@@ -108,14 +105,25 @@ class TrimOffers:
             return title
         return f"{title}: remove {lost}" if title else f"Remove {lost}"
 
-    def _single(self, trim: Proposal, part: Measured | None = None) -> Iterator[QuickFix]:
+    def _around_cursor(
+        self, around: Sequence[Measured], offset: int
+    ) -> Iterator[tuple[str, Draft | None, bool]]:
+        """Yields each fix's title and result, and whether it is lossy."""
+        draft = self.draft
+        if trim := next(filter(None, (chosen.removal(draft, part) for part in around[::-1])), None):
+            yield trim.title, self._smaller(trim), True
+        if moves := moves_of(draft, around):
+            yield moves[0].title, draft.after(moves), False
+        text = draft.trimmable(around[-1].text) if around else None
+        if text and (trim := chosen.code_block_removal(text, text.passage.offset_of(offset))):
+            yield trim.title, self._smaller(trim), True
+
+    def _smaller(self, trim: Proposal) -> Draft | None:
         result = self.draft.after([trim])
-        if result and result.tokens < self.draft.tokens:
-            yield self.describe(trim.title, result, lossy=True)
-        elif result and isinstance(part, MeasuredPart) and part.loads != "always":
-            saving = f"−{counted(part.tokens, 'token')} when it loads"
-            title = f"{self._with_losses(trim.title, result)} ({saving})"
-            yield self.describe("", result, lossy=True)._replace(title=title)
+        is_smaller = result and (
+            result.tokens < self.draft.tokens or self.progress.answered(result)
+        )
+        return result if is_smaller else None
 
     def _enough_of(self, group: TrimGroup) -> tuple[str, list[Proposal], bool]:
         """Takes as many of a group's trims as the file needs to fit, or else all."""

@@ -148,6 +148,10 @@ class Revision:
         project = self._first.project.edited({p: file.text.encode() for p, file in files.items()})
         return Revision(project, self._in_scope, files, self._first)
 
+    def restarted(self, project: Project | None = None) -> "Revision":
+        """Starts from here as a later run would, which protects only what is protected by then."""
+        return Revision(project or self.project, self._in_scope, prose=self._first._prose)
+
     def _still_parses(self, before: "Revision", path: Path) -> bool:
         """Tells whether a file can be read no worse than before, into as many prompts."""
         if before.project.budgets.is_budget_file(path):

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from promptsize.fixes.deferring.dialogue import dialogue_moved
+from promptsize.fixes.deferring.offers import DeferralOffers
 from promptsize.fixes.draft import Draft
 from promptsize.fixes.goal import BrokenLimit
 from promptsize.fixes.moving.search import all_moved, moves_to_fit
@@ -23,10 +25,15 @@ class WayForward(NamedTuple):
 def ways_forward(trims: TrimOffers) -> Iterator[WayForward]:
     """Each stands alone, with no trims beside it, so that it does just what it says."""
     draft, goal = trims.draft, trims.goal
+    solving, nearing = DeferralOffers(trims).for_whole_file
+    for fix in [*solving, *nearing][:1]:
+        yield WayForward("move", fix.title[0].lower() + fix.title[1:], fix)
     if not (limit := goal.most_broken(draft)):
         return
     remedies = remedies_for(limit, draft)
     for way in remedies.ways:
+        if way.means == "move" and dialogue_moved(draft).trims:
+            continue
         if way.means == "move":
             fit = moves_to_fit(draft, goal)
             moved = fit.draft if fit else all_moved(draft, goal)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from promptsize.base.text.source import Location
 
 if TYPE_CHECKING:
+    from promptsize.model.deferrals import Deferrals
     from promptsize.model.measuring.prompt import MeasuredPrompt
 
 
@@ -59,3 +60,6 @@ class FrontEnd(Protocol):
 
     def lore_overflow(self, prompt: "MeasuredPrompt") -> LoreBudget | None:
         """Returns None if the lore fits, or if no setting says what its budget is."""
+
+    def deferrals(self, prompt: "MeasuredPrompt") -> "Deferrals":
+        """Finds the text that is always sent, and needn't be."""

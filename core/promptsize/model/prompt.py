@@ -100,6 +100,8 @@ class Part(NamedTuple):
     loads: Loads = "always"
     permanent: bool = False
     """Counts towards a card's permanent tokens."""
+    essential: bool = False
+    """The prompt is of no use without it, so emptying it is never suggested."""
     removal: Callable[[], Edit] | None = None
     """The change to the file that takes the part out, where it can go."""
     filled: Filled | None = None

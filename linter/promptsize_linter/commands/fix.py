@@ -2,6 +2,7 @@
 the file as it is and exits with 1. Never-trim text is never changed."""
 
 import signal
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -30,7 +31,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--move",
         action="store_true",
-        help="fit agent files and skills by moving sections to files that load on demand",
+        help="fit agent files and skills by moving sections to files that load on demand, and "
+        "cards by moving example dialogue to mes_example",
     )
     parser.add_argument("--lossy", action="store_true", help="trim over-budget prompts to fit")
     parser.add_argument(
@@ -76,7 +78,8 @@ def run(options: Namespace) -> int:
     # A diff is read from the files on disk, so it is made before they are written.
     files = [*fixer.done.files] if options.diff or rewriter else []
     files += (file for refusal in fixer.refusals for file in refusal.attempt)
-    diffs = {id(file): list(as_diff.diff_lines(file)) for file in files}
+    is_patch = options.format == "json" or not sys.stdout.isatty()
+    diffs = {id(f): list(as_diff.diff_lines(project, f, is_patch=is_patch)) for f in files}
     if not options.diff:
         fixer.write()
     if options.format == "json":
@@ -133,7 +136,10 @@ def _change_lines(change: FixedFile) -> Iterator[str]:
     before, after = change.original, change.result
     name = paint(printable(shown_path(before.path)), "bold")
     was = before.precision.figure(before.tokens)
-    yield f"{name}: {was} → {after.precision.counted(after.tokens, 'token')}"
+    sizes = f"{was} → {after.precision.counted(after.tokens, 'token')}"
+    if permanent := change.permanent_tokens:
+        sizes += f", {' → '.join(map(after.precision.figure, permanent))} permanent"
+    yield f"{name}: {sizes}"
     yield from (f"  {printable(title)}" for title in change.summary)
     yield from (f"  {paint(printable(note), 'yellow')}" for note in change.notes)
 

@@ -4,9 +4,12 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from difflib import unified_diff
+from itertools import islice
 from typing import NamedTuple
 
-from promptsize.api.fixing import EditedFile, as_saved
+from promptsize.api import Project
+from promptsize.api.fixing import EditedFile, FieldChange, as_saved, field_changes
 from promptsize_linter.terminal import paint, printable, shown_path
 
 _CONTEXT = 3
@@ -22,16 +25,23 @@ class _Change(NamedTuple):
     new: range
 
 
-def diff_lines(file: EditedFile) -> Iterator[str]:
-    """Yields a file's diff. git refuses a whole patch for one bad file, so that one is quoted."""
+def diff_lines(project: Project, file: EditedFile, *, is_patch: bool) -> Iterator[str]:
+    """Yields a file's diff, and a card's field by field.
+
+    git refuses a whole patch for one bad file, so in a patch all that it can't apply is quoted.
+    """
     # git follows no links.
     name = shown_path(file.original.path.resolve())
+    fields = list(_by_field([*field_changes(project, file)], printable(name)))
     lines = _unified(file, printable(name))
-    if file.original.contained:
-        yield from _quoted(lines, "the card is packed inside the file")
+    if fields and not is_patch:
+        yield from fields
+    elif file.original.contained:
+        yield from _quoted(fields or lines, "the card is packed inside the file")
     elif name.startswith("../") or os.path.isabs(name):
-        yield from _quoted(lines, "the file is outside this folder")
+        yield from _quoted(fields or lines, "the file is outside this folder")
     else:
+        yield from (f"# {line}" for line in fields)
         yield from lines
 
 
@@ -45,6 +55,16 @@ def shown(line: str) -> str:
 def _quoted(lines: Iterable[str], reason: str) -> Iterator[str]:
     yield f"# git apply skips this change, since {reason}."
     yield from (f"# {line}" for line in lines)
+
+
+def _by_field(changes: Sequence[FieldChange], name: str) -> Iterator[str]:
+    """Yields hunks whose line numbers count within the field that each one names."""
+    yield from (f"--- a/{name}", f"+++ b/{name}") if changes else ()
+    for field, old, new in changes:
+        # A card's line is often a whole paragraph, so one is context enough.
+        lines = unified_diff(old.splitlines(), new.splitlines(), lineterm="", n=1)
+        for line in islice(lines, 2, None):
+            yield f"{line} {printable(field)}" if line.startswith("@@") else line
 
 
 def _unified(file: EditedFile, name: str) -> Iterator[str]:

@@ -11,6 +11,7 @@ from promptsize.model.prompt import Prompt
 
 if TYPE_CHECKING:
     from promptsize.formats.sillytavern.assembly.scene import Scene
+    from promptsize.model.deferrals import Deferrals
 
 
 class SillyTavern(NamedTuple):
@@ -34,6 +35,11 @@ class SillyTavern(NamedTuple):
             return None
         lore = prompt.lore_budget
         return lore if lore and lore.dropped else None
+
+    def deferrals(self, prompt: MeasuredPrompt) -> "Deferrals":
+        from promptsize.formats.sillytavern.deferrals.card import CardDeferrals
+
+        return CardDeferrals(self._scene(prompt), prompt)
 
     def _scene(self, prompt: MeasuredPrompt) -> "Scene":
         from promptsize.formats.sillytavern.assembly.scene import Scene

@@ -30,7 +30,9 @@ def file_prompt(
 
 def card_parts(card: Card, macros: Macros, overhead: int) -> list[Part]:
     fields = [
-        _text_part(name, "field", nodes, macros, overhead)._replace(permanent=name in PERMANENT)
+        _text_part(name, "field", nodes, macros, overhead)._replace(
+            permanent=name in PERMANENT, essential=name in ("name", "description", "first_mes")
+        )
         for name, nodes in card.fields.items()
     ]
     greetings = [

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from promptsize.base.text.source import Source
-from promptsize.model.measuring.parts import Measured, MeasuredPart
+from promptsize.model.measuring.parts import Measured, MeasuredPart, MeasuredSection
 from promptsize.model.measuring.prompt import MeasuredPrompt
 
 
@@ -21,6 +21,13 @@ def parts_among(parts: Sequence[Measured], source: Source, offset: int) -> list[
         found.append(around)
         parts = around.parts
     return found
+
+
+def is_on_heading(part: Measured, offset: int) -> bool:
+    """Tells whether a place in a part is on the heading or the tag that opens a section."""
+    if not isinstance(part, MeasuredSection):
+        return False
+    return part.text.passage.offset_of(offset) < part.section.body
 
 
 def _last_holding(parts: Sequence[Measured], own: Source, offset: int) -> Measured | None:

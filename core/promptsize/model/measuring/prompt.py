@@ -99,6 +99,11 @@ class Budgeted(ABC):
         return tightest([*self.usages.values(), *self._other_broken_limits()])
 
     @property
+    def broken_limits(self) -> list[Usage]:
+        over = (each for each in self.usages.values() if each.standing == "over")
+        return [*over, *self._other_broken_limits()]
+
+    @property
     def standing(self) -> Standing:
         return self.limit.standing if self.limit else "fine"
 
