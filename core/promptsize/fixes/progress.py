@@ -1,6 +1,7 @@
 """The rule for what is worth offering: a fix takes away at least half of some overshoot."""
 
 from collections.abc import Callable, Collection, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from promptsize.fixes.draft import Draft
@@ -53,7 +54,7 @@ class Progress:
         """
         self._bundles = bundles
         self._before = overshoots(draft, bundles)
-        self._has_grown = has_grown if reported and "grew" in reported else None
+        self._has_grown = cache(has_grown) if reported and "grew" in reported else None
         self.aims = list(self._before)
         if reported is not None and not self._has_grown:
             # A bundle's finding is in the budget file.

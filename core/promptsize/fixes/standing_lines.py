@@ -21,13 +21,14 @@ class StandingLines:
         self._revision = revision
 
     def has_moved(self, text: str, start: int, end: int) -> bool:
-        """Tells whether each line that a cut touches stands in the prompt as often as it did."""
+        """Tells whether a cut is of whole lines, each of which the prompt still has as often."""
         if not self._original.prompts[0].parsed.front_end:
             return False
         cut = text[start:end]
         first, last = start + len(cut) - len(cut.lstrip()), start + len(cut.rstrip())
-        lines = set(_lines(text[line_start(text, first) : line_end(text, last)]))
-        return bool(lines) and lines.isdisjoint(self._fewer)
+        is_whole = text[line_start(text, first) : line_end(text, last)].strip() == cut.strip()
+        lines = set(_lines(cut))
+        return is_whole and bool(lines) and lines.isdisjoint(self._fewer)
 
     @cached_property
     def _fewer(self) -> Counter[str]:

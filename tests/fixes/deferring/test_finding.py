@@ -87,6 +87,10 @@ def test_a_block_is_spelt_as_sillytavern_parses_it(written, block):
         (f"When Rhys is near, she thinks of a land {MORE}", None),
         (f"Backstory: A girl from a land {MORE}", None),
         (f"Physical Reality:\n- A land {MORE}", None),
+        ("Das Haus des Bruders liegt weit im Norden. " * 3, None),
+        (f"Magic is an art {MORE}\n\nShe reads of Magic, and fears magic.", None),
+        # What the whole card is about
+        (f"Karsovia is a land {MORE}\n\n" + "She misses Karsovia. " * 5, None),
         # A rule, too little, and text that the next paragraph needs
         (f"Karsovia is a land {MORE} Replies must never name it.", None),
         ("Karsovia is cold.", None),
@@ -95,7 +99,7 @@ def test_a_block_is_spelt_as_sillytavern_parses_it(written, block):
 )
 def test_named_things(marked, name):
     text, expected = unmarked(f"{{{{char}}}} is tall.\n\n{marked}")
-    found = NamedThings(CAST, text, [text]).find(text)
+    found = NamedThings(CAST, [text], [text]).find(text)
     assert [(each.name, text[each.start : each.end]) for each in found] == [
         (name, each) for each in expected
     ]
@@ -103,5 +107,5 @@ def test_named_things(marked, name):
 
 def test_whom_a_description_opens_with_is_the_character_if_the_cards_name_is_a_title():
     text = f"Mirabel is from a land {MORE}\n\nKarsovia is a land {MORE}"
-    found = NamedThings(Cast("Lighthouse Keeper", "Sam"), text, [text]).find(text)
+    found = NamedThings(Cast("Lighthouse Keeper", "Sam"), [text], [text]).find(text)
     assert [each.name for each in found] == ["Karsovia"]

@@ -3,6 +3,13 @@ import re
 
 import pytest
 
+from promptsize.base.text.edits import Edit
+from promptsize.fixes.draft import Draft
+from promptsize.fixes.losses import losses_in
+from promptsize.fixes.quick_fixes import QuickFixes
+from promptsize.fixes.verifier import Revision
+from promptsize.fixes.ways_forward import ways_forward
+from promptsize.project.project import Project
 from tests.fixes.deferring.cases import (
     ABOUT,
     CARD,
@@ -210,3 +217,25 @@ def test_no_fix_is_offered_that_leaves_its_finding_far_from_solved(workspace):
     bold = " ".join(["**word**", words(9)] * 20)
     entries = (entry(name, 0, key=[], content=bold) for name in "ABCDEF")
     assert offered(workspace, {CARD: book(*entries)} | budget(WINDOW)) == []
+
+
+def test_a_move_is_the_first_way_forward_when_no_trim_fits(workspace):
+    workspace.write(TALKER | budget(TIGHT, FREED))
+    ways = list(ways_forward(QuickFixes(Project.open(), workspace.folder / CARD).trims()))
+    assert [way.means for way in ways] == ["move", "rewrite"]
+    assert titles([ways[0].fix]) == [MOVE]
+
+
+def test_what_is_cut_from_a_speakers_name_is_a_loss(workspace):
+    workspace.write({CARD: v2(first_mes="Ann (shy): Hello.")})
+    draft = Draft(Revision(Project.open(), {}), workspace.folder / CARD)
+    greeting = draft.texts[-1]
+    result = draft.after([greeting.trim([Edit(3, 9)])])
+    assert [each.name for each in losses_in(draft, result.revision).found] == ["(shy)"]
+
+
+def test_a_trim_that_gets_back_to_a_baselines_ceiling_is_offered(workspace):
+    workspace.write({CARD: v2(description=words(500)), **budget("max_input_tokens = 50")})
+    workspace.run("baseline")
+    fix, *_ = offered(workspace, {CARD: v2(description=words(500), mes_example=words(20))})
+    assert (titles([fix]), fix.rule) == (["Remove example 1"], "grew")

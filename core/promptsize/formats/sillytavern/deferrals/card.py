@@ -31,6 +31,7 @@ class CardDeferrals:
         self._prompt = prompt
         self._card = scene.card
         self._layout = scene.card.layout
+        self._lore = prompt.lore_budget
         self._cast = Cast(scene.macros.char, scene.macros.user)
         fields = (part for part in prompt.body.children if part.kind == "field")
         self._fields = {part.name: part.text for part in fields if part.text}
@@ -104,15 +105,11 @@ class CardDeferrals:
                     yield Deferral("dialogue", text.parsed.name, text, cuts)
 
     def _paragraphs(self) -> Iterator[Deferral]:
-        layout, card, is_used = (
-            self._layout,
-            self._card,
-            self._scene.settings.import_embedded_lorebook,
-        )
+        layout, is_used = self._layout, self._scene.settings.import_embedded_lorebook
         if not (layout and is_used and destinations.takes_entries(layout)):
             return
         texts = [text.passage.text for text in self._prompt.texts()]
-        things = NamedThings(self._cast, card.texts.get("description", ""), texts)
+        things = NamedThings(self._cast, [text.passage.text for text in self._dialogues], texts)
         for text, dialogue in self._dialogues.items():
             spoken = Ranges(dialogue.ranges())
             by_name: defaultdict[str, list[Range]] = defaultdict(list)
@@ -135,7 +132,7 @@ class CardDeferrals:
 
     def _can_be_sent(self, deferral: Deferral) -> bool:
         """Tells whether it would fit the lore budget, if only alone."""
-        lore = self._prompt.lore_budget
+        lore = self._lore
         tokens = deferral.tokens + self._scene.counter.overhead
         return not lore or lore.assumed or tokens < lore.budget
 
@@ -143,6 +140,7 @@ class CardDeferrals:
 def _is_plain(text: MeasuredText, cut: Range) -> bool:
     """Tells whether a stretch starts and ends outside any macro or code fence."""
     around = [*(each[:2] for each in text.parsed.rewrites), *text.outline.fences]
+    # A fence ends after its last line break, and a cut before it.
     return not any(start < edge < end - 1 for start, end in around for edge in cut)
 
 

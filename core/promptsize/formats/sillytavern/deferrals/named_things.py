@@ -12,6 +12,8 @@ from promptsize.formats.sillytavern.deferrals.lines import Cast, Line, lines_of,
 
 _SHORTEST = 80
 """In characters. Less isn't worth an entry."""
+_MOST_MENTIONS = 4
+"""What the rest of a definition names more often is at its heart, as a second lead would be."""
 _CAPITAL = r"[^\W\d_a-zß-ÿ][^\W_]*(?:[-'’](?!s\b)[^\W_]+)*"
 _NAME = rf"(?P<article>The )?(?P<name>{_CAPITAL}(?: (?:of |the |of the )?{_CAPITAL}){{0,3}})"
 _ORNAMENT = r"(?:[-–—•*>] +|\d+\. +)?[*_\[]*"
@@ -27,6 +29,7 @@ _PRONOUN = re.compile(r"(?:It|Its|He|His|She|Her|They|Their|There|This|These)\b"
 _SENTENCE_END = re.compile(r"[.!?:;。\])>*\"”]$")
 _SENTENCE = re.compile(r"(?:^|[.!?] +)[-*_\[ ]*(\{\{\w+\}\}|<\w+>|\w+)", re.MULTILINE)
 _ORDER = re.compile(r"(?i:\b(?:must|should|shall|do not|don't)\b)|\b(?:NEVER|ALWAYS)\b")
+_ENGLISH = re.compile(r"\b(?:the|and|of|is|with|to)\b")
 _ARTICLE = re.compile(r"(?i)(?:an?|the) ")
 _NO_NAMES = frozenset(
     words_of(
@@ -48,8 +51,10 @@ class NamedThing(NamedTuple):
 
 
 class NamedThings:
-    def __init__(self, cast: Cast, description: str, texts: Sequence[str]) -> None:
-        """`texts` are all of the card's. They show which words it uses as names."""
+    def __init__(self, cast: Cast, definition: Sequence[str], texts: Sequence[str]) -> None:
+        """`definition` has the description first. All the card's `texts` show what is a name."""
+        description = "".join(definition[:1])
+        self._definition = "\n".join(definition)
         self._all = "\n".join(texts)
         self._own = cast.words
         if self._own.isdisjoint(set(words_of(description)) - {"user"}):
@@ -65,7 +70,9 @@ class NamedThings:
                 continue
             end = _end_of_paragraph(lines, at, name)
             thing = NamedThing(name, lines[at].start, lines[end - 1].end)
-            if self._stands_alone(text[thing.start : thing.end], lines[end : end + 1]):
+            paragraph = text[thing.start : thing.end]
+            elsewhere = _mentions(name, self._definition) - _mentions(name, paragraph)
+            if elsewhere <= _MOST_MENTIONS and self._stands_alone(paragraph, lines[end : end + 1]):
                 yield thing
             at = end
 
@@ -93,8 +100,9 @@ class NamedThings:
         return bool(subject["article"]) or " " in name or _is_rare(name) or self._is_used(name)
 
     def _is_used(self, name: str) -> bool:
-        """Tells whether the card writes it with its capitals in the middle of a sentence."""
-        return bool(re.search(rf"\b[a-z]+,? {re.escape(name)}\b(?![:*])", self._all))
+        """Tells whether, in the middle of a sentence, the card mostly gives it its capitals."""
+        capitals = re.findall(rf"\b[a-z]+,? {re.escape(name)}\b(?![:*])", self._all)
+        return len(capitals) > _mentions(name.lower(), self._all)
 
     def _may_be_key(self, name: str) -> bool:
         words = words_of(name)
@@ -103,6 +111,8 @@ class NamedThings:
 
     def _stands_alone(self, paragraph: str, following: Sequence[Line]) -> bool:
         """Tells whether it only describes its thing, and the next line doesn't lean on it."""
+        if not _ENGLISH.search(paragraph):
+            return False
         subjects = _SENTENCE.findall(paragraph)
         if not (self._own | {"you", "bot"}).isdisjoint(words_of(" ".join(subjects))):
             return False
@@ -133,6 +143,10 @@ def _goes_on(line: Line, above: Line, first: Line, name: str) -> bool:
     is_its_item = _ITEM.match(line.text) and not _ITEM.match(first.text)
     is_about_it = _PRONOUN.match(line.text) or line.text.removeprefix("The ").startswith(name)
     return bool(line.is_indented or is_wrapped or is_its_item or is_about_it)
+
+
+def _mentions(name: str, text: str) -> int:
+    return len(re.findall(rf"\b{re.escape(name)}\b", text))
 
 
 def _is_rare(name: str) -> bool:
