@@ -1,11 +1,12 @@
 """A verified change to offer an author in an editor."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from promptsize.base.text.edits import Edit
 from promptsize.base.text.source import Source
+from promptsize.fixes.draft import Draft
 from promptsize.fixes.verifier import Revision
 from promptsize.model.findings import RuleName
 
@@ -20,6 +21,13 @@ class QuickFix(NamedTuple):
     lossy: bool
     """Text is lost, so the author should see a preview."""
     preferred: bool
+
+
+def lore_saving(before: Draft, after: Draft) -> Iterator[str]:
+    """Says how much less lore is always on, if any less is. A card's total doesn't show that."""
+    old, new = (each.prompts[0].lore_budget for each in (before, after))
+    if old and new and new.tokens < old.tokens:
+        yield f"−{after.precision.counted(old.tokens - new.tokens, 'token')} of always-on lore"
 
 
 def offer(

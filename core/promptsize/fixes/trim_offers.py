@@ -8,7 +8,7 @@ from promptsize.fixes.goal import Goal
 from promptsize.fixes.loss_wording import headline
 from promptsize.fixes.losses import losses_in
 from promptsize.fixes.moving.search import moves_of, moves_to_fit
-from promptsize.fixes.offer import QuickFix, offer
+from promptsize.fixes.offer import QuickFix, lore_saving, offer
 from promptsize.fixes.progress import Progress
 from promptsize.fixes.proposal import Proposal
 from promptsize.fixes.strategies import Permission, strategy_for, texts_to_offer, tidied
@@ -86,17 +86,19 @@ class TrimOffers:
         return self._offer(self._with_losses(title, result), result, lossy=lossy)
 
     def _offer(self, title: str, result: Draft, *, lossy: bool) -> QuickFix:
+        rule = self.progress.answered(result) or ("over-budget" if self.is_over else None)
         facts = []
         if (saving := self.draft.tokens - result.tokens) > 0:
             # What a count leaves out is the same before and after.
             precision = result.precision._replace(floor=False)
             facts.append(f"−{precision.counted(saving, 'token')}")
+        elif rule == "world-info-over-budget":
+            facts += lore_saving(self.draft, result)
         if self._fits(result):
             facts.append("fits")
         if lossy and any(result.revision.freed()):
             facts.append("leaves never-trim text unprotected")
         title = f"{title} ({', '.join(facts)})" if facts else title
-        rule = self.progress.answered(result) or ("over-budget" if self.is_over else None)
         return offer(title, result.revision, rule, lossy=lossy)
 
     def _with_losses(self, title: str, result: Draft) -> str:

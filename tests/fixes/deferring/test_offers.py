@@ -239,3 +239,10 @@ def test_a_trim_that_gets_back_to_a_baselines_ceiling_is_offered(workspace):
     workspace.run("baseline")
     fix, *_ = offered(workspace, {CARD: v2(description=words(500), mes_example=words(20))})
     assert (titles([fix]), fix.rule) == (["Remove example 1"], "grew")
+
+
+def test_removing_one_of_a_cards_entries_says_what_lore_it_saves(workspace):
+    lore = {"keys": [], "content": words(200), "enabled": True, "constant": True}
+    card = v2(character_book={"entries": [lore, lore]})
+    *_, fix = offered(workspace, {CARD: card} | budget(WINDOW))
+    assert (fix.title, fix.lossy) == ('Remove "entry 1" (−201 tokens of always-on lore)', True)

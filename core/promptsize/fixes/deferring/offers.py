@@ -7,7 +7,7 @@ from promptsize.base.lazy import cached_property
 from promptsize.fixes.deferring.deferrer import Deferred, Deferrer
 from promptsize.fixes.deferring.freeing import as_if_freed, fields_to_free, protected_fields
 from promptsize.fixes.draft import Draft
-from promptsize.fixes.offer import QuickFix, offer
+from promptsize.fixes.offer import QuickFix, lore_saving, offer
 from promptsize.fixes.settings import freeing, with_settings
 from promptsize.fixes.trim_offers import TrimOffers
 from promptsize.fixes.verifier import Revision
@@ -107,13 +107,10 @@ class DeferralOffers:
 
     def _facts(self, made: Deferred) -> Iterator[str]:
         draft, result = self._draft, made.draft
-        counted = result.precision.counted
         permanent = draft.permanent_tokens - result.permanent_tokens
         if permanent and any(each.cuts for each in made.chosen):
-            yield f"−{counted(permanent, 'permanent token')}"
-        old, new = (each.prompts[0].lore_budget for each in (draft, result))
-        if old and new and new.tokens < old.tokens:
-            yield f"−{counted(old.tokens - new.tokens, 'token')} of always-on lore"
+            yield f"−{result.precision.counted(permanent, 'permanent token')}"
+        yield from lore_saving(draft, result)
         if self._progress.is_done(result):
             yield "fits"
 
