@@ -15,6 +15,7 @@ from promptsize.fixes.drops import Drops
 from promptsize.fixes.fixed_files import FixedFile, FixedFiles
 from promptsize.fixes.goal import Goal
 from promptsize.fixes.mistakes import ProtectionMistakes
+from promptsize.fixes.moving.for_hosts import moved_for_hosts
 from promptsize.fixes.refusals import Refusal
 from promptsize.fixes.rewriting.rewriters import Rewriter
 from promptsize.fixes.saving import save
@@ -82,6 +83,8 @@ class Fixer:
             for key in self._selected.bundles:
                 if "over-budget" not in project.budgets.load(key.budget_file).silenced:
                     self._fix_bundle(project.bundle(key))
+        if self._permission.move:
+            self._move_for_hosts()
         if self._rewriter:
             self.refusals = list(map(_without_rewriting, self.refusals))
         return list(obstacles)
@@ -131,6 +134,15 @@ class Fixer:
         attempt = FixedFile(moved.draft, rewritten.draft, rewritten.trims).files
         self.refusals += first._replace(attempt=[*attempt.values()]), *others
         return False
+
+    def _move_for_hosts(self) -> None:
+        # A file draws on a shared limit before those in the folders below it.
+        for path in sorted(self._editable, key=lambda path: (len(path.parts), path)):
+            outcome = moved_for_hosts(self.done, path, self._editable.__contains__)
+            if isinstance(outcome, Refusal):
+                self.refusals.append(outcome)
+            else:
+                self.done = outcome
 
     def _fix_bundle(self, bundle: Bundle) -> None:
         # A host may load a file by a link, which is not the name that it was selected under.

@@ -7,6 +7,7 @@ from promptsize.fixes.draft import Draft
 from promptsize.fixes.goal import Goal
 from promptsize.fixes.loss_wording import headline
 from promptsize.fixes.losses import losses_in
+from promptsize.fixes.moving.host_goal import HostGoal
 from promptsize.fixes.moving.search import moves_of, moves_to_fit
 from promptsize.fixes.offer import QuickFix, lore_saving, offer
 from promptsize.fixes.progress import Progress
@@ -52,7 +53,8 @@ class TrimOffers:
         return self.describe(f"Trim {self.aim}", fit.draft, lossy=lossy)._replace(preferred=True)
 
     def moved_to_fit(self) -> QuickFix | None:
-        fit = self.is_over and moves_to_fit(self.draft, self.goal)
+        goal = self.goal if self.is_over else HostGoal(self.draft.path)
+        fit = not goal.is_met(self.draft) and moves_to_fit(self.draft, goal)
         return self.describe(f"Move sections {self.aim}", fit.draft, lossy=False) if fit else None
 
     def rewritten(self, result: Draft) -> QuickFix:

@@ -9,7 +9,7 @@ from promptsize import formats
 from promptsize.base.progress import checkpoint
 from promptsize.base.text.edits import Edit, OffsetMap, apply_edits, merged
 from promptsize.base.text.ranges import Ranges
-from promptsize.base.text.saving import line_ending
+from promptsize.base.text.saving import edit_as_saved, line_ending
 from promptsize.base.text.source import Location, Source
 from promptsize.fixes.claims import Claims
 from promptsize.fixes.composition import composed
@@ -99,6 +99,12 @@ class Revision:
     def line_ending(self, path: Path) -> str:
         """Returns the one that a file was saved with. Its edited copies have none but LF."""
         return line_ending(self._first.project.files.read(path))
+
+    def as_saved(self, file: EditedFile) -> bytes:
+        """Returns the bytes that an edited text file will have on disk."""
+        if file.is_new:
+            return file.text.encode()
+        return edit_as_saved(self._first.project.files.read(file.original.path), file.edits)
 
     def is_from_scan(self, path: Path) -> bool:
         return self._in_scope.get(path, Certainty.NAMED).is_from_scan

@@ -143,3 +143,22 @@ def test_the_author_is_told_when_critical_text_had_to_move(workspace):
 
 def test_only_an_agent_can_follow_a_link(workspace):
     assert moved(workspace, {"system.md": f"# A\na\n# B\n{LONG}\n"}, 60) is None
+
+
+def test_a_large_block_moves_alone_where_its_section_would_be_far_too_much(workspace):
+    text = f"## Specs\n{words(200)}\n\n```\n{words(800)}\n```"
+    assert names(moved(workspace, document(text), 500)) == ["specs-code-block"]
+
+
+def test_a_long_list_is_cut_short_where_all_of_it_would_be_far_too_much(workspace):
+    steps = [f"{number}. {words(100)}" for number in range(1, 8)]
+    [text] = moved(workspace, document("## Steps", "\n".join(steps)), 600).values()
+    assert text.splitlines() == ["## Steps", "", *steps[5:]]
+    pointer = "Read [Steps (continued)](docs/agents/steps-rest.md) for the rest of this list."
+    assert workspace.read("AGENTS.md").endswith(f"{steps[4]}\n\n{pointer}\n")
+
+
+def test_a_list_stays_whole_where_that_wastes_little(workspace):
+    steps = "\n".join(f"- {words(50)}" for _ in range(4))
+    files = document(f"## Steps of A\n{steps}", f"## Safety\n{words(900)}")
+    assert names(moved(workspace, files, 1090)) == ["steps-of-a"]

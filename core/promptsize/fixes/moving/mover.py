@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from promptsize.checks.checking import judge
 from promptsize.fixes.draft import Draft
 from promptsize.fixes.moving.destinations import Destination, Destinations, file_names
 from promptsize.fixes.moving.folders import folder_of
-from promptsize.fixes.moving.pieces import Piece, pieces_in
+from promptsize.fixes.moving.pieces import Piece, list_ends, pieces_in
 from promptsize.fixes.moving.pointer import pointer
 from promptsize.fixes.moving.ranking import Rank, rank
 from promptsize.fixes.moving.relinking import Links, Relinking, link_to
@@ -47,7 +47,14 @@ class Mover:
         file = draft.prompts[0].parsed.host_file
         prose = (text for text in texts if text.outline.sections)
         self._texts = [_TextMover(draft, text, file.kind) for text in prose] if file else []
-        self.candidates = [each for text in self._texts for each in text.candidates()]
+        self.candidates = [each for text in self._texts for each in text.candidates(text.pieces)]
+
+    def inside(self, whole: Candidate) -> list[Candidate]:
+        """Lists what could move in a candidate's place, even the ends of its lists."""
+        held = [each for each in self.candidates if whole.piece.holds(each.piece)]
+        ends = [end for each in held for end in list_ends(each.piece)]
+        held += (each for text in self._texts for each in text.candidates(ends))
+        return [each for each in dict.fromkeys(held) if each != whole]
 
     def proposals(self, chosen: Collection[Candidate]) -> list[Proposal]:
         """Returns moves that must be made together, since they may link to each other."""
@@ -66,14 +73,19 @@ class _TextMover:
         self._is_prompt = draft.project.selection.takes
         self._accepted: dict[tuple[Piece, Path], bool] = {}
 
-    def candidates(self) -> Iterator[Candidate]:
+    @property
+    def pieces(self) -> Iterator[Piece]:
+        if self._destinations.folder:
+            yield from pieces_in(self._text, self._around.imports)
+
+    def candidates(self, pieces: Iterable[Piece]) -> Iterator[Candidate]:
         """Yields the pieces that are worth a file: at least twice as long as their pointers."""
         if not (linked := self._destinations.folder):
             return
         files, count = self._draft.project.files, self._draft.prompts[0].parsed.tokenizer.count
         # Only where a new file would be a prompt can a piece be too much for it.
         has_limits = self._is_prompt(linked / "notes.md")
-        for piece in pieces_in(self._text, self._around.imports):
+        for piece in (each for each in pieces if each.text is self._text):
             folder = folder_of(piece, files, self._around.base)
             found = Candidate(piece, folder, rank(piece, is_for_one_folder=bool(folder)), 0)
             cost = count(self._pointer(found, linked / f"{next(file_names(piece))}.md"))

@@ -17,6 +17,9 @@ _LEAD_IN = re.compile(r"\*\*([^*]{2,40})\*\*:?|(\w+(?: \w+){0,2}):")
 _BLOCK_NAMES = {"CodeBlock": "code block", "Table": "table", "List": "list"}
 _LEAST_SHARE = 0.15
 """Of its section. To move many smaller blocks would leave the section in shreds."""
+_MOST_LIST_ENDS = 8
+REST = "rest"
+"""The `part` that is the last items of a list."""
 
 
 class Piece(NamedTuple):
@@ -39,7 +42,7 @@ class Piece(NamedTuple):
         """The few words that lead in to a part, as "Routers:" does to a table."""
         above = self.text.text[self.section.body : self.start].rstrip().rpartition("\n")[2]
         found = _LEAD_IN.fullmatch(above)
-        return found[1] or found[2] if found else ""
+        return found[1] or found[2] if found and self.part != REST else ""
 
     @property
     def title(self) -> str:
@@ -78,6 +81,19 @@ def pieces_in(text: Trimmable, pinned: Ranges) -> Iterator[Piece]:
                     seen.add(span)
                     yield piece
             waiting += ((*lineage, each) for each in reversed(section.sections))
+
+
+def list_ends(piece: Piece) -> Iterator[Piece]:
+    """Yields some ways to cut a list in the piece's own text short. The longest ends come first."""
+    text, inner = piece.text, piece.subsections
+    own_end = inner[0].start if inner else piece.end
+    for block in text.blocks_between(piece.start, own_end):
+        later = text.items[block][1:]
+        for item in later[:: 1 + len(later) // _MOST_LIST_ENDS]:
+            start, end = line_start(text.text, item.start), min(block.end, own_end)
+            rest = _trimmed(piece._replace(start=start, end=end, part=REST))
+            if text.stands_alone(rest.start, rest.end):
+                yield rest
 
 
 def _of_section(text: Trimmable, lineage: tuple[Section, ...]) -> Iterator[Piece]:

@@ -3,7 +3,7 @@
 import re
 from itertools import accumulate, pairwise
 
-from promptsize.fixes.moving.pieces import Piece
+from promptsize.fixes.moving.pieces import REST, Piece
 from promptsize.model import wording
 from promptsize.model.measuring.never_trim import title_key
 from promptsize.syntax.markdown.links import plain_title
@@ -45,7 +45,9 @@ def pointer(piece: Piece, target: str, folder: str | None, *, is_essential: bool
     occasion = f"before you work in `{folder}/`" if folder else task_of(title)
     if not occasion:
         occasion = "before you start" if is_essential else "when your task involves this topic"
-    if piece.part and not piece.label:
+    if piece.part == REST:
+        title, occasion = f"{title} (continued)", "for the rest of this list"
+    elif piece.part and not piece.label:
         title += f" ({piece.part})"
     covers = f" It covers: {topics}." if (topics := _topics(piece)) else ""
     return f"Read [{title}]({target}) {occasion}.{covers}"

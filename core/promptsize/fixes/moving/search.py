@@ -1,20 +1,26 @@
 """The moves that make a prompt fit. Each verdict is a recount of the edited copy."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from promptsize.fixes.draft import Draft
 from promptsize.fixes.goal import Goal
 from promptsize.fixes.moving.choosing import choose, saving
+from promptsize.fixes.moving.host_goal import HostGoal
 from promptsize.fixes.moving.mover import Candidate, Mover
 from promptsize.fixes.moving.pieces import Piece
 from promptsize.fixes.proposal import Proposal
 from promptsize.fixes.search import Trimmed, fewest
 from promptsize.model.measuring.parts import Measured, MeasuredSection
 
+_MOST_SPARE = 0.25
+"""Of the limit. Sections move whole unless that would leave more of it unused."""
+_LEAST_KEPT = 100
+"""The tokens that must stay for it to be worth taking a piece apart."""
 
-def moves_to_fit(draft: Draft, goal: Goal) -> Trimmed | None:
+
+def moves_to_fit(draft: Draft, goal: Goal | HostGoal) -> Trimmed | None:
     """Returns None if moving can't meet the goal, or the prompt is no agent's file."""
     mover = Mover(draft, goal.texts(draft))
 
@@ -34,7 +40,30 @@ def moves_to_fit(draft: Draft, goal: Goal) -> Trimmed | None:
     need = bisect_left(range(most), True, key=lambda n: suffices(choose(mover.candidates, n)))
     chosen = choose(mover.candidates, need) if need < most else everything
     chosen.sort(key=lambda each: each.rank)
-    return moved(frozenset(fewest(chosen, suffices, len(draft.source.text))))
+    chosen = fewest(chosen, suffices, len(draft.source.text))
+    spare = _MOST_SPARE * (draft.tokens - need)
+    for whole in sorted(chosen, key=lambda each: -each.saving):
+        if saving(chosen) - need > spare:
+            chosen = _narrowed(chosen, whole, mover.inside(whole), suffices)
+    return moved(frozenset(chosen))
+
+
+def _narrowed(
+    chosen: list[Candidate],
+    whole: Candidate,
+    parts: Sequence[Candidate],
+    suffices: Callable[[Sequence[Candidate]], bool],
+) -> list[Candidate]:
+    """Moves some parts of a piece in its place, whatever their rank: they were to go with it."""
+    others = [each for each in chosen if each is not whole]
+
+    def instead(need: int) -> list[Candidate]:
+        return [*others, *choose(parts, need)]
+
+    need = bisect_left(range(whole.saving), True, key=lambda n: suffices(instead(n)))
+    narrower = instead(need)
+    is_worth_it = saving(chosen) - saving(narrower) >= _LEAST_KEPT
+    return narrower if is_worth_it and suffices(narrower) else chosen
 
 
 def trimmed_and_moved(draft: Draft, trims: Sequence[Proposal], goal: Goal) -> Trimmed | None:
@@ -57,9 +86,14 @@ def trimmed_and_moved(draft: Draft, trims: Sequence[Proposal], goal: Goal) -> Tr
 
 def all_moved(draft: Draft, goal: Goal) -> Draft:
     """Moves all that can move of what breaks the goal."""
+    return every_move(draft, goal).draft
+
+
+def every_move(draft: Draft, goal: Goal | HostGoal) -> Trimmed:
     mover = Mover(draft, goal.texts(draft))
     moves = mover.proposals(_everything(mover))
-    return (draft.after(moves) if moves else None) or draft
+    result = draft.after(moves) if moves else None
+    return Trimmed(moves, result) if result else Trimmed([], draft)
 
 
 def moves_of(draft: Draft, around: Sequence[Measured]) -> list[Proposal]:
