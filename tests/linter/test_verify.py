@@ -125,7 +125,7 @@ def test_what_fix_moves_is_kept(workspace):
     )
     workspace.write({"AGENTS.md": f"{AGENTS}\n## Releasing\n\n{notes}"}).commit()
     assert workspace.run("fix", "--move", "--max-input-tokens=200", "AGENTS.md").status == 0
-    assert "Step 1" not in workspace.read("AGENTS.md")
+    assert "Step 29" not in workspace.read("AGENTS.md")
     assert losses(workspace, "AGENTS.md") == []
 
 
