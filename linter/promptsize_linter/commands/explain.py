@@ -1,6 +1,6 @@
 """Shows where a prompt's tokens go, what they cost, and which setting came from where.
 
-For a folder it lists the prompts, and what each agent host loads on starting there.
+For a folder it shows what each agent host loads on starting there, and lists the prompts.
 """
 
 from argparse import ArgumentParser, Namespace
@@ -42,15 +42,21 @@ def _print_one(project: Project, report: Report, path: Path, form: str | None) -
     if form == "html":
         from promptsize_linter.reports.as_html import page
 
-        print(page(project, report, path))
+        print(page(project, report, path, _loads(project, path)))
     elif form == "json":
-        loads = {"startup": startup.startup_json(_loads(project, path))}
+        loads = {"startup": startup.startup_json(project, _loads(project, path))}
         as_json.print_json(explanation.report_json(project, report) | loads)
     else:
         print("\n\n".join(_paragraphs(project, report, path)) or _NOTHING)
 
 
 def _paragraphs(project: Project, report: Report, path: Path) -> Iterator[str]:
+    loads = _loads(project, path)
+    yield from startup.paragraphs(project, loads)
+    # The files of a bundle that is just what its host loads here needn't be listed twice.
+    totals = {(each.host, each.tokens) for each in loads}
+    same = [each for each in report.bundles if (each.host, each.tokens) in totals]
+    yield from map(explanation.bundle_heading, same)
     if project.files.is_folder(path) and len(report.prompts) > 1:
         yield "\n".join(
             as_text.count_table([each for each in report.summaries if not each.is_bundle])
@@ -58,8 +64,7 @@ def _paragraphs(project: Project, report: Report, path: Path) -> Iterator[str]:
     else:
         for prompt in report.prompts:
             yield from explanation.prompt_paragraphs(project, prompt)
-    yield from map(explanation.bundle_paragraph, report.bundles)
-    yield from startup.paragraphs(_loads(project, path))
+    yield from (explanation.bundle_paragraph(each) for each in report.bundles if each not in same)
     if report.findings:
         yield "\n".join(map(as_text.finding_line, report.findings))
 

@@ -19,7 +19,8 @@ from promptsize.api import (
     wording,
 )
 from promptsize.api.costs import cost_notes
-from promptsize_linter.reports import as_text
+from promptsize.api.startup import Startup
+from promptsize_linter.reports import as_text, startup
 from promptsize_linter.reports.treemap import Box, tiles
 from promptsize_linter.terminal import printable, shown_path
 
@@ -39,7 +40,7 @@ class _Tile(NamedTuple):
     precision: Precision = wording.EXACT
 
 
-def page(project: Project, report: Report, path: Path) -> str:
+def page(project: Project, report: Report, path: Path, startups: Sequence[Startup]) -> str:
     subjects: list[MeasuredPrompt | Bundle] = [*report.prompts, *report.bundles]
     subjects.sort(key=lambda each: (-_share(each), -each.tokens))
     largest = max((each.tokens for each in subjects if not each.limit), default=0)
@@ -61,9 +62,14 @@ def page(project: Project, report: Report, path: Path) -> str:
 <h1>{title}</h1>
 <p class="quiet">{wording.counted(len(report.prompts), "prompt")} · {total} ·
 <span class="key protected"></span> never-trim text · <span class="key limit"></span> budget</p>
-{"".join(entries)}
+{_startups(startups)}{"".join(entries)}
 {_findings(report.findings)}
 </html>"""
+
+
+def _startups(startups: Sequence[Startup]) -> str:
+    totals = "<br>".join(_text(startup.total(each)) for each in startups)
+    return totals and f'<p>{totals}</p><p class="quiet">{_text(startup.LEFT_OUT)}</p>\n'
 
 
 def _entry(

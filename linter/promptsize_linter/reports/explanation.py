@@ -21,13 +21,17 @@ def prompt_paragraphs(project: Project, prompt: MeasuredPrompt) -> Iterator[str]
     yield "\n".join(_settings_lines(_settings(project, prompt)))
 
 
+def bundle_heading(bundle: Bundle) -> str:
+    return "\n".join([paint(as_text.label(bundle), "bold"), _headline(bundle)])
+
+
 def bundle_paragraph(bundle: Bundle) -> str:
     members = [
         f"  {each.prompt.precision.figure(each.tokens):>7}  {as_text.label(each.prompt)}"
         + (paint("  description only", "dim") if each.is_description else "")
         for each in bundle.portions
     ]
-    return "\n".join([paint(as_text.label(bundle), "bold"), _headline(bundle), *members])
+    return "\n".join([bundle_heading(bundle), *members])
 
 
 def report_json(project: Project, report: Report) -> Json:

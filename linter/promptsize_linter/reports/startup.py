@@ -3,24 +3,33 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from promptsize.api import figure
-from promptsize.api.startup import Loaded, Startup
+from promptsize.api import Project, counted, figure
+from promptsize.api.startup import Linked, Loaded, Startup, on_demand
 from promptsize_linter.terminal import paint, printable, shown_path
 
-
-def paragraphs(startups: Sequence[Startup]) -> Iterator[str]:
-    for startup in startups:
-        total = startup.precision.counted(startup.tokens, "token")
-        heading = paint(f"{startup.title} loads {total} at start-up", "bold")
-        lines = [" · ".join([heading, *map(printable, startup.tokenizers)])]
-        cells = len(figure(startup.tokens))
-        lines += (f"  {each.tokens:>{cells},}  {_name(each)}" for each in startup.loaded)
-        if startup.unknowns:
-            lines.append(printable(f"Not counted: {', '.join(startup.unknowns)}."))
-        yield "\n".join(lines)
+LEFT_OUT = "A host's own system prompt and tools are left out, as is anything outside the project."
+_MOST_LINKED = 10
 
 
-def startup_json(startups: Sequence[Startup]) -> list[dict[str, Any]]:
+def paragraphs(project: Project, startups: Sequence[Startup]) -> Iterator[str]:
+    """Yields all the totals, and then what is in each."""
+    lines = [
+        " · ".join([paint(total(each), "bold"), *map(printable, each.tokenizers)])
+        for each in startups
+    ]
+    if len(startups) == 1:
+        lines += _files(project, *startups)
+    if startups:
+        yield "\n".join([*lines, paint(LEFT_OUT, "dim")])
+    for startup in startups if len(startups) > 1 else ():
+        yield "\n".join([paint(startup.title, "bold"), *_files(project, startup)])
+
+
+def total(startup: Startup) -> str:
+    return f"{startup.title} loads {startup.precision.counted(startup.tokens, 'token')} at start-up"
+
+
+def startup_json(project: Project, startups: Sequence[Startup]) -> list[dict[str, Any]]:
     return [
         {
             "host": startup.host,
@@ -30,9 +39,37 @@ def startup_json(startups: Sequence[Startup]) -> list[dict[str, Any]]:
             "tokens": startup.tokens,
             "unknowns": startup.unknowns,
             "files": list(map(_loaded_json, startup.loaded)),
+            "on_demand": list(map(_linked_json, on_demand(project, startup))),
         }
         for startup in startups
     ]
+
+
+def _files(project: Project, startup: Startup) -> Iterator[str]:
+    linked = sorted(on_demand(project, startup), key=lambda each: -each.tokens)
+    cells = len(figure(max([startup.tokens, *(each.tokens for each in linked)])))
+    yield from (f"  {each.tokens:>{cells},}  {_name(each)}" for each in startup.loaded)
+    if startup.unknowns:
+        yield printable(f"Not counted: {', '.join(startup.unknowns)}.")
+    yield from _linked_lines(linked, cells)
+
+
+def _linked_lines(linked: Sequence[Linked], cells: int) -> Iterator[str]:
+    if linked:
+        yield "On demand, outside the total:"
+    for path, tokens, linked_from in linked[:_MOST_LINKED]:
+        origin = paint(f"from {printable(shown_path(linked_from))}", "dim")
+        yield f"  {tokens:>{cells},}  {printable(shown_path(path))}  {origin}"
+    if rest := linked[_MOST_LINKED:]:
+        yield f"  {'':{cells}}  and {counted(len(rest), 'smaller file')}"
+
+
+def _linked_json(linked: Linked) -> dict[str, Any]:
+    return {
+        "path": shown_path(linked.path),
+        "tokens": linked.tokens,
+        "linked_from": shown_path(linked.linked_from),
+    }
 
 
 def _loaded_json(loaded: Loaded) -> dict[str, Any]:
