@@ -16,6 +16,7 @@ class Client:
         self.wants_status = bool(options.get("status"))
         self.wants_semantic_tokens = bool(options.get("semanticTokens", True))
         self.lens_command = str(options.get("lensCommand") or "")
+        self.prose_command = str(options.get("proseCommand") or "")
         self.preview_command = str(options.get("previewCommand") or "")
         self.shorten_command = str(options.get("shortenCommand") or "")
         self.has_model = bool(options.get("askModel"))

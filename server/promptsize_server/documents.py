@@ -10,7 +10,8 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from promptsize.api import BOM, Source, cached_property
+from promptsize.api import BOM, Range, Source, cached_property
+from promptsize.api.editor import ProseView
 from promptsize_server.positions import Encoding, Positions
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -33,12 +34,12 @@ class Document:
         self.is_its_file = is_its_file
         """If not, as for an untitled document, `path` is only a name that we gave it."""
         self.version = version
-        self._lines = lines
-        self._encoding = encoding
+        self.lines = lines
+        self.encoding = encoding
 
     @cached_property
     def text(self) -> str:
-        return "".join(self._lines)
+        return "".join(self.lines)
 
     @cached_property
     def data(self) -> bytes:
@@ -47,12 +48,25 @@ class Document:
     @cached_property
     def positions(self) -> Positions:
         source = Source(self.path, self.text)
-        return Positions(source, self._encoding, bom=self.text.startswith(BOM))
+        return Positions(source, self.encoding, bom=self.text.startswith(BOM))
+
+    @property
+    def prose(self) -> ProseView | None:
+        """The card that it shows, if it is not its file's own text."""
+        return None
+
+    def file_offset(self, position: types.Position) -> int:
+        """Finds a position in the text that the core reads as the document's file."""
+        return self.prose.in_json(self.offset(position)) if self.prose else self.offset(position)
+
+    def shown(self, start: int, end: int) -> Range:
+        """Finds a stretch of that text in the document."""
+        return self.prose.in_view(start, end) if self.prose else (start, end)
 
     def offset(self, position: types.Position) -> int:
-        """Finds a position in the core's copy, which has no BOM, and LF for CRLF."""
-        line, column = self._find(self._lines, position)
-        index = sum(map(len, self._lines[:line])) + column
+        """Finds a position in the text without its BOM, and with LF for CRLF."""
+        line, column = self._find(self.lines, position)
+        index = sum(map(len, self.lines[:line])) + column
         dropped = self.text.count("\r\n", 0, index) if "\r" in self.text else 0
         if self.text.startswith(BOM, 0, index):
             dropped += 1
@@ -61,13 +75,13 @@ class Document:
     def changed(
         self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]
     ) -> "Document":
-        lines = self._lines.copy()
+        lines = self.lines.copy()
         for change in changes:
             if isinstance(change, types.TextDocumentContentChangePartial):
                 self._replace(lines, change.range, change.text)
             else:
                 lines = split_lines(change.text)
-        return Document(self.uri, self.path, self.is_its_file, version, lines, self._encoding)
+        return Document(self.uri, self.path, self.is_its_file, version, lines, self.encoding)
 
     def _replace(self, lines: list[str], where: types.Range, text: str) -> None:
         (first, start), (last, end) = (self._find(lines, at) for at in (where.start, where.end))
@@ -81,7 +95,7 @@ class Document:
         if position.line >= len(lines):
             return len(lines) - 1, len(lines[-1])
         line = lines[position.line].rstrip("\r\n")
-        return position.line, self._encoding.index(line, position.character)
+        return position.line, self.encoding.index(line, position.character)
 
 
 def split_lines(text: str) -> list[str]:

@@ -2,13 +2,15 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from promptsize.api import Overlay, Project
+from promptsize.api import Overlay, Project, Unreadable
 from promptsize.api.editor import FileChange, WatchedDisk
 from promptsize_server import uris
 from promptsize_server.client import Client
 from promptsize_server.documents import Document
+from promptsize_server.prose_documents import ProseDocuments
 from promptsize_server.view import View
 from promptsize_server.workspace import Snapshot
 
@@ -22,14 +24,15 @@ class OpenProject:
     def __init__(self, client: Client, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self._client = client
-        self._unsaved = snapshot.unsaved()
         self._views: dict[str, View] = {}
         self._retired: dict[str, View] = {}
         """Freeing a large analysis is a tenth of a keystroke, so it waits for `catch_up`."""
         self._disk = WatchedDisk()
+        self._prose = ProseDocuments(self._disk)
         # The innermost folder that holds a file is its root.
         roots = sorted(snapshot.folders, key=lambda folder: -len(folder.parts))
         self._contents = _Contents()
+        self._unsaved = self._standing_in()
         self._contents.documents = self._by_every_name(self._unsaved)
         self._next_listing = 0.0
         self.project = Project.open(Overlay(self._disk, self._contents), fallback_roots=roots)
@@ -38,8 +41,9 @@ class OpenProject:
         """Takes in what the editor has done and told of since the last snapshot."""
         if snapshot is self.snapshot and not on_disk:
             return
-        self.snapshot, self._unsaved = snapshot, snapshot.unsaved()
+        self.snapshot = snapshot
         if on_disk:
+            self._prose.forget()
             self._forget(on_disk)
         if self._lay_over():
             self.catch_up()
@@ -52,20 +56,38 @@ class OpenProject:
             changes += self._disk.arrivals()
             self._next_listing = start + (time.monotonic() - start) / _SHARE_FOR_LISTING
         if changes:
+            self._prose.forget()
             self._forget(changes)
             self._lay_over()
 
     def view(self, uri: str) -> View:
         if uri not in self._views:
-            forced = uri in self.snapshot.forced or uris.is_card(uri)
-            document = self.snapshot.document(uri)
-            self._views[uri] = View(
-                document, self.project, self._unsaved, self._client, forced=forced
-            )
+            document = self._prose.over_cards(self.snapshot.document(uri))
+            self._views[uri] = self._view_of(document)
         return self._views[uri]
+
+    def unopened_view(self, uri: str) -> View:
+        """Returns a card's prose view as it would be if it were opened."""
+        self.catch_up()
+        return self._view_of(self._prose.unopened(uri, self._client.encoding))
+
+    def _view_of(self, document: Document) -> View:
+        project, unsaved, path = self.project, self._unsaved, document.path
+        # A card can be open both as JSON and as prose, and each shows its own count.
+        if document.is_its_file and unsaved.get(path) is not document:
+            unsaved = {**unsaved, path: document}
+            with suppress(Unreadable):
+                project = project.edited({path: document.data})
+        forced = document.uri in self.snapshot.forced or uris.is_card(document.uri)
+        return View(document, project, unsaved, self._client, forced=forced)
+
+    def _standing_in(self) -> dict[Path, Document]:
+        unsaved = self.snapshot.unsaved()
+        return {path: self._prose.over_cards(document) for path, document in unsaved.items()}
 
     def _lay_over(self) -> bool:
         """Puts the documents in place of their files. Returns whether any opened or closed."""
+        self._unsaved = self._standing_in()
         old, new = self._contents.documents, self._by_every_name(self._unsaved)
         self._contents.documents = new
         edited = (FileChange(p, "content") for p in old.keys() & new if old[p] is not new[p])
@@ -92,6 +114,9 @@ class _Contents(Mapping[Path, bytes]):
 
     def __getitem__(self, path: Path) -> bytes:
         return self.documents[path].data
+
+    def __contains__(self, path: object) -> bool:
+        return path in self.documents
 
     def __iter__(self) -> Iterator[Path]:
         return iter(self.documents)

@@ -18,4 +18,5 @@ def _in_document(view: View, ranges: Callable[[MeasuredText], Iterable[Range]]) 
     texts = [text for prompt in view.annotated for text in prompt.texts()]
     texts += (text for share in view.shares for text in share.texts)
     found = (text.passage.locate(*each) for text in texts for each in ranges(text))
-    return Ranges(each[1:] for each in found if view.holds(each) and each.start < each.end)
+    held = (each for each in found if view.holds(each) and each.start < each.end)
+    return Ranges(view.document.shown(start, end) for _, start, end in held)

@@ -46,6 +46,7 @@ _ABOUT_THE_WORKSPACE: dict[str, Callable[[Server, Any], Awaitable[object]]] = {
     types.WORKSPACE_EXECUTE_COMMAND: commands.execute,
     "promptsize/readCard": cards.read_card,
     "promptsize/writeCard": cards.write_card,
+    "promptsize/describeCard": cards.describe_card,
 }
 _ABOUT_A_DOCUMENT: dict[str, Answer] = {
     types.TEXT_DOCUMENT_HOVER: hover.hover,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from promptsize.api import Budgeted, Measured, MeasuredPrompt, wording
 from promptsize.api.costs import cost_notes
-from promptsize.api.editor import Share
+from promptsize.api.editor import Share, never_sent
 from promptsize_server.view import View
 
 DOT = " · "
@@ -32,7 +32,11 @@ def worth_showing(parts: Sequence[Measured]) -> Iterator[Measured]:
 
 def part_facts(part: Measured, prompt: MeasuredPrompt) -> str:
     size = prompt.precision_of(part).counted(part.tokens, "token")
-    return DOT.join([size, *wording.part_notes(part)])
+    return DOT.join([size, *part_notes(part, prompt)])
+
+
+def part_notes(part: Measured, prompt: MeasuredPrompt) -> list[str]:
+    return [*wording.part_notes(part), *filter(None, [never_sent(prompt, part)])]
 
 
 def short_name(part: Measured) -> str:

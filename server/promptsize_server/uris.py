@@ -8,6 +8,7 @@ from promptsize.api import PromptsizeError, anchored
 
 _CARD_SCHEME = "promptsize-card:"
 _CONTAINERS = (".png", ".charx")
+_PROSE = ".prose"
 
 
 def file_path(uri: str) -> Path | None:
@@ -23,9 +24,17 @@ def is_card(uri: str) -> bool:
     return uri.startswith(_CARD_SCHEME)
 
 
+def is_prose_view(uri: str) -> bool:
+    return is_card(uri) and uri.endswith(_PROSE)
+
+
+def prose_uri(path: Path) -> str:
+    return f"{_CARD_SCHEME}{file_uri(path).removeprefix('file:')}{_PROSE}"
+
+
 def card_path(uri: str) -> Path:
     path = is_card(uri) and file_path(f"file:{uri.removeprefix(_CARD_SCHEME)}")
-    if not path or path.suffix != ".json":
+    if not path or path.suffix not in (".json", _PROSE):
         raise PromptsizeError(f"{uri} is not the address of a card.")
     return path.with_suffix("")
 

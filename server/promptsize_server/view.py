@@ -17,7 +17,14 @@ from promptsize.api import (
     scope,
 )
 from promptsize.api.budget_files import BudgetFile
-from promptsize.api.editor import QuickFixes, Share, is_source, shared_findings, shares_of
+from promptsize.api.editor import (
+    QuickFixes,
+    Share,
+    has_prose_view,
+    is_source,
+    shared_findings,
+    shares_of,
+)
 from promptsize_server import uris
 from promptsize_server.client import Client
 from promptsize_server.documents import Document
@@ -87,6 +94,13 @@ class View:
         """
         return [] if self.is_source else self.prompts
 
+    @property
+    def prose_uri(self) -> str | None:
+        """Where a card that is open as JSON can be edited as prose."""
+        is_json = self.document.is_its_file and not uris.is_prose_view(self.document.uri)
+        has_one = is_json and any(map(has_prose_view, self.prompts))
+        return uris.prose_uri(self.path) if has_one else None
+
     @cached_property
     def fixes(self) -> QuickFixes:
         return QuickFixes(self.project, self.path, forced=self._forced)
@@ -101,30 +115,28 @@ class View:
         return location.source.path == self.path
 
     def offset(self, position: types.Position) -> int:
-        return self.document.offset(position)
+        return self.document.file_offset(position)
 
     def offsets(self, where: types.Range) -> tuple[int, int]:
         return self.offset(where.start), self.offset(where.end)
 
     def range(self, location: Location) -> types.Range:
         source, start, end = location
-        return (
-            _START if source.contained else self._positions(source.path, source).range(start, end)
-        )
+        return _START if source.contained else self._range(source.path, start, end, source)
 
     def range_of(self, finding: Finding) -> types.Range:
         if finding.contained or not finding.end:
             return _START
-        return self._positions(finding.path).range(finding.start, finding.end)
+        return self._range(finding.path, finding.start, finding.end)
 
-    def _positions(self, path: Path, source: Source | None = None) -> Positions:
+    def _range(self, path: Path, start: int, end: int, source: Source | None = None) -> types.Range:
         if document := self.unsaved.get(path):
-            return document.positions
+            return document.positions.range(*document.shown(start, end))
         if path not in self._positions_elsewhere:
             # A finding may be about a byte that isn't UTF-8.
             source = source or Source(path, self.project.files.read(path).decode(errors="replace"))
             self._positions_elsewhere[path] = Positions(source, self.client.encoding)
-        return self._positions_elsewhere[path]
+        return self._positions_elsewhere[path].range(start, end)
 
     def uri(self, path: Path) -> str:
         """Returns a file's URI, spelt as the client did if the file is open."""

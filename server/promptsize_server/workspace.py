@@ -27,7 +27,7 @@ class Snapshot(NamedTuple):
         return self.documents[uri]
 
     def unsaved(self) -> dict[Path, Document]:
-        """Returns the documents that stand in for a file."""
+        """Returns the documents that stand in for a file. Of two, that is the one edited last."""
         return {
             document.path: document
             for uri, document in self.documents.items()
@@ -66,7 +66,8 @@ class Workspace:
         self.now = self.now._replace(forced=self.now.forced | {self.now.document(uri).uri})
 
     def _put(self, document: Document) -> None:
-        self.now = self.now._replace(documents={**self.now.documents, document.uri: document})
+        others = {uri: each for uri, each in self.now.documents.items() if uri != document.uri}
+        self.now = self.now._replace(documents=others | {document.uri: document})
 
     def _look_if_unwatched(self, path: Path) -> None:
         # Nothing tells us what happens on that part of the disk, so this is a time to look.

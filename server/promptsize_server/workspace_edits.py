@@ -1,11 +1,12 @@
 """A fix from the core as an edit for the client to apply."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from lsprotocol import types
 
-from promptsize.api import Location, Source
-from promptsize.api.editor import QuickFix, line_ending
+from promptsize.api import Location, PromptsizeError, Source
+from promptsize.api.editor import Edit, ProseView, QuickFix, line_ending
+from promptsize_server.documents import Document
 from promptsize_server.view import View
 
 _LOSSY = "lossy"
@@ -13,9 +14,15 @@ _LOSSY = "lossy"
 Replacement = types.TextEdit | types.AnnotatedTextEdit
 
 
-def is_editable(fix: QuickFix) -> bool:
-    """Tells whether an editor can make a fix. It can't reach a card that isn't open."""
-    return not any(source.contained for source in fix.changes)
+def is_editable(view: View, fix: QuickFix) -> bool:
+    """Tells whether an editor can make a fix.
+
+    It can't reach a card that isn't open, or change what a prose view doesn't show.
+    """
+    return not any(
+        source.contained or ((prose := _prose(view, source)) and prose.shown_edits(edits) is None)
+        for source, edits in fix.changes.items()
+    )
 
 
 def workspace_edit(view: View, fix: QuickFix) -> types.WorkspaceEdit:
@@ -23,7 +30,7 @@ def workspace_edit(view: View, fix: QuickFix) -> types.WorkspaceEdit:
     supports = view.client.capability("workspace.workspace_edit")
     supports = supports or types.WorkspaceEditClientCapabilities()
     if not supports.document_changes:
-        changes = {view.uri(each.path): list(_edits(view, fix, each)) for each in fix.changes}
+        changes = {view.uri(each.path): _edits(view, fix, each) for each in fix.changes}
         return types.WorkspaceEdit(changes=changes)
     # An editor may let the user confirm one file and not another.
     is_one_file = len(fix.changes) + len(fix.new_files) == 1
@@ -49,10 +56,27 @@ def _changes(view: View, fix: QuickFix, mark: str | None) -> Iterator[types.Text
         yield types.TextDocumentEdit(changed, [_marked(e, mark) for e in _edits(view, fix, source)])
 
 
-def _edits(view: View, fix: QuickFix, source: Source) -> Iterator[types.TextEdit]:
+def text_edits(document: Document, edits: Iterable[Edit]) -> list[types.TextEdit]:
+    """Translates edits to the text that a document itself shows."""
+    line_end, place = line_ending(document.lines[0].encode()), document.positions.range
+    return [types.TextEdit(place(a, b), text.replace("\n", line_end)) for a, b, text in edits]
+
+
+def _edits(view: View, fix: QuickFix, source: Source) -> list[types.TextEdit]:
+    edits = fix.changes[source]
+    if prose := _prose(view, source):
+        if (shown := prose.shown_edits(edits)) is None:
+            raise PromptsizeError("This change can't be made in the prose view. Use the JSON.")
+        return text_edits(view.unsaved[source.path], shown)
     line_end = line_ending(view.project.files.read(source.path))
-    for start, end, text in fix.changes[source]:
-        yield types.TextEdit(view.range(Location(source, start, end)), text.replace("\n", line_end))
+    return [
+        types.TextEdit(view.range(Location(source, start, end)), text.replace("\n", line_end))
+        for start, end, text in edits
+    ]
+
+
+def _prose(view: View, source: Source) -> ProseView | None:
+    return view.unsaved[source.path].prose if source.path in view.unsaved else None
 
 
 def _marked(edit: types.TextEdit, mark: str | None) -> Replacement:

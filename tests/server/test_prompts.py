@@ -218,6 +218,7 @@ def test_status(editor, sections):
             "state": "over",
             "neverTrimTokens": 20,
             "permanentTokens": None,
+            "lore": None,
             "label": HEADLINE,
         }
     ]
@@ -262,9 +263,12 @@ def test_the_breakdown_fills_the_context(editor, workspace):
     assert breakdown["limit"] == 450
     assert breakdown["rows"][1] == {
         "name": "Examples",
+        "opening": "",
         "kind": "heading",
         "tokens": 80,
         "neverTrim": False,
+        "neverSent": False,
+        "notes": [],
         "loads": "always",
         "location": {
             "uri": editor.uri(NAME),

@@ -14,25 +14,22 @@ import {
   window,
   workspace,
 } from "vscode";
+import { isCard, onDisk } from "./cardAddresses";
 import { Cards } from "./cards";
 import { CARD_SCHEME } from "./protocol";
 import type { Server } from "./server";
 
-function isCard({ path }: Uri): boolean {
-  return /\.(png|charx)\.json$/i.test(path);
-}
-
-function onDisk(uri: Uri): Uri {
-  return uri.with({
-    scheme: "file",
-    path: isCard(uri) ? uri.path.replace(/\.json$/, "") : uri.path,
-  });
-}
-
 /** Save As stays within a document's scheme, so any other name in ours is the file of that name. */
 function plainFile(uri: Uri): Uri {
-  if (/\.json$/i.test(uri.path)) return onDisk(uri);
-  throw FileSystemError.NoPermissions("A card's text needs a name that ends in .json.");
+  if (/\.(json|txt)$/i.test(uri.path)) return onDisk(uri);
+  throw FileSystemError.NoPermissions("A card's text needs a name that ends in .json or .txt.");
+}
+
+async function writePlainFile(uri: Uri, content: Uint8Array): Promise<void> {
+  if (/\.json$/i.test(uri.path) && /^=== /m.test(new TextDecoder().decode(content))) {
+    throw FileSystemError.NoPermissions("This text is not JSON. Give it a name that ends in .txt.");
+  }
+  await workspace.fs.writeFile(plainFile(uri), content);
 }
 
 async function reopenPlainFile(tab: Tab): Promise<void> {
@@ -46,7 +43,7 @@ async function reopenPlainFile(tab: Tab): Promise<void> {
   }
 }
 
-/** Shows the card inside a PNG or CHARX as a JSON file. The server reads and writes it. */
+/** Shows a card as a file of prose or of JSON. The server reads and writes it. */
 export function cardFiles(server: Server, context: ExtensionContext): Disposable[] {
   const cards = new Cards(server, context.workspaceState);
   const changed = new EventEmitter<FileChangeEvent[]>();
@@ -83,7 +80,7 @@ export function cardFiles(server: Server, context: ExtensionContext): Disposable
 
     readFile: (uri) => (isCard(uri) ? cards.read(uri) : workspace.fs.readFile(plainFile(uri))),
     writeFile: (uri, content) =>
-      isCard(uri) ? cards.write(uri, content) : workspace.fs.writeFile(plainFile(uri), content),
+      isCard(uri) ? cards.write(uri, content) : writePlainFile(uri, content),
     readDirectory: (uri) => workspace.fs.readDirectory(onDisk(uri)),
     // A plain file's folders are made when it is written. A card's save fails with its own reason.
     createDirectory: () => {},

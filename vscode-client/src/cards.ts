@@ -1,20 +1,43 @@
-import { basename } from "node:path/posix";
 import { commands, type Memento, type TextDocument, type Uri, window, workspace } from "vscode";
 import { LSPErrorCodes, ResponseError } from "vscode-languageclient";
-import { CARD_SCHEME, type Card } from "./protocol";
+import { asJson, asProse, fileName, isCard, isProse } from "./cardAddresses";
+import type { Card } from "./protocol";
 import type { Server } from "./server";
 
-const KEEP_THE_TEXT = "To keep your text, use Save As with a name such as card.json.";
+export async function editAsProse(server: Server, file: Uri): Promise<void> {
+  await openView(server, asProse(file), asJson(file));
+}
 
-export async function openCard(server: Server, file: Uri): Promise<void> {
-  const card = file.with({ scheme: CARD_SCHEME, path: `${file.path}.json` });
-  // Read first, because a failed open would bury the server's reason in VS Code's own words.
-  await readCard(server, card);
-  const wasOpen = workspace.textDocuments.some(({ uri }) => uri.toString() === card.toString());
-  await commands.executeCommand("vscode.open", card, { preview: false });
+export async function editAsJson(server: Server, file: Uri): Promise<void> {
+  const wasOpen = !!opened(asJson(file));
+  await openView(server, asJson(file), asProse(file));
   // A field of several pages is one line of JSON.
   const wrapping = workspace.getConfiguration("editor", { languageId: "json" }).get("wordWrap");
   if (!wasOpen && wrapping === "off") await commands.executeCommand("editor.action.toggleWordWrap");
+}
+
+async function openView(server: Server, view: Uri, other: Uri): Promise<void> {
+  if (opened(other)?.isDirty && !opened(view)?.isDirty) {
+    throw new Error(`Save your changes to ${fileName(view)} first. Its other view lacks them.`);
+  }
+  // Read first, because a failed open would bury the server's reason in VS Code's own words.
+  if (isCard(view)) await readCard(server, view);
+  await commands.executeCommand("vscode.open", view, { preview: false });
+}
+
+function opened(wanted: Uri): TextDocument | undefined {
+  return workspace.textDocuments.find(({ uri }) => uri.toString() === wanted.toString());
+}
+
+export function holdsCard(server: Server, file: Uri): Promise<boolean> {
+  return readCard(server, asProse(file)).then(
+    () => true,
+    () => false,
+  );
+}
+
+function keepTheText(uri: Uri): string {
+  return `To keep your text, use Save As with a name such as card.${isProse(uri) ? "txt" : "json"}.`;
 }
 
 async function readCard(server: Server, card: Uri): Promise<Card> {
@@ -52,8 +75,8 @@ export class Cards {
   async write(uri: Uri, content: Uint8Array): Promise<void> {
     const key = uri.toString();
     const { token: expected } = await readCard(this.server, uri).catch((error) => {
-      const gone = `There is no card in ${basename(uri.path, ".json")}.`;
-      throw isRefusal(error) ? new Error(`${gone} ${error.message} ${KEEP_THE_TEXT}`) : error;
+      const gone = `There is no card in ${fileName(uri)}.`;
+      throw isRefusal(error) ? new Error(`${gone} ${error.message} ${keepTheText(uri)}`) : error;
     });
     if (expected !== this.tokens.get(key)) await confirmOverwrite(uri);
     const parameters = { uri: key, text: new TextDecoder().decode(content), expected };
@@ -72,10 +95,10 @@ function isRefusal(error: unknown): boolean {
   return error instanceof ResponseError && error.code === LSPErrorCodes.RequestFailed;
 }
 
-async function confirmOverwrite({ path }: Uri): Promise<void> {
-  const message = `The card in ${basename(path, ".json")} has changed since you opened it.`;
+async function confirmOverwrite(uri: Uri): Promise<void> {
+  const message = `The card in ${fileName(uri)} has changed since you opened it.`;
   const detail = "Overwriting replaces that card with your text. Cancelling keeps both.";
   if (!(await window.showWarningMessage(message, { modal: true, detail }, "Overwrite"))) {
-    throw new Error(`${message} ${KEEP_THE_TEXT}`);
+    throw new Error(`${message} ${keepTheText(uri)}`);
   }
 }

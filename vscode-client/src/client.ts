@@ -19,6 +19,8 @@ function shorten(diagnostic: Diagnostic): Diagnostic {
   if (!range.isSingleLine) {
     diagnostic.range = range.with({ end: range.start.with({ character: PAST_ANY_LINE_END }) });
   }
+  // The decorations fade the text past a limit, and twice would be too faint.
+  diagnostic.tags = [];
   return diagnostic;
 }
 
@@ -48,6 +50,7 @@ export class Client extends LanguageClient {
         status: true,
         semanticTokens: false,
         lensCommand: "promptsize.explain",
+        proseCommand: "promptsize.editAsProse",
         previewCommand: "promptsize.previewFix",
         shortenCommand: "promptsize.shorten",
         askModel: true,

@@ -1,7 +1,7 @@
 import { commands, type Disposable, Uri, window, workspace } from "vscode";
 import type { Position } from "vscode-languageclient";
 import { BREAKDOWN_VIEW } from "./breakdownView";
-import { openCard } from "./cards";
+import { editAsJson, editAsProse } from "./cards";
 import type { FileChange } from "./fixes";
 import { warn } from "./notifications";
 import type { Preview } from "./preview";
@@ -16,7 +16,9 @@ export function userCommands(server: Server, preview: Preview): Disposable[] {
     previewFix: (fix: Fix, known?: FileChange[]) => preview.show(fix, known),
     applyFix: () => preview.apply(),
     treatAsPrompt: () => server.execute("treatAsPrompt", activeFile()),
-    openCard: (file = activeFile()) => openCard(server, file),
+    openCard: (file = activeFile()) => editAsJson(server, file),
+    editAsProse: (file: Uri | string = activeFile()) =>
+      editAsProse(server, typeof file === "string" ? Uri.parse(file) : file),
     restart: () => server.restart(),
 
     shorten: (uri: string, cursor?: Position) => shorten(server, preview, uri, cursor),

@@ -1,6 +1,8 @@
 import {
   type Disposable,
   type ExtensionContext,
+  type InlayHint,
+  languages,
   OverviewRulerLane,
   Range,
   type TextDocument,
@@ -22,18 +24,18 @@ export function decorations(server: Server, context: ExtensionContext): Disposab
       light: { gutterIconPath: context.asAbsolutePath("media/lock-light.svg") },
       dark: { gutterIconPath: context.asAbsolutePath("media/lock-dark.svg") },
     }),
-    // The mark is inside the line because the budget ends at a token, often mid-paragraph.
+    // It takes no width, since lines would wrap without regard to it. Its label is an inlay hint.
     cut: create({
       before: {
-        contentText: "\u00a0budget ends\u00a0",
-        color: new ThemeColor("editor.background"),
+        contentText: "\u00a0",
+        width: "3px",
+        margin: "0 0 0 -3px",
         backgroundColor: cutColor,
-        margin: "0 0.3em",
       },
       overviewRulerColor: cutColor,
       overviewRulerLane: OverviewRulerLane.Full,
     }),
-    pastCut: create({ opacity: "0.65" }),
+    faded: create({ opacity: "0.7" }),
   };
 
   function draw(editor: TextEditor) {
@@ -49,15 +51,39 @@ export function decorations(server: Server, context: ExtensionContext): Disposab
     editor.setDecorations(types.protectedText, text);
     editor.setDecorations(types.lock, neverTrim.map(startOf));
     editor.setDecorations(types.cut, cuts.map(startOf));
-    editor.setDecorations(types.pastCut, cuts);
+    const unsent = [...cuts, ...(status?.neverSent ?? []).map(toRange)];
+    editor.setDecorations(
+      types.faded,
+      unsent.flatMap((range) => byLine(document, range)),
+    );
+  }
+
+  function provideInlayHints(document: TextDocument): InlayHint[] {
+    return (server.status(document)?.cuts ?? []).map((cut) => ({
+      position: toRange(cut).start,
+      label: "budget ends",
+      paddingLeft: true,
+      paddingRight: true,
+    }));
   }
 
   const drawAll = () => window.visibleTextEditors.forEach(draw);
   return [
     ...Object.values(types),
     server.onChange(drawAll),
+    languages.registerInlayHintsProvider("*", {
+      provideInlayHints,
+      onDidChangeInlayHints: server.onChange,
+    }),
     window.onDidChangeVisibleTextEditors(drawAll),
   ];
+}
+
+/** A decoration that spans lines would also fade the counts at their ends. */
+function byLine(document: TextDocument, range: Range): Range[] {
+  const { start, end } = document.validateRange(range);
+  const lines = Array.from({ length: end.line - start.line + 1 }, (_, at) => start.line + at);
+  return lines.flatMap((line) => document.lineAt(line).range.intersection(range) ?? []);
 }
 
 function fillsItsLines(document: TextDocument, range: Range): boolean {

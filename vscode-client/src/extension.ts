@@ -1,9 +1,11 @@
 import { type ExtensionContext, workspace } from "vscode";
 import { breakdownView } from "./breakdownView";
 import { cardFiles } from "./cardFiles";
+import { CardTabs } from "./cardTabs";
 import { userCommands } from "./commands";
 import { decorations } from "./decorations";
 import { Preview } from "./preview";
+import { proseView } from "./proseView";
 import { Server } from "./server";
 import { statusBar } from "./statusBar";
 
@@ -12,11 +14,13 @@ let running: Server | undefined;
 export function activate(context: ExtensionContext): void {
   const server = new Server(context);
   const preview = new Preview();
+  const cardTabs = new CardTabs(server, context.extensionUri);
   running = server;
   context.subscriptions.push(
-    ...statusBar(server),
+    ...statusBar(server, cardTabs),
     ...decorations(server, context),
-    ...breakdownView(server, context),
+    ...breakdownView(server, cardTabs, context),
+    ...proseView(server, cardTabs),
     ...userCommands(server, preview),
     preview.register(),
     ...cardFiles(server, context),
@@ -26,6 +30,8 @@ export function activate(context: ExtensionContext): void {
     }),
   );
   server.restart();
+  // This asks the server about the tabs that are open, so it must have been started.
+  context.subscriptions.push(...cardTabs.register());
 }
 
 export function deactivate(): Promise<void> | undefined {

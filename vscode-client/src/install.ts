@@ -13,18 +13,19 @@ export function ownEnvironment(context: ExtensionContext): string {
   return join(context.globalStorageUri.fsPath, "server", context.extension.packageJSON.version);
 }
 
-/** Resolves to whether the user accepted, once the server is in place. */
-export async function offerInstall(context: ExtensionContext, log: LogOutputChannel) {
+export async function wantsInstall(): Promise<boolean> {
   const offer =
     "promptsize needs its language server. Install it into the extension's own storage? " +
     "This takes Python 3.11 or later, and pip downloads the dependencies.";
-  if (!(await window.showInformationMessage(offer, "Install"))) return false;
-  const progress = { location: ProgressLocation.Notification, title: "Installing promptsize" };
-  await window.withProgress(progress, () => install(context, log));
-  return true;
+  return !!(await window.showInformationMessage(offer, "Install"));
 }
 
-async function install(context: ExtensionContext, log: LogOutputChannel): Promise<void> {
+export async function install(context: ExtensionContext, log: LogOutputChannel): Promise<void> {
+  const progress = { location: ProgressLocation.Notification, title: "Installing promptsize" };
+  await window.withProgress(progress, () => makeEnvironment(context, log));
+}
+
+async function makeEnvironment(context: ExtensionContext, log: LogOutputChannel): Promise<void> {
   const environment = ownEnvironment(context);
   const packed = context.asAbsolutePath("dist");
   const wheels = (await readdir(packed)).filter((name) => name.endsWith(".whl"));

@@ -1,7 +1,8 @@
 // What the server adds to LSP. docs/editor-protocol.md describes each field.
-import type { Location, Range, TextEdit } from "vscode-languageclient";
+import type { Diagnostic, Location, Range, TextEdit } from "vscode-languageclient";
 
 export const CARD_SCHEME = "promptsize-card";
+export const PROSE_LANGUAGE = "promptsize-prose";
 
 export interface Summary {
   name: string | null;
@@ -12,18 +13,22 @@ export interface Summary {
   tokenizer: string;
   state: "none" | "ok" | "near" | "over";
   label: string;
+  lore?: string | null;
 }
 
 export interface Status {
   uri: string;
   version: number;
   prompts: Summary[];
-  /** An older server leaves this out. */
-  partOf?: Summary[];
   unreadable: string | null;
   neverTrim: Range[];
   cuts: Range[];
   isSource: boolean;
+  /** An older server leaves out the rest. */
+  partOf?: Summary[];
+  neverSent?: Range[];
+  proseUri?: string | null;
+  mistake?: string | null;
 }
 
 export interface Fix {
@@ -52,14 +57,28 @@ export interface Count {
 }
 
 export interface Breakdown extends Summary {
+  /** An older server has only the next two. */
+  bars?: Bar[];
   bar: Segment[];
   limit: number | null;
   rows: Row[];
   notes: string[];
 }
 
+export interface CardDescription {
+  prompts: Breakdown[];
+  diagnostics: Diagnostic[];
+}
+
+export interface Bar {
+  title: string;
+  segments: Segment[];
+  limit: number | null;
+  notes: string[];
+}
+
 export interface Segment {
-  kind: "protected" | "other" | "lore" | "room" | "reply";
+  kind: "protected" | "other" | "lore" | "dropped" | "room" | "reply";
   label: string;
   tokens: number;
 }
@@ -72,4 +91,8 @@ export interface Row {
   loads: "always" | "on-demand" | "alternative";
   location: Location;
   rows: Row[];
+  /** An older server leaves out the rest. */
+  opening?: string;
+  neverSent?: boolean;
+  notes?: string[];
 }

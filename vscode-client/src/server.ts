@@ -9,7 +9,7 @@ import {
 } from "vscode";
 import { State } from "vscode-languageclient";
 import { Client } from "./client";
-import { offerInstall, ownEnvironment } from "./install";
+import { install, ownEnvironment, wantsInstall } from "./install";
 import { locateServer } from "./locate";
 import type { Status } from "./protocol";
 
@@ -26,6 +26,7 @@ export class Server {
 
   readonly onChange = this.changed.event;
   isDown = false;
+  isInstalling = false;
 
   constructor(private readonly context: ExtensionContext) {
     context.subscriptions.push(
@@ -76,13 +77,13 @@ export class Server {
   }
 
   private async start(): Promise<void> {
+    // Half an installation may already have its executable.
+    if (this.isInstalling) return;
     const command = locateServer(ownEnvironment(this.context));
     this.reset(!command);
     if (!command) {
       // Not awaited: an offer that is never answered must not hold up later restarts.
-      offerInstall(this.context, this.log)
-        .then((installed) => (installed ? this.restart() : undefined))
-        .catch((error) => this.fail(error));
+      this.offerInstall().catch((error) => this.fail(error));
       return;
     }
     this.log.info(`Starting ${command}`);
@@ -98,6 +99,16 @@ export class Server {
     this.client = client;
     await Promise.race([client.start().catch(() => {}), setTimeout(START_TIMEOUT_MS)]);
     if (!client.isRunning()) throw new Error(`${command} did not start. The log has its output.`);
+  }
+
+  private async offerInstall(): Promise<void> {
+    if (!(await wantsInstall()) || this.isInstalling) return;
+    this.isInstalling = true;
+    this.changed.fire();
+    await install(this.context, this.log).finally(() => {
+      this.isInstalling = false;
+    });
+    await this.restart();
   }
 
   private reset(isDown: boolean): void {

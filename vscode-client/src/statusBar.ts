@@ -1,4 +1,5 @@
 import { type Disposable, StatusBarAlignment, type TextEditor, ThemeColor, window } from "vscode";
+import type { CardTabs } from "./cardTabs";
 import { coalesce } from "./coalesce";
 import { counted, facts } from "./figures";
 import { plain } from "./notifications";
@@ -15,7 +16,7 @@ const LOOKS = {
 };
 const URGENCY = { none: 0, ok: 0, near: 1, over: 2 };
 
-export function statusBar(server: Server): Disposable[] {
+export function statusBar(server: Server, cardTabs: CardTabs): Disposable[] {
   const item = window.createStatusBarItem("tokens", StatusBarAlignment.Right, 101);
   item.name = "promptsize";
 
@@ -29,17 +30,23 @@ export function statusBar(server: Server): Disposable[] {
 
   const update = coalesce(async () => {
     const editor = window.activeTextEditor;
+    if (server.isInstalling) {
+      return show("none", "Installing promptsize", "Counts appear once the server is installed.");
+    }
     if (server.isDown) {
       return show("near", "promptsize", "The server is not running. Click to start it.", "restart");
     }
+    const card = cardTabs.active?.prompts[0];
+    if (card) return show(card.state, size(card), `${card.label}\nClick to edit.`, "editAsProse");
     if (editor && server.isCatchingUp(editor.document)) return;
     const status = editor && server.status(editor.document);
     if (status?.unreadable) return show("over", "No token count", status.unreadable);
+    if (status?.mistake) return show("over", "Can't be saved yet", status.mistake);
     const prompt = editor && status && worse(promptAtCursor(editor, status), status.partOf?.[0]);
     if (!prompt) return item.hide();
 
     const selected = await countSelection(server, editor);
-    const text = `${facts(prompt)[0]}${selected ? ` (${counted(selected)} selected)` : ""}`;
+    const text = `${size(prompt)}${selected ? ` (${counted(selected)} selected)` : ""}`;
     const name = prompt.name ? `${prompt.name}: ` : "";
     show(prompt.state, text, `${name}${prompt.label} · ${prompt.tokenizer}\nClick to explain.`);
   });
@@ -47,9 +54,14 @@ export function statusBar(server: Server): Disposable[] {
   return [
     item,
     server.onChange(update),
+    cardTabs.onChange(update),
     window.onDidChangeActiveTextEditor(update),
     window.onDidChangeTextEditorSelection(update),
   ];
+}
+
+function size(prompt: Summary): string {
+  return [...new Set([facts(prompt)[0], prompt.lore ?? ""])].filter(Boolean).join(" · ");
 }
 
 /** The file's own prompt, unless one that takes the file in needs attention more. */

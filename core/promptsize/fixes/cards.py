@@ -1,4 +1,4 @@
-"""Opens and saves a card or a lorebook as a document to edit: its JSON, or its readable view."""
+"""Opens and saves a card or a lorebook as a document to edit: its JSON, or its prose view."""
 
 from pathlib import Path
 
@@ -11,10 +11,16 @@ from promptsize.base.text.source import Source
 from promptsize.fixes.proposal import Proposal
 from promptsize.fixes.saving import save
 from promptsize.fixes.verifier import Revision
-from promptsize.formats.sillytavern.document import CardDocument, ReadableDocument
+from promptsize.formats.sillytavern.document import CardAsProse, CardDocument
 from promptsize.formats.sillytavern.stored import containers
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.project.project import Project
 from promptsize.syntax.json_nodes import Node, parse_json
+
+
+def has_prose_view(prompt: MeasuredPrompt) -> bool:
+    """Tells whether a prompt is a card or a lorebook that is stored as JSON."""
+    return bool(prompt.parsed.front_end) and prompt.source.text[:99].lstrip().startswith("{")
 
 
 def stored_json(files: Files, path: Path) -> Node:
@@ -25,19 +31,19 @@ def stored_json(files: Files, path: Path) -> Node:
     return parse_json(Source.decode(path, data))
 
 
-def open_card(path: Path, *, readable: bool = False) -> CardDocument:
+def open_card(path: Path, *, as_prose: bool = False) -> CardDocument:
     root = stored_json(Disk(), path)
-    return ReadableDocument(root) if readable else CardDocument(root)
+    return CardAsProse(root) if as_prose else CardDocument(root)
 
 
 def save_card(
-    project: Project, path: Path, text: str, expected: str | None = None, *, readable: bool = False
+    project: Project, path: Path, text: str, expected: str | None = None, *, as_prose: bool = False
 ) -> str:
     """Writes an edited card back, and returns its token.
 
     Refuses a text that is not a card, and a file whose card doesn't have the `expected` token.
     """
-    document = open_card(path, readable=readable)
+    document = open_card(path, as_prose=as_prose)
     stored = document.stored
     if expected not in (None, document.token):
         raise PromptsizeError(f"The card in {path.name} has changed since it was read.")

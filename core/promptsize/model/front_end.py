@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from promptsize.base.text.ranges import Ranges
 from promptsize.base.text.source import Location
 
 if TYPE_CHECKING:
@@ -40,12 +41,16 @@ class LoreBudget(NamedTuple):
     """Always-on lore beside the budget that it must stay below."""
 
     tokens: int
+    sent: int
+    """The tokens of the entries that aren't dropped."""
     budget: int
     setting: str
     """The name of the setting that sets the budget."""
     largest: str
     largest_tokens: int
     dropped: Sequence[LoreEntry]
+    places: Ranges
+    """Where the dropped entries stand."""
     assumed: bool
     """No setting says what the budget is, so this is the one in the front end's default window."""
 
@@ -63,3 +68,6 @@ class FrontEnd(Protocol):
 
     def deferrals(self, prompt: "MeasuredPrompt") -> "Deferrals":
         """Finds the text that is always sent, and needn't be."""
+
+    def sets_lore_budget(self, prompt: "MeasuredPrompt") -> bool:
+        """Tells, without assembling anything, whether a setting says what that budget is."""

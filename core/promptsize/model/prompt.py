@@ -106,6 +106,16 @@ class Part(NamedTuple):
     """The change to the file that takes the part out, where it can go."""
     filled: Filled | None = None
     """The text as it is sent, if a template made it."""
+    state: str = ""
+    """Says better than `loads` when a part outside the total is sent, as in "always on"."""
+
+
+class Aside(NamedTuple):
+    """A word about text that looks as if it were sent, and isn't."""
+
+    location: Location
+    label: str
+    explanation: str
 
 
 class Conversation(Protocol):
@@ -150,3 +160,4 @@ class Prompt(NamedTuple):
     """Finds the first value in it that changes between requests."""
     former_names: Sequence[str] = ()
     """Other names that an older baseline may hold its ceilings under."""
+    asides: Callable[[], Sequence[Aside]] = tuple

@@ -99,8 +99,22 @@ def part_notes(part: "Measured") -> list[str]:
     """Says whether a part is protected, and how it loads if not always."""
     notes = ["never-trim"] if part.never_trim else []
     if part.loads != "always":
-        notes.append(part.loads.replace("-", " "))
+        notes.append(part.state or part.loads.replace("-", " "))
     return notes
+
+
+def opening_words(part: "Measured") -> str:
+    """Quotes the start of a message or a greeting, whose name says little."""
+    if part.kind not in ("message", "greeting", "example"):
+        return ""
+    waiting = [part]
+    while waiting:
+        each = waiting.pop()
+        words = each.written[: 4 * _LONGEST_TITLE].split()
+        if words and each.kind != "label":
+            return title(" ".join(words))
+        waiting += reversed(each.parts)
+    return ""
 
 
 def size_of(subject: "Budgeted", unit: "Unit") -> str:
@@ -148,7 +162,9 @@ def other_facts(subject: "Budgeted") -> list[str]:
         tokens = f"{precision.figure(subject.tokens)} / {subject.budget or 0:,} tokens"
         facts.append(tokens if subject.budget else precision.counted(subject.tokens, "token"))
     permanent, protected = subject.permanent_tokens, subject.never_trim_tokens
-    if permanent is not None and not (limit and limit.unit == "permanent token"):
+    if lore := subject.lore_usage:
+        facts += [against_limit(lore, precision)] if lore != limit else []
+    elif permanent is not None and not (limit and limit.unit == "permanent token"):
         facts.append(f"{permanent:,} permanent")
     # In most cards these two are the same tokens.
     if protected not in (0, permanent):

@@ -117,8 +117,11 @@ def _bar(subject: Budgeted, largest: int) -> str:
 
 
 def _left_out(prompt: MeasuredPrompt) -> Iterator[str]:
-    for loads in ("on-demand", "alternative"):
-        parts = [part for part in prompt.body.descendants() if part.loads == loads]
+    by_kind: dict[str, list[Measured]] = {}
+    for part in prompt.body.descendants():
+        if part.loads != "always":
+            by_kind.setdefault(part.state.replace(" ", "-") or part.loads, []).append(part)
+    for loads, parts in by_kind.items():
         if tokens := sum(part.tokens for part in parts):
             size = prompt.precision.counted(tokens, "token")
             yield f"Not in the total: {size} in {wording.counted(len(parts), f'{loads} part')}."

@@ -5,17 +5,19 @@ from collections.abc import Iterator, Sequence
 from lsprotocol import types
 
 from promptsize.api.editor import QuickFix, Shortening
+from promptsize_server.features import prose_view
 from promptsize_server.features.commands import APPLY_FIX, SHORTEN, TRIM_TO_FIT
 from promptsize_server.features.diagnostics import diagnostic
 from promptsize_server.view import View
 from promptsize_server.workspace_edits import is_editable, preview, workspace_edit
 
 _QUICK_FIX = types.CodeActionKind.QuickFix.value
+_REFACTOR = types.CodeActionKind.Refactor.value
 _FIX_ALL = "source.fixAll.promptsize"
 # Editors ask after each keystroke, only to draw a light bulb. Trying out trims takes too long for
 # that in a very large file, so there they wait until the user asks.
 _LONGEST_UNASKED = 100_000
-OPTIONS = types.CodeActionOptions([_QUICK_FIX, _FIX_ALL])
+OPTIONS = types.CodeActionOptions([_QUICK_FIX, _FIX_ALL, _REFACTOR])
 
 
 def code_actions(
@@ -33,10 +35,12 @@ def code_actions(
     def is_wanted(kind: str) -> bool:
         return any(f"{kind}.".startswith(f"{each}.") for each in only)
 
-    only = [getattr(each, "value", each) for each in params.context.only or [_QUICK_FIX]]
+    only = [getattr(each, "value", each) for each in params.context.only or [_QUICK_FIX, _REFACTOR]]
     actions = list(_quick_fixes(view, params.range)) if is_wanted(_QUICK_FIX) else []
     if is_wanted(_FIX_ALL) and (safe := view.fixes.fix_all()) and _applies(view, safe):
         actions.append(_action(view, _FIX_ALL, safe, params.range))
+    if is_wanted(_REFACTOR) and (prose := view.document.prose):
+        actions += prose_view.actions(view, prose, params.range.start)
     return actions
 
 
@@ -80,7 +84,7 @@ def _as_commands(view: View) -> list[types.Command]:
 
 def _applies(view: View, fix: QuickFix) -> bool:
     client = view.client
-    if not is_editable(fix):
+    if not is_editable(view, fix):
         return False
     if fix.new_files and not (client.preview_command or client.applies_edits):
         return False

@@ -10,6 +10,7 @@ from promptsize.api import PromptsizeError
 from promptsize.api.starter import starter
 from promptsize_server import uris
 from promptsize_server.features.fixing import apply_fix, trim_to_fit
+from promptsize_server.features.prose_view import ADD_TO_CARD, add_to_card
 from promptsize_server.features.shortening import shorten
 from promptsize_server.features.sync import reload
 from promptsize_server.open_project import OpenProject
@@ -30,6 +31,10 @@ async def execute(server: Server, params: types.ExecuteCommandParams) -> object:
             return await COMMANDS[APPLY_FIX](server, uri, start, end, title)
         case _ if params.command == APPLY_FIX:
             raise JsonRpcInvalidParams(f"{APPLY_FIX} takes the arguments of its code action.")
+        case [str(uri), str(kind)] if params.command == ADD_TO_CARD:
+            return await COMMANDS[ADD_TO_CARD](server, uri, kind)
+        case _ if params.command == ADD_TO_CARD:
+            raise JsonRpcInvalidParams(f'{ADD_TO_CARD} takes a URI, and "greeting" or "lore".')
         case [str(uri)]:
             return await COMMANDS[params.command](server, uri)
     raise JsonRpcInvalidParams(f"{params.command} takes one argument, a URI.")
@@ -68,6 +73,7 @@ COMMANDS: dict[str, Callable[..., Awaitable[object]]] = {
     TRIM_TO_FIT: trim_to_fit,
     APPLY_FIX: apply_fix,
     SHORTEN: shorten,
+    ADD_TO_CARD: add_to_card,
     "promptsize.server.treatAsPrompt": _treat_as_prompt,
     "promptsize.server.createBudgetFile": _create_budget_file,
 }

@@ -23,14 +23,14 @@ _REST = re.compile(r"(?:[\w:-]*? ?-->|>)?")
 def completion(view: View, params: types.CompletionParams) -> list[types.CompletionItem] | None:
     if view.budget_file:
         return suggestions(view, view.budget_file, view.offset(params.position))
-    return _markers(view, view.offset(params.position)) if view.prompts else None
+    return _markers(view, params.position) if view.prompts else None
 
 
-def _markers(view: View, offset: int) -> list[types.CompletionItem] | None:
-    positions = view.document.positions
+def _markers(view: View, position: types.Position) -> list[types.CompletionItem] | None:
+    positions, offset = view.document.positions, view.document.offset(position)
     text = positions.source.text
     begun = _BEGUN.search(text, line_start(text, offset), offset)
-    if not begun or not _takes_markers(view, offset):
+    if not begun or not _takes_markers(view, view.offset(position)):
         return None
     # Editors close a comment as soon as it is opened.
     rest = _REST.match(text, offset)

@@ -11,5 +11,6 @@ def count(view: View, params: Any) -> dict[str, Any]:
     own = view.prompts[0].parsed.tokenizer if view.prompts else None
     tokenizer = own or chosen or tokenizers.by_name(tokenizers.DEFAULT)
     text = view.document.positions.source.text
-    tokens = sum(tokenizer.count(text[slice(*view.offsets(each))]) for each in params.ranges)
+    offset = view.document.offset
+    tokens = sum(tokenizer.count(text[offset(r.start) : offset(r.end)]) for r in params.ranges)
     return {"tokens": tokens, "exact": tokenizer.exact, "tokenizer": tokenizer.name}

@@ -18,6 +18,17 @@ def diagnostics(view: View) -> Iterator[tuple[str, object, types.Diagnostic]]:
     for finding in view.findings:
         identity = finding.start, finding.rule, finding.message
         yield view.uri(finding.path), identity, diagnostic(view, finding)
+    document = view.document
+    for (_, start, end), message in document.prose.mistakes if document.prose else ():
+        where, severity = document.positions.range(start, end), _SEVERITIES["error"]
+        found = types.Diagnostic(where, message, severity, code="unreadable", source="promptsize")
+        yield document.uri, (start, message), found
+
+
+def first_mistake(view: View) -> str | None:
+    """Says what keeps a prose view from being saved."""
+    prose = view.document.prose
+    return str(prose.mistakes[0]) if prose and prose.mistakes else None
 
 
 def diagnostic(view: View, finding: Finding) -> types.Diagnostic:

@@ -27,7 +27,7 @@ async def trim_to_fit(server: Server, uri: str) -> object:
         view = fresh_view(opened, uri)
         trims = view.fixes.trims()
         fix = trims.to_fit() if trims else None
-        if not (fix and is_editable(fix)):
+        if not (fix and is_editable(view, fix)):
             raise refusal_to_trim(view)
         return deliverable(view, fix)
 

@@ -21,12 +21,19 @@ def hover(view: View, params: types.HoverParams) -> types.Hover | None:
     paragraphs = list(explanation_at(view, view.budget_file, offset)) if view.budget_file else []
     for prompt in view.prompts:
         if prompt.body.location.start <= offset <= prompt.body.location.end:
+            paragraphs += _about_aside(prompt, offset)
             paragraphs += _about_part(prompt, parts_at(prompt, offset))
             paragraphs += _about_prompt(view, prompt)
     if view.shares and not view.prompts:
         paragraphs += _about_part(view.shares[0].prompt, view.shares[0].parts_at(offset))
     paragraphs += _about_shares(view.shares)
     return types.Hover(hover_content(view.client, paragraphs)) if paragraphs else None
+
+
+def _about_aside(prompt: MeasuredPrompt, offset: int) -> Iterator[Paragraph]:
+    for location, label, explanation in prompt.parsed.asides():
+        if location.start <= offset < location.end:
+            yield Paragraph(explanation, label)
 
 
 def _about_part(prompt: MeasuredPrompt, around: Sequence[Measured]) -> Iterator[Paragraph]:

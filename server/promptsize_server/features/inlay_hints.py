@@ -7,6 +7,7 @@ from lsprotocol import types
 
 from promptsize.api import Measured, MeasuredPart, MeasuredPrompt, MeasuredSection, line_end
 from promptsize_server.budget_files.entries import selections
+from promptsize_server.features import prose_view
 from promptsize_server.summary import part_facts
 from promptsize_server.view import View
 
@@ -16,15 +17,11 @@ _KEY = re.compile(r"""(?:"[^"\n]*"|[\w.-]+)[ \t]*[:=]""")
 def inlay_hints(view: View, params: types.InlayHintParams) -> list[types.InlayHint] | None:
     if not (view.annotated or view.budget_file or view.shares):
         return None
-    start, end = view.offsets(params.range)
-    labels = dict(selections(view, view.budget_file)) if view.budget_file else {}
-    for prompt in view.annotated:
-        parts = [part for part in prompt.parts if part.kind not in ("text", "framing")]
-        if prompt.name or not parts:
-            labels[_beside_part(prompt.body)] = part_facts(prompt.body, prompt)
-        labels |= _labels(view, prompt, parts, start, end)
-    if view.shares and not view.prompts:
-        labels |= _labels(view, view.shares[0].prompt, view.shares[0].parts, start, end)
+    start, end = map(view.document.offset, (params.range.start, params.range.end))
+    if prose := view.document.prose:
+        labels = prose_view.labels(prose, view.prompts[0], start, end) if view.prompts else {}
+    else:
+        labels = _in_file(view, start, end)
     positions = view.document.positions
     return [
         types.InlayHint(
@@ -36,6 +33,20 @@ def inlay_hints(view: View, params: types.InlayHintParams) -> list[types.InlayHi
         for offset, label in sorted(labels.items())
         if start <= offset <= end
     ]
+
+
+def _in_file(view: View, start: int, end: int) -> dict[int, str]:
+    labels = dict(selections(view, view.budget_file)) if view.budget_file else {}
+    for prompt in view.annotated:
+        parts = [part for part in prompt.parts if part.kind not in ("text", "framing")]
+        if prompt.name or not parts:
+            labels[_beside_part(prompt.body)] = part_facts(prompt.body, prompt)
+        labels |= _labels(view, prompt, parts, start, end)
+        for (source, at, _), label, _ in prompt.parsed.asides():
+            labels[key.end() if (key := _KEY.match(source.text, at)) else at] = label
+    if view.shares and not view.prompts:
+        labels |= _labels(view, view.shares[0].prompt, view.shares[0].parts, start, end)
+    return labels
 
 
 def _labels(

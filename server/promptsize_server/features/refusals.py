@@ -4,6 +4,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from promptsize.api.editor import ProtectionMistakes, WayForward, advice, ways_forward
+from promptsize_server.features.diagnostics import first_mistake
 from promptsize_server.summary import headline
 from promptsize_server.view import View
 from promptsize_server.workspace_edits import is_editable, preview
@@ -15,12 +16,14 @@ def refusal_to_trim(view: View) -> JsonRpcException:
     message, trims = why_untouched(view), view.fixes.trims()
     if not (trims and trims.is_over):
         return JsonRpcException(message, types.LSPErrorCodes.RequestFailed)
-    ways = [way for way in ways_forward(trims) if not way.fix or is_editable(way.fix)]
+    ways = [way for way in ways_forward(trims) if not way.fix or is_editable(view, way.fix)]
     data = {"ways": [_way(view, way) for way in ways]}
     return JsonRpcException(f"{message} {advice(ways)}", types.LSPErrorCodes.RequestFailed, data)
 
 
 def why_untouched(view: View) -> str:
+    if mistake := first_mistake(view):
+        return f"No automatic trim is safe until this is mended: {mistake}"
     target = view.fixes.target
     mistakes = map(ProtectionMistakes(view.project, target.report).about, [target.path, view.path])
     if obstacle := next(filter(None, [*mistakes, *target.report.obstacles]), None):

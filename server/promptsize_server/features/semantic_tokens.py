@@ -22,7 +22,7 @@ def semantic_tokens(
     text = positions.source.text
     first, last = 0, len(text)
     if isinstance(params, types.SemanticTokensRangeParams):
-        first, last = view.offsets(params.range)
+        first, last = map(view.document.offset, (params.range.start, params.range.end))
     data: list[int] = []
     before = types.Position(0, 0)
     for start, end, kind in _stretches(view):

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from promptsize.api import Finding, MeasuredPrompt
-from promptsize.api.editor import Share
+from promptsize.api import Finding, MeasuredPrompt, wording
+from promptsize.api.editor import LoreEntry, Share, known_lore
 from promptsize_server.documents import Document
-from promptsize_server.features.diagnostics import is_past_limit
+from promptsize_server.features.diagnostics import first_mistake, is_past_limit
 from promptsize_server.protection import protected_ranges
 from promptsize_server.summary import headline, share_headline
 from promptsize_server.view import View
@@ -26,7 +26,16 @@ def status(view: View) -> dict[str, Any]:
         "cut": next(iter(cuts), None),
         "cuts": cuts,
         "isSource": view.is_source,
+        "neverSent": [view.range(each.location) for each in _dropped_lore(view)],
+        "proseUri": view.prose_uri,
+        "mistake": first_mistake(view),
     }
+
+
+def _dropped_lore(view: View) -> Iterator[LoreEntry]:
+    for prompt in view.prompts:
+        if prompt.has_lore_limit and (lore := known_lore(prompt)):
+            yield from lore.dropped
 
 
 def _apart(findings: Iterable[Finding]) -> Iterator[Finding]:
@@ -40,7 +49,8 @@ def _apart(findings: Iterable[Finding]) -> Iterator[Finding]:
 
 def uncounted(document: Document, reason: str | None) -> dict[str, Any]:
     identity = {"uri": document.uri, "version": document.version}
-    marks: dict[str, Any] = {"neverTrim": [], "cut": None, "cuts": []}
+    marks: dict[str, Any] = {"neverTrim": [], "cut": None, "cuts": [], "neverSent": []}
+    marks |= {"proseUri": None, "mistake": None}
     return identity | {"prompts": [], "partOf": [], "unreadable": reason, "isSource": False} | marks
 
 
@@ -55,6 +65,7 @@ def share_summary(view: View, share: Share) -> dict[str, Any]:
 
 
 def _figures(prompt: MeasuredPrompt) -> dict[str, Any]:
+    lore = prompt.lore_usage
     return {
         "tokens": prompt.tokens,
         "budget": prompt.budget,
@@ -64,4 +75,5 @@ def _figures(prompt: MeasuredPrompt) -> dict[str, Any]:
         "state": _STATES[prompt.standing] if prompt.limit else "none",
         "neverTrimTokens": prompt.never_trim_tokens,
         "permanentTokens": prompt.permanent_tokens,
+        "lore": wording.against_limit(lore, prompt.precision) if lore else None,
     }

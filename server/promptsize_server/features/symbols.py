@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from lsprotocol import types
 
-from promptsize.api import Measured, MeasuredPrompt
+from promptsize.api import Measured, MeasuredPrompt, wording
+from promptsize.api.editor import ProseView
+from promptsize_server.features.prose_view import counted_sections
 from promptsize_server.summary import part_facts, short_name, worth_showing
 from promptsize_server.view import View
 
@@ -20,7 +22,8 @@ _KINDS = {
 def document_symbols(view: View, _params: object) -> Sequence[object] | None:
     symbols = []
     for prompt in view.annotated:
-        inside = _symbols(view, prompt, prompt.parts)
+        prose = view.document.prose
+        inside = _headings(view, prose, prompt) if prose else _symbols(view, prompt, prompt.parts)
         symbols += [_symbol(view, prompt, prompt.body, inside)] if prompt.name else inside
     nests = view.client.capability(_NESTING)
     return (symbols if nests else list(_flattened(view, symbols, None))) or None
@@ -33,6 +36,21 @@ def _flattened(
         location = types.Location(view.document.uri, each.range)
         yield types.SymbolInformation(location, each.name, each.kind, container_name=container)
         yield from _flattened(view, each.children or (), each.name)
+
+
+def _headings(view: View, prose: ProseView, prompt: MeasuredPrompt) -> list[types.DocumentSymbol]:
+    place = view.document.positions.range
+    return [
+        types.DocumentSymbol(
+            wording.title(section.name),
+            types.SymbolKind.Field,
+            place(section.location.start, max(section.heading.end, section.text_end)),
+            place(*section.heading[1:]),
+            detail=part_facts(part, prompt) if part and part.tokens else None,
+            children=_symbols(view, prompt, part.parts) if part else [],
+        )
+        for section, part in counted_sections(prose, prompt)
+    ]
 
 
 def _symbols(

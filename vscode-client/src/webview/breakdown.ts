@@ -1,85 +1,107 @@
-import { facts, figure } from "../figures";
+import { facts } from "../figures";
 import type { Breakdown, Row } from "../protocol";
-import type { Page, PageEvent } from "./messages";
+import { titledBar } from "./bars";
+import { button, count, element, extension, notes, percent } from "./elements";
+import type { Page } from "./messages";
 
-declare function acquireVsCodeApi(): { postMessage(event: PageEvent): void };
-const extension = acquireVsCodeApi();
+const ERROR = 1;
+const MOST_PROBLEMS = 5;
+let shown: Page | undefined;
 
-/** Strings become text nodes, so nothing in a prompt can become markup. */
-function element(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
-  const created = document.createElement(tag);
-  created.className = className;
-  created.append(...children);
-  return created;
+function draw(page: Page): void {
+  shown = page;
+  const sections = page.prompts.map((prompt) => section(prompt, page));
+  const main = element(
+    "main",
+    "",
+    ...(sections.length ? sections : [element("p", "note", page.message)]),
+  );
+  document.body.classList.toggle("tab", !!page.tab);
+  document.body.replaceChildren(...picture(page), main);
 }
 
-function percent(part: number, whole: number): string {
-  return `${Math.min(100, (100 * part) / (whole || 1))}%`;
+function picture({ card, tab, title }: Page): HTMLElement[] {
+  if (!tab?.picture) return [];
+  const image = Object.assign(new Image(), { src: tab.picture, alt: title });
+  if (!card) return [element("div", "picture", image)];
+  image.title = "Edit as prose";
+  return [button("picture", { uri: card.uri, view: "prose" }, image)];
 }
 
-function section(prompt: Breakdown, title: string): HTMLElement {
+function section(prompt: Breakdown, page: Page): HTMLElement {
   const [size, ...others] = facts(prompt);
   const [, figures = "", unit = ""] = /^([≥~\d,/ ]*\d)(.*)$/.exec(size) ?? [];
   const total = element("strong", prompt.state, figures);
+  const bars = prompt.bars ?? [{ title: size, segments: prompt.bar, limit: prompt.limit, notes: [] }];
   const details = [...others, prompt.tokenizer].map((fact) => element("span", "", fact));
   return element(
     "section",
     "",
-    element("h2", "", prompt.name ?? title),
+    element("h2", "", prompt.name ?? page.title),
     element("p", "total", total, unit),
     element("p", "quiet facts", ...details),
-    bar(prompt),
-    legend(prompt),
-    ...prompt.notes.map((note) => element("p", "quiet note", note)),
-    element("div", "rows", ...prompt.rows.flatMap((row) => rows(row, prompt.tokens, 0))),
+    ...aboutCard(page),
+    ...bars.map((bar) => titledBar(bar, size)),
+    ...notes(prompt.notes),
+    element("div", "rows", sorter(), ...rows(prompt.rows, prompt.tokens, 0)),
   );
 }
 
-function bar({ bar: segments, limit }: Breakdown): HTMLElement {
-  const length = segments.reduce((sum, { tokens }) => sum + tokens, 0);
-  const drawn = element("div", "bar");
-  for (const { kind, label, tokens } of segments) {
-    const segment = drawn.appendChild(element("span", kind));
-    segment.style.width = percent(tokens, length);
-    segment.title = `${label}: ${figure(tokens)}`;
-  }
-  const reply = segments.find(({ kind }) => kind === "reply")?.tokens ?? 0;
-  if (limit !== null && limit < length - reply) {
-    const excess = drawn.appendChild(element("span", "excess"));
-    excess.style.left = percent(limit, length);
-    excess.style.right = percent(reply, length);
-    excess.title = `Past the limit of ${figure(limit)}`;
-  }
+function aboutCard({ card, tab }: Page): HTMLElement[] {
+  if (!card) return [];
+  const { uri, problems } = card;
+  const prose = button("primary", { uri, view: "prose" }, "Edit as prose");
+  if (!tab) return [element("p", "views", prose)];
+  const listed = problems
+    .slice(0, MOST_PROBLEMS)
+    .map(({ severity, message, range }) =>
+      button(
+        `problem ${severity === ERROR ? "error" : "warning"}`,
+        { uri, range },
+        String(message),
+      ),
+    );
+  const rest = problems.length - listed.length;
+  return [
+    element("p", "views", prose, button("", { uri, view: "json" }, "Open as JSON")),
+    ...listed,
+    ...notes(rest ? [`The prose view shows ${rest} more.`] : []),
+  ];
+}
+
+function sorter(): HTMLElement {
+  const bySize = !!extension.getState()?.bySize;
+  const toggle = element("button", "sorter", bySize ? "Show in order" : "Sort by size");
+  toggle.onclick = () => {
+    extension.setState({ bySize: !bySize });
+    if (shown) draw(shown);
+    document.querySelector<HTMLElement>(".sorter")?.focus();
+  };
+  return toggle;
+}
+
+function rows(siblings: Row[], total: number, depth: number): HTMLElement[] {
+  const bySize = extension.getState()?.bySize;
+  const ordered = bySize ? siblings.toSorted((one, other) => other.tokens - one.tokens) : siblings;
+  return ordered.flatMap((each) => [row(each, total, depth), ...rows(each.rows, total, depth + 1)]);
+}
+
+function row(part: Row, total: number, depth: number): HTMLElement {
+  const { opening = "", notes: tags = [] } = part;
+  const name = element("span", "name", part.name, " ", element("span", "quiet", opening));
+  const tag = element(
+    "span",
+    `tag ${part.neverSent ? "over" : "quiet"}`,
+    part.neverSent ? "never sent" : tags.join(", "),
+  );
+  const share = element("span", `share ${part.neverTrim ? "protected" : "other"}`);
+  share.style.width = percent(part.loads === "always" ? part.tokens : 0, total);
+
+  const drawn = button("row", part.location, share, name, tag, count(part.tokens));
+  drawn.style.setProperty("--depth", String(depth));
+  drawn.title = [part.name, opening, ...tags].filter(Boolean).join("\n");
   return drawn;
 }
 
-function legend({ bar: segments }: Breakdown): HTMLElement {
-  const entries = segments.map(({ kind, label, tokens }) =>
-    element("li", "", element("span", `swatch ${kind}`), ...nameAndCount(label, tokens)),
-  );
-  return element("ul", "legend", ...entries);
-}
-
-function rows(row: Row, total: number, depth: number): HTMLElement[] {
-  const [name, count] = nameAndCount(row.name, row.tokens);
-  const tags = [row.neverTrim && "never-trim", row.loads !== "always" && row.loads];
-  const tag = element("span", "quiet tag", tags.filter(Boolean).join(", "));
-  const share = element("span", `share ${row.neverTrim ? "protected" : "other"}`);
-  share.style.width = percent(row.loads === "always" ? row.tokens : 0, total);
-
-  const button = element("button", "row", share, name, tag, count);
-  button.style.setProperty("--depth", String(depth));
-  button.title = row.name;
-  button.onclick = () => extension.postMessage(row.location);
-  return [button, ...row.rows.flatMap((inner) => rows(inner, total, depth + 1))];
-}
-
-function nameAndCount(name: string, tokens: number): [HTMLElement, HTMLElement] {
-  return [element("span", "name", name), element("span", "count", figure(tokens))];
-}
-
-addEventListener("message", ({ data: { title, prompts, message } }: MessageEvent<Page>) => {
-  const sections = prompts.map((prompt) => section(prompt, title));
-  document.body.replaceChildren(...(sections.length ? sections : [element("p", "note", message)]));
-});
+addEventListener("message", ({ data }: MessageEvent<Page>) => draw(data));
 extension.postMessage("ready");

@@ -4,9 +4,10 @@ from hashlib import sha256
 
 from promptsize.base.errors import PromptsizeError, Unreadable
 from promptsize.base.text.edits import Edit
-from promptsize.base.text.source import Location, Source
-from promptsize.formats.sillytavern.readable.stored import StoredCard
-from promptsize.formats.sillytavern.readable.view import ReadableView
+from promptsize.base.text.source import Source
+from promptsize.formats.sillytavern.prose_view.reading import Mistake
+from promptsize.formats.sillytavern.prose_view.stored import StoredCard
+from promptsize.formats.sillytavern.prose_view.view import ProseView
 from promptsize.formats.sillytavern.stored.v1_copies import v1_copies
 from promptsize.syntax.json_difference import edits_to
 from promptsize.syntax.json_nodes import Node, dump_json, parse_json
@@ -36,7 +37,9 @@ class CardDocument:
         try:
             card = parse_json(edited).value
         except Unreadable as error:
-            raise _refusal(error.location or edited.whole, str(error)) from None
+            raise PromptsizeError(
+                str(Mistake(error.location or edited.whole, str(error)))
+            ) from None
         if not isinstance(card, dict):
             raise PromptsizeError("This JSON is not a card.")
         fields = card["data"] if isinstance(card.get("data"), dict) else {}
@@ -49,7 +52,7 @@ class CardDocument:
         return dump_json(shown, indent=2) + "\n"
 
 
-class ReadableDocument(CardDocument):
+class CardAsProse(CardDocument):
     """The card or lorebook as plain text under headings."""
 
     def __init__(self, root: Node) -> None:
@@ -61,11 +64,7 @@ class ReadableDocument(CardDocument):
         return self._card.text
 
     def edits_for(self, edited: Source) -> list[Edit]:
-        view = ReadableView(self._card, edited)
+        view = ProseView(self._card, edited)
         if mistake := view.first_mistake():
-            raise _refusal(*mistake)
+            raise PromptsizeError(str(mistake))
         return view.edits
-
-
-def _refusal(location: Location, message: str) -> PromptsizeError:
-    return PromptsizeError(f"Line {location.line}: {message}")

@@ -30,11 +30,10 @@ class SillyTavern(NamedTuple):
 
         return lore_budget(self._scene(prompt), has_window=bool(prompt.settings.max_context))
 
-    def lore_overflow(self, prompt: MeasuredPrompt) -> LoreBudget | None:
-        if not (prompt.settings.max_context or prompt.settings.sillytavern.world_info_budget_cap):
-            return None
-        lore = prompt.lore_budget
-        return lore if lore and lore.dropped else None
+    def sets_lore_budget(self, prompt: MeasuredPrompt) -> bool:
+        return bool(
+            prompt.settings.max_context or prompt.settings.sillytavern.world_info_budget_cap
+        )
 
     def deferrals(self, prompt: MeasuredPrompt) -> "Deferrals":
         from promptsize.formats.sillytavern.deferrals.card import CardDeferrals

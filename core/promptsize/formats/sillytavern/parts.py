@@ -11,7 +11,7 @@ from promptsize.formats.sillytavern.macros import Macros, field_macros
 from promptsize.formats.sillytavern.stored.card import EXAMPLE_START, PERMANENT, Card
 from promptsize.formats.sillytavern.stored.lore import Entry
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
-from promptsize.model.prompt import Inclusion, Part, PartKind, Prompt
+from promptsize.model.prompt import Aside, Inclusion, Part, PartKind, Prompt
 from promptsize.syntax.json_nodes import Node
 from promptsize.syntax.markdown.outline import Outline, Section, outline
 from promptsize.tokenizers import Tokenizer
@@ -56,6 +56,23 @@ def field_uses(parts: Sequence[Part]) -> Iterator[Inclusion]:
                     yield Inclusion(passage.locate(start, end), field)
 
 
+def v1_asides(root: Node, card: Card) -> list[Aside]:
+    """Marks the top-level fields of a card that has its own in `data`."""
+    holder = card.layout and card.layout.holder
+    if not (holder and holder.parent):
+        return []
+    asides = []
+    for name in card.fields:
+        if (copy := root.get(name)) and (field := holder.get(name)):
+            differs = "" if copy.value == field.value else f" · differs from data.{name}"
+            explanation = (
+                f"This is a copy for older programs. SillyTavern sends data.{name}, so an edit "
+                "here changes nothing that is sent."
+            )
+            asides.append(Aside(copy.member, f"V1 copy, not sent{differs}", explanation))
+    return asides
+
+
 def lore_part(entry: Entry, macros: Macros) -> Part:
     passage = _passage([entry.text]) if entry.text else None
     skipped = len(entry.decorators)
@@ -69,6 +86,7 @@ def lore_part(entry: Entry, macros: Macros) -> Part:
         _unsectioned if passage and "<!--" in passage.text else None,
         loads="on-demand",
         removal=entry.node.removal,
+        state="" if entry.state == "triggered" else entry.state,
     )
 
 

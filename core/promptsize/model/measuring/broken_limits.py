@@ -69,8 +69,7 @@ def broken_outside_limits(prompt: "MeasuredPrompt") -> Iterator[Usage]:
 
 def _broken_front_end_limits(prompt: "MeasuredPrompt") -> Iterator[Usage]:
     if lore := prompt.lore_overflow:
-        usage = Usage(lore.tokens, lore.budget, "token", rule="world-info-over-budget")
-        yield usage._replace(scope="of always-on lore")
+        yield Usage.of_lore(lore)
     if context := crowded_context(prompt):
         kept = context.reply + max(1, prompt.settings.min_history_tokens)
         usage = Usage(context.fixed, max(0, context.max_context - kept), "token")

@@ -12,6 +12,7 @@ from promptsize.syntax.markdown.outline import Section
 class MeasuredSection:
     loads: Loads = "always"
     overhead = 0
+    state = ""
 
     def __init__(self, text: MeasuredText, section: Section) -> None:
         self.text = text
@@ -22,6 +23,10 @@ class MeasuredSection:
     @property
     def tokens(self) -> int:
         return self.text.tokens_between(self.section.start, self.section.end)
+
+    @property
+    def written(self) -> str:
+        return self.text.passage.text[self.section.body : self.section.end]
 
     @property
     def never_trim(self) -> bool:
@@ -48,6 +53,14 @@ class MeasuredPart:
         self._is_named = named = inherited or measurer.names.has_part(part.name, part.kind)
         self.text = MeasuredText(part, part.passage, measurer, named) if part.passage else None
         self.children = [MeasuredPart(child, measurer, named) for child in part.parts]
+
+    @property
+    def state(self) -> str:
+        return self.parsed.state
+
+    @property
+    def written(self) -> str:
+        return self.text.passage.text if self.text else ""
 
     @property
     def never_trim(self) -> bool:

@@ -2,9 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from promptsize.base.errors import Unreadable
 from promptsize.base.lazy import cached_property
 from promptsize.base.text.ranges import Ranges
 from promptsize.base.text.source import Location
@@ -69,6 +71,11 @@ class Budgeted(ABC):
         return None
 
     @property
+    def lore_usage(self) -> Usage | None:
+        """The always-on lore of a book, which says more than a total that is never sent whole."""
+        return None
+
+    @property
     def paths(self) -> Collection[Path]:
         """Its own file, and any other in which one of its parts stands."""
         return [self.path]
@@ -96,7 +103,7 @@ class Budgeted(ABC):
     @cached_property
     def limit(self) -> Usage | None:
         """The tightest of all the limits that apply."""
-        return tightest([*self.usages.values(), *self._other_broken_limits()])
+        return tightest([*self.usages.values(), *self._other_limits()])
 
     @property
     def broken_limits(self) -> list[Usage]:
@@ -107,7 +114,7 @@ class Budgeted(ABC):
     def standing(self) -> Standing:
         return self.limit.standing if self.limit else "fine"
 
-    def _other_broken_limits(self) -> Sequence[Usage]:
+    def _other_limits(self) -> Sequence[Usage]:
         return ()
 
 
@@ -214,7 +221,21 @@ class MeasuredPrompt(Budgeted):
 
     @cached_property
     def lore_overflow(self) -> "LoreBudget | None":
-        return self.parsed.front_end.lore_overflow(self) if self.parsed.front_end else None
+        """Its lore, if some is dropped under a budget that a setting gives."""
+        lore = self.lore_budget if self.has_lore_limit else None
+        return lore if lore and lore.dropped else None
+
+    @property
+    def has_lore_limit(self) -> bool:
+        return bool(self.parsed.front_end and self.parsed.front_end.sets_lore_budget(self))
+
+    @property
+    def lore_usage(self) -> Usage | None:
+        if self.parsed.sent_whole:
+            return None
+        with suppress(Unreadable):
+            return self.lore_budget and Usage.of_lore(self.lore_budget)
+        return None
 
     @property
     def fits(self) -> bool:
@@ -251,9 +272,11 @@ class MeasuredPrompt(Budgeted):
     def _broken_section_limits(self) -> Sequence[Usage]:
         return list(broken_section_limits(self))
 
-    def _other_broken_limits(self) -> Sequence[Usage]:
+    def _other_limits(self) -> Sequence[Usage]:
         sections = self._broken_section_limits if self.settings.sections else ()
-        usages = *sections, *broken_outside_limits(self)
+        usages = [*sections, *broken_outside_limits(self)]
+        if self.has_lore_limit and (lore := self.lore_usage) and lore.standing == "fine":
+            usages.append(lore)
         return [each for each in usages if each.rule not in self._silenced]
 
     def _counted(self, unit: Unit) -> list[MeasuredPart]:

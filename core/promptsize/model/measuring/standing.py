@@ -1,9 +1,12 @@
 """How a prompt or a bundle stands against its limits. Every interface shows the tightest."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from promptsize.model.findings import RuleName
+
+if TYPE_CHECKING:
+    from promptsize.model.front_end import LoreBudget
 
 Standing = Literal["fine", "near", "over"]
 
@@ -26,6 +29,12 @@ class Usage(NamedTuple):
         if size > most:
             return cls(size, most, unit, "over")
         return cls(size, most, unit, "near" if size and size / most >= warn_at else "fine")
+
+    @classmethod
+    def of_lore(cls, lore: "LoreBudget") -> "Usage":
+        scope = "of always-on lore in the default context" if lore.assumed else "of always-on lore"
+        standing: Standing = "over" if lore.dropped else "fine"
+        return cls(lore.tokens, lore.budget, "token", standing, "world-info-over-budget", scope)
 
     @property
     def share(self) -> float:

@@ -1,5 +1,6 @@
 """How a card shares the context window before any chat, for the rules and the editor."""
 
+from promptsize.base.text.ranges import Ranges
 from promptsize.formats.sillytavern.assembly import chat_completion, text_completion, world_info
 from promptsize.formats.sillytavern.assembly.result import Assembly
 from promptsize.formats.sillytavern.assembly.scene import Scene
@@ -32,14 +33,17 @@ def lore_budget(scene: Scene, *, has_window: bool) -> LoreBudget:
     lore = world_info.always_on(scene, None if has_window else cap)
     wanted = [each for each in lore.considered if each.dropped in ("", world_info.OVER_BUDGET)]
     largest = max(wanted, key=lambda each: count(each.content), default=None)
-    dropped = (each.entry for each in wanted if each.dropped)
+    entries = (each.entry for each in wanted if each.dropped)
+    dropped = [LoreEntry(entry.title, (entry.text or entry.node).member) for entry in entries]
     return LoreBudget(
         count("".join(f"{each.content}\n" for each in wanted)),
+        count("".join(f"{each.content}\n" for each in lore.active)),
         lore.budget,
         "world_info_budget_cap" if lore.budget == cap else "world_info_budget",
         largest.entry.title if largest else "",
         scene.counter.tokenizer.count(largest.content) if largest else 0,
-        [LoreEntry(entry.title, (entry.text or entry.node).member) for entry in dropped],
+        dropped,
+        Ranges(each.location[1:] for each in dropped),
         assumed=not (has_window or cap),
     )
 

@@ -1,12 +1,13 @@
 """Character cards: V1, V2, V3 and their cousins, as JSON, YAML, PNG or CHARX."""
 
 import re
+from functools import partial
 
 from promptsize.formats.reader import Reader
 from promptsize.formats.sillytavern.counting import TokenCounter
 from promptsize.formats.sillytavern.front_end import SillyTavern
 from promptsize.formats.sillytavern.macros import Macros
-from promptsize.formats.sillytavern.parts import card_parts, field_uses, file_prompt
+from promptsize.formats.sillytavern.parts import card_parts, field_uses, file_prompt, v1_asides
 from promptsize.formats.sillytavern.stored import containers
 from promptsize.formats.sillytavern.stored.card import read_card
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
@@ -45,7 +46,8 @@ def parse(reading: Reading) -> list[Prompt]:
     macros = Macros(tokenizer, settings.user_name, texts)
     parts = card_parts(card, macros, TokenCounter(tokenizer, settings.api).overhead)
     prompt = file_prompt("card", root.source, tokenizer, parts, reader)
-    return [prompt._replace(front_end=SillyTavern(card), inclusions=list(field_uses(parts)))]
+    uses, asides = list(field_uses(parts)), partial(v1_asides, root, card)
+    return [prompt._replace(front_end=SillyTavern(card), inclusions=uses, asides=asides)]
 
 
 READER = Reader(parse, resembles)

@@ -28,13 +28,17 @@ def new_entry(
     if "keys" not in siblings[0] if siblings else isinstance(entries, dict):
         settings = {"disable": not enabled, "order": 100, "position": 0}
         return {"uid": uid, "key": list(keys), "keysecondary": [], **shared, **settings}
-    settings = {"enabled": enabled, "insertion_order": 100}
+    # V2 and V3 require most of these.
     return {
         "id": uid,
         "keys": list(keys),
+        "secondary_keys": [],
         **shared,
-        **settings,
-        "position": "before_char",
+        "selective": False,
+        "insertion_order": 100,
+        "enabled": enabled,
+        "position": "after_char",
+        "use_regex": False,
         "extensions": {},
     }
 

@@ -1,11 +1,11 @@
-"""What the readable view says, and how it is written."""
+"""What the prose view says, and how it is written."""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import NamedTuple
 
-from promptsize.formats.sillytavern.readable.keys import keys_line
+from promptsize.formats.sillytavern.prose_view.keys import keys_line
 
 FIELD_TITLES = {
     "name": "Name",

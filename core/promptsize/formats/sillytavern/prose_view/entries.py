@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from promptsize.formats.sillytavern.readable.blocks import LORE, Block
-from promptsize.formats.sillytavern.readable.strings import retyped, shown
+from promptsize.formats.sillytavern.prose_view.blocks import LORE, Block
+from promptsize.formats.sillytavern.prose_view.strings import retyped, shown
 from promptsize.formats.sillytavern.stored.lore import Entry, spellings_of
 
 _SHOWN = {

@@ -1,4 +1,4 @@
-"""One version of the readable view: the JSON that it stands for, and the places they share."""
+"""One version of the prose view: the JSON that it stands for, and the places they share."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -10,11 +10,11 @@ from promptsize.base.text.differences import edits_between
 from promptsize.base.text.edits import Edit, OffsetMap, apply_edits
 from promptsize.base.text.ranges import Range
 from promptsize.base.text.source import Source
-from promptsize.formats.sillytavern.readable.blocks import written
-from promptsize.formats.sillytavern.readable.changing import ChangedCard
-from promptsize.formats.sillytavern.readable.reading import Mistake, Section, read_sections
-from promptsize.formats.sillytavern.readable.stored import StoredCard
-from promptsize.formats.sillytavern.readable.strings import shown_offsets
+from promptsize.formats.sillytavern.prose_view.blocks import written
+from promptsize.formats.sillytavern.prose_view.changing import ChangedCard
+from promptsize.formats.sillytavern.prose_view.reading import Mistake, Section, read_sections
+from promptsize.formats.sillytavern.prose_view.stored import StoredCard
+from promptsize.formats.sillytavern.prose_view.strings import shown_offsets
 from promptsize.syntax.json_difference import edits_to
 from promptsize.syntax.json_nodes import Node, parse_json
 from promptsize.syntax.key_path import KeyPath
@@ -52,22 +52,24 @@ class Place:
         return OffsetMap(self.section.backslashes)
 
 
-class ReadableView:
+class ProseView:
     def __init__(self, stored: StoredCard, source: Source) -> None:
         self.stored = stored
         self.source = source
         self.mistakes: list[Mistake] = []
         self.sections = read_sections(source, self.mistakes)
         self._changed = ChangedCard(stored, source, self.sections, self.mistakes)
+        self.mistakes.sort(key=lambda mistake: mistake.location.start)
         self.edits = list(edits_to(stored.root, self._changed.value))
         """What a save does to the stored JSON."""
         self.json = Source(source.path, apply_edits(stored.root.source.text, self.edits))
+        self._translations: dict[tuple[Edit, ...], list[Edit] | None] = {}
         self._nodes: dict[KeyPath, Node | None] = {(): Node(self.json, self._changed.value)}
 
     def first_mistake(self) -> Mistake | None:
         """Finds what keeps it from being saved. The JSON must read back as all that was typed."""
         if self.mistakes:
-            return min(self.mistakes, key=lambda mistake: mistake.location.start)
+            return self.mistakes[0]
         again = StoredCard(parse_json(self._as_stored(self.json.text))).blocks
         kept = Counter(block._replace(label="") for block in again)
         for section in self.sections:
@@ -105,6 +107,11 @@ class ReadableView:
 
     def shown_edits(self, edits: Sequence[Edit]) -> list[Edit] | None:
         """Turns edits to the JSON into edits to the view, unless it can't say the same."""
+        if (key := tuple(edits)) not in self._translations:
+            self._translations[key] = self._translated(edits)
+        return self._translations[key]
+
+    def _translated(self, edits: Sequence[Edit]) -> list[Edit] | None:
         if self.mistakes:
             return None
         try:
@@ -116,7 +123,7 @@ class ReadableView:
         for block in wanted.blocks:
             labels[block.label] -= 1
             blocks.append(block if labels[block.label] >= 0 else block._replace(label=""))
-        after = ReadableView(self.stored, Source(self.source.path, written(blocks)))
+        after = ProseView(self.stored, Source(self.source.path, written(blocks)))
         if after.mistakes or after._meaning() != _meaning(wanted):
             return None
         return edits_between(self.source.text, after.source.text)

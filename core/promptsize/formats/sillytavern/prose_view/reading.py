@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from promptsize.base.text.edits import Edit, apply_edits
 from promptsize.base.text.source import Location, Source, line_end, line_start
-from promptsize.formats.sillytavern.readable.blocks import (
+from promptsize.formats.sillytavern.prose_view.blocks import (
     FIELD_TITLES,
     GREETING,
     LORE,
     MARKED_LINE,
     Block,
 )
-from promptsize.formats.sillytavern.readable.keys import read_keys
+from promptsize.formats.sillytavern.prose_view.keys import read_keys
 
 _HEADING = re.compile(
     r"=== ++(?:(?P<greeting>Greeting(?: ++\d++)?) *"
@@ -34,6 +34,9 @@ class Mistake(NamedTuple):
     location: Location
     message: str
 
+    def __str__(self) -> str:
+        return f"Line {self.location.line}: {self.message}"
+
 
 class Section(NamedTuple):
     """A block, and where it stands in the view."""
@@ -49,6 +52,12 @@ class Section(NamedTuple):
     @property
     def heading(self) -> Location:
         return self.location.first_line()
+
+    @property
+    def name(self) -> str:
+        """Names it in an outline. An entry goes by its title, or else by its keys."""
+        block = self.block
+        return block.title or ", ".join(block.keys).strip() or self.heading.text.strip("= \t")
 
 
 def read_sections(source: Source, mistakes: list[Mistake]) -> list[Section]:

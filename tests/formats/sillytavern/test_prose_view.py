@@ -1,4 +1,4 @@
-"""The readable view: what it shows, and what a save does to the stored JSON."""
+"""The prose view: what it shows, and what a save does to the stored JSON."""
 
 import json
 import random
@@ -12,23 +12,20 @@ from promptsize.base.errors import PromptsizeError
 from promptsize.base.text.edits import apply_edits
 from promptsize.base.text.source import Source
 from promptsize.fixes.cards import stored_json
-from promptsize.formats.sillytavern.document import ReadableDocument
-from promptsize.formats.sillytavern.readable.additions import additions
-from promptsize.formats.sillytavern.readable.blocks import Block, written
-from promptsize.formats.sillytavern.readable.stored import StoredCard
-from promptsize.formats.sillytavern.readable.view import ReadableView
+from promptsize.formats.sillytavern.document import CardAsProse
+from promptsize.formats.sillytavern.prose_view.additions import additions
+from promptsize.formats.sillytavern.prose_view.blocks import Block, written
+from promptsize.formats.sillytavern.prose_view.stored import StoredCard
+from promptsize.formats.sillytavern.prose_view.view import ProseView
 from promptsize.syntax.json_nodes import parse_json
 from tests.formats.sillytavern.samples import book, v2
 
 PATH = Path("card.json")
 INN = {"id": 4, "keys": ["inn"], "comment": "Inn", "content": "Warm.", "enabled": True, "x": 1}
 MILL = {**INN, "id": 7, "keys": ["mill"], "comment": "Mill", "content": "Cold.", "x": 2}
-NEW_SETTINGS = {
-    "enabled": True,
-    "insertion_order": 100,
-    "position": "before_char",
-    "extensions": {},
-}
+NEW_BAR = {"keys": ["bar"], "secondary_keys": [], "comment": "Bar", "content": "Loud."}
+NEW_BAR |= {"constant": False, "selective": False, "insertion_order": 100, "enabled": True}
+NEW_BAR |= {"position": "after_char", "use_regex": False, "extensions": {}}
 
 
 def with_lore(*entries):
@@ -40,7 +37,7 @@ def stored(text):
 
 
 def saved(text, view):
-    document = ReadableDocument(parse_json(Source(PATH, text)))
+    document = CardAsProse(parse_json(Source(PATH, text)))
     return apply_edits(text, document.edits_for(Source(PATH, view)))
 
 
@@ -149,14 +146,7 @@ EDITS = {
         " #4: Inn ===\nKeys: inn",
         ": Bar ===\nKeys: bar",
         with_lore(
-            {
-                "id": 8,
-                "keys": ["bar"],
-                "comment": "Bar",
-                "content": "Warm.",
-                "constant": False,
-                **NEW_SETTINGS,
-            },
+            {"id": 8, **NEW_BAR, "content": "Warm."},
             MILL,
         ),
     ),
@@ -167,16 +157,7 @@ EDITS = {
         v2(
             character_book={
                 "extensions": {},
-                "entries": [
-                    {
-                        "id": 0,
-                        "keys": ["bar"],
-                        "comment": "Bar",
-                        "content": "Loud.",
-                        "constant": False,
-                        **NEW_SETTINGS,
-                    }
-                ],
+                "entries": [{"id": 0, **NEW_BAR}],
             }
         ),
     ),
@@ -303,7 +284,7 @@ def test_entries_keep_their_settings_through_saves_that_remove_add_and_reorder(i
 )
 def test_typing_after_an_addition_fills_it(kind, typed, blocks):
     card = stored(text := json.dumps(v2(first_mes="Hi", creator_notes="Mine")))
-    _, edit, cursor = additions(ReadableView(card, Source(PATH, card.text)))[kind]
+    _, edit, cursor = additions(ProseView(card, Source(PATH, card.text)))[kind]
     view = apply_edits(card.text, [edit])
     after = stored(saved(text, view[:cursor] + typed + view[cursor:]))
     assert [each for each in after.blocks if each not in card.blocks] == blocks
@@ -398,7 +379,7 @@ def check_round_trip(text, rng):
     originals = (re.sub("(?s)«¡.*»", "", each) for each in strings(json.loads(text)))
     assert sorted(set(untyped) - {"", "system"}) == sorted(set(originals) - {"", "system"})
 
-    edited = ReadableView(card, Source(PATH, view))
+    edited = ProseView(card, Source(PATH, view))
     end = view.index("»", view.index("«¡")) + 1
     for mark in "«»":
         inside = edited.in_json(start := view.rindex(mark, 0, end))

@@ -1,12 +1,12 @@
-"""A stored card or lorebook, with the place of all that the readable view shows."""
+"""A stored card or lorebook, with the place of all that the prose view shows."""
 
 from typing import Any, NamedTuple
 
 from promptsize.base.errors import Unrecognised
 from promptsize.base.lazy import cached_property
-from promptsize.formats.sillytavern.readable.blocks import FIELD_TITLES, GREETING, Block, written
-from promptsize.formats.sillytavern.readable.entries import shown_entries
-from promptsize.formats.sillytavern.readable.strings import shown
+from promptsize.formats.sillytavern.prose_view.blocks import FIELD_TITLES, GREETING, Block, written
+from promptsize.formats.sillytavern.prose_view.entries import shown_entries
+from promptsize.formats.sillytavern.prose_view.strings import shown
 from promptsize.formats.sillytavern.stored.card import Card, Layout, read_card
 from promptsize.formats.sillytavern.stored.lore import read_book
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader

@@ -5,10 +5,10 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from promptsize.base.text.source import Source
-from promptsize.formats.sillytavern.readable.blocks import FIELD_TITLES, GREETING, LORE, Block
-from promptsize.formats.sillytavern.readable.reading import Mistake, Section
-from promptsize.formats.sillytavern.readable.stored import StoredCard
-from promptsize.formats.sillytavern.readable.strings import retyped
+from promptsize.formats.sillytavern.prose_view.blocks import FIELD_TITLES, GREETING, LORE, Block
+from promptsize.formats.sillytavern.prose_view.reading import Mistake, Section
+from promptsize.formats.sillytavern.prose_view.stored import StoredCard
+from promptsize.formats.sillytavern.prose_view.strings import retyped
 from promptsize.formats.sillytavern.stored.new_members import new_entry, takes_new_entries
 from promptsize.formats.sillytavern.stored.v1_copies import v1_copies
 from promptsize.syntax.key_path import KeyPath
