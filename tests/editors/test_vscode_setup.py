@@ -26,6 +26,7 @@ def test_the_packed_server_is_installed_on_request(workspace, tmp_path):
         expect(window.count).to_have_text("promptsize")
         window.count.click()
         window.notifications.get_by_role("button", name="Install").click()
+        expect(window.count).to_have_text("Installing promptsize")
         expect(window.count).to_have_text(COUNT, timeout=600_000)
         assert list(tmp_path.glob("home/data/User/globalStorage/promptsize.*/**/promptsize-lsp"))
 

@@ -25,7 +25,7 @@ MARKS_ON_LINE = """async (editor, text) => {
   const marks = {
     tint: drawn(".cdr[class*=ced-]").some(s => s.backgroundColor !== "rgba(0, 0, 0, 0)"),
     lock: drawn(".cgmr").some(s => s.backgroundImage.includes("lock-")),
-    cut: drawn(".view-line span", "::before").some(s => s.content.includes("budget")),
+    cut: drawn(".view-line span", "::before").some(s => s.width === "3px"),
     faded: drawn(".view-line span").some(s => s.opacity < 1),
     error: drawn(".squiggly-error").length > 0,
     cursor: drawn(".focused .cursor").length > 0,
@@ -46,7 +46,11 @@ class Window:
         self.notifications = page.locator(".notifications-toasts")
         self.dialog = page.locator(".monaco-dialog-box")
         self.preview = page.locator(".multiDiffEditor")
-        self.breakdown = page.frame_locator("iframe.webview").frame_locator("#active-frame")
+        self.breakdown = self._webview("[src*='purpose=webviewView']")
+        self.card_tab = self._webview("[src*='purpose=customEditor']:visible")
+
+    def _webview(self, which):
+        return self.page.frame_locator(f"iframe.webview{which}").frame_locator("#active-frame")
 
     def open(self, name):
         self._pick(str(self.folder / name), name.rpartition("/")[2])
@@ -143,6 +147,6 @@ class Window:
         """Takes the way out that VS Code offers after a failed save."""
         self.notifications.get_by_role("button", name="Save As").click()
         path = self.picker.locator("input[type=text]")
-        expect(path).to_have_value(re.compile(r"\.json$"))
+        expect(path).to_have_value(re.compile(r"\.(json|prose)$"))
         path.fill(str(self.folder / name))
         self.picker.get_by_role("button", name="OK").click()

@@ -59,7 +59,7 @@ def test_marks_and_counts_stand_at_the_text_they_are_about(editor, show):
     assert editor.within(uri, status["cut"]) == " word" * over
     assert ("message", "66 tokens") in hints(editor, uri)
     for place in ("=== First message", " word"):
-        assert editor.hover(uri, place).startswith("**first_mes**: 66 tokens")
+        assert editor.hover(uri, place).replace("*", "").startswith("first_mes: 66 tokens")
 
 
 @pytest.mark.parametrize("name", ["ann.png", "ann.json"])
@@ -164,7 +164,10 @@ def test_a_quick_fix_does_in_the_prose_what_it_does_in_the_json(
         carry_out(editor, {"documentChanges": own})
     write(editor, uri, editor.text(uri))
     saved = card_in((workspace.folder / "ann.png").read_bytes())
-    assert saved == json.loads(editor.text(as_json)) != card(**fields)
+    # Text that moves takes the line endings of the field that it moves to.
+    texts = (json.dumps(each) for each in (saved, json.loads(editor.text(as_json)), card(**fields)))
+    in_prose, in_json, original = (json.loads(each.replace(r"\r", "")) for each in texts)
+    assert in_prose == in_json != original
 
 
 def test_greetings_and_entries_are_added_by_a_lens_and_removed_at_their_heading(

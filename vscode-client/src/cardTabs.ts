@@ -6,7 +6,6 @@ import {
   EventEmitter,
   RelativePattern,
   type Tab,
-  type TabChangeEvent,
   TabInputCustom,
   TabInputText,
   Uri,
@@ -39,6 +38,7 @@ export async function cardPage(server: Server, file: Uri): Promise<Page> {
 /** The tab of a PNG or CHARX that holds a card: its picture, count and problems. */
 export class CardTabs implements CustomReadonlyEditorProvider {
   private readonly pages = new Map<WebviewPanel, Page>();
+  private readonly settled = new WeakSet<Tab>();
   private readonly changed = new EventEmitter<void>();
   readonly onChange = this.changed.event;
 
@@ -48,11 +48,20 @@ export class CardTabs implements CustomReadonlyEditorProvider {
   ) {}
 
   register(): Disposable[] {
-    for (const { activeTab } of window.tabGroups.all) if (activeTab) this.takeOver(activeTab, []);
+    const takeOver = coalesce(async () => {
+      for (const { activeTab } of window.tabGroups.all) await this.takeOver(activeTab);
+    });
+    takeOver();
     return [
       window.registerCustomEditorProvider(CARD_TAB, this),
-      window.tabGroups.onDidChangeTabs(({ opened, closed }: TabChangeEvent) => {
-        for (const tab of opened) this.takeOver(tab, closed);
+      this.server.onChange(takeOver),
+      window.tabGroups.onDidChangeTabs(({ opened, closed }) => {
+        // A tab that takes the place of ours is the editor that the user chose.
+        for (const tab of opened) {
+          const ours = [...tab.group.tabs, ...closed].filter(isOurs);
+          if (ours.some((each) => fileIn(each)?.path === fileIn(tab)?.path)) this.settled.add(tab);
+        }
+        takeOver();
       }),
     ];
   }
@@ -97,22 +106,28 @@ export class CardTabs implements CustomReadonlyEditorProvider {
   }
 
   /** Only a file's content tells a card from any other picture, so no file pattern can do this. */
-  private async takeOver(tab: Tab, closed: readonly Tab[]): Promise<void> {
-    const { input, group, isPreview: preview } = tab;
-    if (!(input instanceof TabInputCustom || input instanceof TabInputText)) return;
-    const { uri } = input;
-    if (uri.scheme !== "file" || !isContainer(uri)) return;
-    // Then the user has chosen another editor for it.
-    if ([...group.tabs, ...closed].some((each) => showsCard(each, uri))) return;
-    if (!(await holdsCard(this.server, uri)) || !group.tabs.includes(tab) || !tab.isActive) return;
+  private async takeOver(tab: Tab | undefined): Promise<void> {
+    const file = tab && fileIn(tab);
+    if (!file || isOurs(tab) || this.settled.has(tab) || this.server.isDown) return;
+    this.settled.add(tab);
+    const { group, isPreview: preview } = tab;
+    if (!(await holdsCard(this.server, file))) {
+      if (this.server.isDown) this.settled.delete(tab);
+      return;
+    }
+    if (group.activeTab !== tab) return void this.settled.delete(tab);
     const options = { viewColumn: group.viewColumn, preview, preserveFocus: true };
-    await commands.executeCommand("vscode.openWith", uri, CARD_TAB, options);
+    await commands.executeCommand("vscode.openWith", file, CARD_TAB, options);
     if (group.tabs.includes(tab)) await window.tabGroups.close(tab, true);
   }
 }
 
-function showsCard({ input }: Tab, file: Uri): boolean {
-  return (
-    input instanceof TabInputCustom && input.viewType === CARD_TAB && input.uri.path === file.path
-  );
+function isOurs({ input }: Tab): boolean {
+  return input instanceof TabInputCustom && input.viewType === CARD_TAB;
+}
+
+/** A picture's tab is a custom one, and an archive's is a text one that says it is binary. */
+function fileIn({ input }: Tab): Uri | undefined {
+  const uri = input instanceof TabInputCustom || input instanceof TabInputText ? input.uri : null;
+  return uri?.scheme === "file" && isContainer(uri) ? uri : undefined;
 }

@@ -27,7 +27,7 @@ def lore_saving(before: Draft, after: Draft) -> Iterator[str]:
     """Says how much less lore is always on, if any less is. A card's total doesn't show that."""
     old, new = (each.prompts[0].lore_budget for each in (before, after))
     if old and new and new.tokens < old.tokens:
-        yield f"−{after.precision.counted(old.tokens - new.tokens, 'token')} of always-on lore"
+        yield f"{after.precision.saving(old.tokens - new.tokens, 'token')} of always-on lore"
 
 
 def offer(

@@ -93,7 +93,7 @@ class TrimOffers:
         if (saving := self.draft.tokens - result.tokens) > 0:
             # What a count leaves out is the same before and after.
             precision = result.precision._replace(floor=False)
-            facts.append(f"−{precision.counted(saving, 'token')}")
+            facts.append(precision.saving(saving, "token"))
         elif rule == "world-info-over-budget":
             facts += lore_saving(self.draft, result)
         if self._fits(result):

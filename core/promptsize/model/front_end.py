@@ -63,9 +63,6 @@ class FrontEnd(Protocol):
 
     def lore_budget(self, prompt: "MeasuredPrompt") -> LoreBudget: ...
 
-    def lore_overflow(self, prompt: "MeasuredPrompt") -> LoreBudget | None:
-        """Returns None if the lore fits, or if no setting says what its budget is."""
-
     def deferrals(self, prompt: "MeasuredPrompt") -> "Deferrals":
         """Finds the text that is always sent, and needn't be."""
 

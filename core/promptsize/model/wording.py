@@ -52,6 +52,10 @@ class Precision(NamedTuple):
     def counted(self, count: int, noun: str) -> str:
         return self.mark + counted(count, noun)
 
+    def saving(self, count: int, noun: str) -> str:
+        # A minus sign reads badly before the mark of an estimate.
+        return f"{self.counted(count, noun)} fewer" if self.mark else f"−{counted(count, noun)}"
+
     def over(self, excess: int) -> str:
         return f"at least {excess:,} over" if self.floor else f"{excess:,} over"
 

@@ -32,7 +32,9 @@ function section(prompt: Breakdown, page: Page): HTMLElement {
   const [size, ...others] = facts(prompt);
   const [, figures = "", unit = ""] = /^([≥~\d,/ ]*\d)(.*)$/.exec(size) ?? [];
   const total = element("strong", prompt.state, figures);
-  const bars = prompt.bars ?? [{ title: size, segments: prompt.bar, limit: prompt.limit, notes: [] }];
+  const bars = prompt.bars ?? [
+    { title: size, segments: prompt.bar, limit: prompt.limit, notes: [] },
+  ];
   const details = [...others, prompt.tokenizer].map((fact) => element("span", "", fact));
   return element(
     "section",

@@ -109,7 +109,7 @@ class DeferralOffers:
         draft, result = self._draft, made.draft
         permanent = draft.permanent_tokens - result.permanent_tokens
         if permanent and any(each.cuts for each in made.chosen):
-            yield f"−{result.precision.counted(permanent, 'permanent token')}"
+            yield result.precision.saving(permanent, "permanent token")
         yield from lore_saving(draft, result)
         if self._progress.is_done(result):
             yield "fits"

@@ -108,7 +108,7 @@ class Budgeted(ABC):
     @property
     def broken_limits(self) -> list[Usage]:
         over = (each for each in self.usages.values() if each.standing == "over")
-        return [*over, *self._other_broken_limits()]
+        return [*over, *(each for each in self._other_limits() if each.standing == "over")]
 
     @property
     def standing(self) -> Standing:
