@@ -8,7 +8,7 @@ import tomlkit
 
 from promptsize import simulate
 from promptsize.formats.sillytavern.assembly.budget_trace import BudgetTrace
-from promptsize.formats.sillytavern.assembly.keys import _search
+from promptsize.formats.sillytavern.assembly.js_regex import within
 from tests.formats.sillytavern.samples import book, v2
 from tests.workspace import words
 
@@ -154,7 +154,7 @@ def test_runaway_patterns_are_named_in_order_and_leave_sound_ones_alone(play):
 
 def test_a_search_that_a_busy_machine_held_up_is_tried_again():
     search = Mock(side_effect=[TimeoutError, None])
-    assert _search(Mock(search=search), "text", 0.2) is False
+    assert within(0.2, search) is None
 
 
 def test_lore_reads_the_variables_that_the_definition_sets(play):
@@ -210,8 +210,10 @@ def test_a_chats_metadata_overrides_the_card(play):
 
 def test_a_preset_can_name_speakers_and_ask_to_continue(play):
     preset = {"names_behavior": 1, "new_chat_prompt": "", "continue_nudge_prompt": "Go on."}
-    assert play(preset=preset, flags=["--continue"])["messages"] == [
+    assert play(chat=["Hi", "Yo", "So"], preset=preset, flags=["--continue"])["messages"] == [
         {"role": "assistant", "content": "Hi", "name": "Ann"},
+        {"role": "user", "content": "Yo", "name": "User"},
+        {"role": "assistant", "content": "So"},
         {"role": "system", "content": "Go on."},
     ]
 
@@ -220,7 +222,7 @@ def test_a_preset_can_name_speakers_and_ask_to_continue(play):
     ("options", "prompt"),
     [
         ({}, "Sails.\n***\nUser: one\n***\nAnn: two\n***\nAnn: Hi\nUser: Yo\nAnn:"),
-        ({"strip_examples": True, "always_force_name2": False}, "Sails.\n***\nAnn: Hi\nUser: Yo\n"),
+        ({"strip_examples": True, "always_force_name2": False}, "Sails.\n***\nAnn: Hi\nUser: Yo"),
         ({"strip_examples": True, "flags": ["--continue"]}, "Sails.\n***\nAnn: Hi\nUser: Yo"),
         ({"window": (60, 0)}, "Sails.\n***\n"),
         (
@@ -257,7 +259,10 @@ def test_the_ledger_says_what_was_dropped_and_why(workspace, play):
     play({"mes_example": EXAMPLES}, [words(15)] * 4, lore, window=(60, 0))
     run = workspace.run("simulate", "card.json", "--chat", "chat", "--lorebook", "lorebook")
     lines = [" ".join(line.split()) for line in run.out.splitlines()]
-    assert "Lore: 1 always on (300 tokens), 2 triggered (2 tokens), 1 disabled (1 token)." in lines
+    assert (
+        "Lore: 1 always on (300 tokens), 2 with keys (2 tokens), 1 disabled (1 token). "
+        "Of those with keys, none fired." in lines
+    )
     assert "entry 0 300 dropped: past the lore budget" in lines
     assert "2 chat messages 40 6" in lines
     assert "1 chat message 20 6 dropped: older than one that doesn't fit" in lines

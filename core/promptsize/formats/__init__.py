@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from promptsize.base.errors import Unreadable, Unrecognised
+from promptsize.base.files import Files
 from promptsize.base.guards import CONTAINER_BYTES, TEXT_BYTES, require_size
 from promptsize.base.text.source import Source
-from promptsize.formats.endings import GO_TEMPLATE_ENDINGS
+from promptsize.formats.endings import GO_TEMPLATE_ENDINGS, PRIVATE_NAME
 from promptsize.formats.reader import Reader
 from promptsize.model.hosts.recognition import kind_of
 from promptsize.model.prompt import Prompt
@@ -56,6 +57,9 @@ FORMATS = (
     Format("github-models", "templates.readers.github_models", _YAML, ("prompt.yml", "gh-models")),
     Format("card", "sillytavern.readers.card", (".json", *_CONTAINERS, *_YAML), by_content=True),
     Format("lorebook", "sillytavern.readers.lorebook", (".json", ".lorebook"), by_content=True),
+    Format("instruct", "sillytavern.readers.templates:INSTRUCT", (".json",)),
+    Format("context", "sillytavern.readers.templates:CONTEXT", (".json",)),
+    Format("sysprompt", "sillytavern.readers.templates:SYSTEM_PROMPT", (".json",)),
     Format("preset", "sillytavern.readers.preset", (".json",)),
     Format("chat", "sillytavern.readers.saved_chat", (".jsonl",)),
     Format("request", "chat.readers.request", (".json",)),
@@ -140,6 +144,21 @@ def is_known(path: Path, settings: Settings) -> bool:
     ending = _ending(path)
     by_name = any(ending.endswith(each.endings) for each in FORMATS) or kind_of(path)
     return bool(settings.parse_as or by_name)
+
+
+def has_front_end(path: Path, settings: Settings) -> bool:
+    """Tells without reading a file whether a chat front end's settings could bear on it."""
+    found = () if settings.select else _candidates(_ending(path), settings.parse_as)
+    return any(each.name in ("card", "lorebook") for each in found)
+
+
+def is_private(files: Files, path: Path) -> bool:
+    """Tells whether a file can hold a front end's keys or passwords, and so is never a prompt."""
+    if not (PRIVATE_NAME.fullmatch(path.name) or files.is_link(path)):
+        return False
+    from promptsize.formats.sillytavern import data_folder
+
+    return data_folder.is_private(files, path)
 
 
 def may_include_files(path: Path, settings: Settings) -> bool:

@@ -16,6 +16,10 @@ CONTENT_FOLDERS = re.compile(r"/(?:cards|characters|worlds)/")
 CONTENT_ENDINGS_IN_FOLDERS = (".json", ".png", ".yaml", ".yml")
 """Files with these endings in `CONTENT_FOLDERS`, or with `CONTENT_ENDINGS` anywhere, are prompts
 if their content says so."""
+DATA_FOLDERS = ("characters", "worlds")
+"""Folders with these names may lie beside a front end's settings."""
+PRIVATE_NAME = re.compile(r"(?i)(settings|secrets)(?:_.*)?\.json")
+"""Files with these names, or their dated backups, may hold a front end's keys and passwords."""
 
 
 def may_be_loaded(name: str) -> bool:

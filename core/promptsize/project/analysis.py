@@ -40,6 +40,10 @@ def analyse(
         # This needn't be recorded, since the read depends on all that it does.
         if certainty is not Certainty.NAMED and files.base.is_link(path):
             require_inside(files, path, root)
+        if path.suffix.lower() == ".json" and formats.is_private(files, path):
+            if certainty < Certainty.NAMED:
+                return Analysis(path, [])
+            raise Unreadable("This is SillyTavern's own file of settings or keys, and no prompt.")
         data = files.read(path, _SIZE_LIMITS.get(certainty) or formats.size_limit(path))
         tokenizer, is_scanned = configuration.tokenizer, certainty is Certainty.SCANNED
         reading = Reading(path, data, settings, tokenizer, files, root, is_scanned=is_scanned)

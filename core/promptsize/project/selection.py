@@ -11,6 +11,7 @@ from promptsize.base.files import Files, folder_name, is_present
 from promptsize.base.listing import Lister
 from promptsize.base.memo import remembered
 from promptsize.base.patterns import Patterns
+from promptsize.formats.endings import PRIVATE_NAME
 from promptsize.project.baseline import BASELINE, Baselines
 from promptsize.project.budgets import file_names
 from promptsize.project.budgets.layers import Layer
@@ -124,6 +125,7 @@ class Selection:
             and name not in budget_file.exclude
             and is_present(self.memo.files, path)
             and path.name != BASELINE
+            and not formats.is_private(self.memo.files, path)
             and not self._budgets.is_budget_file(path)
         )
 
@@ -180,5 +182,7 @@ class Selection:
 
     def _certainty(self, folder: FolderSelection, name: str, *, cards_anywhere: bool) -> Certainty:
         if name in file_names.NAMES and self._budgets.is_budget_file(folder.path / name):
+            return Certainty.NONE
+        if PRIVATE_NAME.fullmatch(name) and formats.is_private(self.memo.files, folder.path / name):
             return Certainty.NONE
         return Certainty.NONE if name == BASELINE else folder.certainty(name, cards_anywhere)

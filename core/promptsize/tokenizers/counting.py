@@ -21,6 +21,11 @@ class Tokenizer:
     def __repr__(self) -> str:
         return f"<Tokenizer {self.name}{'' if self.exact else ', inexact'}>"
 
+    @property
+    def markers(self) -> Sequence[str]:
+        """The special tokens that its file declares, which `count` takes for ordinary text."""
+        return self._cache.engine.markers
+
     def count(self, text: str) -> int:
         return self.tally(text).total
 

@@ -15,6 +15,7 @@ class Engine(ABC):
 
     version = ""  # changes whenever counts might
     additive = True  # whether a text weighs the same as its chunks
+    markers: Sequence[str] = ()  # the special tokens that a tokenizer.json declares
 
     @abstractmethod
     def weigh(self, texts: Sequence[str]) -> list[int]: ...

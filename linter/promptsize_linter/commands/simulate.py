@@ -6,7 +6,7 @@ Without --chat it shows both ends: only always-on lore active, and the lore budg
 import sys
 from argparse import ArgumentParser, Namespace
 
-from promptsize.api.simulation import BadInput, simulate
+from promptsize.api.simulation import API_NAMES, BadInput, simulate
 from promptsize_linter.options import add_common, open_project
 from promptsize_linter.reports.as_json import print_json
 from promptsize_linter.reports.as_text import finding_line
@@ -23,7 +23,22 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=[],
         help="a global lorebook; may be repeated",
     )
-    parser.add_argument("--preset", metavar="FILE", help="a Chat Completion preset")
+    parser.add_argument(
+        "--preset",
+        metavar="FILE",
+        action="append",
+        default=[],
+        help="a preset, or an instruct, context or system prompt template; may be repeated",
+    )
+    parser.add_argument(
+        "--settings",
+        metavar="FILE",
+        help="SillyTavern's settings.json, whole or in part; a card in its data folder needs none",
+    )
+    parser.add_argument("--api", choices=API_NAMES, help="Chat Completion or Text Completion")
+    parser.add_argument(
+        "--group", metavar="FILE", help="a group, whose members lie beside CARD, the speaker"
+    )
     parser.add_argument(
         "--continue",
         dest="continuing",
@@ -41,6 +56,9 @@ def run(options: Namespace) -> int:
             chat=options.chat,
             lorebooks=options.lorebook,
             preset=options.preset,
+            settings=options.settings,
+            api=options.api,
+            group=options.group,
             continuing=options.continuing,
             project=project,
         )

@@ -68,7 +68,7 @@ def _settings(project: Project, prompt: MeasuredPrompt) -> dict[str, Json]:
     budget_file = project.budgets.for_file(prompt.path)
     settings = {}
     for key, layer in project.budgets.configuration(prompt.path).origins.items():
-        origin = "the command line"
+        origin = shown_path(layer.file) if layer.file else "the command line"
         if layer.path and budget_file:
             line = budget_file.locate((*layer.path, key), key=True).line
             origin = f"{shown_path(budget_file.path)}:{line}"

@@ -1,8 +1,38 @@
 """What SillyTavern adds to a tokenizer's count."""
 
+import re
+from collections.abc import Sequence
+from pathlib import PurePath
 from typing import NamedTuple
 
 from promptsize.tokenizers import Tokenizer
+
+_GEMMA = ("<start_of_turn>", "<end_of_turn>")
+MARKERS = {
+    "llama3": (
+        *("<|begin_of_text|>", "<|end_of_text|>"),
+        *("<|start_header_id|>", "<|end_header_id|>", "<|eot_id|>"),
+    ),
+    "gemma2": _GEMMA,
+    "gemma": _GEMMA,
+    "qwen": ("<|im_start|>", "<|im_end|>", "<|endoftext|>"),
+    "kimi": ("<|im_user|>", "<|im_assistant|>", "<|im_system|>", "<|im_middle|>", "<|im_end|>"),
+    "mistral-nemo": ("<s>", "</s>", "[INST]", "[/INST]"),
+    "deepseek": tuple(
+        f"<\uff5c{name}\uff5c>"
+        for name in (
+            "User",
+            "Assistant",
+            "begin\u2581of\u2581sentence",
+            "end\u2581of\u2581sentence",
+        )
+    ),
+    "glm": ("[gMASK]", "<sop>", "<|system|>", "<|user|>", "<|assistant|>"),
+}
+"""The texts that are one token each to a tokenizer. SillyTavern's Mistral and Llama 2 have none."""
+_MARKER = re.compile(
+    r"<[|\uff5c][^<>\s]{1,40}>|<\w{1,40}\|>|</?s>|<\w{1,20}_of_turn>|\[/?[A-Z_]{4,20}\]"
+)
 
 
 class Message(NamedTuple):
@@ -16,6 +46,14 @@ class TokenCounter(NamedTuple):
 
     tokenizer: Tokenizer
     api: str
+    more_markers: Sequence[str] = ()
+    """Those that the model's own server knows, where that does the counting."""
+    source: str = ""
+    """Chat Completion's provider, if it is known."""
+
+    @property
+    def is_for_claude(self) -> bool:
+        return PurePath(self.tokenizer.name).name.startswith("claude")
 
     @property
     def overhead(self) -> int:
@@ -26,8 +64,15 @@ class TokenCounter(NamedTuple):
         return 6 if self.tokenizer.openai and self.api == "chat" else 0
 
     def count(self, text: str) -> int:
-        """Counts a text as the editor and the lore budget do."""
-        return self.tokenizer.count(text) + self.overhead if text else 0
+        """Counts a text as the editor, the lore budget and Text Completion do."""
+        if not text:
+            return 0
+        tokenizer = self.tokenizer
+        known = (*MARKERS.get(tokenizer.name, ()), *tokenizer.markers, *self.more_markers)
+        if not (present := sorted({each for each in known if each in text}, key=len, reverse=True)):
+            return tokenizer.count(text) + self.overhead
+        pieces = re.split("|".join(map(re.escape, present)), text)
+        return sum(map(tokenizer.count, pieces)) + len(pieces) - 1 + self.overhead
 
     def framing(self, message: Message) -> int:
         """Returns what a message costs beyond its text."""
@@ -40,5 +85,10 @@ class TokenCounter(NamedTuple):
             return 0
         if self.tokenizer.openai:
             return count(message.content) + 5 + (count(message.name) + 1 if message.name else 0)
-        discount = 0 if self.tokenizer.name.startswith("claude") else 2
+        discount = 0 if self.is_for_claude and self.source != "custom" else 2
         return count("\n\n".join(filter(None, message))) - discount
+
+
+def markers_in(text: str) -> list[str]:
+    """Lists what has the look of a model's special tokens."""
+    return _MARKER.findall(text)

@@ -3,20 +3,29 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from promptsize.base.errors import Unreadable
+from promptsize.formats.sillytavern.macros import Macros
 from promptsize.formats.sillytavern.stored.card import Card
 from promptsize.formats.sillytavern.stored.lore import Entry
+from promptsize.model.findings import Problem
 from promptsize.model.front_end import ContextBreakdown, LoreBudget
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.prompt import Prompt
+from promptsize.model.reading import Reading
+from promptsize.model.settings.sillytavern import SillyTavernSettings
+from promptsize.tokenizers import Tokenizer
 
 if TYPE_CHECKING:
     from promptsize.formats.sillytavern.assembly.scene import Scene
+    from promptsize.formats.sillytavern.library import Books
     from promptsize.model.deferrals import Deferrals
 
 
 class SillyTavern(NamedTuple):
     card: Card | None
     lore: Sequence[Entry] = ()
+    books: "Books | None" = None
+    """The lorebooks that SillyTavern's settings give a card."""
 
     def context(self, prompt: MeasuredPrompt) -> ContextBreakdown | None:
         if self.card is None:
@@ -28,9 +37,12 @@ class SillyTavern(NamedTuple):
     def lore_budget(self, prompt: MeasuredPrompt) -> LoreBudget:
         from promptsize.formats.sillytavern.assembly.context import lore_budget
 
-        return lore_budget(self._scene(prompt), has_window=bool(prompt.settings.max_context))
+        return lore_budget(self._scene(prompt), prompt)
 
     def sets_lore_budget(self, prompt: MeasuredPrompt) -> bool:
+        # A global book that is too large by itself is no fault of every card's.
+        if self.books and not any(entry.always_on for entry in self.books.own):
+            return False
         return bool(
             prompt.settings.max_context or prompt.settings.sillytavern.world_info_budget_cap
         )
@@ -42,9 +54,37 @@ class SillyTavern(NamedTuple):
 
     def _scene(self, prompt: MeasuredPrompt) -> "Scene":
         from promptsize.formats.sillytavern.assembly.scene import Scene
+        from promptsize.formats.sillytavern.library import Books
 
         card = self.card or Card({})
-        return Scene(card, prompt.parsed.tokenizer, prompt.settings, lore=self.lore)
+        own = card.entries if prompt.settings.sillytavern.import_embedded_lorebook else ()
+        books = self.books or Books(self.lore, own=own)
+        return Scene(card, prompt.parsed.tokenizer, prompt.settings, books)
+
+
+def editor_macros(card: Card, tokenizer: Tokenizer, settings: SillyTavernSettings) -> Macros:
+    texts = {"persona": settings.persona_description, "creator_notes": card.creator_notes}
+    return Macros(tokenizer, settings.user_name, card.texts | texts)
+
+
+def in_setup(prompt: Prompt, reading: Reading) -> Prompt:
+    """Gives a card the books that SillyTavern's settings name, and says if any can't be read."""
+    settings, card = reading.settings.sillytavern, card_of(prompt)
+    if not settings.setup:
+        return prompt
+    from promptsize.formats.sillytavern.library import books_for
+
+    failure = settings.setup.get("failure")
+    try:
+        if card:
+            books = books_for(card, settings, reading.files)
+            prompt = prompt._replace(front_end=SillyTavern(card, books=books))
+    except Unreadable as error:
+        failure = str(error)
+    if not failure:
+        return prompt
+    problem = Problem("unreadable", prompt.body.location.source.at(0), failure)
+    return prompt._replace(problems=[*prompt.problems, problem])
 
 
 def card_of(prompt: Prompt) -> Card | None:

@@ -1,28 +1,37 @@
 """Expands macros. What depends on chance or the clock takes its costliest form."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from promptsize.base.guards import EXPANDED_BYTES, require_nesting, require_size
-from promptsize.base.text.edits import Edit
+from promptsize.base.text.edits import Edit, apply_edits
 from promptsize.formats.sillytavern.macro_syntax import Macro, find_macros
+from promptsize.formats.sillytavern.variables import Variables, is_true
 from promptsize.tokenizers import Tokenizer
 
-_CONSTANTS = {
-    "noop": "",
-    "newline": "\n",
-    "space": " ",
+_CONSTANTS = {"noop": "", "newline": "\n", "space": " ", "input": "", "ismobile": "false"}
+_SAMPLES = {
     "time": "10:00 PM",
     "date": "September 30, 2026",
     "weekday": "Wednesday",
     "isotime": "22:00",
     "isodate": "2026-09-30",
-    "idle_duration": "a few seconds",
+    **dict.fromkeys(("idle_duration", "idleduration"), "a few seconds"),
 }
+# SillyTavern expands these, where we leave them as they are written.
+_NOT_SIMULATED = re.compile(
+    "(?:char_?)?version|model|systemprompt|defaultsystemprompt|hasextension|datetimeformat|timediff"
+    "|time|first(?:included|displayed)messageid|(?:last|current)swipeid|greeting|charfirstmessage"
+    "|[gs]et(?:global)?var(?:key|index)|instruct[a-z]+|outlet"
+)
 _FIELDS = {
-    "description": "description",
-    "personality": "personality",
-    "scenario": "scenario",
+    **{
+        prefix + name: name
+        for name in ("description", "personality", "scenario")
+        for prefix in ("", "char")
+    },
+    **dict.fromkeys(("creatornotes", "charcreatornotes"), "creator_notes"),
+    **dict.fromkeys(("greeting", "charfirstmessage"), "first_mes"),
     "persona": "persona",
     "charprompt": "system_prompt",
     "charjailbreak": "post_history_instructions",
@@ -32,7 +41,21 @@ _FIELDS = {
     "mesexamplesraw": "mes_example",
 }
 _FIELD_MACRO = re.compile(rf"\{{\{{\s*({'|'.join(_FIELDS)})\s*\}}\}}", re.IGNORECASE | re.ASCII)
-_FALSE = ("", "false", "0", "off", "no")
+_SHORTHAND = re.compile(
+    r"([.$])([A-Za-z](?:[\w-]*\w)?)\s*(?:(\+\+|--)|(\|\|=?|\?\?=?|[-+=!<>]?=|[<>])(.*))?",
+    re.DOTALL | re.ASCII,
+)
+_VARIABLE_ACTIONS = {
+    "getvar": "",
+    "setvar": "=",
+    "addvar": "+=",
+    "incvar": "++",
+    "decvar": "--",
+    "hasvar": "has",
+    "varexists": "has",
+    "deletevar": "delete",
+    "flushvar": "delete",
+}
 _DICE = re.compile(r"(?:(\d{0,9})d)?(\d{1,9})([+-]\d{1,9})?", re.IGNORECASE)
 _LINE_ENDS = re.compile(r"[\r\n]*")
 # Stands for `{{trim}}` until the text around it is known.
@@ -46,35 +69,63 @@ class Macros:
         self.tokenizer = tokenizer
         self.user = user
         self.char = fields.get("name", "")
-        self._fields = fields
-        self._values = {
+        self.collapses_newlines = False
+        self.variables = {".": Variables(), "$": Variables()}
+        """The chat's and the global ones, by their sign in the shorthand."""
+        self.outlets: Mapping[str, str] | None = None
+        """The lore that waits for `{{outlet::name}}`, once it is known."""
+        self.guessed: dict[str, None] = {}
+        """The macros met whose value may not be SillyTavern's."""
+        self.values = {
             **_CONSTANTS,
+            **_SAMPLES,
             # Without a card the name is unknown, and the macro stands in for it.
-            **dict.fromkeys(("char", "group", "charifnotgroup") if fields else (), self.char),
-            "user": user,
+            **dict.fromkeys(
+                ("char", "group", "charifnotgroup", "groupnotmuted") if fields else (), self.char
+            ),
+            **dict.fromkeys(("user", "notchar"), user),
         }
-        self._expanded: dict[str, str] = {}
-        self._variables: dict[str, str] = {}
+        """What each macro without arguments stands for, by its name in lower case."""
+        self.sent_fields: dict[str, str] = {}
+        self._fields = fields
+        self._in_field = False
         self._originals: list[str] | None = None
         self._depth = 0
         self._produced = 0
 
     def expand(self, text: str, original: str | None = None) -> str:
         """Returns `text` with its macros expanded. `original` is the prompt that it overrides."""
-        self._originals = None if original is None else [original]
+        outer, self._originals = self._originals, None if original is None else [original]
         expanded = _trimmed(self._expand_range(text, 0, len(text), find_macros(text)))
-        self._originals = None
+        self._originals = outer
         return expanded
+
+    def escaping(self, text: str, escape: Callable[[str], str]) -> str:
+        """Expands `text`, with each macro's value escaped."""
+        found = find_macros(text)
+        edits = [Edit(m.start, m.end, escape(self._evaluate(text, m))) for m in found]
+        return apply_edits(text, edits)
+
+    def as_field(self, text: str, owner: str | None = None) -> str:
+        """Expands the text of a card, in which references to fields find nothing.
+
+        `owner` is the card's name, if it isn't the speaker's.
+        """
+        outer, values = self._in_field, self.values
+        self._in_field = True
+        if owner is not None:
+            self.values = {**values, "char": owner}
+        expanded = self.expand(text)
+        self._in_field, self.values = outer, values
+        if self.collapses_newlines:
+            expanded = collapse_newlines(expanded)
+        return expanded.replace("\r", "")
 
     def field(self, name: str) -> str:
         """Returns a card's field as it is sent: trimmed, expanded and without carriage returns."""
-        if name not in self._expanded:
-            # A field that refers to itself finds nothing.
-            self._expanded[name] = ""
-            text = self._fields.get(name, "").strip()
-            expanded = self._expand_range(text, 0, len(text), find_macros(text))
-            self._expanded[name] = _trimmed(expanded).replace("\r", "")
-        return self._expanded[name]
+        if name not in self.sent_fields:
+            self.sent_fields[name] = self.as_field(self._fields.get(name, "").strip())
+        return self.sent_fields[name]
 
     def rewrites(self, text: str, start: int = 0) -> list[Edit]:
         """Returns the edits that expand `text` from `start` on and drop its carriage returns."""
@@ -107,7 +158,7 @@ class Macros:
         return "".join([*pieces, text[start:end]])
 
     def _evaluate(self, text: str, macro: Macro) -> str:
-        if macro.name == "//":
+        if macro.name in ("//", "comment"):
             return ""
         start, end = macro.arguments
         written = (
@@ -115,6 +166,8 @@ class Macros:
         )
         value = self._call(text, macro, written)
         if value is None:
+            if _NOT_SIMULATED.fullmatch(macro.name):
+                self.guessed[macro.name] = None
             value = text[macro.start : start] + written + text[end : macro.end]
         self._produced += len(value)
         require_size(self._produced, EXPANDED_BYTES, "With its macros expanded, the text")
@@ -126,6 +179,9 @@ class Macros:
             if macro.name == "if":
                 return self._branch(text, macro, "", [])
             return self._named(macro.name)
+        if not macro.name and (short := _SHORTHAND.fullmatch(written.strip())):
+            sign, name, step, action, operand = short.groups("")
+            return self._variable(sign, name, step or action, operand.strip())
         listed = written.strip().removeprefix(":").removeprefix(":")
         arguments = [each.strip() for each in listed.split("::")]
         match macro.name.replace("globalvar", "var"), arguments:
@@ -135,38 +191,53 @@ class Macros:
                 if len(arguments) == 1 and not written.lstrip().startswith("::"):
                     choices = re.split(r"(?<!\\),", listed)
                     arguments = [each.strip().replace("\\,", ",") for each in choices]
+                if len(set(arguments)) > 1:
+                    self.guessed[macro.name] = None
                 return max(arguments, key=self.tokenizer.count)
             case "roll", [formula]:
-                dice = _DICE.fullmatch(formula)
-                return str(int(dice[1] or 1) * int(dice[2]) + int(dice[3] or 0)) if dice else ""
-            case "setvar" | "addvar" as action, [name, *values]:
-                if macro.body:
-                    values = [self._expand_range(text, *macro.body).strip()]
-                key, value = macro.name[3:] + name, "::".join(values)
-                if action == "addvar":
-                    value = _sum(self._variables.get(key, ""), value)
-                self._produced += len(value)
-                self._variables[key] = value
+                if not (dice := _DICE.fullmatch(formula)):
+                    return ""
+                if int(dice[2]) > 1:
+                    self.guessed[macro.name] = None
+                return str(int(dice[1] or 1) * int(dice[2]) + int(dice[3] or 0))
+            case "outlet", [name] if self.outlets is not None:
+                return self.outlets.get(name, "")
+            case "newline" | "space", [times] if re.fullmatch("[0-9]{1,4}", times):
+                return _CONSTANTS[macro.name] * int(times)
+            case "reverse", [forwards]:
+                return forwards[::-1]
+            case "banned", _:
                 return ""
-            case "getvar", [name]:
-                return self._variables.get(macro.name[3:] + name, "")
+            case action, [name, *values] if action in _VARIABLE_ACTIONS:
+                if macro.body:
+                    values = [_dedented(self._expand_range(text, *macro.body))]
+                sign = "$" if "global" in macro.name else "."
+                return self._variable(sign, name, _VARIABLE_ACTIONS[action], "::".join(values))
         return None
+
+    def _variable(self, sign: str, name: str, action: str, operand: str = "") -> str:
+        printed = self.variables[sign].apply(name, action, operand)
+        if action.endswith("="):
+            self._produced += self.variables[sign].size(name)
+        return printed
 
     def _named(self, name: str) -> str | None:
         if name == "trim":
             return _TRIM
         if name == "original" and self._originals is not None:
             return self._originals.pop() if self._originals else ""
-        return self.field(_FIELDS[name]) if name in _FIELDS else self._values.get(name)
+        if name in _FIELDS:
+            return "" if self._in_field else self.values.get(name) or self.field(_FIELDS[name])
+        if name in _SAMPLES:
+            self.guessed[name] = None
+        return self.values.get(name)
 
     def _branch(self, text: str, macro: Macro, condition: str, inline: list[str]) -> str | None:
         subject = condition.removeprefix("!").strip()
         value = self._named(subject.lower())
         if subject.startswith((".", "$")):
-            scope = "var" if subject[0] == "." else "globalvar"
-            value = self._variables.get(scope + subject[1:], "")
-        is_false = (subject if value is None else value).lower() in _FALSE
-        holds = is_false if condition.startswith("!") else not is_false
+            value = self._variable(subject[0], subject[1:], "")
+        holds = is_true(subject if value is None else value) != condition.startswith("!")
         if not macro.body:
             if not inline:
                 return None
@@ -174,9 +245,14 @@ class Macros:
         start, end, inner = macro.body
         elses = ((each.start, each.end) for each in inner if each.name == "else")
         else_start, else_end = next(elses, (end, end))
-        if holds:
-            return self._expand_range(text, start, else_start, inner).strip()
-        return self._expand_range(text, else_end, end, inner).strip()
+        start, end = (start, else_start) if holds else (else_end, end)
+        branch = self._expand_range(text, start, end, inner)
+        keeps_whitespace = "#" in text[macro.start : macro.arguments[0]]
+        return branch if keeps_whitespace else _dedented(branch)
+
+
+def collapse_newlines(text: str) -> str:
+    return re.sub("\n+", "\n", text)
 
 
 def field_macros(text: str) -> Iterator[tuple[str, int, int]]:
@@ -213,8 +289,9 @@ def _carriage_returns(text: str, start: int, end: int) -> Iterator[Edit]:
         yield Edit(at, start)
 
 
-def _sum(held: str, added: str) -> str:
-    try:
-        return str(float(held or 0) + float(added)).removesuffix(".0")
-    except ValueError:
-        return held + added
+def _dedented(block: str) -> str:
+    """Trims a block, and takes its first line's indentation from every line."""
+    lines = block.split("\n")
+    first = next((line for line in lines if line.strip()), "")
+    width = len(first) - len(first.lstrip(" \t"))
+    return "\n".join(line[:width].lstrip(" \t") + line[width:] for line in lines).strip()

@@ -228,11 +228,12 @@ def map_of(shape: Shape) -> Table:
 
 
 def keys_of(record: Any) -> dict[str, Key]:
-    """Returns the keys of a named tuple whose fields are `Annotated[type, shape, doc]`."""
+    """Returns the keys of a named tuple: its fields that are `Annotated[type, shape, doc]`."""
     keys = {}
     for name, hint in record.__annotations__.items():
-        shape, doc = hint.__metadata__
-        keys[name] = Key(shape, doc, record._field_defaults.get(name))
+        if hasattr(hint, "__metadata__"):
+            shape, doc = hint.__metadata__
+            keys[name] = Key(shape, doc, record._field_defaults.get(name))
     return keys
 
 

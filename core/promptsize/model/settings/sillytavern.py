@@ -1,11 +1,18 @@
 """The `sillytavern` table. Defaults are those of a fresh install."""
 
-from typing import Annotated, NamedTuple
+from collections.abc import Mapping
+from typing import Annotated, Any, NamedTuple
 
 from promptsize.model.settings.shapes import FLAG, TEXT, WHOLE, Choice, Number
 
-_STORY = ("system", "wiBefore", "description", "personality", "scenario", "wiAfter", "persona")
-_STORY_STRING = "".join("{{#if " + name + "}}{{" + name + "}}\n{{/if}}" for name in _STORY)
+_LABELS = {"personality": "{{char}}'s personality: ", "scenario": "Scenario: "}
+_STORY = (
+    *("anchorBefore", "system", "wiBefore", "description", "personality", "scenario", "wiAfter"),
+    *("persona", "anchorAfter"),
+)
+_STORY_STRING = "".join(
+    "{{#if " + name + "}}" + _LABELS.get(name, "") + "{{" + name + "}}\n{{/if}}" for name in _STORY
+)
 _AS_BESIDE = "Means the same as beside this table."
 
 
@@ -16,6 +23,9 @@ class SillyTavernSettings(NamedTuple):
     tokenizer: Annotated[str | None, TEXT, _AS_BESIDE] = None
     max_context: Annotated[int, WHOLE, _AS_BESIDE] = 0
     max_response_tokens: Annotated[int, WHOLE, _AS_BESIDE] = 0
+    settings: Annotated[
+        str | None, TEXT, "The path of SillyTavern's settings.json, which the other keys beat."
+    ] = None
     api: Annotated[str, Choice(lambda: ("chat", "text")), "Chat Completion or Text Completion."] = (
         "chat"
     )
@@ -30,6 +40,9 @@ class SillyTavernSettings(NamedTuple):
     pin_examples: Annotated[bool, FLAG, "Examples get their room before the chat does."] = False
     strip_examples: Annotated[bool, FLAG, "Examples are never sent."] = False
     import_embedded_lorebook: Annotated[bool, FLAG, "A card's own lorebook is in use."] = True
+    allow_card_regex: Annotated[
+        bool | None, FLAG, "A card's regex scripts run. Unless set, SillyTavern's settings decide."
+    ] = None
     new_chat_prompt: Annotated[str, TEXT, "Chat Completion: the message that opens the chat."] = (
         "[Start a new Chat]"
     )
@@ -69,3 +82,5 @@ class SillyTavernSettings(NamedTuple):
     world_info_character_strategy: Annotated[
         int, Number(2, whole=True), "Which lore goes first: 1 the card's, 2 global, 0 by order."
     ] = 1
+    setup: Mapping[str, Any] = {}
+    """The rest of what SillyTavern's own files say. It is no key, and only the format reads it."""

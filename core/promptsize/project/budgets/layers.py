@@ -1,6 +1,7 @@
 """Precedence: how tables of settings combine into one prompt's."""
 
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from promptsize import tokenizers
@@ -15,12 +16,16 @@ WINDOW_KEYS = ("max_response_tokens", "max_context")
 
 
 class Layer(NamedTuple):
-    """One table of a budget file or, with no path, the command line's flags."""
+    """One table of a budget file or, with no path, the flags or a front end's file."""
 
     values: Mapping[str, Any]
     path: KeyPath = ()
     tokenizer: Tokenizer | None = None
     files: Patterns = Patterns(())
+    file: Path | None = None
+    """The front end's own file that it comes from."""
+    front_end: Mapping[str, Any] = {}
+    """More for the `sillytavern` table and its `setup`, which is never shown."""
 
 
 class Configuration(NamedTuple):
@@ -41,6 +46,7 @@ class Configuration(NamedTuple):
 def combine(layers: Sequence[Layer]) -> Configuration:
     values: dict[str, Any] = {}
     origins: dict[str, Layer] = {}
+    table: dict[str, Any] = {}
     tokenizer = None
     for layer in layers:
         if layer.tokenizer:
@@ -48,14 +54,20 @@ def combine(layers: Sequence[Layer]) -> Configuration:
             values = {key: value for key, value in values.items() if key not in TOKENIZER_KEYS}
         if "max_input_tokens" in layer.values:
             values.pop("by_name", None)
-        for key, value in layer.values.items():
-            values[key] = values.get(key, {}) | value if isinstance(value, dict) else value
-            origins[key] = layer
+        _merge(values, layer.values)
+        _merge(table, {**layer.front_end, **layer.values.get("sillytavern", {})})
+        origins |= dict.fromkeys(layer.values, layer)
     origins = {key: origins[key] for key in values}
     if conflict := window_conflict(values):
         del values["max_response_tokens"]
-    values["sillytavern"] = SillyTavernSettings(**values.get("sillytavern", {}))
+    keys = {key: table.pop(key) for key in table.keys() & SillyTavernSettings._fields}
+    values["sillytavern"] = SillyTavernSettings(**keys, setup=table)
     return Configuration(Settings(**values), tokenizer, origins, conflict)
+
+
+def _merge(values: dict[str, Any], more: Mapping[str, Any]) -> None:
+    for key, value in more.items():
+        values[key] = values.get(key, {}) | value if isinstance(value, dict) else value
 
 
 def window_conflict(values: Mapping[str, Any]) -> str | None:

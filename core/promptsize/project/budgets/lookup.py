@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from promptsize import formats
 from promptsize.base import git
 from promptsize.base.errors import PromptsizeError
 from promptsize.base.files import folder_name, folders_down_to
 from promptsize.base.memo import Memo, remembered
+from promptsize.formats.endings import DATA_FOLDERS
 from promptsize.model.settings.prompt import SIZE_LIMITS
 from promptsize.project.budgets import file_names
 from promptsize.project.budgets.layers import WINDOW_KEYS, Configuration, Layer, combine
@@ -26,6 +28,8 @@ class Invocation(NamedTuple):
     """Settings that beat every file's."""
     config: Path | None
     """The budget file to use for everything."""
+    presets: Sequence[Path] = ()
+    """A front end's presets and templates, to use with every card."""
 
 
 class Governance(NamedTuple):
@@ -43,7 +47,7 @@ class Budgets:
     def __init__(self, memo: Memo, invocation: Invocation) -> None:
         self.memo = memo
         self.invocation = invocation
-        self._fallback_roots, self._flags, self._forced = invocation
+        self._fallback_roots, self._flags, self._forced, _ = invocation
 
     @property
     def flags(self) -> Mapping[str, Any]:
@@ -110,12 +114,17 @@ class Budgets:
         return self.configuration_under(self.for_file(path), path)
 
     def configuration_under(self, budget_file: "BudgetFile | None", path: Path) -> Configuration:
-        if budget_file is None:
-            return self._configuration(None, ())
-        entries = budget_file.entries_for(path)
-        if budget_file.entries and not entries:
+        entries = budget_file.entries_for(path) if budget_file else []
+        if budget_file and budget_file.entries and not entries:
             entries = self._entries_for_target(budget_file, path)
-        return self._configuration(budget_file.path, tuple([entry.path for entry in entries]))
+        owner = budget_file.path if budget_file else None
+        keys = tuple([entry.path for entry in entries])
+        configuration, folder = self._configuration(owner, keys), folder_name(path)
+        settings = configuration.settings
+        has_files = settings.sillytavern.settings or self.invocation.presets
+        if (has_files or folder.endswith(DATA_FOLDERS)) and formats.has_front_end(path, settings):
+            return self._front_end_configuration(owner, keys, folder)
+        return configuration
 
     def _entries_for_target(self, budget_file: "BudgetFile", path: Path) -> list[Layer]:
         """A link that no entry selects has the settings of what it leads to."""
@@ -182,10 +191,23 @@ class Budgets:
 
     @remembered
     def _configuration(self, path: Path | None, entries: tuple[KeyPath, ...]) -> Configuration:
+        return self._combine(self._layers(path, entries))
+
+    @remembered
+    def _front_end_configuration(
+        self, path: Path | None, entries: tuple[KeyPath, ...], folder: str
+    ) -> Configuration:
+        from promptsize.project.budgets.sillytavern import with_claude_vocabulary, with_own_files
+
+        own, base = self._layers(path, entries), path and path.parent
+        layers = with_own_files(self, own, base, Path(f"{folder}/"))
+        return with_claude_vocabulary(self, self._combine(layers))
+
+    def _layers(self, path: Path | None, entries: tuple[KeyPath, ...]) -> list[Layer]:
         if path is None:
-            return self._combine([])
+            return []
         budget_file = self.load(path)
-        return self._combine([budget_file.budget, *map(budget_file.layer_at, entries)])
+        return [budget_file.budget, *map(budget_file.layer_at, entries)]
 
     def _combine(self, layers: Sequence[Layer]) -> Configuration:
         configuration = combine([*layers, self._flags])

@@ -1,24 +1,25 @@
 """The texts of a Chat Completion request, before any budget."""
 
 import re
-from itertools import pairwise
 
+from promptsize.formats.sillytavern.assembly.examples import example_turns
 from promptsize.formats.sillytavern.assembly.history import Item
 from promptsize.formats.sillytavern.assembly.scene import Scene
 from promptsize.formats.sillytavern.assembly.world_info import WorldInfo
 from promptsize.formats.sillytavern.counting import Message
 from promptsize.formats.sillytavern.stored.preset import ROLES, PresetPrompt
 
-_NAMES_AS_FIELD, _NAMES_IN_CONTENT = 1, 2
+_NAMES_WHERE_NEEDED, _NAMES_AS_FIELD, _NAMES_IN_CONTENT = range(3)
 
 
 def enabled_prompts(scene: Scene, lore: WorldInfo) -> dict[str, PresetPrompt]:
     """Returns the enabled prompts in the order of output, each with the text that it sends."""
     preset, settings, macros = scene.preset, scene.settings, scene.macros
+    persona = settings.persona_description if scene.has_persona_in_prompt else ""
     filled = {
         "charDescription": macros.field("description"),
         "charPersonality": _formatted(scene, "personality", preset.personality_format),
-        "personaDescription": macros.field("persona"),
+        "personaDescription": macros.expand(persona),
         "scenario": _formatted(scene, "scenario", preset.scenario_format),
         "worldInfoBefore": _wrapped(scene, lore.text_at(0)),
         "worldInfoAfter": _wrapped(scene, lore.text_at(1)),
@@ -29,46 +30,44 @@ def enabled_prompts(scene: Scene, lore: WorldInfo) -> dict[str, PresetPrompt]:
     unlisted = {name: True for name, text in filled.items() if text and name not in preset.order}
     prompts = {}
     for name, enabled in {**preset.order, **unlisted}.items():
-        prompt = preset.prompts.get(name) or PresetPrompt(name, content=usual.get(name, ""))
+        prompt = preset.prompts.get(name) or PresetPrompt(name)
         if not enabled or scene.trigger not in (prompt.injection_trigger or [scene.trigger]):
+            # The Author's Note may need the main prompt's place.
+            if name == "main":
+                prompts[name] = prompt._replace(content="")
             continue
-        if name in filled:
-            content = filled[name]
-        elif name in overrides and not prompt.forbid_overrides:
-            content = scene.overridden(overrides[name], prompt.content)
-        else:
-            content = macros.expand(prompt.content)
+        content = filled[name] if name in filled else macros.expand(usual.get(name, prompt.content))
+        if name in overrides and not prompt.forbid_overrides:
+            content = scene.override(overrides[name], content) or content
         role = prompt.role if prompt.role in ROLES else "system"
         prompts[name] = prompt._replace(content=content, role=role)
     return prompts
 
 
 def chat_message(scene: Scene, item: Item) -> Message:
-    turn = item.turn
+    turn, behavior = item.turn, scene.preset.names_behavior
     if item.injected:
         return Message(turn.role, turn.text)
-    text, behavior = scene.macros.expand(turn.text).replace("\r", ""), scene.preset.names_behavior
-    if behavior == _NAMES_IN_CONTENT and turn.name and turn.role != "system":
-        return Message(turn.role, f"{turn.name}: {text}")
+    text, is_said = scene.macros.expand(turn.text).replace("\r", ""), turn.role != "system"
+    is_another = turn.name != scene.macros.user and (
+        scene.group or (turn.has_own_avatar and is_said)
+    )
+    if (behavior == _NAMES_IN_CONTENT and is_said) or (
+        behavior == _NAMES_WHERE_NEEDED and is_another
+    ):
+        return Message(turn.role, f"{turn.name}: {text}" if turn.name else text)
     name = re.sub("[^A-Za-z0-9_]", "_", turn.name)[:64] if behavior == _NAMES_AS_FIELD else ""
     return Message(turn.role, text, name)
 
 
 def example_messages(scene: Scene, block: str) -> list[Message]:
-    """Splits a block where the speaker changes. Narration before the first message joins it."""
-    speakers = {
-        "example_user": f"{scene.macros.user}:",
-        "example_assistant": f"{scene.macros.char}:",
-    }
-    lines = block.split("\n")
-    starts: list[tuple[int, str]] = []
-    for at, line in enumerate(lines):
-        speaker = next((name for name, tag in speakers.items() if line.startswith(tag)), None)
-        if speaker and not (starts and starts[-1][1] == speaker):
-            starts.append((at if starts else 0, speaker))
     return [
-        Message("system", "\n".join(lines[start:end]).replace(speakers[name], "", 1).strip(), name)
-        for (start, name), (end, _) in pairwise([*starts, (len(lines), "")])
+        Message(
+            "system",
+            f"{name}: {text}" if scene.group else text,
+            "example_user" if is_user else "example_assistant",
+        )
+        for is_user, name, text in example_turns(scene, block)
     ]
 
 

@@ -1,10 +1,17 @@
 """How a card shares the context window before any chat, for the rules and the editor."""
 
+from collections import defaultdict
+
 from promptsize.base.text.ranges import Ranges
+from promptsize.base.text.source import Location
 from promptsize.formats.sillytavern.assembly import chat_completion, text_completion, world_info
+from promptsize.formats.sillytavern.assembly.injections import LORE_AT_DEPTH, LORE_IN_OUTLET
+from promptsize.formats.sillytavern.assembly.replacing import LORE
 from promptsize.formats.sillytavern.assembly.result import Assembly
 from promptsize.formats.sillytavern.assembly.scene import Scene
-from promptsize.formats.sillytavern.assembly.world_info import WorldInfo
+from promptsize.formats.sillytavern.assembly.world_info import Lore, WorldInfo
+from promptsize.formats.sillytavern.library import linked_book
+from promptsize.formats.sillytavern.stored.lore import Entry
 from promptsize.model.front_end import ContextBreakdown, LoreBudget, LoreEntry
 from promptsize.model.measuring.prompt import MeasuredPrompt
 
@@ -28,13 +35,14 @@ def context_breakdown(scene: Scene, prompt: MeasuredPrompt) -> ContextBreakdown:
     )
 
 
-def lore_budget(scene: Scene, *, has_window: bool) -> LoreBudget:
+def lore_budget(scene: Scene, prompt: MeasuredPrompt) -> LoreBudget:
+    has_window = bool(prompt.settings.max_context)
     cap, count = scene.settings.world_info_budget_cap, scene.counter.count
     lore = world_info.always_on(scene, None if has_window else cap)
     wanted = [each for each in lore.considered if each.dropped in ("", world_info.OVER_BUDGET)]
     largest = max(wanted, key=lambda each: count(each.content), default=None)
     entries = (each.entry for each in wanted if each.dropped)
-    dropped = [LoreEntry(entry.title, (entry.text or entry.node).member) for entry in entries]
+    dropped = [LoreEntry(entry.title, _place(entry, prompt, scene)) for entry in entries]
     return LoreBudget(
         count("".join(f"{each.content}\n" for each in wanted)),
         count("".join(f"{each.content}\n" for each in lore.active)),
@@ -48,7 +56,29 @@ def lore_budget(scene: Scene, *, has_window: bool) -> LoreBudget:
     )
 
 
+def _place(entry: Entry, prompt: MeasuredPrompt, scene: Scene) -> Location:
+    """Finds where a finding about an entry stands in the prompt's own file."""
+    if entry.node.source is prompt.source:
+        return (entry.text or entry.node).member
+    link = linked_book(scene.card)
+    return link.member if link else prompt.source.at(0)
+
+
 def assemble(scene: Scene, lore: WorldInfo) -> Assembly:
+    lore = as_placed(scene, lore)
+    outlets = defaultdict(list)
+    for entry, content, _ in reversed(lore.at(LORE_IN_OUTLET)):
+        outlets[entry.outlet_name].append(content)
+    scene.macros.outlets = {name: "\n".join(contents) for name, contents in outlets.items()}
     if scene.settings.api == "chat":
         return chat_completion.assemble(scene, lore)
     return text_completion.assemble(scene, lore)
+
+
+def as_placed(scene: Scene, lore: WorldInfo) -> WorldInfo:
+    """Returns the active lore after regex scripts, which run once its budget is spent."""
+    placed = []
+    for entry, content, _ in lore.active:
+        depth = entry.depth if entry.position == LORE_AT_DEPTH else None
+        placed.append(Lore(entry, scene.replacer.apply(content, LORE, depth)))
+    return lore._replace(considered=placed)

@@ -1,25 +1,15 @@
-"""The chat with what is injected into it, and the example blocks. Both APIs start from these."""
+"""The chat with what is injected into it. Both APIs start from this."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from promptsize.formats.sillytavern.assembly.scene import Scene
-from promptsize.formats.sillytavern.assembly.world_info import WorldInfo
-from promptsize.formats.sillytavern.stored.card import EXAMPLE_START
+from promptsize.formats.sillytavern.assembly.injections import Injection
+from promptsize.formats.sillytavern.macros import Macros
 from promptsize.formats.sillytavern.stored.preset import ROLES
 from promptsize.formats.sillytavern.stored.saved_chat import Turn
 
 CHAT_MESSAGE = "chat message"
-_NOTE_TOP, _NOTE_BOTTOM, _AT_DEPTH, _BEFORE_EXAMPLES, _AFTER_EXAMPLES = range(2, 7)
-
-
-class Injection(NamedTuple):
-    source: str
-    text: str
-    depth: int
-    role: str
-    order: int = 100
 
 
 class Item(NamedTuple):
@@ -29,22 +19,9 @@ class Item(NamedTuple):
     injected: bool = False
 
 
-def injections(scene: Scene, lore: WorldInfo) -> Iterator[Injection]:
-    metadata, card = scene.metadata, scene.card
-    note = scene.macros.expand(metadata.get("note_prompt", ""))
-    note = "\n".join([lore.text_at(_NOTE_TOP), note, lore.text_at(_NOTE_BOTTOM)])
-    depth, role = metadata.get("note_depth", 4), _role(metadata.get("note_role", 0))
-    yield Injection("Author's Note", note, depth, role)
-    role = card.role if card.role in ROLES else "system"
-    yield Injection("depth prompt", scene.macros.field("depth_prompt"), card.depth, role)
-    places = defaultdict(list)
-    for entry, content, _ in lore.at(_AT_DEPTH):
-        places[entry.depth, _role(entry.role)].append(content)
-    for (depth, role), contents in places.items():
-        yield Injection("lore", "\n".join(contents), depth, role)
-
-
-def with_injections(turns: Sequence[Turn], injected: Iterable[Injection]) -> list[Item]:
+def with_injections(
+    turns: Sequence[Turn], injected: Iterable[Injection], macros: Macros
+) -> list[Item]:
     """Returns the chat with its injections, oldest first.
 
     Injections that share a depth, role and order become one message.
@@ -59,27 +36,10 @@ def with_injections(turns: Sequence[Turn], injected: Iterable[Injection]) -> lis
     ]
     for (depth, order, role), group in merged.items():
         sources = " + ".join(dict.fromkeys(each.source for each in group))
-        turn = Turn("", role, "\n".join(each.text.strip() for each in group))
-        place = -depth, 0, order, -ROLES.index(role)
-        placed.append((place, Item(f"{sources} at depth {depth}", turn, injected=True)))
+        prompts = "\n".join(each.text for each in group if each.from_preset)
+        others = macros.expand("\n".join(e.text.strip() for e in group if not e.from_preset))
+        if text := "\n".join(filter(None, (prompts.strip(), others.strip()))):
+            name = {"user": macros.user, "assistant": macros.char}.get(role, "")
+            item = Item(f"{sources} at depth {depth}", Turn(name, role, text), injected=True)
+            placed.append(((-depth, 0, order, -ROLES.index(role)), item))
     return [item for _, item in sorted(placed, key=lambda each: each[0])]
-
-
-def example_blocks(scene: Scene, lore: WorldInfo) -> list[str]:
-    if scene.settings.strip_examples:
-        return []
-    texts = [
-        *(each.content for each in lore.at(_BEFORE_EXAMPLES)),
-        scene.macros.field("mes_example"),
-        *(each.content for each in lore.at(_AFTER_EXAMPLES)),
-    ]
-    return [
-        block.strip().replace("\r", "")
-        for text in texts
-        if text not in ("", "<START>")
-        for block in EXAMPLE_START.split(text.removeprefix("<START>"))
-    ]
-
-
-def _role(number: int) -> str:
-    return dict(enumerate(ROLES)).get(number, "system")

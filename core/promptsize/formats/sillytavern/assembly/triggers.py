@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from promptsize.formats.sillytavern.assembly.injections import searched_for_keys
 from promptsize.formats.sillytavern.assembly.keys import Haystack, KeyMatcher
 from promptsize.formats.sillytavern.assembly.scene import Scene
 from promptsize.formats.sillytavern.stored.lore import Entry
+from promptsize.formats.sillytavern.stored.saved_chat import Turn
 
 # Lets a pattern anchor itself to the start of a message.
 _MESSAGE_START = "\x01"
@@ -17,10 +19,13 @@ class Triggers:
         self.slow_keys: dict[tuple[int, str], tuple[Entry, str]] = {}
         """The patterns that were given up on, in the order met, each with its entry."""
         self.depth = scene.settings.world_info_depth
+        self.searches_lore = True
+        """False in a pass that only looks further back."""
         self._scene = scene
-        self._matcher = KeyMatcher()
+        self._injected = searched_for_keys(scene)
+        self.matcher = KeyMatcher()
         self._recalled: list[str] = []
-        self._haystacks: dict[tuple[int, tuple[str, ...]], Haystack] = {}
+        self._haystacks: dict[tuple[int, tuple[str, ...], bool], Haystack] = {}
         self._expanded: dict[str, str] = {}
         self._entry_ids_by_key: dict[str, list[int]] | None = None
 
@@ -34,7 +39,7 @@ class Triggers:
         if self._entry_ids_by_key is None:
             self._entry_ids_by_key = defaultdict(list)
             for entry in entries:
-                for key in filter(None, map(self._key, (*entry.keys, *entry.secondary_keys))):
+                for key in filter(None, map(self.expanded, (*entry.keys, *entry.secondary_keys))):
                     self._entry_ids_by_key["" if key.startswith("/") else key.lower()].append(
                         id(entry)
                     )
@@ -43,12 +48,16 @@ class Triggers:
         return [entry for entry in entries if id(entry) in touched]
 
     def calls_for(self, entry: Entry) -> bool:
-        if len(self._scene.turns) < entry.delay:
+        if self._scene.timers.holds_back(entry):
             return False
-        if entry.always_on:
+        if entry.always_on or self._scene.timers.is_sticky(entry):
             return True
-        if not any(self._matches(entry, entry.keys)):
-            return False
+        return self.finds_key(entry) and self.accepts_secondary_keys(entry)
+
+    def finds_key(self, entry: Entry) -> bool:
+        return any(self._matches(entry, entry.keys))
+
+    def accepts_secondary_keys(self, entry: Entry) -> bool:
         if not (entry.selective and entry.secondary_keys):
             return True
         logic = entry.selective_logic
@@ -69,26 +78,39 @@ class Triggers:
             score += sum(secondary)
         return score
 
+    def depth_of(self, entry: Entry) -> int:
+        return self.depth if entry.scan_depth is None else entry.scan_depth
+
+    def strictness(self, entry: Entry) -> dict[str, bool]:
+        """Returns how its keys must match, as arguments for `KeyMatcher.matches`."""
+        settings = self._scene.settings
+        return {
+            "match_case": _own_or_usual(entry.case_sensitive, settings.world_info_case_sensitive),
+            "whole_words": _own_or_usual(
+                entry.match_whole_words, settings.world_info_match_whole_words
+            ),
+        }
+
+    def searched_text(self, turn: Turn) -> str:
+        named = self._scene.settings.world_info_include_names
+        return _MESSAGE_START + (f"{turn.name}: {turn.text}" if named else turn.text).strip()
+
     def _matches(self, entry: Entry, keys: Sequence[str], *, if_slow: bool = True) -> list[bool]:
         """Tells for each key whether it occurs.
 
         A pattern that takes too long gets `if_slow`: the answer that activates the entry, which is
         the costlier outcome.
         """
-        settings, scan = self._scene.settings, self._haystack(entry)
-        case = _own_or_usual(entry.case_sensitive, settings.world_info_case_sensitive)
-        whole = _own_or_usual(entry.match_whole_words, settings.world_info_match_whole_words)
+        scan, strictness = self._haystack(entry), self.strictness(entry)
         answers = []
-        for key in map(self._key, keys):
-            found = bool(key and scan.text) and self._matcher.matches(
-                key, scan, match_case=case, whole_words=whole
-            )
+        for key in map(self.expanded, keys):
+            found = bool(key and scan.text) and self.matcher.matches(key, scan, **strictness)
             if found is None:
                 self.slow_keys[id(entry), key] = entry, key
             answers.append(if_slow if found is None else found)
         return answers
 
-    def _key(self, written: str) -> str:
+    def expanded(self, written: str) -> str:
         if written not in self._expanded:
             self._expanded[written] = self._scene.macros.expand(written).strip()
         return self._expanded[written]
@@ -103,21 +125,16 @@ class Triggers:
             "scenario": entry.match_scenario,
             "creator_notes": entry.match_creator_notes,
         }
-        depth = self.depth if entry.scan_depth is None else entry.scan_depth
+        depth = self.depth_of(entry)
         fields = tuple(name for name, wanted in flags.items() if wanted)
-        if (depth, fields) not in self._haystacks:
-            named = scene.settings.world_info_include_names
-            recent = scene.turns[: -depth - 1 : -1]
-            texts = [
-                (f"{turn.name}: {turn.text}" if named else turn.text).strip() for turn in recent
-            ]
-            texts += (
-                scene.card.creator_notes if name == "creator_notes" else scene.macros.field(name)
-                for name in fields
-            )
-            text = "\n".join(_MESSAGE_START + text for text in [*texts, *self._recalled] if text)
-            self._haystacks[depth, fields] = Haystack(text if depth > 0 else "")
-        return self._haystacks[depth, fields]
+        key = depth, fields, self.searches_lore
+        if key not in self._haystacks:
+            recalled = self._recalled if self.searches_lore else []
+            others = [*map(scene.macros.field, fields), *self._injected, *recalled]
+            texts = [*map(self.searched_text, scene.turns[: -depth - 1 : -1])]
+            texts += (_MESSAGE_START + text for text in others if text)
+            self._haystacks[key] = Haystack("\n".join(texts) if depth > 0 else "")
+        return self._haystacks[key]
 
 
 def _own_or_usual(own: bool | None, usual: bool) -> bool:

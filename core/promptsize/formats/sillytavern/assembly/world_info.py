@@ -59,8 +59,8 @@ def fullest(scene: Scene) -> WorldInfo:
     return WorldInfo(activation.budget, activation.considered)
 
 
-def scan(scene: Scene) -> WorldInfo:
-    settings, triggers = scene.settings, Triggers(scene)
+def scan(scene: Scene, triggers: Triggers) -> WorldInfo:
+    settings, is_sticky = scene.settings, scene.timers.is_sticky
     activation = _Activation(scene, scene.lore_budget, triggers)
     waiting = _by_priority(scene)
     levels = sorted({entry.delay_until_recursion for entry in waiting} - {0}) or [0]
@@ -74,10 +74,16 @@ def scan(scene: Scene) -> WorldInfo:
         called = [
             entry
             for entry in candidates
-            if entry.delay_until_recursion <= level
-            and not (recursing and entry.exclude_recursion)
+            if (
+                is_sticky(entry)
+                or (
+                    entry.delay_until_recursion <= level
+                    and not (recursing and entry.exclude_recursion)
+                )
+            )
             and triggers.calls_for(entry)
         ]
+        called.sort(key=lambda entry: not is_sticky(entry))
         taken = set(map(id, called))
         waiting = [entry for entry in waiting if id(entry) not in taken]
         recalled = [
@@ -87,11 +93,12 @@ def scan(scene: Scene) -> WorldInfo:
         if activation.overflowed or passes == settings.world_info_max_recursion_steps:
             break
         too_few = activation.admitted < settings.world_info_min_activations
-        if recalled and settings.world_info_recursive:
+        looked_back, triggers.searches_lore = not triggers.searches_lore, True
+        if settings.world_info_recursive and (recalled or (looked_back and activation.earlier)):
             recursing = True
-        elif too_few and triggers.depth < deepest:
+        elif too_few and triggers.depth <= deepest:
             triggers.depth += 1
-            recursing = False
+            recursing = triggers.searches_lore = False
         elif len(levels) > 1:
             del levels[0]
             recursing = True
@@ -118,11 +125,14 @@ class _Activation:
     def run_pass(self, entries: Sequence[Entry], *, filling: bool = False) -> list[Lore]:
         """Considers the entries that were called for, and returns those that it admits."""
         called = [Lore(entry, self._scene.macros.expand(entry.content)) for entry in entries]
-        losers = self._group_losers(called)
-        reasons = {at: f'another entry of the group "{name}" won' for at, name in losers.items()}
+        reasons = self._group_losers(called)
         for at, (entry, _, _) in enumerate(called):
-            if _has_no_chance(entry):
-                reasons.setdefault(at, "its probability is 0")
+            if at in reasons or not entry.use_probability or self._scene.timers.is_sticky(entry):
+                continue
+            if entry.probability <= 0:
+                reasons[at] = "its probability is 0"
+            elif entry.probability < 100:
+                self._scene.drawn[entry.title] = None
         if filling:
             rivals = {at: lore for at, lore in enumerate(called) if at not in reasons}
             reasons |= dict.fromkeys(self._surplus(rivals), _NO_ROOM)
@@ -161,18 +171,32 @@ class _Activation:
         return bisect_left(range(len(lines)), room, key=lambda at: count("".join(lines[: at + 1])))
 
     def _group_losers(self, called: Sequence[Lore]) -> dict[int, str]:
-        groups = defaultdict(list)
+        """Says why each entry that its inclusion group keeps out is kept out."""
+        timers, groups = self._scene.timers, defaultdict(list)
         for at, lore in enumerate(called):
             for name in _groups(lore.entry):
                 groups[name].append(at)
         losers: dict[int, str] = {}
         for name, members in groups.items():
-            rivals = self._best_scoring({at: called[at] for at in members if at not in losers})
-            winner = None
-            if name not in self._taken_groups:
-                winner = max(rivals, key=lambda at: self._rank(called[at]), default=None)
-            losers |= {at: name for at in members if at != winner and at not in losers}
+            if winners := [at for at in members if timers.is_sticky(called[at].entry)]:
+                # In a group, SillyTavern drops even a sticky entry while its cooldown runs.
+                cooling = (at for at in winners if timers.cooldown_end(called[at].entry))
+                losers |= dict.fromkeys(cooling, f'it is on cooldown in the group "{name}"')
+            elif name not in self._taken_groups:
+                winners = self._winner({at: called[at] for at in members if at not in losers})
+            for at in members:
+                if at not in winners:
+                    losers.setdefault(at, f'another entry of the group "{name}" won')
         return losers
+
+    def _winner(self, members: dict[int, Lore]) -> list[int]:
+        ranked = sorted(
+            self._best_scoring(members), key=lambda at: self._rank(members[at]), reverse=True
+        )
+        rivals = [members[at].entry for at in ranked]
+        if len(rivals) > 1 and not rivals[0].group_override and rivals[1].group_weight > 0:
+            self._scene.drawn[rivals[0].title] = None
+        return ranked[:1]
 
     def _best_scoring(self, rivals: dict[int, Lore]) -> list[int]:
         if not self._triggers:
@@ -205,22 +229,27 @@ def _groups(entry: Entry) -> list[str]:
 
 def _by_priority(scene: Scene) -> list[Entry]:
     def ordered(entries: Iterable[Entry]) -> list[Entry]:
-        fitting = (e for e in entries if e.usable and _applies(e, scene))
+        fitting = (e for e in entries if e.usable and not filtered_out(e, scene))
         return sorted(fitting, key=lambda entry: -entry.order)
 
-    own, shared = ordered(scene.card_lore), ordered(scene.global_lore)
+    books = scene.books
+    first = ordered(books.chat) + ordered(books.persona)
+    own, shared = ordered(books.own), ordered(books.shared)
     match scene.settings.world_info_character_strategy:
         case 0:
-            return ordered(shared + own)
+            return first + ordered(shared + own)
         case 2:
-            return shared + own
-    return own + shared
+            return first + shared + own
+    return first + own + shared
 
 
-def _applies(entry: Entry, scene: Scene) -> bool:
+def filtered_out(entry: Entry, scene: Scene) -> str:
+    """Says which of its filters keeps an entry out, if one does."""
     if entry.triggers and scene.trigger not in entry.triggers:
-        return False
+        return "its triggers leave out this kind of generation"
     names = entry.character_filter.get("names")
-    if not (names and isinstance(names, list) and scene.macros.char):
-        return True
-    return (scene.macros.char in names) != bool(entry.character_filter.get("isExclude"))
+    if names and isinstance(names, list) and scene.file_names:
+        is_listed = any(name in names for name in scene.file_names)
+        if is_listed == bool(entry.character_filter.get("isExclude")):
+            return "its character filter leaves out this card"
+    return ""

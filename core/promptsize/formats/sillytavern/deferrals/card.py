@@ -125,7 +125,8 @@ class CardDeferrals:
         texts = {text.passage.location.start: text for text in self._prompt.texts()}
         return {
             texts[entry.text.passage().location.start]: entry
-            for entry in (*self._scene.card_lore, *self._scene.global_lore)
+            for entry in self._scene.entries
+            if entry.node.source is self._prompt.source
             if entry.always_on and "@@activate" not in entry.decorators.split()
             if entry.text and destinations.is_json(entry.node) and any(map(str.strip, entry.keys))
         }

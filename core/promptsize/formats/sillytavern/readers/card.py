@@ -5,8 +5,7 @@ from functools import partial
 
 from promptsize.formats.reader import Reader
 from promptsize.formats.sillytavern.counting import TokenCounter
-from promptsize.formats.sillytavern.front_end import SillyTavern
-from promptsize.formats.sillytavern.macros import Macros
+from promptsize.formats.sillytavern.front_end import SillyTavern, editor_macros, in_setup
 from promptsize.formats.sillytavern.parts import card_parts, field_uses, file_prompt, v1_asides
 from promptsize.formats.sillytavern.stored import containers
 from promptsize.formats.sillytavern.stored.card import read_card
@@ -42,12 +41,12 @@ def parse(reading: Reading) -> list[Prompt]:
     vouched = contained or reading.settings.parse_as == "card"
     card = read_card(root, reader, yaml=yaml, vouched=vouched)
     tokenizer, settings = reading.tokenizer(), reading.settings.sillytavern
-    texts = {**card.texts, "persona": settings.persona_description}
-    macros = Macros(tokenizer, settings.user_name, texts)
+    macros = editor_macros(card, tokenizer, settings)
     parts = card_parts(card, macros, TokenCounter(tokenizer, settings.api).overhead)
     prompt = file_prompt("card", root.source, tokenizer, parts, reader)
     uses, asides = list(field_uses(parts)), partial(v1_asides, root, card)
-    return [prompt._replace(front_end=SillyTavern(card), inclusions=uses, asides=asides)]
+    prompt = prompt._replace(front_end=SillyTavern(card), inclusions=uses, asides=asides)
+    return [in_setup(prompt, reading)]
 
 
 READER = Reader(parse, resembles)

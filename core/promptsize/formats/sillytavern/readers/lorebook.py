@@ -3,7 +3,7 @@
 import re
 
 from promptsize.formats.reader import Reader
-from promptsize.formats.sillytavern.front_end import SillyTavern
+from promptsize.formats.sillytavern.front_end import SillyTavern, in_setup
 from promptsize.formats.sillytavern.macros import Macros
 from promptsize.formats.sillytavern.parts import file_prompt, group, lore_part
 from promptsize.formats.sillytavern.stored.lore import STATES, read_book
@@ -13,7 +13,7 @@ from promptsize.model.reading import Reading
 
 _REQUIRED_KEYS = [
     re.compile(rb'"(?:%s)"\s*:' % names)
-    for names in (b"entries", b"keys?|keywords|constant", b"content|entry|text")
+    for names in (b"entries|insertorder", b"keys?|keywords|constant", b"content|entry|text")
 ]
 
 
@@ -32,7 +32,8 @@ def parse(reading: Reading) -> list[Prompt]:
         groups[entry.state].append(sent if entry.usable else part)
     parts = [part for name, entries in groups.items() for part in group(name, entries)]
     prompt = file_prompt("lorebook", reading.source, macros.tokenizer, parts, reader)
-    return [prompt._replace(sent_whole=False, front_end=SillyTavern(None, book.entries))]
+    prompt = prompt._replace(sent_whole=False, front_end=SillyTavern(None, book.entries))
+    return [in_setup(prompt, reading)]
 
 
 READER = Reader(parse, resembles)

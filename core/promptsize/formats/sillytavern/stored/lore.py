@@ -37,6 +37,9 @@ class Entry(NamedTuple):
     group_weight: float = 100
     use_group_scoring: bool | None = None
     delay: int = 0
+    sticky: int = 0
+    cooldown: int = 0
+    outlet_name: str = ""
     triggers: Sequence[str] = ()
     character_filter: Mapping[str, Any] = {}
     ignore_budget: bool = False
@@ -80,7 +83,7 @@ class Entry(NamedTuple):
 class Book(NamedTuple):
     entries: Sequence[Entry]
     node: Node
-    """The object that has the member `entries`."""
+    """The object that has the member `entries`, or `data` in RisuAI's layout."""
 
 
 def _camel(name: str) -> str:
@@ -111,13 +114,20 @@ _OWN_NAMES = {
     "keysecondary": "secondary_keys",
     **{_camel(name): name for name in _OPTIONS},
 }
+_RISU_NAMES = {
+    **{name: _OWN_NAMES[name] for name in ("key", "content", "comment", "selective")},
+    "secondkey": "secondary_keys",
+    "alwaysActive": "constant",
+    "insertorder": "order",
+    "activationPercent": "probability",
+}
 _NUMBERS = {
     name for name, hint in Entry.__annotations__.items() if hint in (int, float, int | None)
 }
 _TYPES: dict[str, type] = {
     **dict.fromkeys((*Entry._fields, "disable"), bool),
     **dict.fromkeys(_NUMBERS | {"uid"}, int),
-    **dict.fromkeys(("text", "comment", "group"), str),
+    **dict.fromkeys(("text", "comment", "group", "outlet_name"), str),
     **dict.fromkeys(("keys", "secondary_keys", "triggers"), list),
     "character_filter": dict,
 }
@@ -126,6 +136,10 @@ _ESSENTIAL = ("text", "keys", "enabled")
 
 def read_book(root: Node, reader: FieldReader) -> Book:
     """Reads a lorebook that is a file of its own, perhaps in the V3 specification's wrapper."""
+    kind, listed = root.get("type"), root.get("data")
+    if kind and kind.value == "risu" and listed and isinstance(listed.value, list):
+        nodes = reader.items(listed, dict)
+        return Book([Entry(n, n.key, **_options(n, _RISU_NAMES, reader)) for n in nodes], root)
     for book in filter(None, (root, root.get("data"))):
         if _is_book(book.value):
             return Book(read_entries(book, reader), book)

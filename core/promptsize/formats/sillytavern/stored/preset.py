@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from promptsize.base.errors import Unrecognised
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader, as_number
 from promptsize.syntax.json_nodes import Node
 
@@ -43,18 +42,24 @@ class Preset(NamedTuple):
     prompts: Mapping[str, PresetPrompt] = {}
     order: Mapping[str, bool] = dict.fromkeys(DEFAULT_ORDER, True)
     """Whether each listed prompt is enabled."""
-    openai_max_context: int = 4095
-    openai_max_tokens: int | None = None
     names_behavior: int = 0
     squash_system_messages: bool = False
     wi_format: str = "{0}"
     personality_format: str = "{{personality}}"
     scenario_format: str = "{{scenario}}"
-    new_chat_prompt: str | None = None
-    new_example_chat_prompt: str | None = None
+    new_group_chat_prompt: str = "[Start a new group chat. Group members: {{group}}]"
+    group_nudge_prompt: str = "[Write the next reply only as {{char}}.]"
+    continue_prefill: bool = False
+    assistant_prefill: str = ""
+    send_if_empty: str = ""
     continue_nudge_prompt: str = (
         "[Continue your last message without repeating its original content.]"
     )
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> "Preset":
+        """Makes one of what `preset_values` gives. The window and two markers are settings."""
+        return cls(**{key: value for key, value in values.items() if key in cls._fields})
 
 
 _PROMPT_TYPES: dict[str, type] = {
@@ -64,29 +69,38 @@ _PROMPT_TYPES: dict[str, type] = {
     "injection_trigger": list,
 }
 _PRESET_TYPES: dict[str, type] = {
-    **dict.fromkeys(("openai_max_context", "openai_max_tokens", "names_behavior"), int),
-    **{name: str for name in Preset._fields if name.endswith(("_format", "_prompt"))},
-    "squash_system_messages": bool,
+    **{name: type(Preset._field_defaults[name]) for name in Preset._fields[2:]},
+    **dict.fromkeys(("openai_max_context", "openai_max_tokens"), int),
+    **dict.fromkeys(("new_chat_prompt", "new_example_chat_prompt"), str),
 }
 
 
-def read_preset(root: Node, reader: FieldReader) -> Preset:
-    # The prompt manager's own export wraps the same keys in `data`.
+def is_preset(root: Node) -> bool:
+    root = _unwrapped(root)
+    keys = ("prompt_order", "chat_completion_source", "openai_model", *_PRESET_TYPES)
+    # An instruct template has a names_behavior too.
+    return not root.get("input_sequence") and (any(map(root.get, keys)) or _lists_prompts(root))
+
+
+def preset_values(root: Node, reader: FieldReader) -> dict[str, Any]:
+    """Returns only what a preset sets, since loading one leaves the rest as it was."""
+    root = _unwrapped(root)
+    values = reader.values(root, _PRESET_TYPES)
+    if nodes := reader.items(reader.get(root, "prompts", list), dict):
+        values["prompts"] = {
+            options["identifier"]: PresetPrompt(node=node, **options)
+            for node in nodes
+            if "identifier" in (options := reader.values(node, _PROMPT_TYPES))
+        }
+    if order := _order(reader.items(reader.get(root, "prompt_order", list), dict), reader):
+        values["order"] = order
+    return values
+
+
+def _unwrapped(root: Node) -> Node:
+    """The prompt manager's own export wraps the same keys in `data`."""
     data = root.get("data")
-    root = data if data and data.get("prompt_order") else root
-    if not any(map(root.get, ("prompt_order", *_PRESET_TYPES))) and not _lists_prompts(root):
-        raise Unrecognised(
-            "This is not a Chat Completion preset: it has no prompt_order or openai_max_context."
-        )
-    nodes = reader.items(reader.get(root, "prompts", list), dict)
-    prompts = [
-        PresetPrompt(node=node, **values)
-        for node in nodes
-        if "identifier" in (values := reader.values(node, _PROMPT_TYPES))
-    ]
-    preset = Preset({p.identifier: p for p in prompts}, **reader.values(root, _PRESET_TYPES))
-    order = _order(reader.items(reader.get(root, "prompt_order", list), dict), reader)
-    return preset._replace(order=order) if order else preset
+    return data if data and data.get("prompt_order") else root
 
 
 def _lists_prompts(root: Node) -> bool:

@@ -12,7 +12,9 @@ from promptsize.syntax.json_nodes import Node, parse_json
 _HEADER_KEYS = {"chat_metadata", "user_name", "character_name"}
 _METADATA_TYPES: dict[str, type] = {
     **dict.fromkeys(("scenario", "mes_example", "system_prompt", "note_prompt"), str),
-    **dict.fromkeys(("note_depth", "note_role"), int),
+    **dict.fromkeys(("world_info", "persona"), str),
+    **dict.fromkeys(("note_depth", "note_role", "note_interval", "note_position"), int),
+    **dict.fromkeys(("variables", "timedWorldInfo", "script_injects"), dict),
 }
 
 
@@ -22,6 +24,11 @@ class Turn(NamedTuple):
     text: str
     hidden: bool = False
     node: Node | None = None
+    number: int = 0
+    """Its place in the chat, from 0, which SillyTavern shows as its ID."""
+    has_own_avatar: bool = False
+    """It was sent in a group, or under another's name."""
+    extra: Mapping[str, Any] = {}
 
 
 class Chat(NamedTuple):
@@ -47,7 +54,8 @@ def read_chat(source: Source, reader: FieldReader) -> Chat:
     lines = reader.items(_Lines(source, [first, *values]), dict)
     header = None if "mes" in first else lines.pop(0)
     metadata = reader.values(reader.get(header, "chat_metadata", dict), _METADATA_TYPES)
-    return Chat([turn for line in lines if (turn := _turn(line, reader))], metadata)
+    turns = (_turn(line, number, reader) for number, line in enumerate(lines))
+    return Chat(list(filter(None, turns)), metadata)
 
 
 def _lines(source: Source) -> list[tuple[int, int]]:
@@ -67,13 +75,21 @@ def _parse_line(source: Source, start: int, end: int) -> Any:
         raise Unreadable(str(error), source.at(start + offset)) from None
 
 
-def _turn(line: Node, reader: FieldReader) -> Turn | None:
+def _turn(line: Node, number: int, reader: FieldReader) -> Turn | None:
     if not line.get("mes"):
         reader.warn(line, "This message has no mes, so it is left out.")
     if not (text := reader.get(line, "mes", str)):
         return None
-    value, extra = line.value, line.value.get("extra")
+    value = line.value
+    extra = value["extra"] if isinstance(value.get("extra"), dict) else {}
     role = "user" if value.get("is_user") else "assistant"
-    if isinstance(extra, dict) and extra.get("type") == "narrator":
-        role = "system"
-    return Turn(str(value.get("name") or ""), role, text.value, bool(value.get("is_system")), text)
+    return Turn(
+        str(value.get("name") or ""),
+        "system" if extra.get("type") == "narrator" else role,
+        text.value,
+        bool(value.get("is_system")),
+        text,
+        number,
+        bool(value.get("force_avatar")),
+        extra,
+    )

@@ -49,6 +49,22 @@ class FieldReader:
                     found[key] = node.value
         return found
 
+    def renamed(self, parent: Node | None, names: Mapping[str, tuple[str, type]]) -> dict[str, Any]:
+        """Returns the options that are set, under our names. `names` also gives their types."""
+        found = self.values(parent, {key: kind for key, (_, kind) in names.items()})
+        return {names[key][0]: value for key, value in found.items()}
+
+    def table(self, parent: Node | None, key: str) -> Node | None:
+        """Returns an object that may be left unset."""
+        return parent[key] if parent and self.values(parent, {key: dict}) else None
+
+    def listed(self, parent: Node | None, key: str) -> Node | None:
+        """Returns a list that may be left unset."""
+        return parent[key] if parent and self.values(parent, {key: list}) else None
+
+    def texts(self, parent: Node | None, key: str) -> list[str]:
+        return [node.value for node in self.items(self.listed(parent, key), str)]
+
     def expect(self, node: Node, *kinds: type) -> bool:
         if type(node.value) in kinds:
             return True

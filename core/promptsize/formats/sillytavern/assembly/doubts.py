@@ -1,0 +1,75 @@
+"""What a simulation's inputs use that it leaves out or guesses. Any makes it inexact."""
+
+from collections.abc import Iterator
+
+from promptsize.formats.sillytavern.assembly.scene import Scene
+from promptsize.formats.sillytavern.assembly.world_info import WorldInfo
+from promptsize.model.wording import counted, title
+
+_IN_MESSAGES = {
+    "attachments": ("file", "files", "image", "video", "media", "append_title"),
+    "tool calls": ("tool_invocations",),
+    "a summary": ("memory",),
+    "a bias": ("bias",),
+}
+_MOST_NAMED = 3
+
+
+def doubts(scene: Scene, lore: WorldInfo) -> Iterator[str]:
+    """Call it once the prompt is assembled."""
+    yield from filter(None, scene.setup.unsimulated.values())
+    yield from scene.replacer.warnings
+    yield from _of_chat(scene)
+    yield from _of_lore(scene, lore)
+    if scene.counter.is_for_claude and not scene.counter.tokenizer.name.endswith(".json"):
+        yield (
+            "SillyTavern counts Claude with an older vocabulary of its own, so its cut will "
+            "differ. To follow it, give its src/tokenizers/claude.json as the tokenizer."
+        )
+    if scene.macros.guessed:
+        names = ", ".join("{{" + name + "}}" for name in scene.macros.guessed)
+        yield (
+            f"SillyTavern may give another value for {names}. Here chance takes its costliest "
+            "outcome, the clock a sample, and any other such macro counts as it is written."
+        )
+
+
+def _of_chat(scene: Scene) -> Iterator[str]:
+    turns, setup = scene.chat.turns, scene.setup
+    for what, keys in _IN_MESSAGES.items():
+        if any(turn.extra.get(key) for turn in turns for key in keys):
+            yield f"The chat holds {what}, which the simulation leaves out."
+    with_reasoning = turns if setup.sends_reasoning else turns[-1:] if scene.continuing else ()
+    if any(turn.extra.get("reasoning") for turn in with_reasoning):
+        yield "SillyTavern sends the reasoning that the chat holds, which is not simulated."
+    if scene.metadata.get("script_injects"):
+        yield "The chat holds text from /inject, which is not simulated."
+    persona = scene.metadata.get("persona")
+    if persona and setup.persona_file and persona != setup.persona_file:
+        yield "The chat is locked to another persona than the one that is selected and simulated."
+    is_reply_empty = scene.turns and scene.turns[-1].role != "user" and not scene.continuing
+    if scene.settings.api == "chat" and scene.preset.send_if_empty.strip() and is_reply_empty:
+        yield "The preset's text for an empty message is not simulated."
+    if not scene.group and _looks_like_a_group(scene):
+        yield "This looks like a group chat, and is simulated as one card's. Give --group."
+
+
+def _looks_like_a_group(scene: Scene) -> bool:
+    """In a group every reply has its own avatar. With one card, only a guest's line has."""
+    replies = [turn for turn in scene.turns if turn.role == "assistant" and turn.name]
+    usual = {turn.name for turn in replies if not turn.has_own_avatar}
+    return len(usual) > 1 or (not usual and len({turn.name for turn in replies}) > 1)
+
+
+def _of_lore(scene: Scene, lore: WorldInfo) -> Iterator[str]:
+    for name in scene.books.missing:
+        yield f'The lorebook "{name}" can\'t be found, so it is left out. Give it with --lorebook.'
+    for _, key in lore.slow_keys:
+        yield f"The key {key} takes too long, so it is taken to let its entry in."
+    if any(each.entry.character_filter.get("tags") for each in lore.considered):
+        yield "A lore entry is filtered by a card's tags, which is not simulated."
+    if drawn := list(scene.drawn):
+        names = ", ".join(f'"{title(each)}"' for each in drawn[:_MOST_NAMED])
+        if more := len(drawn[_MOST_NAMED:]):
+            names += f" and {counted(more, 'other')}"
+        yield f"Chance decides on the lore {names}. Here it takes its costliest outcome."

@@ -1,0 +1,52 @@
+"""SillyTavern's data folder: where its files lie, and which of them are private."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from promptsize.base.errors import Unreadable
+from promptsize.base.files import Files
+from promptsize.formats.endings import DATA_FOLDERS, PRIVATE_NAME
+
+SETTINGS = "settings.json"
+CARDS, BOOKS = DATA_FOLDERS
+GROUPS, GROUP_CHATS = "groups", "group chats"
+_SETTINGS_KEY = re.compile(rb'"(?:main_api|power_user|oai_settings|world_info_settings)"\s*:')
+
+
+def holds_settings(files: Files, path: Path) -> bool:
+    """Tells whether a file is SillyTavern's settings, even if they are corrupt."""
+    with suppress(Unreadable):
+        if files.is_file(path) and not holds_keys(files, path):
+            return bool(_SETTINGS_KEY.search(files.read(path).replace(b"\0", b"")))
+    return False
+
+
+def holds_keys(files: Files, path: Path) -> bool:
+    """Tells whether a path is, or leads to, SillyTavern's file of API keys. It isn't opened."""
+    real = files.resolve(path)
+    if _kind(real.name) != "secrets":
+        return False
+    folder = real.parent.parent if real.parent.name == "backups" else real.parent
+    return files.is_folder(folder / CARDS) or (
+        folder.name != BOOKS and files.is_file(folder / SETTINGS)
+    )
+
+
+def is_private(files: Files, path: Path) -> bool:
+    """Tells whether a file can hold SillyTavern's keys or passwords, and so is never a prompt."""
+    if _kind(path.name) == "settings" and holds_settings(files, path):
+        return True
+    return holds_keys(files, path)
+
+
+def read(files: Files, path: Path) -> bytes:
+    """Reads one of a set-up's files. Raises `Unreadable`."""
+    if holds_keys(files, path):
+        raise Unreadable("This file holds SillyTavern's API keys, so it is never opened.")
+    return files.read(path)
+
+
+def _kind(name: str) -> str:
+    match = PRIVATE_NAME.fullmatch(name)
+    return match[1].lower() if match else ""

@@ -1,0 +1,186 @@
+"""SillyTavern's settings.json, whole or in part.
+
+It can hold passwords. So only the members that are named here are taken from it, and no message
+quotes a value.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from promptsize.base.errors import Unrecognised
+from promptsize.formats.sillytavern.stored import exports, tokenizer_choice
+from promptsize.formats.sillytavern.stored.instruct import instruct_values
+from promptsize.formats.sillytavern.stored.scripts import carried_scripts, read_scripts
+from promptsize.formats.sillytavern.stored.setup import CharacterNote, Choices, Saved, window_of
+from promptsize.formats.sillytavern.stored.typed_fields import FieldReader, as_number
+from promptsize.model.settings.sillytavern import SillyTavernSettings
+from promptsize.syntax.json_nodes import Node
+
+_TOP_KEYS = {
+    *("main_api", "username", "max_context", "amount_gen", "power_user", "oai_settings"),
+    *("extension_settings", "world_info_settings", "textgenerationwebui_settings"),
+}
+_BUDGET_KEYS = {"api", "user_name", "max_response_tokens"}
+_USER = {"username": ("user_name", str), "user_avatar": ("persona_file", str)}
+_POWER_USER: Mapping[str, tuple[str, type]] = {
+    **{
+        name: (name, bool)
+        for name in (
+            *("pin_examples", "strip_examples", "always_force_name2", "collapse_newlines"),
+            *("prefer_character_prompt", "prefer_character_jailbreak"),
+        )
+    },
+    "token_padding": ("token_padding", int),
+    "persona_description": ("persona_description", str),
+    "persona_description_position": ("persona_position", int),
+    "persona_description_depth": ("persona_depth", int),
+    "persona_description_role": ("persona_role", int),
+    "persona_description_lorebook": ("persona_book", str),
+}
+_LORE = {
+    name: type(default)
+    for name, default in SillyTavernSettings._field_defaults.items()
+    if name.startswith("world_info_")
+}
+_NOTE = {
+    "default": ("note_prompt", str),
+    "defaultInterval": ("note_interval", int),
+    "defaultPosition": ("note_position", int),
+    "defaultDepth": ("note_depth", int),
+    "defaultRole": ("note_role", int),
+}
+
+
+def read_settings(root: Node, reader: FieldReader) -> Saved:
+    keys = root.value.keys() if isinstance(root.value, dict) else None
+    if keys is None or (keys and not keys & _TOP_KEYS):
+        raise Unrecognised(
+            "This is not SillyTavern's settings.json: it has no main_api, power_user or another "
+            "of that file's keys."
+        )
+    if ours := sorted(keys & _BUDGET_KEYS):
+        raise Unrecognised(
+            f"This is not SillyTavern's settings.json: {ours[0]} is a key of the budget file's "
+            "sillytavern table."
+        )
+    power_user = reader.table(root, "power_user")
+    main_api = reader.values(root, {"main_api": str}).get("main_api")
+    shared = {
+        **reader.renamed(root, _USER),
+        **reader.renamed(power_user, _POWER_USER),
+        **reader.renamed(
+            reader.table(power_user, "reasoning"), {"add_to_prompts": ("sends_reasoning", bool)}
+        ),
+        **_lore(reader.table(root, "world_info_settings"), reader),
+        **_extensions(reader.table(root, "extension_settings"), reader),
+    }
+    chat = _chat(root, reader)
+    sides = {"chat": chat, "text": _text(root, main_api or "", chat, reader)}
+    for api, side in sides.items():
+        unsimulated = {**side.values.get("unsimulated", {}), **_unsimulated(root, api)}
+        sides[api] = side._replace(values={**shared, **side.values, "unsimulated": unsimulated})
+    chosen = main_api and ("chat" if main_api == "openai" else "text")
+    return Saved(root.source.path, chosen or None, sides)
+
+
+def _chat(root: Node, reader: FieldReader) -> Choices:
+    node = reader.table(root, "oai_settings")
+    choices = exports.chat_choices(node, reader) if node else Choices({})
+    name = reader.renamed(node, {"preset_settings_openai": ("preset_name", str)})
+    allowed = _allowed_presets(root, "openai", reader)
+    return choices._replace(values={**choices.values, **name, **allowed})
+
+
+def _text(root: Node, main_api: str, chat: Choices, reader: FieldReader) -> Choices:
+    power_user = reader.table(root, "power_user")
+    instruct, prompt = reader.table(power_user, "instruct"), reader.table(power_user, "sysprompt")
+    preset, back_end, model = None, main_api, ""
+    if main_api not in ("kobold", "koboldhorde", "novel"):
+        main_api, preset = "textgenerationwebui", reader.table(root, "textgenerationwebui_settings")
+        back_end = reader.values(preset, {"type": str}).get("type", "")
+        model = tokenizer_choice.saved_model(preset, back_end)
+    template = instruct_values(instruct, reader)
+    number = reader.values(power_user, {"tokenizer": int}).get("tokenizer")
+    values = {
+        "instruct": template,
+        **reader.renamed(instruct, {"enabled": ("instruct_enabled", bool)}),
+        **exports.context_values(reader.table(power_user, "context"), reader),
+        **exports.system_prompt_values(prompt, reader),
+        **reader.renamed(prompt, {"enabled": ("system_prompt_enabled", bool)}),
+        **reader.renamed(preset, {"preset": ("preset_name", str)}),
+        **_allowed_presets(root, main_api, reader),
+        "preset_scripts": carried_scripts(preset, reader),
+        "asks_back_end": tokenizer_choice.asks_back_end(number, back_end),
+    }
+    tokenizer = None
+    if number is not None:
+        sequences = map(str, template.values())
+        tokenizer = tokenizer_choice.for_text(number, back_end, model, sequences, chat.tokenizer)
+    sizes = reader.values(root, {"max_context": int, "amount_gen": int})
+    return Choices(values, window_of(sizes, "max_context", "amount_gen"), tokenizer)
+
+
+def _lore(node: Node | None, reader: FieldReader) -> dict[str, Any]:
+    books = reader.table(node, "world_info")
+    return {
+        **reader.values(node, _LORE),
+        "global_books": reader.texts(books, "globalSelect"),
+        "extra_books": {
+            str(each.value.get("name")): reader.texts(each, "extraBooks")
+            for each in reader.items(reader.listed(books, "charLore"), dict)
+        },
+    }
+
+
+def _extensions(node: Node | None, reader: FieldReader) -> dict[str, Any]:
+    note = reader.table(node, "note")
+    variables = reader.table(reader.table(node, "variables"), "global")
+    values = {
+        "note": reader.renamed(note, _NOTE),
+        **reader.renamed(note, {"allowWIScan": ("note_is_scanned", bool)}),
+        "character_notes": {
+            str(each.value.get("name")): CharacterNote(
+                **reader.values(each, {"prompt": str, "position": int})
+            )
+            for each in reader.items(reader.listed(note, "chara"), dict)
+            if each.value.get("useChara")
+        },
+        "global_variables": variables.value if variables else {},
+        "scripts_enabled": "regex" not in reader.texts(node, "disabledExtensions"),
+        "global_scripts": read_scripts(reader.listed(node, "regex"), reader),
+    }
+    if node and node.get("character_allowed_regex"):
+        values["allowed_cards"] = reader.texts(node, "character_allowed_regex")
+    return values
+
+
+def _allowed_presets(root: Node, api: str, reader: FieldReader) -> dict[str, Any]:
+    allowed = _at(root, "extension_settings", "preset_allowed_regex")
+    return {} if allowed is None else {"allowed_presets": reader.texts(allowed, api)}
+
+
+def _unsimulated(root: Node, api: str) -> dict[str, str]:
+    def value(*keys: str) -> Any:
+        node = _at(root, *keys)
+        return node and node.value
+
+    main_api = value("main_api") if api == "text" else None
+    guidance = as_number(value("extension_settings", "cfg", "global", "guidance_scale"))
+    searched = ("enabled_chats", "enabled_files", "enabled_world_info")
+    features = {
+        "Vector storage": any(value("extension_settings", "vectors", key) for key in searched),
+        '"Start Reply With"': value("power_user", "user_prompt_bias"),
+        "The former macro engine": value("power_user", "experimental_macro_engine") is False,
+        "Classifier-free guidance": api == "text" and guidance not in (None, 1),
+        "NovelAI's preamble and limit": main_api == "novel",
+        "The Horde's own choice of context": main_api == "koboldhorde"
+        and value("horde_settings", "auto_adjust_context_length"),
+    }
+    return {name: f"{name} is in use, and is not simulated." for name, on in features.items() if on}
+
+
+def _at(root: Node, *keys: str) -> Node | None:
+    node: Node | None = root
+    for key in keys:
+        node = node and node.get(key)
+    return node
