@@ -44,6 +44,12 @@ def test_pre_commit(workspace, tmp_path, monkeypatch):
     assert (status, "promptsize.toml:3:1: invalid-config" in output) == (1, True)
 
     workspace.git("reset", "--hard")
+    bundle = '[[bundle]]\nhost = "claude-code"\ntokenizer = "o200k_base"\n'
+    assert commit({"app/promptsize.toml": budget + bundle, "app/CLAUDE.md": words(15)})[0] == 0
+    status, output = commit({"app/.claude/rules/new.md": words(15)})
+    assert (status, 'Bundle "Claude Code at start-up": 30 tokens' in output) == (1, True)
+
+    workspace.git("reset", "--hard")
     output = call(BIN / "pre-commit", "run", "--all-files").stdout
     assert "prompts/old.md:1:100: over-budget" in output
     assert "draft.md" not in output

@@ -210,6 +210,13 @@ def test_init_writes_one_for_each_host_in_use(workspace, flags):
     assert report["findings"] == workspace.findings() == []
 
 
+def test_init_gives_a_linked_skill_the_budget_of_its_target(workspace):
+    for name, size in ("a", 1), ("b", 1), ("c", 3000):
+        workspace.write(skill(name, size, ".agents/skills"))
+    workspace.write({".claude/skills/c": Path("../../.agents/skills/c")}).run("init")
+    assert "over-budget" not in dict(messages(workspace))
+
+
 SECTIONS = f"# Depot\n\n## Vans\n{words(150)}\n\n## Bays\n{words(150)}\n"
 LONG_SKILL = {".claude/skills/a/SKILL.md": f"---\ndescription: a\n---\n{SECTIONS}{SECTIONS}"}
 

@@ -44,8 +44,10 @@ class BrokenLimit(NamedTuple):
         """Lists the parts whose own text counts towards it."""
         prompts = self.prompts(draft)
         if isinstance(self.holder, Bundle):
-            held = {_label(part) for each in self._portions(draft) for part in each.parts}
-            return [p for each in prompts for p in each.body.descendants() if _label(p) in held]
+            held = {_label(part, draft) for each in self._portions(draft) for part in each.parts}
+            return [
+                p for each in prompts for p in each.body.descendants() if _label(p, draft) in held
+            ]
         if self.section is None:
             loaded = (part for prompt in prompts for part in prompt.body.loaded())
             return [p for p in loaded if self.unit is not PERMANENT_TOKENS or p.parsed.permanent]
@@ -55,7 +57,10 @@ class BrokenLimit(NamedTuple):
     def _portions(self, draft: Draft) -> list[Portion]:
         bundle = self.subject(draft)
         assert isinstance(bundle, Bundle)
-        return [portion for portion in bundle.portions if portion.prompt.path == draft.path]
+        resolve = draft.project.files.resolve
+        return [
+            each for each in bundle.portions if resolve(each.prompt.path) == resolve(draft.path)
+        ]
 
 
 class Goal(NamedTuple):
@@ -103,9 +108,9 @@ class Goal(NamedTuple):
         return [text for text in draft.texts if text in wanted]
 
 
-def _label(part: MeasuredPart) -> tuple[str, Path, int]:
-    """Tells a part from the others, though a bundle has read its file apart."""
-    return part.kind, part.location.source.path, part.location.start
+def _label(part: MeasuredPart, draft: Draft) -> tuple[str, Path, int]:
+    """Tells a part from the others, though a bundle read its file anew, or by a link."""
+    return part.kind, draft.project.files.resolve(part.location.source.path), part.location.start
 
 
 def _broken_sizes(holder: int | Bundle, subject: MeasuredPrompt | Bundle) -> Iterator[BrokenLimit]:

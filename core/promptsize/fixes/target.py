@@ -69,4 +69,5 @@ class Target:
 
     def _is_full_bundle(self, key: BundleKey) -> bool:
         bundle = self._project.bundle(key)
-        return not bundle.fits and any(member.path == self.path for member in bundle.members)
+        resolve = self._project.files.resolve
+        return not bundle.fits and resolve(self.path) in (resolve(m.path) for m in bundle.members)

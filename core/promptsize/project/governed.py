@@ -7,7 +7,6 @@ from promptsize.base.lazy import cached_property
 from promptsize.base.patterns import NameIndex, Patterns
 from promptsize.base.progress import checkpoint
 from promptsize.model.measuring.prompt import Bundle
-from promptsize.project import bundles, launch
 from promptsize.project.analysis import Analysis
 from promptsize.project.budgets.budget_file import BudgetFile
 from promptsize.project.budgets.layers import Configuration, Layer
@@ -52,16 +51,24 @@ class Governed:
 
     def members(self, bundle: Layer) -> list[Analysis]:
         """Analyses a bundle's `files`."""
-        return bundles.named_files(self._project, self._key(bundle))
+        from promptsize.project.bundles import named_files
+
+        return named_files(self._project, self._key(bundle))
 
     def sketch(self, bundle: Layer) -> Bundle:
-        return bundles.sketch(self._project, self._key(bundle))
+        from promptsize.project.bundles import sketch
+
+        return sketch(self._project, self._key(bundle))
 
     def folder_fault(self, bundle: Layer) -> str | None:
-        return launch.folder_fault(self._project, self._key(bundle))
+        from promptsize.project.launch import folder_fault
+
+        return folder_fault(self._project, self._key(bundle))
 
     def loads_nothing(self, bundle: Layer) -> bool:
-        return bundles.loads_nothing(self._project, self._key(bundle))
+        from promptsize.project.bundles import loads_nothing
+
+        return loads_nothing(self._project, self._key(bundle))
 
     def configuration(self, path: Path) -> Configuration:
         return self._project.budgets.configuration(path)

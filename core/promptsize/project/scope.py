@@ -80,7 +80,7 @@ def around(
             for each in project.budgets.above(nearest.folder):
                 holding = (layer for path in paths for layer in each.bundles_for(path))
                 bundles |= {BundleKey(each.path, layer.path): None for layer in holding}
-                hosted += (BundleKey(each.path, b.path) for b in filter(each.host_of, each.bundles))
+                hosted += (BundleKey(each.path, layer.path) for layer in each.host_bundles)
     untried = [key for key in dict.fromkeys(hosted) if key not in bundles]
     bundles |= {key: None for key in untried if _loads_any(project, key, files)}
     owners = [*(each.path for each in budget_files), *(key.budget_file for key in bundles)]

@@ -55,6 +55,8 @@ class Starter(NamedTuple):
 class _File(NamedTuple):
     name: str
     prompts: Sequence[MeasuredPrompt]
+    aliases: Sequence[str]
+    """The links that lead to it. Under other limits, each would be a prompt of its own."""
 
     @property
     def largest(self) -> MeasuredPrompt:
@@ -138,9 +140,14 @@ def _found(project: Project, budget_file: Path) -> Iterator[_File]:
             [*report.prompts, *report.pieces], key=lambda p: (p.path, p.body.location.start)
         )
         by_path |= {path: list(run) for path, run in groupby(prompts, attrgetter("path"))}
+    aliases: defaultdict[Path, list[str]] = defaultdict(list)
+    for link in scope.linked(project, dict(project.selection.below(folder))):
+        if link not in by_path and project.budgets.for_file(link) is ours:
+            aliases[project.files.resolve(link)].append(link.relative_to(folder).as_posix())
     for path, prompts in by_path.items():
         if project.budgets.for_file(path) is ours:
-            yield _File(path.relative_to(folder).as_posix(), prompts)
+            name = path.relative_to(folder).as_posix()
+            yield _File(name, prompts, aliases[project.files.resolve(path)])
 
 
 def _kind(prompt: MeasuredPrompt) -> str:
@@ -165,7 +172,8 @@ def _entries(
         if group is usual:
             patterns = _patterns(names, {file.name for file in files}, listed)
         else:
-            patterns = list(map(exact_pattern, names))
+            aliases = sorted(alias for file in group for alias in file.aliases)
+            patterns = list(map(exact_pattern, [*names, *aliases]))
         array = tomlkit.array()
         array.extend(patterns)
         is_long = len(array) > 1 and len(array.as_string()) > _LONGEST_LIST

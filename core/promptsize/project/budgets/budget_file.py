@@ -51,6 +51,7 @@ class BudgetFile:
         self.budget = self._layer(self._tables.get("budget", {}), ("budget",), read_tokenizer)
         self.entries = self._entries("prompt", read_tokenizer)
         self.bundles = self._entries("bundle", read_tokenizer)
+        self.host_bundles = list(filter(self.host_of, self.bundles))
         self._entry_index = PatternIndex([each.files for each in self.entries])
         self._bundle_index = PatternIndex([each.files for each in self.bundles])
         self.severities = self._severities()
