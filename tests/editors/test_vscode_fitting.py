@@ -117,7 +117,7 @@ def test_a_refusal_has_a_button_for_each_way_forward(window, show, folder):
     show({"AGENTS.md": IDENTITY + HISTORY.replace("History", title)}, 100)
     window.run("promptsize: Trim to Fit")
     buttons = window.notifications.locator(".monaco-button")
-    expect(buttons).to_have_text(["Move Sections", "Shorten with a Model", "Drop Section"])
+    expect(buttons).to_have_text(["Move Text", "Shorten with a Model", "Drop Section"])
     expect(window.notifications).to_contain_text("Old")
     expect(window.notifications.locator(".notification-list-item-message a")).to_have_count(0)
     window.press("Drop Section")
@@ -134,7 +134,7 @@ def test_the_button_for_a_rewrite_asks_the_model(window, show, folder):
 def test_a_closed_import_is_moved_from_the_file_that_imports_it(window, show, folder):
     show({"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": IDENTITY + HISTORY}, 100)
     window.run("promptsize: Trim to Fit")
-    window.press("Move Sections")
+    window.press("Move Text")
     window.apply_preview()
     window.expect_tab("AGENTS.md")
     expect(window.lens).to_contain_text(re.compile(r"in\sCLAUDE\.md\s·\s\d+\sleft"))

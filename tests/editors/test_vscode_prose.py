@@ -89,6 +89,7 @@ def test_a_pictures_tab_shows_the_count_and_leads_to_each_problem(window, show, 
     show("tight/over.png", png(CARD))
     expect(window.card_tab.locator(".total")).to_contain_text("/ 170 tokens")
     expect(window.count).to_have_class(re.compile("error-kind"))
+    expect(window.page.get_by_role("tab", name="over.png")).to_have_count(1)
     window.card_tab.locator(".problem", has_text="over the budget").click()
     window.expect_tab("over.png.prose")
     expect(window.line("budget ends")).to_be_visible()

@@ -47,7 +47,7 @@ class Window:
         self.dialog = page.locator(".monaco-dialog-box")
         self.preview = page.locator(".multiDiffEditor")
         self.breakdown = self._webview("[src*='purpose=webviewView']")
-        self.card_tab = self._webview("[src*='purpose=customEditor']:visible")
+        self.card_tab = self._webview("[src*='=promptsize.']:not([src*='purpose=']):visible")
 
     def _webview(self, which):
         return self.page.frame_locator(f"iframe.webview{which}").frame_locator("#active-frame")

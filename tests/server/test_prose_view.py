@@ -117,9 +117,9 @@ def test_a_long_field_has_a_size_for_each_paragraph(editor, show):
     uri = show("ann.json", card(description=description))
     assert hints(editor, uri)[1:5] == [
         ("Description", "171 tokens · never-trim"),
-        ("one", "101"),
-        ("two", "61"),
-        ("lines", "3"),
+        ("one", "101 tokens"),
+        ("two", "61 tokens"),
+        ("lines", "3 tokens"),
     ]
 
 

@@ -38,7 +38,9 @@ export async function cardPage(server: Server, file: Uri): Promise<Page> {
 /** The tab of a PNG or CHARX that holds a card: its picture, count and problems. */
 export class CardTabs implements CustomReadonlyEditorProvider {
   private readonly pages = new Map<WebviewPanel, Page>();
-  private readonly settled = new WeakSet<Tab>();
+  private readonly notCards = new WeakSet<Tab>();
+  /** The paths of the cards for which the user has chosen another editor. */
+  private readonly declined = new Set<string | undefined>();
   private readonly changed = new EventEmitter<void>();
   readonly onChange = this.changed.event;
 
@@ -56,10 +58,11 @@ export class CardTabs implements CustomReadonlyEditorProvider {
       window.registerCustomEditorProvider(CARD_TAB, this),
       this.server.onChange(takeOver),
       window.tabGroups.onDidChangeTabs(({ opened, closed }) => {
-        // A tab that takes the place of ours is the editor that the user chose.
+        for (const tab of closed) if (!isOurs(tab)) this.declined.delete(fileIn(tab)?.path);
+        const ours = [...allTabs(), ...closed].filter(isOurs).map((tab) => fileIn(tab)?.path);
         for (const tab of opened) {
-          const ours = [...tab.group.tabs, ...closed].filter(isOurs);
-          if (ours.some((each) => fileIn(each)?.path === fileIn(tab)?.path)) this.settled.add(tab);
+          const path = fileIn(tab)?.path;
+          if (!isOurs(tab) && ours.includes(path)) this.declined.add(path);
         }
         takeOver();
       }),
@@ -108,18 +111,25 @@ export class CardTabs implements CustomReadonlyEditorProvider {
   /** Only a file's content tells a card from any other picture, so no file pattern can do this. */
   private async takeOver(tab: Tab | undefined): Promise<void> {
     const file = tab && fileIn(tab);
-    if (!file || isOurs(tab) || this.settled.has(tab) || this.server.isDown) return;
-    this.settled.add(tab);
+    if (!file || isOurs(tab) || this.notCards.has(tab) || this.declined.has(file.path)) return;
     const { group, isPreview: preview } = tab;
     if (!(await holdsCard(this.server, file))) {
-      if (this.server.isDown) this.settled.delete(tab);
+      if (!this.server.isDown) this.notCards.add(tab);
       return;
     }
-    if (group.activeTab !== tab) return void this.settled.delete(tab);
-    const options = { viewColumn: group.viewColumn, preview, preserveFocus: true };
+    // VS Code makes its tab objects anew when it opens a custom editor.
+    const { viewColumn } = group;
+    const isReplaced = (each: Tab) =>
+      each.group.viewColumn === viewColumn && !isOurs(each) && fileIn(each)?.path === file.path;
+    if (!allTabs().some((each) => each.isActive && isReplaced(each))) return;
+    const options = { viewColumn, preview, preserveFocus: true };
     await commands.executeCommand("vscode.openWith", file, CARD_TAB, options);
-    if (group.tabs.includes(tab)) await window.tabGroups.close(tab, true);
+    await window.tabGroups.close(allTabs().filter(isReplaced), true);
   }
+}
+
+function allTabs(): Tab[] {
+  return window.tabGroups.all.flatMap(({ tabs }) => tabs);
 }
 
 function isOurs({ input }: Tab): boolean {

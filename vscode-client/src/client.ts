@@ -11,14 +11,13 @@ import { rewriterCommand } from "./model";
 import { CARD_SCHEME } from "./protocol";
 
 const HAVE_AN_OUTLINE = ["json", "markdown", "chatagent", "instructions", "prompt", "skill"];
-const PAST_ANY_LINE_END = 2 ** 30;
+const LONGEST_SQUIGGLE = 60;
 
 /** A finding can span pages, and a squiggle under all of them makes the prompt hard to read. */
 function shorten(diagnostic: Diagnostic): Diagnostic {
   const { range } = diagnostic;
-  if (!range.isSingleLine) {
-    diagnostic.range = range.with({ end: range.start.with({ character: PAST_ANY_LINE_END }) });
-  }
+  const furthest = range.start.translate(0, LONGEST_SQUIGGLE);
+  if (furthest.isBefore(range.end)) diagnostic.range = range.with({ end: furthest });
   // The decorations fade the text past a limit, and twice would be too faint.
   diagnostic.tags = [];
   return diagnostic;

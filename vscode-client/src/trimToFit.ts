@@ -6,7 +6,7 @@ import type { Preview } from "./preview";
 import type { Fix, Way } from "./protocol";
 import type { Server } from "./server";
 
-const BUTTONS = { move: "Move Sections", rewrite: "Shorten with a Model", drop: "Drop Section" };
+const BUTTONS = { move: "Move Text", rewrite: "Shorten with a Model", drop: "Drop Section" };
 
 export async function trimToFit(server: Server, preview: Preview, file: Uri): Promise<void> {
   try {

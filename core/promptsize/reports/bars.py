@@ -12,6 +12,7 @@ from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.measuring.standing import Usage
 
 _SHARED_ROOM = "The greeting and examples come out of the room for chat."
+_JOINED = "SillyTavern counts the entries as one text, which can differ a little from their sum."
 _NO_REPLY = "No room is kept for the reply. Set max_response_tokens to keep some."
 
 
@@ -70,7 +71,9 @@ def never_sent(prompt: MeasuredPrompt, part: Measured) -> str:
 
 def _bars(prompt: MeasuredPrompt) -> Iterator[Bar]:
     is_whole, context = prompt.parsed.sent_whole, known_context(prompt)
-    if is_whole or prompt.budget:
+    # A card's budget is often just its window, which has a bar that says more.
+    leads = not prompt.limit or prompt.limit.is_token_budget
+    if prompt.settings.max_input_tokens or (is_whole and (leads or not context)):
         yield _of_tokens(prompt)
     for usage in dict.fromkeys(filter(None, [*prompt.usages.values(), prompt.limit])):
         if not (usage.is_token_budget or usage.rule == "world-info-over-budget"):
@@ -112,7 +115,9 @@ def _of_lore(prompt: MeasuredPrompt, lore: LoreBudget) -> Bar:
         Segment("dropped", f"Never sent: {entries}", lore.tokens - lore.sent),
         Segment("room", "Room for triggered lore", lore.budget - lore.tokens),
     ]
-    notes = ["Set max_context to your own context size."] if lore.assumed and lore.dropped else []
+    notes = [_JOINED] if lore.tokens else []
+    if lore.assumed and lore.dropped:
+        notes.append("Set max_context to the size of your own context.")
     title = wording.against_limit(Usage.of_lore(lore), prompt.precision)
     return Bar(title, segments, lore.budget, notes)
 

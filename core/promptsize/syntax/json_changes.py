@@ -89,35 +89,6 @@ class Changes:
         return found
 
 
-def addition(container: Node, members: list[Any] | dict[str, Any]) -> Edit:
-    """Returns the edit that ends a list or an object with more members, in the file's layout."""
-    if not container.value:
-        return Edit(*container.location[1:], _laid_out(members, container))
-    *_, last = container.children()
-    items = members.items() if isinstance(members, dict) else ((None, each) for each in members)
-    written = (
-        _separator(last) + ("" if key is None else f"{dump_json(key)}: ") + _laid_out(value, last)
-        for key, value in items
-    )
-    return Edit(last.member.end, last.member.end, "".join(written))
-
-
-def assignment(holder: Node, key: str, value: Any) -> Edit:
-    """Returns the edit that gives an object's member a value, and adds the member if need be."""
-    if member := holder.get(key):
-        return Edit(*member.location[1:], _laid_out(value, member))
-    return addition(holder, {key: value})
-
-
-def _laid_out(value: Any, place: Node) -> str:
-    """Writes a value at the depth of a member, on several lines if that has a line of its own."""
-    _, line_break, indentation = _separator(place).rpartition("\n")
-    if not line_break:
-        return dump_json(value)
-    step = indentation[: len(indentation) // max(1, len(place.path))]
-    return dump_json(value, indent=step).replace("\n", f"\n{indentation}")
-
-
 def _replacement(node: Node, value: Any) -> Edit:
     _, start, end = node.location
     if isinstance(node.value, str) and isinstance(value, str) and value.startswith(node.value):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 from promptsize.base.text.differences import edits_between
@@ -33,6 +34,11 @@ def edits_to(node: Node, value: Any) -> Iterator[Edit]:
         yield Edit(*node.location[1:], _written(value, node))
 
 
+def assignment(holder: Node, key: str, value: Any) -> Iterator[Edit]:
+    """Yields the edits that give an object's member a value, and add the member if need be."""
+    return edits_to(holder, holder.value | {key: value})
+
+
 def _inside(node: Node, value: dict[str, Any] | list[Any]) -> Iterator[Edit]:
     children = list(node.children())
     members = _by_key(children, value) if isinstance(value, dict) else _by_item(children, value)
@@ -44,8 +50,10 @@ def _inside(node: Node, value: dict[str, Any] | list[Any]) -> Iterator[Edit]:
     source, start, _ = node.location
     text = source.text[start + 1 : last.member.end]
     margin = text[: len(text) - len(text.lstrip())]
-    joined = f",{_space_before(last)}".join(_member_text(each, last) for each in members)
-    for edit in edits_between(text, margin + joined):
+    pieces = [margin, _member_text(members[0], last)]
+    for (_, _, before), member in pairwise(members):
+        pieces += _gap(before, member[2]) or f",{_space_before(last)}", _member_text(member, last)
+    for edit in edits_between(text, "".join(pieces)):
         yield edit._replace(start=start + 1 + edit.start, end=start + 1 + edit.end)
 
 
@@ -61,6 +69,12 @@ def _by_item(children: Sequence[Node], value: list[Any]) -> list[_Member]:
     taken = set(shared)
     rest = (child for child in children if child not in taken)
     return [(at, value[at], old or next(rest, None)) for at, old in enumerate(shared)]
+
+
+def _gap(one: Node | None, other: Node | None) -> str:
+    """Returns the comma and the space between two members, if they were neighbours."""
+    between = one.source.text[one.member.end : other.member.start] if one and other else ""
+    return between if between.strip() == "," else ""
 
 
 def _member_text(member: _Member, sibling: Node) -> str:

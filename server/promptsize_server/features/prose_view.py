@@ -51,7 +51,7 @@ def labels(prose: ProseView, prompt: MeasuredPrompt, start: int, end: int) -> di
                 found[section.heading.end] = part_facts(part, prompt)
             precision = prompt.precision._replace(floor=False)
             for location, tokens in paragraphs(part.text):
-                found[prose.in_view(*location[1:])[1]] = precision.figure(tokens)
+                found[prose.in_view(*location[1:])[1]] = precision.counted(tokens, "token")
             # A heading's count covers all below it, so it wins over that of its own line.
             for inner in walk(part.parts):
                 if isinstance(inner, MeasuredSection) and inner.tokens:

@@ -14,7 +14,7 @@ _MOST_REASONS = 2
 
 def refusal_to_trim(view: View) -> JsonRpcException:
     message, trims = why_untouched(view), view.fixes.trims()
-    if not (trims and trims.is_over):
+    if not (trims and view.fixes.target.is_over):
         return JsonRpcException(message, types.LSPErrorCodes.RequestFailed)
     ways = [way for way in ways_forward(trims) if not way.fix or is_editable(view, way.fix)]
     data = {"ways": [_way(view, way) for way in ways]}

@@ -1,14 +1,14 @@
 """The edits that put deferred text in its new place, in a card and in its V1 copies."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 from promptsize.base.text.edits import Edit
 from promptsize.formats.sillytavern.deferrals.dialogue import line_break_of
 from promptsize.formats.sillytavern.stored.card import Card, Layout
 from promptsize.formats.sillytavern.stored.lore import Entry, spellings_of
+from promptsize.formats.sillytavern.stored.new_members import NEW_BOOK, new_entry
 from promptsize.formats.sillytavern.stored.v1_copies import v1_copies
-from promptsize.syntax.json_changes import addition, assignment
+from promptsize.syntax.json_difference import assignment
 from promptsize.syntax.json_nodes import Node
 
 EXAMPLES = "mes_example"
@@ -47,34 +47,33 @@ def new_examples(card: Card, layout: Layout, text: str) -> Iterator[Edit]:
     holder = layout.holder
     own, *others = layout.spellings[EXAMPLES]
     is_pygmalion = others and "char_persona" in holder.value and "description" not in holder.value
-    yield assignment(holder, others[0] if is_pygmalion else own, text)
+    yield from assignment(holder, others[0] if is_pygmalion else own, text)
     root = holder.parent
     has_copies = any(node.parent is root for nodes in card.fields.values() for node in nodes)
     if root and has_copies and not root.value.get(own):
-        yield assignment(root, own, text)
+        yield from assignment(root, own, text)
 
 
 def new_entries(card: Card, layout: Layout, contents: Mapping[str, str]) -> Iterator[Edit]:
     """Adds an entry for each key, and the book if there is none."""
     first = 1 + max((each.uid for each in card.entries if isinstance(each.uid, int)), default=-1)
-    entries = [_entry(uid, *each) for uid, each in enumerate(contents.items(), first)]
+    entries = [
+        new_entry([], uid, key, [key], text)
+        for uid, (key, text) in enumerate(contents.items(), first)
+    ]
     for holder in _book_holders(layout):
-        book = holder.get(_BOOK)
-        if not (book and book.value):
-            yield assignment(holder, _BOOK, {"extensions": {}, "entries": entries})
-        elif book.value.get("entries"):
-            yield addition(book["entries"], entries)
-        else:
-            yield assignment(book, "entries", entries)
+        book = holder.value.get(_BOOK) or NEW_BOOK
+        yield from assignment(
+            holder, _BOOK, book | {"entries": [*(book.get("entries") or ()), *entries]}
+        )
 
 
 def made_to_wait(entry: Entry, layout: Layout | None) -> Iterator[Edit]:
     """`layout` is that of the card whose own book has the entry, if one does."""
     copies = [holder[_BOOK]["entries"][entry.node.key] for holder in _book_holders(layout)]
     for node in copies or [entry.node]:
-        yield from (
-            assignment(node, k, False) for k in spellings_of("constant") if node.value.get(k)
-        )
+        for key in filter(node.value.get, spellings_of("constant")):
+            yield from assignment(node, key, False)
 
 
 def _book_holders(layout: Layout | None) -> list[Node]:
@@ -82,21 +81,3 @@ def _book_holders(layout: Layout | None) -> list[Node]:
         return []
     root = layout.holder.parent
     return [layout.holder, root] if root and _BOOK in v1_copies(root) else [layout.holder]
-
-
-def _entry(uid: int, key: str, content: str) -> dict[str, Any]:
-    """Has the members that V2 and V3 require, and stands after the definition, as its text did."""
-    return {
-        "id": uid,
-        "keys": [key],
-        "secondary_keys": [],
-        "comment": key,
-        "content": content,
-        "constant": False,
-        "selective": False,
-        "insertion_order": 100,
-        "enabled": True,
-        "position": "after_char",
-        "use_regex": False,
-        "extensions": {},
-    }

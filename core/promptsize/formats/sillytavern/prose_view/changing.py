@@ -9,7 +9,7 @@ from promptsize.formats.sillytavern.prose_view.blocks import FIELD_TITLES, GREET
 from promptsize.formats.sillytavern.prose_view.reading import Mistake, Section
 from promptsize.formats.sillytavern.prose_view.stored import StoredCard
 from promptsize.formats.sillytavern.prose_view.strings import retyped
-from promptsize.formats.sillytavern.stored.new_members import new_entry, takes_new_entries
+from promptsize.formats.sillytavern.stored.new_members import NEW_BOOK, new_entry, takes_new_entries
 from promptsize.formats.sillytavern.stored.v1_copies import v1_copies
 from promptsize.syntax.key_path import KeyPath
 
@@ -182,6 +182,5 @@ def _refilled(items: list[Any], kind: type, new: list[Any]) -> list[Any]:
 def _with(value: Any, path: KeyPath, new: Any) -> Any:
     if not path:
         return new
-    # The specification requires every book to have extensions.
-    members = value or ({"extensions": {}} if path == ("entries",) else {})
+    members: dict[Any, Any] = value or (NEW_BOOK if path == ("entries",) else {})
     return members | {path[0]: _with(members.get(path[0]), path[1:], new)}

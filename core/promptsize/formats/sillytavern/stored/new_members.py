@@ -1,7 +1,10 @@
-"""A new lore entry, spelt as the others of its book are, with SillyTavern's default settings."""
+"""A new lore entry, spelt as the others of its book are, with ordinary settings."""
 
 from collections.abc import Sequence
 from typing import Any
+
+NEW_BOOK: dict[str, Any] = {"extensions": {}}
+"""What the specification requires of a book, beside its entries."""
 
 
 def takes_new_entries(entries: Any) -> bool:
