@@ -12,6 +12,7 @@ from benchmarks import inputs
 from benchmarks.timing import Row
 from tests.server.editor import Editor
 from tests.tokenizers.reference import reference
+from tests.workspace import Workspace
 
 _FRAME_SECONDS = 1 / 60
 _KEYS = 200
@@ -39,6 +40,14 @@ def keystrokes(folder):
     ):
         own = _latency(editor, name, text)
         yield Row(work, _ms(own), f"one frame, {_ms(_FRAME_SECONDS)}", _FRAME_SECONDS / own, 1)
+    lore = (
+        Workspace(folder).write({"worlds/prose.json": _lorebook(200_000)}).folder
+        / "worlds/prose.json"
+    )
+    uri = f"{lore.as_uri().replace('file:', 'promptsize-card:')}.prose"
+    own = _latency(editor, uri, editor.request("promptsize/readCard", uri=uri)["text"])
+    work = "The same in that lorebook's prose view"
+    yield Row(work, _ms(own), f"one frame, {_ms(_FRAME_SECONDS)}", _FRAME_SECONDS / own, 1)
     editor.quit()
 
     early, late = _memory(folder, small)

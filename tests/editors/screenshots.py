@@ -1,12 +1,13 @@
-"""Takes the README's picture, and pictures of each feature in four themes under build/."""
+"""Takes the manual's pictures, and pictures of each feature in four themes under build/."""
 
+import json
 import shutil
 import tempfile
 from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.editors.samples import CARD, png
+from tests.editors.samples import png
 from tests.editors.vscode import vscode
 from tests.workspace import BIN, REPOSITORY, Workspace
 
@@ -25,6 +26,13 @@ LOOK = {
     "editor.scrollBeyondLastLine": False,
     "editor.stickyScroll.enabled": False,
 }
+CARD_BUDGET = """
+[[prompt]]
+files = ["*.png"]
+max_context = 4096
+max_response_tokens = 300
+max_permanent_tokens = 220
+"""
 
 
 def scenes(window):
@@ -50,9 +58,13 @@ def scenes(window):
     yield "quick-fixes"
 
     window.keyboard.press("Escape")
-    window.open("cards/odile.png")
-    window.run("promptsize: Open Character Card as JSON")
-    window.expect_marks('"personality"', "tint", "lock")
+    window.open("tavern/maren.png")
+    expect(window.card_tab.locator(".problem").first).to_be_visible()
+    yield "card-tab"
+
+    window.run("promptsize: Edit Character Card as Prose")
+    window.expect_marks("exact, dry", "tint", "lock")
+    expect(window.line("budget ends")).to_be_visible()
     expect(window.breakdown.locator(".bar .reply")).to_be_visible()
     yield "card"
 
@@ -66,7 +78,8 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         home, folder = Path(scratch, "home"), Path(scratch, "fernway")
         shutil.copytree(REPOSITORY / "examples", folder)
-        Workspace(folder).write({"cards/odile.png": png(CARD)})
+        card = png(json.loads(Path(__file__).with_name("maren.json").read_text()))
+        Workspace(folder).write({"tavern/maren.png": card, "tavern/promptsize.toml": CARD_BUDGET})
         with vscode(home, folder, path=[BIN], settings=LOOK, scale=1.5) as window:
             window.page.set_viewport_size({"width": 1240, "height": 980})
             for kind, theme in THEMES.items():
@@ -78,6 +91,7 @@ def main():
                     path = GALLERY / f"{scene}-{kind}.png"
                     window.page.screenshot(path=path, animations="disabled")
     shutil.copy(GALLERY / "quick-fixes-vs-dark.png", REPOSITORY / "docs/images/editor.png")
+    shutil.copy(GALLERY / "card-vs-dark.png", REPOSITORY / "docs/images/card.png")
 
 
 if __name__ == "__main__":
