@@ -4,8 +4,10 @@ INSTALLED := .venv/installed
 CLIENT := vscode-client
 CLIENT_INSTALLED := $(CLIENT)/node_modules/installed
 EDITORS_INSTALLED := .editors/installed
+HOSTS := tests/hosts/real
+HOSTS_INSTALLED := $(HOSTS)/node_modules/installed
 
-.PHONY: demo test lint bench reference lint-client vsix test-editors screenshot
+.PHONY: demo test lint bench reference lint-client vsix test-editors screenshot test-hosts record-hosts
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -62,3 +64,13 @@ test-editors: vsix $(EDITORS_INSTALLED)
 
 screenshot: vsix $(EDITORS_INSTALLED)
 	$(BIN)/python -m tests.editors.screenshots
+
+$(HOSTS_INSTALLED): $(HOSTS)/package.json $(HOSTS)/package-lock.json
+	cd $(HOSTS) && npm ci --ignore-scripts
+	touch $@
+
+test-hosts: $(INSTALLED) $(HOSTS_INSTALLED)
+	$(BIN)/pytest $(HOSTS)
+
+record-hosts: $(INSTALLED) $(HOSTS_INSTALLED)
+	$(BIN)/python -m tests.hosts.real.recording

@@ -1,4 +1,4 @@
-"""Rewrites the JSON schema and the reference pages from the declarations of settings and rules."""
+"""Rewrites the JSON schema and the reference pages from the settings, rules and hosts."""
 
 import json
 import re
@@ -7,17 +7,22 @@ from pathlib import Path
 from promptsize.checks.rules import all_rules
 from promptsize.model.settings.shapes import Choice, ListOf, Table
 from promptsize.reports.reference import documented_shape, json_schema
+from scripts.host_tables import hosts_table, listings_table
 
 DOCS = Path(__file__).parent.parent / "docs"
-_GENERATED = re.compile(r"(?<=<!-- reference:start -->\n).*(?=<!-- reference:end -->)", re.DOTALL)
+_GENERATED = re.compile(r"(?<=<!-- reference:start -->\n)(?:(?!<!-- reference:end -->).*\n)*")
 
 
 def pages():
     """Yields each file with the text that it should have."""
-    for name, reference in {"budget-file.md": _settings(), "rules.md": _rules()}.items():
-        text = (DOCS / name).read_text(encoding="utf-8")
-        start, end = _GENERATED.search(text).span()
-        yield DOCS / name, text[:start] + reference + text[end:]
+    references = {
+        "budget-file.md": [_settings()],
+        "hosts.md": [hosts_table(), listings_table()],
+        "rules.md": [_rules()],
+    }
+    for name, blocks in references.items():
+        around = _GENERATED.split((DOCS / name).read_text(encoding="utf-8"))
+        yield DOCS / name, "".join(a + b for a, b in zip(around, [*blocks, ""], strict=True))
     yield DOCS.parent / "promptsize.schema.json", json.dumps(json_schema(), indent=2) + "\n"
 
 

@@ -40,7 +40,25 @@ CASES = {
         {"AGENTS.md": "語" * 11_000},
         [f"AGENTS.md:1:{32_768 // 3 + 1} host-limit warning"],
     ),
-    "codex, with CRLF": ({"AGENTS.md": renderer(32_768).replace("\n", "\r\n")}, []),
+    # 32,768 bytes are 324 lines of 101, and 44 more.
+    "codex, with CRLF": (
+        {"AGENTS.md": renderer(32_768).replace("\n", "\r\n")},
+        ["AGENTS.md:325:45 host-limit warning"],
+    ),
+    "codex, with a BOM": (
+        {"AGENTS.md": "\ufeff" + renderer(32_768)},
+        ["AGENTS.md:328:66 host-limit warning"],
+    ),
+    "codex, with a name from its settings": (
+        {"a/TEAM.md": renderer(32_769), "b/TEAM.md": renderer(32_769), "b/AGENTS.md": "B"}
+        | {".codex/config.toml": 'project_doc_fallback_filenames = ["TEAM.md"]'},
+        ["a/TEAM.md:328:69 host-limit error"],
+    ),
+    "codex, with another host's file": (
+        {"CLAUDE.md": f"<!-- {'x' * 32_768} -->"}
+        | {".codex/config.toml": 'project_doc_fallback_filenames = ["CLAUDE.md"]'},
+        ["CLAUDE.md:1:32769 host-limit error"],
+    ),
     "codex, with its limit raised": (
         {"AGENTS.md": renderer(40_001), ".codex/config.toml": "project_doc_max_bytes = 40000"},
         ["AGENTS.md:401:1 host-limit error"],
@@ -95,7 +113,22 @@ CASES = {
     ),
     "an installed skill": (
         {".claude/skills/a/SKILL.md": skill(name="x" * 65, compatibility="x" * 500)},
-        [".claude/skills/a/SKILL.md:2:71 host-limit error"],
+        [".claude/skills/a/SKILL.md:2:71 host-limit warning"],
+    ),
+    "a skill that its host loads whole": (
+        {".gemini/skills/a/SKILL.md": skill(name="a", description="x" * 1_600)}
+        | {".claude/settings.json": {}},
+        [".gemini/skills/a/SKILL.md:3:1038 host-limit warning"],
+    ),
+    "a skill that a link brings to claude": (
+        {".agents/skills/a/SKILL.md": skill(description="x" * 1_000, when_to_use="x" * 537)}
+        | {".claude/skills/a": Path("../../.agents/skills/a")},
+        [".agents/skills/a/SKILL.md:3:550 host-limit error"],
+    ),
+    "a skill's listing, with its limit raised": (
+        {".claude/skills/a/SKILL.md": skill(description="x" * 1_000, when_to_use="x" * 2_001)}
+        | {".claude/settings.json": {"skillListingMaxDescChars": 3_000}},
+        [".claude/skills/a/SKILL.md:3:2014 host-limit error"],
     ),
     "a skill's listing": (
         {".claude/skills/a/SKILL.md": skill(description="x" * 1_000, when_to_use="x" * 537)},
@@ -128,11 +161,16 @@ CASES = {
         {"AGENTS.md": "x" * 19_999 + "😀", **OPENCLAW},
         ["AGENTS.md:1:9001 host-limit error"],
     ),
-    # 3,000 are left, less a marker of 111.
+    "openclaw's retired files take nothing": (
+        dict.fromkeys(["AGENTS.md", "SOUL.md", "IDENTITY.md"], "x" * 19_000)
+        | {"TOOLS.md": "x" * 30_000, "HEARTBEAT.md": "x", **OPENCLAW},
+        ["HEARTBEAT.md:1:1 not-loaded error", "TOOLS.md:1:1 not-loaded error"],
+    ),
+    # 3,000 are left, less a marker of 103.
     "openclaw's files share a limit": (
-        dict.fromkeys(["AGENTS.md", "SOUL.md", "TOOLS.md"], "x" * 19_000)
-        | {"IDENTITY.md": "x" * 3_001, "USER.md": "U", **OPENCLAW},
-        ["IDENTITY.md:1:2167 host-limit error"],
+        dict.fromkeys(["AGENTS.md", "SOUL.md", "IDENTITY.md"], "x" * 19_000)
+        | {"USER.md": "x" * 3_001, "MEMORY.md": "M", **OPENCLAW},
+        ["USER.md:1:2173 host-limit error"],
     ),
 }
 
@@ -154,6 +192,21 @@ def test_findings(workspace, files, expected):
 def test_memory_is_cut_once(workspace, text, place):
     name = ".claude/agent-memory/a/MEMORY.md"
     assert findings(workspace.write({name: text}), name) == [f"{name}:{place} host-limit error"]
+
+
+@pytest.mark.parametrize(("in_git", "severity"), [(True, "error"), (False, "warning")])
+def test_codex_has_a_chain_only_in_git(workspace, in_git, severity):
+    workspace.write({"AGENTS.md": renderer(30_000), "a/AGENTS.md": renderer(3_000), **CODEX})
+    if in_git:
+        workspace.commit()
+    assert findings(workspace) == [f"a/AGENTS.md:28:69 host-limit {severity}"]
+
+
+def test_codex_advice_names_line_ends_and_trust(workspace):
+    workspace.write({"AGENTS.md": renderer(32_700).replace("\n", "\r\n")})
+    (finding,) = workspace.json("check")["findings"]
+    assert "CRLF line ends take 327 bytes" in finding["message"]
+    assert "only in a trusted project" in finding["message"]
 
 
 def test_the_message_names_what_is_lost(workspace):

@@ -78,7 +78,7 @@ def _report(project: Project, scope: Scope, mode: Mode) -> Report:
     prompts = _read(project, scope)
     bundles = list(map(project.bundle, scope.bundles))
     count_together([*prompts, *(member for bundle in bundles for member in bundle.members)])
-    results = list(_results(project, scope, mode))
+    results = [*_results(project, scope, mode), *_listing_results(project, prompts, mode)]
     distinct = {
         (each.path, each.start, each.rule, each.message): each
         for result in results
@@ -102,6 +102,17 @@ def _results(project: Project, scope: Scope, mode: Mode) -> Iterator[Result]:
             at_hand[budget_file.path] += paths
     for path in scope.budget_files:
         yield judging.budget_file_result(project, path, tuple(at_hand[path]), mode)
+
+
+def _listing_results(
+    project: Project, prompts: Sequence[MeasuredPrompt], mode: Mode
+) -> Iterator[Result]:
+    skills = [each for each in prompts if (file := each.parsed.host_file) and file.kind.listed]
+    if skills and mode != "count":
+        from promptsize.checks.crowded_listings import listings_of
+
+        for host, folder in listings_of(project, skills):
+            yield from judging.listing_results(project, host, folder, mode)
 
 
 def _read(project: Project, scope: Scope) -> list[MeasuredPrompt]:

@@ -25,7 +25,7 @@ def limit_problems(prompt: MeasuredPrompt) -> Iterator[Problem]:
         if not breach.follows_cut:
             message = (
                 f"{_size(breach, prompt)}, {_excess(breach)}.{_consequence(breach)}"
-                f"{_losses(breach)} {breach.limit.remedy}"
+                f"{_losses(breach)}{_provisos(breach, prompt)} {breach.limit.remedy}"
             )
             severity, overshoot = _severity_and_overshoot(breach, prompt)
             yield Problem("host-limit", breach.place, message, severity, overshoot)
@@ -101,6 +101,14 @@ def _excess(breach: Breach) -> str:
 def _consequence(breach: Breach) -> str:
     source, _, end = breach.place
     return _CONSEQUENCES.get(breach.limit.past_it, "").format(line=source.position(end)[0])
+
+
+def _provisos(breach: Breach, prompt: MeasuredPrompt) -> str:
+    sentences = [breach.share.proviso]
+    file = prompt.parsed.host_file
+    if breach.limit.as_saved and file and (ends := file.saved.count(b"\r\n")):
+        sentences.append(f"Its CRLF line ends take {wording.counted(ends, 'byte')} more than LF.")
+    return "".join(f" {each}" for each in sentences if each)
 
 
 def _losses(breach: Breach) -> str:

@@ -10,6 +10,7 @@ from promptsize.checks.ceilings import CeilingCheck, Size, overshoot_size
 from promptsize.checks.result import Result, Summary
 from promptsize.checks.rules import Rule, all_rules, rule_named
 from promptsize.model.findings import ALWAYS_ERRORS, Finding, Problem
+from promptsize.model.hosts.kinds import HostName
 from promptsize.model.measuring.prompt import Budgeted, Bundle, MeasuredPrompt
 from promptsize.project.baseline import Accepted, CeilingKey
 from promptsize.project.discovery import Certainty
@@ -74,6 +75,18 @@ def bundle_result(project: Project, key: BundleKey, mode: Mode) -> Result:
 
 
 @remembered
+def listing_results(project: Project, host: HostName, folder: Path, mode: Mode) -> list[Result]:
+    """Judges the skills that share a host's listing. The finding is in one of them."""
+    from promptsize.checks.crowded_listings import crowding
+
+    results = []
+    for prompt, problem in crowding(project, host, folder):
+        case = _case(project, [prompt], [], project.budgets.for_file(prompt.path), mode)
+        results.append(_Verdict(case.budget_file).on_problem(case, problem, project.memo))
+    return results
+
+
+@remembered
 def budget_file_result(
     project: Project, path: Path, at_hand: tuple[Path, ...], mode: Mode
 ) -> Result:
@@ -131,6 +144,10 @@ class _Verdict:
     def on_link(self, case: Case, rules: Sequence[Rule], memo: Memo) -> Result:
         self._apply(case, rules)
         return self.result((), memo)
+
+    def on_problem(self, case: Case, problem: Problem, memo: Memo) -> Result:
+        rule = rule_named(problem.rule)._replace(check_prompt=lambda _: [problem])
+        return self.on_link(case, [rule], memo)
 
     def result(self, summaries: Sequence[Summary], memo: Memo) -> Result:
         dependencies = memo.dependencies_so_far()

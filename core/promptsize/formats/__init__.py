@@ -95,6 +95,7 @@ FORMATS = (
     Format("text", "prose:TEXT", (".txt",), ("txt", "plain"), is_prose=True),
 )
 # fmt: on
+_AGENTS_TOML = Format("toml", "agents.toml_files")
 NAMES = tuple(each.name for each in FORMATS)
 SPELLINGS = {spelling: each.name for each in FORMATS for spelling in each.spellings}
 TEMPLATE_LANGUAGES = ("jinja2", "handlebars", "mustache", "go", "format")
@@ -267,6 +268,12 @@ def _worth_trying(reading: Reading, guessing: bool) -> Iterable[Format]:
     found = _candidates(ending, settings.parse_as)
     if guessing:
         return _resembling([each for each in found if not each.is_scanned], reading.data)
+    if reading.kind and not (settings.parse_as or found[0].is_prose):
+        # A host sends any file that its settings name as text.
+        if not reading.kind.text_key:
+            return _candidates("", "text")
+        if not settings.select:
+            return [_AGENTS_TOML]
     if not settings.parse_as and (language := _OTHER_PROMPT_LANGUAGES.get(ending)):
         raise Unrecognised(
             f"promptsize doesn't read {language}, so it can't tell what this file sends. Check the "
@@ -280,7 +287,7 @@ def _worth_trying(reading: Reading, guessing: bool) -> Iterable[Format]:
             'prompt to a file of its own, or count the whole file with parse_as = "text".'
         )
     # No agent's host fills templates, so its files need more than `variables` to be one.
-    is_template = settings.template or (settings.variables and not kind_of(path, settings.hosts))
+    is_template = settings.template or (settings.variables and not reading.kind)
     if is_template and found[0].is_prose:
         return [*_candidates("", "template"), *found]
     return found

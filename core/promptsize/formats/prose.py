@@ -7,7 +7,6 @@ from functools import partial
 
 from promptsize.base.text.passage import Passage
 from promptsize.formats.reader import Reader
-from promptsize.model.hosts.recognition import kind_of
 from promptsize.model.prompt import Part, Prompt
 from promptsize.model.reading import Reading
 from promptsize.syntax.markdown.outline import outline
@@ -17,7 +16,7 @@ def parse(format: str, reading: Reading) -> list[Prompt]:
     whole, settings = reading.source.whole, reading.settings
     body = Part(reading.path.name, "file", whole, Passage(whole), outline=outline)
     prompt = Prompt(format, reading.tokenizer(), body)
-    if settings.parse_as != "text" and (kind := kind_of(reading.path, settings.hosts)):
+    if settings.parse_as != "text" and (kind := reading.kind):
         from promptsize.formats.agents.loading import load
 
         prompt = load(reading, kind, prompt)

@@ -20,6 +20,7 @@ RuleName = Literal[
     "never-trim-over-budget",
     "never-trim-unmatched",
     "no-room-for-history",
+    "not-loaded",
     "over-budget",
     "section-over-budget",
     "section-unmatched",

@@ -9,6 +9,7 @@ from promptsize.base.dependencies import RecordingFiles
 from promptsize.base.files import require_inside
 from promptsize.base.lazy import cached_property
 from promptsize.base.text.source import Source
+from promptsize.model.hosts.kinds import FileKind
 from promptsize.model.settings.prompt import Settings
 from promptsize.tokenizers import Tokenizer, UnknownTokenizer
 
@@ -27,6 +28,7 @@ class Reading:
         root: Path,
         *,
         is_scanned: bool = False,
+        kind: FileKind | None = None,
     ) -> None:
         self.path = path
         self.data = data
@@ -34,6 +36,8 @@ class Reading:
         self.root = root
         self.is_scanned = is_scanned
         """Only a scan speaks for the file: nobody named it, and no entry selects it."""
+        self.kind = kind
+        """How an agent's host loads the file, if one does."""
         self.files = files
         """For use while the file is parsed, and not later: only then is it recorded."""
         self._chosen_tokenizer = chosen_tokenizer

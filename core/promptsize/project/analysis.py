@@ -10,6 +10,8 @@ from promptsize.base.errors import Unreadable
 from promptsize.base.files import require_inside
 from promptsize.base.guards import CONTAINER_BYTES, SCANNED_BYTES
 from promptsize.model.findings import Problem, RuleName
+from promptsize.model.hosts.kinds import FileKind
+from promptsize.model.hosts.recognition import kind_of
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.prompt import Prompt
 from promptsize.model.reading import Reading
@@ -34,8 +36,11 @@ def analyse(
     files: RecordingFiles,
     root: Path,
     silenced: Collection[RuleName] = (),
+    kind: FileKind | None = None,
 ) -> Analysis:
+    """`kind` replaces the kind of host's file that the path shows."""
     settings = configuration.settings
+    kind = kind or kind_of(path, settings.hosts)
     try:
         # This needn't be recorded, since the read depends on all that it does.
         if certainty is not Certainty.NAMED and files.base.is_link(path):
@@ -46,7 +51,9 @@ def analyse(
             raise Unreadable("This is SillyTavern's own file of settings or keys, and no prompt.")
         data = files.read(path, _SIZE_LIMITS.get(certainty) or formats.size_limit(path))
         tokenizer, is_scanned = configuration.tokenizer, certainty is Certainty.SCANNED
-        reading = Reading(path, data, settings, tokenizer, files, root, is_scanned=is_scanned)
+        reading = Reading(
+            path, data, settings, tokenizer, files, root, is_scanned=is_scanned, kind=kind
+        )
         prompts = [MeasuredPrompt(each, settings, silenced) for each in _parse(reading, certainty)]
         for prompt in prompts:
             prompt.require_readable()

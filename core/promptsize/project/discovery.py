@@ -8,6 +8,7 @@ from pathlib import Path
 from promptsize import formats
 from promptsize.formats import endings
 from promptsize.model.hosts.recognition import as_hosts_spell, discovered_endings, is_searched
+from promptsize.project.named_by_hosts import NamedPlace, kind_among
 
 
 class Certainty(IntEnum):
@@ -59,7 +60,14 @@ _OTHER_LANGUAGE = re.compile(r"\.(?:html?|css|conf|ini|json|toml|ya?ml|sh|sql|go
 class Folder:
     """Guesses for the files of one folder, whose own path need only be looked at once."""
 
-    def __init__(self, from_root: str, from_start: str, *, scan_code: bool) -> None:
+    def __init__(
+        self,
+        from_root: str,
+        from_start: str,
+        *,
+        scan_code: bool,
+        named_by_hosts: Sequence[NamedPlace],
+    ) -> None:
         """Each step of both paths ends in a slash.
 
         Folders above the start aren't skipped: whoever starts inside `tests/` means it.
@@ -68,6 +76,7 @@ class Folder:
         self._skipped = bool(_SKIPPED_FOLDER.search(from_start))
         self._is_for_tests = bool(_TEST_FOLDER.search(from_start))
         self._from_root = from_root
+        self._named_by_hosts = named_by_hosts
         self._is_docs = "/docs/" in from_start
         self._endings = (*_ENDINGS, *discovered_endings(from_root))
         if self._is_for_tests:
@@ -113,6 +122,12 @@ class Folder:
         if f"/{lower}".endswith(self._endings):
             return True
         if name != lower and as_hosts_spell(f"/{name}").endswith(self._endings):
+            return True
+        if (
+            self._named_by_hosts
+            and not self._is_for_tests
+            and kind_among(self._named_by_hosts, name)
+        ):
             return True
         if self._is_docs or self._is_for_tests or not lower.endswith(endings.PROSE_ENDINGS):
             return False

@@ -9,6 +9,7 @@ from promptsize.project import discovery
 from promptsize.project.baseline import Baseline
 from promptsize.project.budgets.lookup import Budgets
 from promptsize.project.discovery import Certainty
+from promptsize.project.named_by_hosts import places_for
 
 
 class FolderSelection:
@@ -31,6 +32,7 @@ class FolderSelection:
             _prefix(path, above),
             _prefix(path, start),
             scan_code=budget_file is None or budget_file.scan_code,
+            named_by_hosts=places_for(budgets, str(path)),
         )
 
     def certainty(self, name: str, cards_anywhere: bool) -> Certainty:

@@ -10,12 +10,14 @@ from promptsize.base.disk import Disk
 from promptsize.base.errors import PromptsizeError
 from promptsize.base.files import Files
 from promptsize.base.memo import Memo, remembered
+from promptsize.model.hosts.kinds import FileKind
 from promptsize.model.measuring.prompt import Bundle, BundleKey
 from promptsize.project.analysis import Analysis, analyse
 from promptsize.project.baseline import Baselines
 from promptsize.project.budgets.layers import Layer, choose_tokenizer, combine
 from promptsize.project.budgets.lookup import Budgets, Invocation
 from promptsize.project.discovery import Certainty
+from promptsize.project.named_by_hosts import kind_by_settings
 from promptsize.project.selection import Selection
 from promptsize.tokenizers import Tokenizer
 
@@ -78,9 +80,10 @@ class Project:
         certainty: Certainty = Certainty.NAMED,
         tokenizer: Tokenizer | None = None,
         select: Sequence[str] = (),
+        loaded_as: FileKind | None = None,
     ) -> Analysis:
-        """A `tokenizer` or a `select` replaces the file's own."""
-        return self._analyse(path, certainty, tokenizer, tuple(select))
+        """A `tokenizer`, a `select` or a kind to be `loaded_as` replaces the file's own."""
+        return self._analyse(path, certainty, tokenizer, tuple(select), loaded_as)
 
     def bundle(self, key: BundleKey) -> Bundle:
         from promptsize.project.bundles import bundle
@@ -89,7 +92,12 @@ class Project:
 
     @remembered
     def _analyse(
-        self, path: Path, certainty: Certainty, tokenizer: Tokenizer | None, select: tuple[str, ...]
+        self,
+        path: Path,
+        certainty: Certainty,
+        tokenizer: Tokenizer | None,
+        select: tuple[str, ...],
+        loaded_as: FileKind | None,
     ) -> Analysis:
         budgets = self.budgets
         budget_file, root = budgets.governance_of(path)
@@ -97,7 +105,9 @@ class Project:
         if tokenizer or select:
             configuration = configuration.overridden(tokenizer, select)
         silenced = budget_file.silenced if budget_file else ()
-        return analyse(path, certainty, configuration, self.files, root, silenced)
+        is_sure = certainty > Certainty.CONTENT
+        kind = loaded_as or (kind_by_settings(budgets, path) if is_sure else None)
+        return analyse(path, certainty, configuration, self.files, root, silenced, kind)
 
 
 def fallback_roots(named: Sequence[Path]) -> list[Path]:

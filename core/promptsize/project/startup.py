@@ -5,14 +5,17 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from promptsize import tokenizers
-from promptsize.formats.agents.search_paths import found_by, has_folder
+from promptsize.base.text.edits import Edit, apply_edits
+from promptsize.formats.agents.listing import keys_of, name_of
+from promptsize.formats.agents.search_paths import Found, Search, has_sign
 from promptsize.model.hosts.breaches import breaches
 from promptsize.model.hosts.catalogue import HOSTS, HostName
+from promptsize.model.hosts.kinds import holds
 from promptsize.model.measuring.parts import MeasuredPart
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.wording import Precision
 from promptsize.project.analysis import Analysis
-from promptsize.project.discovery import Certainty
+from promptsize.project.listings import Listed, as_loaded, listings
 from promptsize.project.project import Project
 from promptsize.tokenizers import Tokenizer
 
@@ -23,11 +26,15 @@ class Loaded(NamedTuple):
     path: Path
     tokens: int
     how: Literal["file", "import", "listing"]
-    """How it loads. Of a listing, only the name and the description do."""
+    """How it loads. Of a listing, only the host's entry for it does."""
     cut_tokens: int = 0
     """What the host drops, which `tokens` leaves out."""
     depth: int = 0
     """How many imports deep it is."""
+    text: str = ""
+    """What the host sends, less the text of its imports."""
+    note: str = ""
+    """What a listing holds of it, such as "name only"."""
 
 
 class Startup(NamedTuple):
@@ -62,58 +69,80 @@ def startup(
     """Works out what a host loads, in use or not. A `tokenizer` replaces each file's own."""
     model = HOSTS[host].model
     default = tokenizers.for_model(model) if model else tokenizers.by_name(tokenizers.DEFAULT)
-    root = project.budgets.root(folder)
-    in_use = HOSTS[host].always_reported or has_folder(host, project.files, folder, root)
-    analyses: list[Analysis] = []
-    unknowns: list[str] = []
-    for path in found_by(host, project.files, folder, root):
-        configuration = project.budgets.configuration(path)
+    search = Search(host, project.files, folder, project.budgets.root(folder), ignored=True)
+    in_use = search.host.always_reported or has_sign(host, project.files, folder, search.root)
+    analyses: dict[Found, Analysis] = {}
+    for found in search.found():
+        configuration = project.budgets.configuration(found.path)
         chosen = tokenizer or configuration.tokenizer or default
-        analyses.append(analysis := project.analyse(path, Certainty.PROMPT, chosen))
-        if analysis.failure:
-            unknowns.append(path.name)
-        in_use |= host in configuration.settings.hosts or any(
-            file.kind.host == host for each in analysis.prompts if (file := each.parsed.host_file)
-        )
-    prompts = [prompt for analysis in analyses for prompt in analysis.prompts]
-    seen: set[Path] = set()
-    loading = {each: list(_loaded(each, host, project, seen)) for each in prompts}
-    prompts = [prompt for prompt in prompts if loading[prompt]]
-    unknowns += (unknown for prompt in prompts for unknown in prompt.unknowns)
-    loaded = [each for prompt in prompts for each in loading[prompt]]
+        analyses[found] = as_loaded(project, search, found, chosen)
+        in_use |= found.place.claim == "own" or host in configuration.settings.hosts
+    loaded = _all_loaded(search, analyses)
+    prompts = list(dict.fromkeys(each.prompt for each in loaded))
+    whole = dict.fromkeys(each.prompt for each in loaded if each.how != "listing")
+    unreadable = [*search.settings.unreadable, *(a.path for a in analyses.values() if a.failure)]
+    unknowns = [
+        *(path.name for path in dict.fromkeys(unreadable)),
+        *search.beyond_reach,
+        *(unknown for prompt in whole for unknown in prompt.unknowns),
+    ]
     names = list(dict.fromkeys(prompt.tokenizer for prompt in prompts))
     precision = Precision.of_sum(prompt.precision for prompt in prompts)
     precision = precision._replace(floor=bool(unknowns))
-    return Startup(host, loaded, names, precision, unknowns, analyses, in_use)
+    return Startup(host, loaded, names, precision, unknowns, list(analyses.values()), in_use)
 
 
-def _loaded(
-    prompt: MeasuredPrompt, host: HostName, project: Project, seen: set[Path]
-) -> Iterator[Loaded]:
-    file = prompt.parsed.host_file
-    if file and not file.loads_at_start:
-        # One skill is often linked into several of the folders that a host reads.
-        real_path = project.files.resolve(prompt.path)
-        listing = sum(part.tokens for part in prompt.body.children)
-        if listing and real_path not in seen:
-            seen.add(real_path)
-            yield Loaded(prompt, prompt.path, listing, "listing")
-        return
-    lost = {
-        each.part: each.lost for each in breaches(prompt) if each.limit.host == host and each.lost
-    }
+def _all_loaded(search: Search, analyses: dict[Found, Analysis]) -> list[Loaded]:
+    loaded: list[Loaded] = []
+    waiting: list[tuple[Found, MeasuredPrompt]] = []
+    seen: set[Path] = set()
+    for found, analysis in analyses.items():
+        for prompt in analysis.prompts:
+            if _loads_whole(search, found, prompt):
+                loaded += _with_imports(prompt, search, seen)
+            else:
+                waiting.append((found, prompt))
+    entries = (each for filled in listings(search, waiting) for each in filled.listed)
+    return [*loaded, *map(_entry, entries)]
+
+
+def _loads_whole(search: Search, found: Found, prompt: MeasuredPrompt) -> bool:
+    keys, place = keys_of(prompt.parsed), found.place
+    if place.chosen_by:
+        return name_of(found, keys) in (
+            name for _, name in search.settings.strings(place.chosen_by)
+        )
+    return holds(place.kind.loads_if, keys.text)
+
+
+def _with_imports(prompt: MeasuredPrompt, search: Search, seen: set[Path]) -> Iterator[Loaded]:
+    own = (each for each in breaches(prompt) if each.limit.host == search.name)
+    lost = {each.part: each.lost for each in own if each.lost and not each.share.proviso}
 
     def walk(part: MeasuredPart, depth: int) -> Iterator[Loaded]:
-        if not part.text:
+        if not part.text or part.kind == "listing":
             return
         path = part.text.passage.location.source.path
-        real_path = project.files.resolve(path)
-        if HOSTS[host].loads_once and real_path in seen:
+        real_path = search.files.resolve(path)
+        if search.host.loads_once and real_path in seen:
             return
         seen.add(real_path)
-        cut = part.text.tokens_between(*lost[part]) if part in lost else 0
-        yield Loaded(prompt, path, part.own_tokens - cut, "import" if depth else "file", cut, depth)
+        cut, text = 0, part.text.sent
+        if part in lost:
+            cut = part.text.tokens_between(*lost[part])
+            text = apply_edits(part.text.passage.text, [Edit(*lost[part])])
+        how: Literal["file", "import"] = "import" if depth else "file"
+        yield Loaded(prompt, path, part.own_tokens - cut, how, cut, depth, text)
         for child in part.children:
             yield from walk(child, depth + 1)
 
     yield from walk(prompt.body, 0)
+
+
+def _entry(listed: Listed) -> Loaded:
+    prompt, written, _, sent = listed
+    count, text = prompt.parsed.tokenizer.count, sent.text if sent else ""
+    tokens = count(text)
+    cut = 0 if sent == written else max(0, count(written.text) - tokens)
+    note = "not listed" if not sent else "description only" if sent.description else "name only"
+    return Loaded(prompt, prompt.path, tokens, "listing", cut, text=text, note=note)

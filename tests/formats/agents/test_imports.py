@@ -1,8 +1,12 @@
+import re
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import promptsize
+from promptsize.formats.agents.import_syntax import between_backticks
 from tests.workspace import words
 
 
@@ -14,38 +18,74 @@ def loaded(workspace, name):
     return [path.as_posix() for path in paths], [finding.rule for finding in report.findings]
 
 
-# The line, then what Claude Code and Gemini CLI load for it: a file, nothing, or None if missing.
+MISSING, SKIPPED = "missing-import", "not-loaded"
+
+
+# The line, then what Claude Code and Gemini CLI make of it: the file that loads, and the findings.
 @pytest.mark.parametrize(
     ("line", "claude", "gemini"),
     [
-        ("@a.md", "a.md", "a.md"),
-        ("- See @./docs/b.md for more", "docs/b.md", "docs/b.md"),
-        ("See @README for more", "README", ""),
-        ("See @a.md, then stop", "a.md", None),
-        ("**@a.md**", "a.md", ""),
-        ("@a.md#usage", "a.md", ""),
-        ("@my\\ notes.md", "my notes.md", ""),
-        ("<!-- @a.md -->", "", "a.md"),
-        ("`@a.md` and `` @a.md ``", "", ""),
-        ("```\n@a.md\n```", "", ""),
-        ("Write to me@a.md or my_@a.md", "", ""),
-        ("Ask @someone or @jane.doe at @example.com", "", ""),
-        ("Use @dataclass, @pytest.fixture and @app.route('/a.json')", "", ""),
-        ("Install @types/node, and import from @/lib/api.ts", "", ""),
-        ("Look in @docs/ or @./docs", "", ""),
-        ("Write @<name>.md or @docs/*.md", "", ""),
-        ("@gone.md", None, None),
-        ("@./gone", None, None),
-        ("@../outside.md", None, None),
-        ("@~/.claude/mine.md", None, None),
-        ("@\0a.md", None, None),
+        ("@a.md", ["a.md"], ["a.md"]),
+        ("- See @./docs/b.md for more", ["docs/b.md"], ["docs/b.md"]),
+        ("See @README for more", ["README"], ["README"]),
+        ("See @a.md, then stop", [SKIPPED], [SKIPPED]),
+        ("See @a.md: it says more", [SKIPPED], [SKIPPED]),
+        ("See @a.md.", ["a.md", SKIPPED], [SKIPPED]),
+        ("See @a.md, or @a.md", ["a.md"], ["a.md", SKIPPED]),
+        ("See @gone.md, then stop", [MISSING], [MISSING]),
+        ("@1.md", ["1.md"], [SKIPPED]),
+        ("@./1.md", ["1.md"], ["1.md"]),
+        ("**@a.md**", ["a.md"], []),
+        ("@a.md#usage", ["a.md"], [SKIPPED]),
+        ("@my\\ notes.md", ["my notes.md"], [SKIPPED]),
+        ("<!-- @a.md -->", [], ["a.md"]),
+        ("`@a.md` and `` @a.md ``", [], []),
+        ("```\n@a.md\n```", [], []),
+        ("~~~\n@a.md\n~~~", [], ["a.md"]),
+        ("One `\n\n@a.md\n\nand another `", ["a.md"], []),
+        ("```\n@a.md", [], ["a.md"]),
+        ("Write to me@a.md or my_@a.md", [], []),
+        ("Meet @10am, @_then or @ noon", [], []),
+        ("Ask @someone or @jane.doe at @example.com", [], [SKIPPED] * 3),
+        ("Use @dataclass, @pytest.fixture and @app.route('/a.json')", [], [SKIPPED] * 3),
+        ("Install @types/node, and import from @/lib/api.ts", [], [SKIPPED] * 2),
+        ("Look in @docs/ or @./docs", [], [SKIPPED] * 2),
+        ("Write @<name>.md or @docs/*.md", [], [SKIPPED]),
+        ("@gone.md", [MISSING], [MISSING]),
+        ("@./gone", [MISSING], [MISSING]),
+        ("@../outside.md", [MISSING], [MISSING]),
+        ("@~/.claude/mine.md", [MISSING], [MISSING]),
+        ("@\0a.md", [MISSING], [MISSING]),
     ],
 )
 def test_what_is_an_import(workspace, line, claude, gemini):
-    files = dict.fromkeys(["a.md", "docs/b.md", "README", "my notes.md", "../outside.md"], "Text")
-    workspace.write(files | {"CLAUDE.md": line, "GEMINI.md": line})
-    for name, path in (("CLAUDE.md", claude), ("GEMINI.md", gemini)):
-        assert loaded(workspace, name) == ([path] * bool(path), ["missing-import"] * (path is None))
+    names = ["a.md", "1.md", "docs/b.md", "README", "my notes.md", "../outside.md"]
+    workspace.write(dict.fromkeys(names, "Text") | {"CLAUDE.md": line, "GEMINI.md": line})
+    for name, expected in (("CLAUDE.md", claude), ("GEMINI.md", gemini)):
+        paths, findings = loaded(workspace, name)
+        assert [*paths, *findings] == expected, name
+
+
+@given(st.text("`a", max_size=14))
+def test_gemini_takes_for_code_what_its_pattern_does(text):
+    expected = [match.span() for match in re.finditer(r"(?s)(`+).*?\1", text)]
+    assert list(between_backticks(text)) == expected
+
+
+def test_a_second_hand_report_warns_and_says_so(workspace):
+    workspace.write({"CLAUDE.md": "Follow @a.md: it says more.", "a.md": words(50)})
+    (finding,) = workspace.json("check")["findings"]
+    assert (finding["column"], finding["severity"]) == (8, "warning")
+    assert "second-hand" in finding["message"]
+
+
+def test_a_baseline_excuses_one_garbled_word_and_no_other(workspace):
+    workspace.write({"GEMINI.md": "Ask @alice\n"}).commit()
+    assert workspace.run("check").status == 1
+    workspace.run("baseline")
+    assert workspace.findings() == []
+    workspace.write({"GEMINI.md": "Ask @alice\nor @bob\n"})
+    assert workspace.findings() == ["GEMINI.md:2:4 not-loaded"]
 
 
 def test_each_import_is_a_part_on_its_line(workspace):
@@ -71,7 +111,7 @@ def test_gemini_wraps_an_import_in_two_comments(workspace):
 
 @pytest.mark.parametrize(("name", "hops"), [("CLAUDE.md", 4), ("GEMINI.md", 5)])
 def test_imports_stop_at_the_hosts_depth(workspace, name, hops):
-    workspace.write({name: "@1.md"} | {f"{n}.md": f"@{n + 1}.md" for n in range(1, 8)})
+    workspace.write({name: "@./1.md"} | {f"{n}.md": f"@./{n + 1}.md" for n in range(1, 8)})
     assert loaded(workspace, name)[0] == [f"{n + 1}.md" for n in range(hops)]
     assert workspace.findings() == [f"{hops}.md:1:1 missing-import"]
 
@@ -111,8 +151,8 @@ def test_a_file_that_cant_be_decoded(workspace):
 
 @pytest.mark.parametrize(("leaf", "limit"), [("x", "10,000"), ("x" * 100_000, "16 MiB")], ids="ab")
 def test_imports_that_fan_out_are_refused(workspace, leaf, limit):
-    files = {f"{n}.md": f"@{n + 1}.md " * 50 for n in range(1, 5)}
-    workspace.write(files | {"GEMINI.md": "@1.md " * 50, "5.md": leaf})
+    files = {f"{n}.md": f"@./{n + 1}.md " * 50 for n in range(1, 5)}
+    workspace.write(files | {"GEMINI.md": "@./1.md " * 50, "5.md": leaf})
     (finding,) = workspace.json("check")["findings"]
     assert finding["rule"] == "unreadable"
     assert limit in finding["message"]

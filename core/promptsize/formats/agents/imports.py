@@ -5,20 +5,22 @@ from pathlib import Path
 from typing import NamedTuple
 
 from promptsize.base.errors import Unreadable
-from promptsize.base.files import is_inside
 from promptsize.base.guards import EXPANDED_BYTES, require_size
 from promptsize.base.text.edits import Edit
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location, Source
 from promptsize.formats.agents.import_syntax import PROSE, SYNTAXES, Mention
+from promptsize.formats.agents.import_targets import Targets
 from promptsize.formats.agents.stripping import stripped
-from promptsize.model.findings import Problem, RuleName
-from promptsize.model.hosts.catalogue import HOSTS, FileKind
+from promptsize.model import wording
+from promptsize.model.findings import Overshoot, Problem, RuleName, Severity
+from promptsize.model.hosts.catalogue import FileKind, program_of
 from promptsize.model.prompt import Inclusion, Part, PartKind, Prompt
 from promptsize.model.reading import Reading
 from promptsize.syntax.markdown.outline import Outline, outline
 
 MOST_IMPORTS = 10_000
+_UNKNOWN_PATHS = "the absolute paths in failed imports"
 
 
 class _File(NamedTuple):
@@ -33,16 +35,20 @@ class _File(NamedTuple):
 
 class Importer:
     def __init__(self, reading: Reading, kind: FileKind) -> None:
-        assert kind.host
+        assert kind.host and kind.imports
         self._reading = reading
         self._kind = kind
-        self._host = HOSTS[kind.host].title
-        self._syntax = SYNTAXES[kind.host]
+        self._host = program_of(kind.host)
+        self._syntax = SYNTAXES[kind.imports]
+        self._targets = Targets(reading, self._syntax)
         self._files: dict[Path, _File] = {}
         self._loaded: set[Path] = set()
-        self._too_deep: dict[Location, Path] = {}
+        self._unfollowed: dict[Location, tuple[Path, Problem]] = {}
+        """Problems only if no other import loads the file."""
         self._problems: dict[Location, Problem] = {}
         self._uncounted: dict[Location, str] = {}
+        self._failures: dict[Location, str] = {}
+        """What the host sends in the place of each import that fails."""
         self._inclusions: dict[Inclusion, None] = {}
         self._imports = self._bytes = 0
 
@@ -50,23 +56,14 @@ class Importer:
         """Returns the prompt with its imports."""
         source = self._reading.source
         body = self._part(source.path.name, "file", source.whole, [self._file(source)])
+        unloaded = (each for path, each in self._unfollowed.values() if path not in self._loaded)
         return prompt._replace(
-            body=body,
+            body=body._replace(parts=[*body.parts, *prompt.body.parts]),
             unknowns=list(dict.fromkeys(self._uncounted.values())),
-            problems=self._all_problems(),
+            estimates=[_UNKNOWN_PATHS] if self._failures else [],
+            problems=[*self._problems.values(), *unloaded],
             inclusions=list(self._inclusions),
         )
-
-    def _all_problems(self) -> list[Problem]:
-        problems = list(self._problems.values())
-        for place, path in self._too_deep.items():
-            if path not in self._loaded:
-                message = (
-                    f"{place.text} is never loaded: {self._host} follows imports only "
-                    f"{self._syntax.hops} deep. Import it from a file nearer the top."
-                )
-                problems.append(Problem("missing-import", place, message))
-        return problems
 
     def _part(self, name: str, kind: PartKind, location: Location, chain: list[_File]) -> Part:
         file = chain[-1]
@@ -78,12 +75,15 @@ class Importer:
         for mention, path in file.mentions:
             self._count_import()
             place = Location(source, mention.start, mention.end)
-            imported = self._follow(mention, path, place, chain)
-            if imported:
+            is_too_deep = len(chain) > self._syntax.hops
+            if imported := self._follow(mention, path, place, chain):
                 parts.append(self._part(place.text, "import", place, [*chain, imported]))
                 if wrapper := self._syntax.wrapper:
                     rewrites.append(Edit(place.start, place.end, wrapper.format(mention.path)))
-            else:
+                continue
+            if place in self._failures and not is_too_deep:
+                rewrites.append(Edit(place.start, place.end, self._failures[place]))
+            if mention.is_meant_as_file or self._targets.is_file(path):
                 parts.append(Part(place.text, "import", place))
         is_prose = source.path.suffix.lower().removeprefix(".") in ("", *PROSE)
         sections = outline if is_prose else None
@@ -101,33 +101,59 @@ class Importer:
         if place in self._uncounted:
             return None
         if len(chain) > self._syntax.hops:
-            self._too_deep[place] = (
-                self._reading.files.resolve(path) if self._is_file(path) else path
-            )
+            if mention.is_meant_as_file or self._targets.is_file(path):
+                message = (
+                    f"{place.text} is never loaded: {self._host} follows imports only "
+                    f"{self._syntax.hops} deep. Import it from a file nearer the top."
+                )
+                self._unfollow(path, Problem("missing-import", place, message))
             return None
         file = self._files.get(path) or self._read(mention, path, place)
-        if not file:
+        if not file or self._closes_cycle(file, place, chain):
             return None
-        real_paths = [each.real_path for each in chain]
-        if file.real_path in real_paths:
-            names = [each.name for each in real_paths[real_paths.index(file.real_path) :]]
-            self._problems[place] = Problem(
-                "missing-import",
-                place,
-                f"{place.text} closes an import cycle ({' → '.join([*names, names[0]])}), "
-                f"which {self._host} doesn't follow round. Remove this import.",
-            )
-            return None
-        # A host that loads the file only once still sends what this import asks for.
+        # A host that loads the file only once, or not at all, is still asked for it here.
         self._inclusions[Inclusion(place, file.passage)] = None
+        if snag := mention.snag:
+            severity: Severity = "error" if snag.is_certain else "warning"
+            problem = _not_loaded(place, f"{self._host} {snag.message}", severity)
+            if snag.stops_it:
+                self._unfollow(path, problem)
+                return None
+            self._problems[place] = problem
         return file if self._syntax.wrapper or file.real_path not in self._loaded else None
 
+    def _unfollow(self, path: Path, problem: Problem) -> None:
+        real_path = self._reading.files.resolve(path) if self._targets.is_file(path) else path
+        self._unfollowed[problem.location] = real_path, problem
+
+    def _closes_cycle(self, file: _File, place: Location, chain: list[_File]) -> bool:
+        # A host that puts an import in its place forgets the file that it started from.
+        real_paths = [each.real_path for each in chain[1 if self._syntax.wrapper else 0 :]]
+        if file.real_path not in real_paths:
+            return False
+        names = [each.name for each in real_paths[real_paths.index(file.real_path) :]]
+        self._problems[place] = Problem(
+            "missing-import",
+            place,
+            f"{place.text} closes an import cycle ({' → '.join([*names, names[0]])}), "
+            f"which {self._host} doesn't follow round. Remove this import.",
+        )
+        return True
+
     def _read(self, mention: Mention, path: Path, place: Location) -> _File | None:
+        targets = self._targets
+        is_there = targets.is_file(path) and not targets.is_outside(path)
+        if not is_there and self._syntax.failure and not mention.snag:
+            self._failures[place] = self._syntax.failure.format(mention.path, self._reason(path))
+            if advice := self._advice_on_word(mention, path):
+                message = f"{self._host} takes this for an import, and sends an error in its place."
+                self._problems[place] = _not_loaded(place, f"{message} {advice}", "error")
+                return None
         rule: RuleName = "missing-import"
         floor = "so the count is a floor."
-        if self._is_outside(path):
+        if targets.is_outside(path):
             cause = f"lies outside the project's root and is not read, {floor}"
-        elif not self._reading.files.is_file(path):
+        elif not is_there:
             cause = f"names no file, {floor} {self._advice(mention, place)}"
         else:
             try:
@@ -142,43 +168,45 @@ class Importer:
         self._uncounted[place] = place.text
         return None
 
+    def _reason(self, path: Path) -> str:
+        """Words a failure as the host does, but with the path from the root."""
+        if self._targets.is_outside(path):
+            return "Path traversal attempt"
+        if self._targets.is_folder(path):
+            return "EISDIR: illegal operation on a directory, read"
+        name = Path(os.path.relpath(path, self._reading.root)).as_posix()
+        return f"ENOENT: no such file or directory, access '/{name}'"
+
+    def _advice_on_word(self, mention: Mention, path: Path) -> str | None:
+        """Advises on a word that no checkout has a file for, unlike one that is only missing."""
+        if mention.bare_path != mention.path:
+            bare = path.with_name(
+                path.name.removesuffix(mention.path[len(mention.bare_path) :]) or "_"
+            )
+            if self._targets.is_file(bare):
+                return "Put a space after the path."
+        if mention.is_meant_as_file and not self._targets.is_folder(path):
+            return None
+        return "Put it in backticks."
+
     def _advice(self, mention: Mention, place: Location) -> str:
         if not mention.path[-1].isalnum():
             return f"{self._host} takes the last character for part of the path."
+        if folder := self._syntax.from_folder:
+            return f"Paths start from the folder above {folder}."
         return f"Paths start from the folder of {place.source.path.name}."
 
     def _file(self, source: Source) -> _File:
         text, real_path = source.text, self._reading.files.resolve(source.path)
-        structure = outline(text) if "@" in text or "<!--" in text else Outline(text, [])
-        folder = source.path.parent
-        if self._reading.files.is_link(source.path) and not self._syntax.wrapper:
-            folder = real_path.parent
-        targets = (
-            (each, Path(os.path.normpath(folder / each.path)))
-            for each in self._syntax.mentions(structure)
-            if each.path
-        )
-        mentions = [
-            (mention, Path(mention.path) if mention.path.startswith("~/") else path)
-            for mention, path in targets
-            if self._is_file(path) or (mention.is_meant_as_file and not self._is_folder(path))
-        ]
+        has_marks = self._syntax.mark in text or "<!--" in text
+        structure = outline(text) if has_marks else Outline(text, [])
+        mentions = list(self._targets.of(source.path, structure))
         edits = stripped(self._kind, structure)
         return _File(Passage(source.whole), real_path, len(text.encode()), edits, mentions)
 
-    def _is_file(self, path: Path) -> bool:
-        return self._is_below_root(path) and self._reading.files.is_file(path)
 
-    def _is_folder(self, path: Path) -> bool:
-        return self._is_below_root(path) and self._reading.files.is_folder(path)
-
-    def _is_below_root(self, path: Path) -> bool:
-        """Judges by the path's spelling alone, so that nothing outside is even looked at."""
-        root = self._reading.root
-        return path.is_relative_to(root) or path.is_relative_to(self._reading.files.resolve(root))
-
-    def _is_outside(self, path: Path) -> bool:
-        reading = self._reading
-        if not self._is_below_root(path):
-            return True
-        return reading.files.is_file(path) and not is_inside(reading.files, path, reading.root)
+def _not_loaded(place: Location, message: str, severity: Severity) -> Problem:
+    overshoot = Overshoot(1, "import", place.text)
+    return Problem(
+        "not-loaded", place, f"{wording.title(place.text)}: {message}", severity, overshoot
+    )

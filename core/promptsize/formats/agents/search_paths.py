@@ -1,48 +1,167 @@
 """Where each host looks for instructions, inside the project."""
 
-from collections.abc import Iterable, Iterator
+import os
+import posixpath
+import re
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
+from promptsize.base import git
 from promptsize.base.files import Files, folders_down_to, is_inside
-from promptsize.formats.agents.chains import codex_file
-from promptsize.model.hosts.catalogue import HOSTS, SHARED_AGENTS_MD, HostName, Place
+from promptsize.base.lazy import cached_property
+from promptsize.base.listing import Lister
+from promptsize.formats.agents.host_settings import HostSettings
+from promptsize.model.hosts.catalogue import HOSTS, HostName
+from promptsize.model.hosts.globs import fixed_folder, matches
+from promptsize.model.hosts.recognition import as_hosts_spell
+from promptsize.model.hosts.record import Place
+
+_ELSEWHERE = re.compile(r"[/~]|\w+:[/\\]")
 
 
-def has_folder(host: HostName, files: Files, folder: Path, root: Path) -> bool:
-    """Tells whether the host keeps its own folder here or above."""
-    names = HOSTS[host].folders
-    folders = folders_down_to(folder, root) if names else []
-    return any(files.is_folder(each / name) for each in folders for name in names)
+class Found(NamedTuple):
+    path: Path
+    place: Place
+    inside: str
+    """Its path from the folder where the place's wildcards begin."""
+
+
+class Search:
+    """A host that starts in a folder."""
+
+    def __init__(
+        self, name: HostName, files: Files, folder: Path, root: Path, *, ignored: bool = False
+    ) -> None:
+        """With `ignored`, wildcards also match the files that git ignores, as a host's do."""
+        self.name = name
+        self.host = HOSTS[name]
+        self.files = files
+        self.folder = folder
+        self.root = root
+        self.beyond_reach: dict[str, None] = {}
+        """The files and addresses outside the project that a link or a setting leads it to."""
+        self._ignored = ignored
+
+    @cached_property
+    def folders(self) -> list[Path]:
+        """The folders that it searches, from the top down."""
+        above, how = folders_down_to(self.folder, self.root), self.host.searches
+        if how == "above" or (how == "above-in-git" and git.top_level(self.folder)):
+            return above
+        if how in ("start", "above-in-git"):
+            return [self.folder]
+        signed = [each for each in above if _has_sign(self.name, self.files, each)]
+        return signed[-1:] or (above[:1] if how == "workspace" else [])
+
+    @cached_property
+    def settings(self) -> HostSettings:
+        wanted = self.host.settings
+        folders = self.folders if wanted.inherited else self.folders[-1:]
+        return HostSettings(wanted, self.files, folders, self.root)
+
+    def inherit_settings(self) -> None:
+        """Takes the settings of the folders above too, whether or not the host does."""
+        above = folders_down_to(self.folder, self.root)
+        self.settings = HostSettings(self.host.settings, self.files, above, self.root)
+
+    def found(self, wanted: Callable[[Place], object] = bool) -> list[Found]:
+        """Lists what it finds in some of its places, in the order in which it loads them."""
+        places = [place for place in self.host.places if place.at_start and wanted(place)]
+        found: dict[Path, Found] = {}
+        for folder in self.folders:
+            for place in (spelt for each in places for spelt in self.spelt_out(each, folder)):
+                if not self._has_better(place, folder):
+                    for each in self._at(place, folder):
+                        found.setdefault(each.path, each)
+        return [each for each in found.values() if not self._is_excluded(each)]
+
+    def spelt_out(self, place: Place, folder: Path) -> Iterator[Place]:
+        """Yields what the host's settings make of a place in one of its folders."""
+        if place.start_folder_only and folder != self.folder:
+            return
+        if place.replaced_by and self.settings.strings(place.replaced_by):
+            return
+        if not place.named_by:
+            yield place
+            return
+        for owner, value in self.settings.strings(place.named_by):
+            if "{}" in place.pattern and _ELSEWHERE.match(value):
+                self.beyond_reach[value] = None
+            elif owner == folder or not place.beside_setting:
+                pattern = posixpath.normpath(place.pattern.replace("{}", value))
+                yield place._replace(pattern=pattern)
+                if place.unless:
+                    place = place._replace(unless=(*place.unless, pattern))
+
+    def _has_better(self, place: Place, folder: Path) -> bool:
+        folders = self.folders if self.host.falls_back_once else [folder]
+        preferred = (place._replace(pattern=pattern) for pattern in place.unless)
+        return any(any(self._at(better, each)) for better in preferred for each in folders)
+
+    def _at(self, place: Place, folder: Path) -> Iterator[Found]:
+        files, fixed = self.files, fixed_folder(place.pattern)
+        start = Path(os.path.normpath(folder / (place.pattern if fixed is None else fixed)))
+        if not start.is_relative_to(self.root):
+            if folder == self.folder:
+                self.beyond_reach[place.pattern] = None
+        elif fixed is None:
+            if files.is_file(start) and self._is_inside(start):
+                yield Found(start, place, start.name)
+        elif files.is_folder(start) and self._is_inside(start):
+            # Skills are often shared between hosts by links, which git doesn't look behind.
+            real = self.root / files.resolve(start).relative_to(files.resolve(self.root))
+            for name in Lister(files, self.root, ignored=self._ignored).below(real):
+                if name.endswith("/"):
+                    self._is_inside(start / name)
+                elif holds_file(place, fixed + name):
+                    path = start / name
+                    if files.is_file(path) and self._is_inside(path):
+                        yield Found(path, place, name)
+
+    def _is_inside(self, path: Path) -> bool:
+        if is_inside(self.files, path, self.root):
+            return True
+        self.beyond_reach[path.relative_to(self.root).as_posix()] = None
+        return False
+
+    def _is_excluded(self, found: Found) -> bool:
+        key = self.host.excluding_setting
+        if not key or not found.place.kind.imports:
+            return False
+        path = found.path.as_posix()
+        return any(matches(pattern, path) for _, pattern in self.settings.strings(key))
 
 
 def found_by(host: HostName, files: Files, folder: Path, root: Path) -> list[Path]:
-    """Lists what a host finds when it starts in a folder, in the order in which it loads."""
-    folders = folders_down_to(folder, root) if HOSTS[host].searches_above else [folder]
-    places = [place for place in HOSTS[host].places if place.at_start]
-
-    def at(places: Iterable[Place]) -> list[Path]:
-        patterns = [place.pattern for place in places]
-        paths = (p for f in folders for each in patterns for p in _matching(files, f, each, root))
-        return [path for path in paths if files.is_file(path) and is_inside(files, path, root)]
-
-    if host == "codex":
-        chain = filter(None, (codex_file(each, files.is_file) for each in folders))
-        return [*chain, *at(place for place in places if not place.kind.chained)]
-    if host == "claude-code" and not at(each for each in places if each.kind.name == "claude-md"):
-        return [*at([SHARED_AGENTS_MD]), *at(places)]
-    return at(places)
+    return [each.path for each in Search(host, files, folder, root).found()]
 
 
-def _matching(files: Files, folder: Path, pattern: str, root: Path) -> Iterator[Path]:
-    parent, star, rest = pattern.partition("*")
-    start = folder / parent
-    if not star:
-        yield start
-    elif files.is_folder(start) and is_inside(files, start, root):
-        # Skills are often shared between hosts by links, which git doesn't look behind.
-        names = files.below(root / files.resolve(start).relative_to(files.resolve(root)))
-        if rest.startswith("*"):
-            yield from (start / name for name in names if name.lower().endswith(rest[1:]))
-        else:
-            children = dict.fromkeys(name.partition("/")[0] for name in names)
-            yield from (start / f"{child}{rest}" for child in children)
+def holds_file(place: Place, path: str) -> bool:
+    """Tells whether a path, from a folder that the host searches, is in one of its places."""
+    if not (matches(place.pattern, path) or matches(place.pattern, as_hosts_spell(path))):
+        return False
+    inside = path.removeprefix(fixed_folder(place.pattern) or "")
+    return not (place.without and re.search(place.without, inside))
+
+
+def home_of(path: Path, root: Path) -> Path:
+    """Returns the folder that a skill, a command or an agent is kept for.
+
+    That is the one above its host's folder, or above `skills/` and the like. Else it is the root.
+    """
+    folders = folders_down_to(path.parent, root)
+    below = folders[:0:-1]
+    own = [each for each in below if each.name.startswith(".")]
+    own = own or [each for each in below if each.name in ("skills", "commands", "agents")]
+    return own[0].parent if own else folders[0]
+
+
+def has_sign(host: HostName, files: Files, folder: Path, root: Path) -> bool:
+    """Tells whether the host keeps a folder or a file of its own here or above."""
+    return any(_has_sign(host, files, each) for each in folders_down_to(folder, root))
+
+
+def _has_sign(host: HostName, files: Files, folder: Path) -> bool:
+    paths = (folder / name for name in HOSTS[host].signs)
+    return any(files.is_file(path) or files.is_folder(path) for path in paths)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from promptsize.base.text.ranges import Range
-from promptsize.base.text.source import Location
+from promptsize.base.text.source import Location, normalise
 from promptsize.model.hosts.host_file import HostFile, Share
 from promptsize.model.hosts.limits import LIMITS, HostLimit
 from promptsize.model.hosts.recognition import as_hosts_spell
@@ -60,21 +60,38 @@ def breaches(prompt: MeasuredPrompt) -> list[Breach]:
     found = [
         breach
         for limit in LIMITS
-        if file.kind.name in limit.kinds
-        and (limit.host != "openclaw" or "openclaw" in prompt.settings.hosts)
-        and (share := file.shares.get(limit.id, Share(limit.most)))
-        for breach in (_of_keys(file, limit) if limit.keys else _of_text(prompt, limit, share))
+        if (share := file.shares.get(limit.id))
+        for breach in _of(prompt, file, limit, share)
     ]
     return [each for each in found if not any(_cuts_first(other, each) for other in found)]
 
 
-def _of_keys(file: HostFile, limit: HostLimit) -> Iterator[Breach]:
-    passages = list(filter(None, map(file.front_matter.passage, limit.keys)))
+def _of(prompt: MeasuredPrompt, file: HostFile, limit: HostLimit, share: Share) -> Iterator[Breach]:
+    if limit.keys:
+        return _of_keys(file, limit, share)
+    return (
+        _as_saved(prompt, file, limit, share) if limit.as_saved else _of_text(prompt, limit, share)
+    )
+
+
+def _as_saved(
+    prompt: MeasuredPrompt, file: HostFile, limit: HostLimit, share: Share
+) -> Iterator[Breach]:
+    room, source = max(0, share.most - share.used), prompt.source
+    if len(file.saved) > room and source.text.strip():
+        kept = normalise(file.saved[:room].decode(errors="ignore").removesuffix("\r"))
+        lost = len(kept), len(source.text)
+        size = share.used + len(file.saved)
+        yield Breach(limit, share, size, Location(source, *lost), prompt.body, lost)
+
+
+def _of_keys(file: HostFile, limit: HostLimit, share: Share) -> Iterator[Breach]:
+    passages = list(filter(None, map(file.keys.passage, limit.keys)))
     lengths = [len(passage.text.rstrip()) for passage in passages]
-    room = limit.most
+    room = share.most
     for passage, length in zip(passages, lengths, strict=True):
         if length > room:
-            yield Breach(limit, Share(limit.most), sum(lengths), passage.locate(room, length))
+            yield Breach(limit, share, sum(lengths), passage.locate(room, length))
             return
         room -= length
 

@@ -2,56 +2,56 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from promptsize.model.hosts.catalogue import FileKind
-from promptsize.syntax.front_matter import FrontMatterKeys
+from promptsize.base.text.passage import Passage
+from promptsize.model.findings import Problem
+from promptsize.model.hosts.kinds import FileKind, holds
+from promptsize.model.hosts.record import Flaw
 
 
 class Share(NamedTuple):
-    """A limit that several files draw on."""
+    """A file's part of a limit, which others may draw on too."""
 
     most: int
     earlier: Mapping[Path, int] = {}
     """The files that load first, with what each takes."""
     later: Sequence[str] = ()
     """The files below this one's folder, which are lost whole if it is cut."""
+    proviso: str = ""
+    """Why the earlier files don't take their part yet, in a sentence."""
 
     @property
     def used(self) -> int:
         return sum(self.earlier.values())
 
 
+class Keys(Protocol):
+    """What a file says about itself, in its front matter or in TOML."""
+
+    def text(self, key: str) -> str: ...
+
+    def passage(self, key: str) -> Passage | None: ...
+
+
 class HostFile(NamedTuple):
     kind: FileKind
-    front_matter: FrontMatterKeys
-    shares: Mapping[str, Share | None]
-    """Its shares, by the limit's id. None where that limit's host doesn't load the file at all."""
-    enforced: Collection[str]
+    keys: Keys
+    saved: bytes
+    """The file as it is stored, with any BOM and CRLF."""
+    shares: Mapping[str, Share] = {}
+    """The limits that apply to it, by their ids."""
+    enforced: Collection[str] = ()
     """The ids of the limits that are certain, and whose host is known to be in use."""
+    flaws: Collection[Flaw] = ()
+    not_loaded: Sequence[Problem] = ()
 
     @property
     def loads_at_start(self) -> bool:
         """Whether all of it loads, and not just its listing, if it stands where its host looks."""
-        value = self.front_matter.text
-        match self.kind.name:
-            case "claude-rule":
-                return value("paths") in ("", "[]")
-            case "copilot-rule":
-                return value("applyTo") in ("**", "**/*")
-            case "cursor-rule":
-                return value("alwaysApply").lower() == "true"
-            case "windsurf-rule":
-                return value("trigger") == "always_on"
-        return not self.kind.listed
+        return holds(self.kind.loads_if, self.keys.text)
 
     @property
     def is_listed(self) -> bool:
         """Whether the model itself decides when to load the rest, going by the description."""
-        value = self.front_matter.text
-        match self.kind.name:
-            case "cursor-rule":
-                return not self.loads_at_start and value("globs") in ("", "[]")
-            case "windsurf-rule":
-                return value("trigger") == "model_decision"
-        return value("disable-model-invocation").lower() != "true"
+        return not self.loads_at_start and holds(self.kind.listed_if, self.keys.text)

@@ -2,7 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-from promptsize.model.hosts.catalogue import HOSTS, HostName, KindName
+from promptsize.model.hosts.catalogue import program_of
+from promptsize.model.hosts.kinds import HostName, KindName
+from promptsize.model.hosts.records.claude_code import SKILLS
 from promptsize.model.measuring.text import MeasuredText
 from promptsize.model.measuring.units import BYTES, CHARACTERS, LINES, TOKENS, Unit
 
@@ -37,17 +39,24 @@ class HostLimit(NamedTuple):
     keys: tuple[str, ...] = ()
     """The front matter that is measured, in place of the text."""
     each_import: bool = False
+    as_saved: bool = False
+    """It measures the file on the disk, with any BOM and CRLF, and not the text as sent."""
     second_hand: bool = False
     """The host's own documentation or source has not confirmed it."""
 
     @property
     def owner(self) -> str:
-        return HOSTS[self.host].title if self.host else "the Agent Skills specification"
+        return program_of(self.host) if self.host else "the Agent Skills specification"
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether a host is known to enforce it. Hosts load most of what the specification bars."""
+        return bool(self.host) and self.past_it != "advice" and not self.second_hand
 
 
 _CLAUDE_MEMORY = "code.claude.com/docs/en/memory"
 _SKILLS = "agentskills.io/specification"
-_OPENCLAW = "openclaw/openclaw, bootstrap.ts"
+_OPENCLAW = "openclaw 2026.9.6"
 _SPLIT = "Split it into smaller rules."
 _SHORTEN = "Shorten it."
 _SCOPE = "Move detail to skills, or to rules with paths. Imports save nothing."
@@ -57,11 +66,18 @@ _WORKSPACE: tuple[KindName, ...] = ("agents-md", "workspace", "openclaw-user", "
 # fmt: off
 CODEX_CHAIN = HostLimit(
     "codex-bytes", "codex", ("agents-md",), 32_768, BYTES, "tail-cut",
-    "openai/codex, agents_md.rs", "2026-08",
-    "Move detail to linked files, or raise project_doc_max_bytes in .codex/config.toml.",
+    "@openai/codex 0.177.4", "2027-01",
+    "Move detail to linked files, or raise project_doc_max_bytes in .codex/config.toml, which "
+    "works only in a trusted project.",
+    as_saved=True,
+)
+CLAUDE_LISTING = HostLimit(
+    "skill-listing", "claude-code", ("skill", "command"), SKILLS.longest or 0, CHARACTERS,
+    "tail-cut", "code.claude.com/docs/en/skills", "2026-08",
+    f"Shorten it, or raise {SKILLS.longest_setting} in .claude/settings.json.", SKILLS.keys,
 )
 OPENCLAW_FILE = HostLimit(
-    "openclaw-file", "openclaw", _WORKSPACE, 20_000, UTF16, "middle-cut", _OPENCLAW, "2027-01",
+    "openclaw-file", "openclaw", _WORKSPACE, 20_000, UTF16, "middle-cut", _OPENCLAW, "2026-09",
 )
 OPENCLAW_TOTAL = OPENCLAW_FILE._replace(id="openclaw-total", most=60_000)
 
@@ -88,10 +104,7 @@ LIMITS = (
         "memory-bytes", "claude-code", ("memory",), 25_000, BYTES, "tail-cut",
         _CLAUDE_MEMORY, "2026-08",
     ),
-    HostLimit(
-        "skill-listing", "claude-code", ("skill", "command"), 1_536, CHARACTERS, "tail-cut",
-        "code.claude.com/docs/en/skills", "2026-08", _SHORTEN, ("description", "when_to_use"),
-    ),
+    CLAUDE_LISTING,
     *(
         HostLimit(
             f"skill-{key}", None, ("skill",), most, CHARACTERS, "invalid",
@@ -99,7 +112,11 @@ LIMITS = (
         )
         for key, most in (("name", 64), ("description", 1_024), ("compatibility", 500))
     ),
-    HostLimit("skill-tokens", None, ("skill",), 5_000, TOKENS, "advice", _SKILLS, "2027-01"),
+    HostLimit(
+        "skill-tokens", None, ("skill",), 5_000, TOKENS, "advice", _SKILLS, "2027-01",
+        "Claude Code keeps no more than that when it compacts a conversation. Move detail to "
+        "files that it links to.",
+    ),
     HostLimit("skill-lines", None, ("skill",), 500, LINES, "advice", _SKILLS, "2027-01"),
     HostLimit(
         "copilot-agent", "copilot", ("copilot-agent",), 30_000, CHARACTERS, "invalid",
@@ -126,7 +143,7 @@ LIMITS = (
     OPENCLAW_TOTAL,
     HostLimit(
         "openclaw-user", "openclaw", ("openclaw-user",), 4_000, UTF16, "middle-cut",
-        "secondary sources", "2027-01", second_hand=True,
+        _OPENCLAW, "2026-09",
     ),
 )
 # fmt: on

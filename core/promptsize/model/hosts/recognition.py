@@ -5,9 +5,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from promptsize.model.hosts.catalogue import HOSTS, OTHER_PLACES, FileKind, HostName, Place
+from promptsize.model.hosts.catalogue import HOSTS, FileKind
 
-_ANY_MARKDOWN = ".md"
+_PLAIN_ENDINGS = (".md", ".txt", ".toml")
+_PLACES = [
+    (name, place)
+    for name, host in HOSTS.items()
+    for place in host.places
+    if place.claim != "borrowed"
+]
 
 
 class _Sign(NamedTuple):
@@ -22,23 +28,24 @@ class _Sign(NamedTuple):
     def rank(self) -> int:
         """A folder with a name says most, then a telling name, then a folder."""
         if self.folder:
-            return 2 if self.ending == _ANY_MARKDOWN else 0
+            return 2 if self.ending in _PLAIN_ENDINGS else 0
         return 1 if self.discovered and self.ending.startswith("/") else 3
 
 
 def _signs() -> Iterator[_Sign]:
-    places: list[tuple[HostName | None, Place]] = [(None, place) for place in OTHER_PLACES]
-    places += ((name, place) for name, host in HOSTS.items() for place in host.places)
     by_ending: defaultdict[str, list[_Sign]] = defaultdict(list)
-    for host, place in places:
-        kind = place.kind if place.shared else place.kind._replace(host=host)
+    for host, place in _PLACES:
+        kind = place.kind._replace(host=host) if place.claim == "own" else place.kind
         folder, star, rest = place.pattern.partition("*")
-        ending = rest.lstrip("*") if star else f"/{place.pattern.rpartition('/')[2]}"
-        sign = _Sign(f"/{folder}", ending, kind, place.discovered)
-        by_ending[ending].append(sign)
-        if star and (kind.host or ending == _ANY_MARKDOWN):
+        if not star:
+            folder, _, name = folder.rpartition("/")
+            folder, rest = f"{folder}/", f"/{name}"
+        sign = _Sign(f"/{folder}", rest.lstrip("*"), kind, place.discovered)
+        is_telling = place.known_by_name and sign.ending not in _PLAIN_ENDINGS
+        if is_telling:
+            by_ending[sign.ending].append(sign)
+        if not is_telling or (star and kind.host):
             yield sign
-    del by_ending[_ANY_MARKDOWN]
     for ending, signs in by_ending.items():
         is_one_hosts = len({sign.kind.host for sign in signs}) == 1
         kind = signs[0].kind if is_one_hosts else signs[0].kind._replace(host=None)
@@ -47,6 +54,7 @@ def _signs() -> Iterator[_Sign]:
 
 _SIGNS = sorted(_signs(), key=lambda sign: sign.rank)
 _ANYWHERE = tuple(sign.ending for sign in _SIGNS if not sign.folder)
+_DISCOVERED_ANYWHERE = tuple(s.ending for s in _SIGNS if s.discovered and not s.folder)
 
 
 def kind_of(path: Path, named_hosts: Sequence[str] = ()) -> FileKind | None:
@@ -64,13 +72,14 @@ def kind_of(path: Path, named_hosts: Sequence[str] = ()) -> FileKind | None:
 
 def discovered_endings(folder: str = "") -> tuple[str, ...]:
     """Lists the endings that make a file a prompt in a folder, given with a slash at each end."""
+    if "/." not in folder:
+        return _DISCOVERED_ANYWHERE
     return tuple(sign.ending for sign in _SIGNS if sign.discovered and sign.folder in folder)
 
 
 def is_searched(folder: str) -> bool:
     """Tells whether a folder, given with a slash at each end, is, holds or lies in a host's own."""
-    places = (*OTHER_PLACES, *(place for host in HOSTS.values() for place in host.places))
-    searched = (place.pattern for place in places if place.discovered and "*" in place.pattern)
+    searched = (place.pattern for _, place in _PLACES if place.discovered and "*" in place.pattern)
     owns = ["/" + pattern.partition("*")[0] for pattern in searched]
     return any(own in folder or folder.endswith(own[: own.index("/", 1) + 1]) for own in owns)
 

@@ -17,8 +17,10 @@ from promptsize.model.findings import Finding, Problem
 from promptsize.model.measuring.prompt import Bundle
 from promptsize.project import bundles, scope
 from promptsize.project.analysis import Analysis, analyse
+from promptsize.project.budgets.layers import Configuration
 from promptsize.project.discovery import Certainty
 from promptsize.project.launch import launch_of, loaded_at
+from promptsize.project.named_by_hosts import kind_by_settings
 from promptsize.project.past import PastFiles, files_at
 from promptsize.project.project import BundleKey, Project
 from promptsize.reports.comparison.changes import Change, SizeChange, numbered
@@ -129,7 +131,7 @@ class _Past:
         configuration = self._today.budgets.configuration(now.path)
         if now.prompts:
             configuration = configuration._replace(tokenizer=now.prompts[0].parsed.tokenizer)
-        found = analyse(path, certainty, configuration, self._then.files, self._top)
+        found = self._analyse(path, certainty, configuration)
         # Today's `select` or `parse_as` may not suit the file as it was.
         if found.failure:
             with suppress(PromptsizeError):
@@ -151,9 +153,7 @@ class _Past:
         for path in self._then.selection.find_members(budget_file, layer):
             chosen = tokenizers.get(path) or bundles.tokenizer_for(self._today, key, path)
             configuration = budgets.configuration(path).overridden(chosen, now.settings.select)
-            named.append(
-                analyse(path, Certainty.PROMPT, configuration, self._then.files, self._top)
-            )
+            named.append(self._analyse(path, Certainty.PROMPT, configuration))
         startup = None
         if (launch := launch_of(self._today, key)) and self._files.is_folder(launch.folder):
             startup = loaded_at(self._with_todays_settings(now), launch)
@@ -169,6 +169,10 @@ class _Past:
             with suppress(Unreadable):
                 contents[path] = today.files.read(path, CONTAINER_BYTES)
         return self._then.edited(contents)
+
+    def _analyse(self, path: Path, certainty: Certainty, configuration: Configuration) -> Analysis:
+        kind = kind_by_settings(self._today.budgets, path)
+        return analyse(path, certainty, configuration, self._then.files, self._top, kind=kind)
 
     def _is_unchanged(self, path: Path, certainty: Certainty) -> bool:
         """Tells whether all that the file is read from is as it was.

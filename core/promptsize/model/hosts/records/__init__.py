@@ -1,0 +1,1 @@
+"""One record a host: where it looks, what it lists, and which of its settings matter."""

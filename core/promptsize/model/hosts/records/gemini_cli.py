@@ -1,0 +1,52 @@
+"""Gemini CLI. It lists a project's agents only after the user has accepted each."""
+
+from promptsize.model.hosts.kinds import SKILL, SUBAGENT, FileKind
+from promptsize.model.hosts.record import (
+    Host,
+    Listing,
+    Place,
+    SettingsFiles,
+    borrowed,
+    named_by,
+    skills_in,
+)
+
+GEMINI_MD = FileKind("gemini-md", sends_front_matter=True, imports="gemini")
+TOML_COMMAND = FileKind(
+    "other", loads_if=False, text_key="prompt", placeholders=r"\{\{args\}\}|[!@]\{[^\n]*\}"
+)
+TAGGED_SKILL = (
+    "  <skill>\n    <name>{name}</name>\n    <description>{description}</description>\n"
+    "    <location>/{path}</location>\n  </skill>\n"
+)
+"""The entry that the Agent Skills specification suggests, which several hosts use."""
+
+_SKILLS = Listing(
+    TAGGED_SKILL,
+    TAGGED_SKILL,
+    one_per_name=True,
+    skips=("no-front-matter", "no-name", "no-description"),
+    visibility_setting="skills.disabled",
+)
+_SKILL_PLACES = [
+    *skills_in(".agents/skills", listing=_SKILLS),
+    Place(".gemini/skills/*/SKILL.md", SKILL, _SKILLS),
+    *(borrowed(f"{each}/skills/SKILL.md", SKILL, _SKILLS) for each in (".agents", ".gemini")),
+]
+
+HOST = Host(
+    "Gemini CLI",
+    "@google/gemini-cli 0.72.0",
+    "2027-01",
+    "run",
+    [
+        named_by("context.fileName", "{}", GEMINI_MD),
+        Place("GEMINI.md", GEMINI_MD),
+        *(place._replace(start_folder_only=True, without=r"^\.") for place in _SKILL_PLACES),
+        Place(".gemini/commands/**.toml", TOML_COMMAND, at_start=False),
+        Place(".gemini/agents/*.md", SUBAGENT, at_start=False),
+    ],
+    signs=(".gemini",),
+    model="gemini",
+    settings=SettingsFiles((".gemini/settings.json",)),
+)

@@ -1,0 +1,58 @@
+"""OpenCode."""
+
+from promptsize.model.hosts.kinds import ARGUMENTS, NOT_TRUE, SKILL, SUBAGENT, WHOLE, FileKind
+from promptsize.model.hosts.record import (
+    SHARED_AGENTS_MD,
+    Host,
+    Listing,
+    Place,
+    SettingsFiles,
+    borrowed,
+    first_of,
+    named_by,
+    skills_in,
+)
+from promptsize.model.hosts.records.gemini_cli import TAGGED_SKILL
+
+INSTRUCTIONS = [
+    *first_of(SHARED_AGENTS_MD, borrowed("CLAUDE.md", WHOLE), borrowed("CONTEXT.md", WHOLE)),
+    named_by("instructions", "{}", WHOLE),
+]
+SKILLS = Listing(
+    TAGGED_SKILL,
+    TAGGED_SKILL,
+    one_per_name=True,
+    skips=(
+        *("no-front-matter", "invalid-yaml", "bracket"),
+        *("no-name", "no-description", "null-description"),
+    ),
+    visibility_setting="permission.skill",
+)
+_AGENTS = Listing(
+    "- {name}: {description}\n",
+    "- {name}:\n",
+    only_if=(("mode", r"(?!primary\Z).*"), ("disable", NOT_TRUE)),
+)
+_COMMAND = FileKind("other", loads_if=False, placeholders=ARGUMENTS)
+_FOLDERS = (".opencode/skills", ".opencode/skill")
+_SETTINGS = ("opencode.jsonc", "opencode.json")
+
+HOST = Host(
+    "OpenCode",
+    "opencode-ai 1.19.5",
+    "2027-01",
+    "run",
+    [
+        *INSTRUCTIONS,
+        *(Place(f"{folder}/**/SKILL.md", SKILL, SKILLS) for folder in _FOLDERS),
+        *skills_in(".agents/skills", ".claude/skills", listing=SKILLS, nested=True),
+        *(Place(f".opencode/{each}/**.md", SUBAGENT, _AGENTS) for each in ("agents", "agent")),
+        Place(".opencode/commands/**.md", _COMMAND, at_start=False),
+        Place(".opencode/command/**.md", _COMMAND, at_start=False),
+    ],
+    signs=(".opencode", *_SETTINGS),
+    falls_back_once=True,
+    settings=SettingsFiles(
+        (*(f".opencode/{name}" for name in _SETTINGS), *_SETTINGS), inherited=True
+    ),
+)

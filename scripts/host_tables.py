@@ -1,0 +1,109 @@
+"""The tables of docs/hosts.md, made from the hosts' records."""
+
+from itertools import groupby
+
+from promptsize.model.hosts.catalogue import HOSTS
+
+_SEARCHES = {
+    "above": "Each folder from the root down",
+    "above-in-git": "Each folder from the top of git down",
+    "start": "The start folder",
+    "workspace": "The workspace",
+    "signed": "The folder with the sign",
+}
+_FLAWS = {
+    "bom": "a BOM",
+    "link": "a symlinked file",
+    "no-front-matter": "no front matter",
+    "invalid-yaml": "invalid YAML",
+    "colon": "an unquoted colon",
+    "bracket": "a stray bracket",
+    "tab": "tabs",
+    "no-name": "no name",
+    "long-name": "a name over 64",
+    "other-name": "a name unlike its folder's",
+    "no-description": "no description",
+    "null-description": "no description",
+    "empty-description": "no description",
+    "long-description": "a description over 1,024",
+}
+
+
+def hosts_table():
+    titles = "Host", "Signs", "Looks in", "Loads", "Lists", "On demand", "Source"
+    return _table(titles, (_host_row(*each) for each in HOSTS.items()))
+
+
+def listings_table():
+    rows = [
+        _listing_row(host, place.listing)
+        for host in HOSTS.values()
+        for place in [next((each for each in host.places if each.kind.name == "skill"), None)]
+        if place and (place.listing.skips or place.listing.cap)
+    ]
+    return _table(("Host", "Entry", "Room for all", "Skips a skill with", "Settings"), rows)
+
+
+def _host_row(name, host):
+    at_start = [place for place in host.places if place.at_start]
+    later = [place for place in host.places if not place.at_start and not place.kind.retired]
+    loads = _places(place for place in at_start if place.kind.loads_if)
+    if host.excluding_setting:
+        loads += f"; less *{host.excluding_setting}*"
+    return (
+        f"{host.title}<br>`{name}`",
+        _code(host.signs),
+        _SEARCHES[host.searches],
+        loads,
+        _places(place for place in at_start if not place.kind.loads_if),
+        _places(place for place in later if place.discovered),
+        f"{host.evidence.capitalize()}, {host.date}: {host.source}",
+    )
+
+
+def _places(places):
+    """Lists places, each with the setting or the front matter that it depends on."""
+    choices = [
+        ("else " if unless else "") + ", ".join(dict.fromkeys(map(_place, group)))
+        for unless, group in groupby(places, key=lambda place: place.unless)
+    ]
+    return "; ".join(choices)
+
+
+def _place(place):
+    if place.named_by:
+        return f"*{place.named_by}*"
+    condition = place.kind.loads_if
+    if place.chosen_by:
+        return f"`{place.pattern}` by *{place.chosen_by}*"
+    by_key = f" by `{condition[0]}`" if isinstance(condition, tuple) else ""
+    return f"`{place.pattern}`{by_key}{' with imports' if place.kind.imports else ''}"
+
+
+def _listing_row(host, listing):
+    cap = listing.cap
+    entry = ["name", *(f"`{key}`" for key in listing.keys if not listing.omitting_setting)]
+    entry += ["path"] if "{path}" in listing.entry or "{inside}" in listing.entry else []
+    room = ""
+    if cap:
+        room = f"{cap.most:,} {cap.unit}s"
+        room += f" with {cap.assuming}" if cap.assuming else ""
+        room += f", and {cap.most_entries} skills" if cap.most_entries else ""
+    settings = [listing.visibility_setting, listing.omitting_setting, listing.longest_setting]
+    settings += (key for key, _ in (cap.settings if cap else ()))
+    return (
+        host.title,
+        ", ".join(entry),
+        room,
+        ", ".join(dict.fromkeys(text for flaw, text in _FLAWS.items() if flaw in listing.skips)),
+        ", ".join(f"*{key}*" for key in settings if key),
+    )
+
+
+def _code(names):
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _table(titles, rows):
+    lines = [titles, ["---"] * len(titles), *rows]
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
