@@ -1,51 +1,17 @@
 """Behaviour that no recording covers. Expected values are worked out from SillyTavern's rules."""
 
-import json
 from unittest.mock import Mock
 
 import pytest
-import tomlkit
 
 from promptsize import simulate
 from promptsize.formats.sillytavern.assembly.budget_trace import BudgetTrace
 from promptsize.formats.sillytavern.assembly.js_regex import within
 from tests.formats.sillytavern.samples import book, v2
+from tests.reports.scenes import contents, entry
 from tests.workspace import words
 
 EXAMPLES = "<START>\n{{user}}: one\n<START>\n{{char}}: two"
-
-
-@pytest.fixture
-def play(workspace):
-    """Simulates a chat in which Ann and User take turns, with no main prompt."""
-
-    def play(card=None, chat=("Hi",), lore=(), preset=None, window=(1000, 0), flags=(), **table):
-        budget = dict(zip(("max_context", "max_response_tokens"), window, strict=True))
-        metadata = table.pop("metadata", {})
-        turns = [
-            {"name": ("Ann", "User")[at % 2], "is_user": bool(at % 2), "mes": text}
-            for at, text in enumerate(chat or ())
-        ]
-        files = {
-            "chat": chat and "\n".join(map(json.dumps, [{"chat_metadata": metadata}, *turns])),
-            "lorebook": lore and book(*lore),
-            "preset": preset,
-        }
-        files = {name: content for name, content in files.items() if content}
-        toml = tomlkit.dumps({"budget": budget | {"sillytavern": {"main_prompt": ""} | table}})
-        workspace.write({"card.json": v2(**card or {}), "promptsize.toml": toml, **files})
-        given = [word for name in files for word in (f"--{name}", name)]
-        return workspace.json("simulate", "card.json", *given, *flags)
-
-    return play
-
-
-def entry(*keys, content="x", **options):
-    return {"key": keys, "content": content, "constant": not keys, **options}
-
-
-def contents(result):
-    return [message["content"] for message in result["messages"]]
 
 
 def test_a_worked_context_budget():

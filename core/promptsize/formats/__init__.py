@@ -153,6 +153,13 @@ def has_front_end(path: Path, settings: Settings) -> bool:
     return any(each.name in ("card", "lorebook") for each in found)
 
 
+def data_folders(files: Files, start: Path) -> list[Path]:
+    """Lists the folders of cards and lorebooks, if `start` is a front end's data folder or one."""
+    from promptsize.formats.sillytavern import data_folder
+
+    return data_folder.prompt_folders(files, start)
+
+
 def is_private(files: Files, path: Path) -> bool:
     """Tells whether a file can hold a front end's keys or passwords, and so is never a prompt."""
     if not (PRIVATE_NAME.fullmatch(path.name) or files.is_link(path)):

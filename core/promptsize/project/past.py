@@ -109,6 +109,8 @@ class PastFiles:
         return {self._top / name for name in self._today.below(self._top)}
 
     def _content(self, files: Files, path: Path) -> bytes | None:
+        if formats.is_private(files, path):
+            return None
         try:
             require_inside(files, path, self._top)
             return files.read(path, formats.size_limit(path)).replace(b"\r\n", b"\n")

@@ -42,7 +42,16 @@ class Selection:
     ) -> Iterator[tuple[Path, Certainty]]:
         """Yields the prompts below a folder. `among` are other files to apply our budgets to."""
         found = self.candidates(start, cards_anywhere=cards_anywhere, among=among)
-        return self.confirmed(found, start)
+        return self.confirmed(list(found) or ([] if among else self._in_data_folder(start)), start)
+
+    def _in_data_folder(self, start: Path) -> list[tuple[Path, Certainty]]:
+        """Finds the cards and lorebooks of a front end, whose own repository ignores them."""
+        return [
+            (path, certainty)
+            for folder in formats.data_folders(self.memo.files, start)
+            for path, certainty in self.candidates(folder, ignored=True)
+            if not self.is_left_alone(path)
+        ]
 
     def confirmed(
         self, candidates: Iterable[tuple[Path, Certainty]], start: Path | None = None

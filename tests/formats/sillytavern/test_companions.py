@@ -76,6 +76,49 @@ def test_a_preset_counts_the_prompts_that_its_order_switches_on(workspace, numbe
     assert (prompt["format"], prompt["tokens"]) == ("preset", 3 + 5)
 
 
+def test_a_presets_own_model_picks_the_tokenizer(workspace):
+    models = {"openai_model": "gpt-4o", "custom_model": "llama-3.1-8b"}
+    prompt = counted(workspace, "a.json", {"chat_completion_source": "custom", **models})
+    assert prompt["tokenizer"] == "llama3"
+
+
+INSTRUCT = {
+    "input_sequence": ON,
+    "output_sequence": KEYED,
+    "stop_sequence": OFF,
+    "names_behavior": "force",
+}
+SYSTEM_PROMPT = {"name": "Mine", "content": ON, "post_history": OFF}
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (INSTRUCT, ("instruct", 8, True)),
+        (
+            {"story_string": "{{#if a}}" + ON + "{{a}}{{/if}}", "chat_start": OFF},
+            ("context", 10, True),
+        ),
+        (SYSTEM_PROMPT, ("sysprompt", 10, False)),
+        ({"name": "Mine", "content": ON}, ("sysprompt", 3, False)),
+        ({"instruct": INSTRUCT, "sysprompt": SYSTEM_PROMPT}, ("instruct", 18, True)),
+    ],
+)
+def test_a_template_is_read_as_what_it_is(workspace, content, expected):
+    prompt = counted(workspace, "a.json", content)
+    assert (prompt["format"], prompt["tokens"], prompt["floor"]) == expected
+
+
+def test_risuais_lorebook_is_found_and_read(workspace):
+    entries = [
+        {"key": "", "insertorder": 1, "content": ON, "alwaysActive": True},
+        {"key": "a, b", "secondkey": "", "insertorder": 2, "content": KEYED},
+    ]
+    workspace.write({"worlds/a.json": {"type": "risu", "ver": 1, "data": entries}})
+    [prompt] = workspace.json("check")["prompts"]
+    assert (prompt["format"], prompt["tokens"], prompt["permanent_tokens"]) == ("lorebook", 8, 3)
+
+
 LINES = [
     json.dumps({"chat_metadata": {}}),
     json.dumps({"name": "Ann", "mes": ON}),

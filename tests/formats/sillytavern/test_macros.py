@@ -30,6 +30,13 @@ def macros():
         ("{{if description}} yes {{else}} no {{/if}}", "yes"),
         ("{{if scenario}}yes{{else}}{{if !scenario}}no{{/if}}{{/if}}", "no"),
         ("{{if 0}}{{setvar::k::v}}{{/if}}{{getvar::k}}", ""),
+        ("{{.n = 2}}{{.n += 3}}{{.n -= 1}}{{.n++}} {{.n--}} {{$n}}{{decvar::n}}", "5 4 3"),
+        ("{{$a-b = {{user}}}}{{getglobalvar::a-b}}{{$a-b += !}} {{$a-b}}", "Sam Sam!"),
+        ("{{.a = 0}}{{.a || x}} {{.a ?? x}} {{.b ??= y}} {{.b ||= z}}", "x 0 y y"),
+        ("{{.a = 10}}{{.a > 9}} {{.a == 9}} {{.a != 9}} {{.a <= x}}", "true false true false"),
+        ("{{.a = 1}}{{hasvar::a}} {{deletevar::a}}{{hasvar::a}}", "true false"),
+        ("{{if {{.a ?? no}}}}\n  a\n    b\n c\n{{/if}}|{{#if 1}} d {{/if}}", "a\n  b\nc| d "),
+        ("{{.}} {{.a b}} {{$5}}", "{{.}} {{.a b}} {{$5}}"),
         ("{{original}}", "{{original}}"),
     ],
 )
@@ -45,10 +52,11 @@ def test_only_the_first_original_is_the_replaced_prompt():
     ("text", "limit"),
     [
         ("{{setvar::a::xx}}" + "{{setvar::a::{{getvar::a}}{{getvar::a}}}}" * 60, "16 MiB"),
+        ("{{.a = xx}}" + "{{.a += {{.a}}}}" * 60, "16 MiB"),
         ("{{random::" * 5000 + "}}" * 5000, "200 levels"),
         ("{{if 1}}" * 5000 + "{{/if}}" * 5000, "200 levels"),
     ],
-    ids=["doubling", "arguments", "blocks"],
+    ids=["doubling", "shorthand", "arguments", "blocks"],
 )
 def test_runaway_macros_are_refused(text, limit):
     with pytest.raises(Unreadable, match=limit):

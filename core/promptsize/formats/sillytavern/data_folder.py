@@ -40,6 +40,12 @@ def is_private(files: Files, path: Path) -> bool:
     return holds_keys(files, path)
 
 
+def prompt_folders(files: Files, start: Path) -> list[Path]:
+    folders = [start] if start.name in DATA_FOLDERS else [start / name for name in DATA_FOLDERS]
+    folders = list(filter(files.is_folder, folders))
+    return folders if folders and holds_settings(files, folders[0].parent / SETTINGS) else []
+
+
 def read(files: Files, path: Path) -> bytes:
     """Reads one of a set-up's files. Raises `Unreadable`."""
     if holds_keys(files, path):

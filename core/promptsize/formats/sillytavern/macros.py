@@ -74,6 +74,8 @@ class Macros:
         """The chat's and the global ones, by their sign in the shorthand."""
         self.outlets: Mapping[str, str] | None = None
         """The lore that waits for `{{outlet::name}}`, once it is known."""
+        self.unmuted: Sequence[str] | None = None
+        """In a group, the names of the members that may speak."""
         self.guessed: dict[str, None] = {}
         """The macros met whose value may not be SillyTavern's."""
         self.values = {
@@ -228,6 +230,8 @@ class Macros:
             return self._originals.pop() if self._originals else ""
         if name in _FIELDS:
             return "" if self._in_field else self.values.get(name) or self.field(_FIELDS[name])
+        if name == "notchar" and self.unmuted is not None:
+            return ", ".join(each for each in self.unmuted if each != self.values["char"])
         if name in _SAMPLES:
             self.guessed[name] = None
         return self.values.get(name)

@@ -10,6 +10,7 @@ from promptsize.base.errors import PromptsizeError, Unreadable
 from promptsize.base.files import absolute, is_inside, require_inside
 from promptsize.base.memo import remembered
 from promptsize.base.text.source import Source
+from promptsize.formats.endings import DATA_FOLDERS
 from promptsize.formats.sillytavern import data_folder
 from promptsize.formats.sillytavern.stored.exports import read_export
 from promptsize.formats.sillytavern.stored.setup import API_NAMES, Saved
@@ -21,12 +22,18 @@ from promptsize.project.budgets.lookup import Budgets
 from promptsize.syntax.json_nodes import Node, parse_json
 
 _CLAUDE_VOCABULARY = "src/tokenizers/claude.json"
+_OUT_OF_REACH = (
+    "The settings.json beside this folder lies outside the project's root, so it is not read. "
+    "Give it with --settings."
+)
 
 
 class _Found(NamedTuple):
     path: Path
     root: Path | None
     """The folder outside which nothing is read. None if the user named it, or has no project."""
+    is_out_of_reach: bool = False
+    """It lies beside the card's folder, but outside the root."""
 
 
 def with_own_files(
@@ -40,9 +47,11 @@ def with_own_files(
     flags = budgets.invocation.flags
     plain = combine([*layers, flags])
     found = _find_settings(budgets, plain, base, folder)
-    setup: dict[str, Any] = {"problems": []}
+    setup: dict[str, Any] = {"problems": [], "unsimulated": {}}
     saved, presets = [], []
-    if found:
+    if found and found.is_out_of_reach:
+        setup["unsimulated"] = {"settings": _OUT_OF_REACH}
+    elif found:
         try:
             if found.root:
                 require_inside(budgets.memo.files, found.path, found.root)
@@ -62,7 +71,7 @@ def with_own_files(
     apis = [each.api for each in saved if each.api]
     is_chosen = any("api" in each.values.get("sillytavern", {}) for each in (*layers, flags))
     api = apis[-1] if apis and not is_chosen else plain.settings.sillytavern.api
-    setup["unsimulated"] = {
+    setup["unsimulated"] |= {
         str(each.path): f"{each.path.name} is left out, as it isn't for {API_NAMES[api]}."
         for each in presets
         if api not in each.by_api
@@ -122,16 +131,14 @@ def _find_settings(
     if name and base:
         return _Found(absolute(base / name), budgets.root(base))
     path = folder.parent / data_folder.SETTINGS
-    if folder.name not in (data_folder.CARDS, data_folder.BOOKS) or not files.is_file(path):
+    if folder.name not in DATA_FOLDERS or not files.is_file(path):
         return None
     root = budgets.root(folder) if budgets.is_in_project(folder) else None
-    if root and not is_inside(files, path.parent, root):
-        return None
-    # A link out of the root isn't opened, and so is reported whatever it leads to.
-    is_readable = is_inside(files, path, root or path.parent)
-    if is_readable and not data_folder.holds_settings(files, path):
-        return None
-    return _Found(path, root if is_readable else root or path.parent)
+    if is_inside(files, path, root or path.parent):
+        return _Found(path, root) if data_folder.holds_settings(files, path) else None
+    # It isn't opened, so only its neighbours can tell whose it is.
+    is_theirs = all(files.is_folder(path.parent / name) for name in DATA_FOLDERS)
+    return _Found(path, root or path.parent, is_out_of_reach=True) if is_theirs else None
 
 
 def _places(budgets: Budgets, found: _Found, folder: Path) -> Mapping[str, Any]:

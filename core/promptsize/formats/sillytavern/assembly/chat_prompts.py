@@ -47,7 +47,7 @@ def enabled_prompts(scene: Scene, lore: WorldInfo) -> dict[str, PresetPrompt]:
 def chat_message(scene: Scene, item: Item) -> Message:
     turn, behavior = item.turn, scene.preset.names_behavior
     if item.injected:
-        return Message(turn.role, turn.text)
+        return Message(turn.role, turn.text.rstrip())
     text, is_said = scene.macros.expand(turn.text).replace("\r", ""), turn.role != "system"
     is_another = turn.name != scene.macros.user and (
         scene.group or (turn.has_own_avatar and is_said)

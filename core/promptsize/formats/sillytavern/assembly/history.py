@@ -38,7 +38,7 @@ def with_injections(
         sources = " + ".join(dict.fromkeys(each.source for each in group))
         prompts = "\n".join(each.text for each in group if each.from_preset)
         others = macros.expand("\n".join(e.text.strip() for e in group if not e.from_preset))
-        if text := "\n".join(filter(None, (prompts.strip(), others.strip()))):
+        if text := "\n".join(filter(None, (prompts.strip(), others.lstrip()))):
             name = {"user": macros.user, "assistant": macros.char}.get(role, "")
             item = Item(f"{sources} at depth {depth}", Turn(name, role, text), injected=True)
             placed.append(((-depth, 0, order, -ROLES.index(role)), item))

@@ -28,13 +28,11 @@ def of_chat(turns: Sequence[Turn]) -> dict[str, str]:
     }
 
 
-def of_group(group: Group, speaker: str) -> dict[str, str]:
+def introduce(group: Group, macros: Macros) -> None:
     names = [(card.texts.get("name", ""), muted) for card, muted in group.members]
-    return {
-        **dict.fromkeys(("group", "charifnotgroup"), ", ".join(name for name, _ in names)),
-        "groupnotmuted": ", ".join(name for name, muted in names if not muted),
-        "notchar": ", ".join(name for name, muted in names if not muted and name != speaker),
-    }
+    macros.unmuted = [name for name, muted in names if not muted]
+    macros.values |= dict.fromkeys(("group", "charifnotgroup"), ", ".join(n for n, _ in names))
+    macros.values["groupnotmuted"] = ", ".join(macros.unmuted)
 
 
 def joined_fields(group: Group, speaker: Card, macros: Macros) -> Iterator[tuple[str, str]]:

@@ -150,7 +150,7 @@ class Scene:
             "lastgenerationtype": self.trigger,
         }
         if self.group:
-            macros.values |= macro_values.of_group(self.group, macros.char)
+            macro_values.introduce(self.group, macros)
             joined = macro_values.joined_fields(self.group, card, macros)
             macros.sent_fields |= {n: text for n, text in joined if not self.metadata.get(n)}
         # Lore can read the variables that the definition sets.

@@ -26,7 +26,7 @@ _POWER_USER: Mapping[str, tuple[str, type]] = {
     **{
         name: (name, bool)
         for name in (
-            *("pin_examples", "strip_examples", "always_force_name2", "collapse_newlines"),
+            *("pin_examples", "strip_examples", "collapse_newlines"),
             *("prefer_character_prompt", "prefer_character_jailbreak"),
         )
     },
@@ -105,6 +105,8 @@ def _text(root: Node, main_api: str, chat: Choices, reader: FieldReader) -> Choi
         "instruct": template,
         **reader.renamed(instruct, {"enabled": ("instruct_enabled", bool)}),
         **exports.context_values(reader.table(power_user, "context"), reader),
+        # The live value of this key of a context template stands outside it.
+        **reader.values(power_user, {"always_force_name2": bool}),
         **exports.system_prompt_values(prompt, reader),
         **reader.renamed(prompt, {"enabled": ("system_prompt_enabled", bool)}),
         **reader.renamed(preset, {"preset": ("preset_name", str)}),
