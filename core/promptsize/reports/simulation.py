@@ -175,11 +175,7 @@ def simulate(
         lore_sizes = _lore_sizes(scene)
     problems = [
         *prompt.parsed.problems,
-        *(
-            each
-            for reader in (scene.setup, inputs.reader, books, scene.reader)
-            for each in reader.problems
-        ),
+        *(each for reader in (inputs.reader, books, scene.reader) for each in reader.problems),
         *unsure,
     ]
     warnings = list(dict.fromkeys(each.finding("warning") for each in problems))

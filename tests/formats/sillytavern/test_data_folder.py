@@ -282,6 +282,14 @@ def test_a_set_up_that_cannot_be_read_is_an_error(workspace, files, cause):
         assert cause in run.out + run.err
 
 
+def test_a_mistyped_setting_is_named_by_check_too(workspace):
+    install(workspace, {"oai_settings": {"openai_max_context": "large"}})
+    [finding] = workspace.json("check", CARD)["findings"]
+    assert finding["rule"] == "invalid-field"
+    assert finding["message"].startswith("settings.json, line ")
+    assert "openai_max_context should be a number" in finding["message"]
+
+
 def test_settings_outside_the_root_are_not_read_unless_named(workspace):
     install(workspace, files={"user/characters/promptsize.toml": ""})
     result = workspace.json("simulate", CARD)

@@ -68,7 +68,7 @@ def editor_macros(card: Card, tokenizer: Tokenizer, settings: SillyTavernSetting
 
 
 def in_setup(prompt: Prompt, reading: Reading) -> Prompt:
-    """Gives a card the books that SillyTavern's settings name, and says if any can't be read."""
+    """Gives a card the books that SillyTavern's settings name, and says what can't be read."""
     settings, card = reading.settings.sillytavern, card_of(prompt)
     if not settings.setup:
         return prompt
@@ -81,10 +81,11 @@ def in_setup(prompt: Prompt, reading: Reading) -> Prompt:
             prompt = prompt._replace(front_end=SillyTavern(card, books=books))
     except Unreadable as error:
         failure = str(error)
-    if not failure:
-        return prompt
-    problem = Problem("unreadable", prompt.body.location.source.at(0), failure)
-    return prompt._replace(problems=[*prompt.problems, problem])
+    start = prompt.body.location.source.at(0)
+    problems = [Problem("invalid-field", start, each) for each in settings.setup["mistakes"]]
+    if failure:
+        problems.append(Problem("unreadable", start, failure))
+    return prompt._replace(problems=[*prompt.problems, *problems])
 
 
 def card_of(prompt: Prompt) -> Card | None:

@@ -5,57 +5,19 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from promptsize.base.guards import EXPANDED_BYTES, require_nesting, require_size
 from promptsize.base.text.edits import Edit, apply_edits
+from promptsize.formats.sillytavern.macro_names import (
+    CONSTANTS,
+    FIELD_MACRO,
+    FIELDS,
+    NOT_SIMULATED,
+    SAMPLES,
+    SHORTHAND,
+    VARIABLE_ACTIONS,
+)
 from promptsize.formats.sillytavern.macro_syntax import Macro, find_macros
 from promptsize.formats.sillytavern.variables import Variables, is_true
 from promptsize.tokenizers import Tokenizer
 
-_CONSTANTS = {"noop": "", "newline": "\n", "space": " ", "input": "", "ismobile": "false"}
-_SAMPLES = {
-    "time": "10:00 PM",
-    "date": "September 30, 2026",
-    "weekday": "Wednesday",
-    "isotime": "22:00",
-    "isodate": "2026-09-30",
-    **dict.fromkeys(("idle_duration", "idleduration"), "a few seconds"),
-}
-# SillyTavern expands these, where we leave them as they are written.
-_NOT_SIMULATED = re.compile(
-    "(?:char_?)?version|model|systemprompt|defaultsystemprompt|hasextension|datetimeformat|timediff"
-    "|time|first(?:included|displayed)messageid|(?:last|current)swipeid|greeting|charfirstmessage"
-    "|[gs]et(?:global)?var(?:key|index)|instruct[a-z]+|outlet"
-)
-_FIELDS = {
-    **{
-        prefix + name: name
-        for name in ("description", "personality", "scenario")
-        for prefix in ("", "char")
-    },
-    **dict.fromkeys(("creatornotes", "charcreatornotes"), "creator_notes"),
-    **dict.fromkeys(("greeting", "charfirstmessage"), "first_mes"),
-    "persona": "persona",
-    "charprompt": "system_prompt",
-    "charjailbreak": "post_history_instructions",
-    "charinstruction": "post_history_instructions",
-    "chardepthprompt": "depth_prompt",
-    "mesexamples": "mes_example",
-    "mesexamplesraw": "mes_example",
-}
-_FIELD_MACRO = re.compile(rf"\{{\{{\s*({'|'.join(_FIELDS)})\s*\}}\}}", re.IGNORECASE | re.ASCII)
-_SHORTHAND = re.compile(
-    r"([.$])([A-Za-z](?:[\w-]*\w)?)\s*(?:(\+\+|--)|(\|\|=?|\?\?=?|[-+=!<>]?=|[<>])(.*))?",
-    re.DOTALL | re.ASCII,
-)
-_VARIABLE_ACTIONS = {
-    "getvar": "",
-    "setvar": "=",
-    "addvar": "+=",
-    "incvar": "++",
-    "decvar": "--",
-    "hasvar": "has",
-    "varexists": "has",
-    "deletevar": "delete",
-    "flushvar": "delete",
-}
 _DICE = re.compile(r"(?:(\d{0,9})d)?(\d{1,9})([+-]\d{1,9})?", re.IGNORECASE)
 _LINE_ENDS = re.compile(r"[\r\n]*")
 # Stands for `{{trim}}` until the text around it is known.
@@ -79,8 +41,8 @@ class Macros:
         self.guessed: dict[str, None] = {}
         """The macros met whose value may not be SillyTavern's."""
         self.values = {
-            **_CONSTANTS,
-            **_SAMPLES,
+            **CONSTANTS,
+            **SAMPLES,
             # Without a card the name is unknown, and the macro stands in for it.
             **dict.fromkeys(
                 ("char", "group", "charifnotgroup", "groupnotmuted") if fields else (), self.char
@@ -168,7 +130,7 @@ class Macros:
         )
         value = self._call(text, macro, written)
         if value is None:
-            if _NOT_SIMULATED.fullmatch(macro.name):
+            if NOT_SIMULATED.fullmatch(macro.name):
                 self.guessed[macro.name] = None
             value = text[macro.start : start] + written + text[end : macro.end]
         self._produced += len(value)
@@ -181,7 +143,7 @@ class Macros:
             if macro.name == "if":
                 return self._branch(text, macro, "", [])
             return self._named(macro.name)
-        if not macro.name and (short := _SHORTHAND.fullmatch(written.strip())):
+        if not macro.name and (short := SHORTHAND.fullmatch(written.strip())):
             sign, name, step, action, operand = short.groups("")
             return self._variable(sign, name, step or action, operand.strip())
         listed = written.strip().removeprefix(":").removeprefix(":")
@@ -205,16 +167,16 @@ class Macros:
             case "outlet", [name] if self.outlets is not None:
                 return self.outlets.get(name, "")
             case "newline" | "space", [times] if re.fullmatch("[0-9]{1,4}", times):
-                return _CONSTANTS[macro.name] * int(times)
+                return CONSTANTS[macro.name] * int(times)
             case "reverse", [forwards]:
                 return forwards[::-1]
             case "banned", _:
                 return ""
-            case action, [name, *values] if action in _VARIABLE_ACTIONS:
+            case action, [name, *values] if action in VARIABLE_ACTIONS:
                 if macro.body:
                     values = [_dedented(self._expand_range(text, *macro.body))]
                 sign = "$" if "global" in macro.name else "."
-                return self._variable(sign, name, _VARIABLE_ACTIONS[action], "::".join(values))
+                return self._variable(sign, name, VARIABLE_ACTIONS[action], "::".join(values))
         return None
 
     def _variable(self, sign: str, name: str, action: str, operand: str = "") -> str:
@@ -228,11 +190,11 @@ class Macros:
             return _TRIM
         if name == "original" and self._originals is not None:
             return self._originals.pop() if self._originals else ""
-        if name in _FIELDS:
-            return "" if self._in_field else self.values.get(name) or self.field(_FIELDS[name])
+        if name in FIELDS:
+            return "" if self._in_field else self.values.get(name) or self.field(FIELDS[name])
         if name == "notchar" and self.unmuted is not None:
             return ", ".join(each for each in self.unmuted if each != self.values["char"])
-        if name in _SAMPLES:
+        if name in SAMPLES:
             self.guessed[name] = None
         return self.values.get(name)
 
@@ -261,7 +223,7 @@ def collapse_newlines(text: str) -> str:
 
 def field_macros(text: str) -> Iterator[tuple[str, int, int]]:
     """Yields each field that a macro sends, with that macro's range."""
-    return ((_FIELDS[match[1].lower()], *match.span()) for match in _FIELD_MACRO.finditer(text))
+    return ((FIELDS[match[1].lower()], *match.span()) for match in FIELD_MACRO.finditer(text))
 
 
 def _trimmed(text: str) -> str:

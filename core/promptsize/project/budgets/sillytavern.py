@@ -16,7 +16,6 @@ from promptsize.formats.sillytavern.stored.exports import read_export
 from promptsize.formats.sillytavern.stored.setup import API_NAMES, Saved
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
 from promptsize.formats.sillytavern.stored.user_settings import read_settings
-from promptsize.model.findings import Problem
 from promptsize.project.budgets.layers import Configuration, Layer, combine
 from promptsize.project.budgets.lookup import Budgets
 from promptsize.syntax.json_nodes import Node, parse_json
@@ -47,7 +46,7 @@ def with_own_files(
     flags = budgets.invocation.flags
     plain = combine([*layers, flags])
     found = _find_settings(budgets, plain, base, folder)
-    setup: dict[str, Any] = {"problems": [], "unsimulated": {}}
+    setup: dict[str, Any] = {"mistakes": [], "unsimulated": {}}
     saved, presets = [], []
     if found and found.is_out_of_reach:
         setup["unsimulated"] = {"settings": _OUT_OF_REACH}
@@ -55,15 +54,15 @@ def with_own_files(
         try:
             if found.root:
                 require_inside(budgets.memo.files, found.path, found.root)
-            settings, problems = _load(budgets, found.path, read_settings)
+            settings, mistakes = _load(budgets, found.path, read_settings)
             saved.append(settings)
-            setup |= {**_places(budgets, found, folder), "problems": [*problems]}
+            setup |= {**_places(budgets, found, folder), "mistakes": [*mistakes]}
         except Unreadable as error:
             setup["failure"] = _failure(found.path, error)
     for path in budgets.invocation.presets:
-        preset, problems = load_preset(budgets, path)
+        preset, mistakes = load_preset(budgets, path)
         presets.append(preset)
-        setup["problems"] += problems
+        setup["mistakes"] += mistakes
     if not (found or presets):
         return layers
 
@@ -106,7 +105,7 @@ def with_claude_vocabulary(budgets: Budgets, configuration: Configuration) -> Co
     return configuration._replace(tokenizer=tokenizer)
 
 
-def load_preset(budgets: Budgets, path: Path) -> tuple[Saved, Sequence[Problem]]:
+def load_preset(budgets: Budgets, path: Path) -> tuple[Saved, Sequence[str]]:
     """Raises `Unreadable`."""
     if data_folder.holds_settings(budgets.memo.files, path):
         raise Unreadable("This is SillyTavern's settings.json. Give it with --settings.")
@@ -116,10 +115,11 @@ def load_preset(budgets: Budgets, path: Path) -> tuple[Saved, Sequence[Problem]]
 @remembered
 def _load(
     budgets: Budgets, path: Path, read: Callable[[Node, FieldReader], Saved]
-) -> tuple[Saved, Sequence[Problem]]:
+) -> tuple[Saved, Sequence[str]]:
     reader = FieldReader()
     source = Source.decode(path, data_folder.read(budgets.memo.files, path))
-    return read(parse_json(source), reader), reader.problems
+    saved = read(parse_json(source), reader)
+    return saved, [f"{path.name}, line {p.location.line:,}: {p.message}" for p in reader.problems]
 
 
 def _find_settings(

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from promptsize.formats.sillytavern.stored.scripts import Script
 from promptsize.formats.sillytavern.stored.tokenizer_choice import TokenizerChoice
-from promptsize.model.findings import Problem
 from promptsize.model.settings.prompt import Window
 
 FRESH_WINDOWS = {"chat": Window(4095, 300), "text": Window(8192, 350)}
@@ -26,7 +25,8 @@ class Setup(NamedTuple):
     """The settings that were read."""
     failure: str = ""
     """Why they couldn't be."""
-    problems: Sequence[Problem] = ()
+    mistakes: Sequence[str] = ()
+    """The mistyped fields of the settings and presets, each with its place."""
     books_folder: Path | None = None
     bounds: Path | None = None
     """The folder outside which no lorebook is read."""
