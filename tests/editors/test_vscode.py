@@ -96,8 +96,8 @@ def test_a_source_file_has_a_count_above_each_prompt_and_a_mark_in_each(project,
     show("app/pilot.py", PROGRAM)
     expect(window.lens).to_contain_text([f"{tokens(text)} / " for text in IN_CODE.values()])
     for shift in IN_CODE:
-        window.expect_marks(f"{shift} shift.", "cut", "faded", "error")
-    window.point_at("Night shift.")
+        window.expect_marks(f"{shift} shift budget ends.", "cut", "faded", "error")
+    window.point_at("Night shift")
     expect(window.count).to_contain_text(f"{tokens(IN_CODE['Night'])} / ")
     window.point_at("import os")
     expect(window.count).to_be_hidden()

@@ -123,6 +123,11 @@ def test_a_long_field_has_a_size_for_each_paragraph(editor, show):
     ]
 
 
+def test_a_heading_counts_with_the_paragraph_below_it(editor, show):
+    uri = show("world.json", book({"content": f"{words(99)} one\n\n# Two\n\n{words(59)} two"}))
+    assert hints(editor, uri)[1:] == [("one", "101 tokens"), ("two", "63 tokens")]
+
+
 def test_the_outline_has_the_headings_in_the_order_shown(editor, show):
     entries = [{"content": words(3), "key": ["inn"]}, {"content": words(5), "constant": True}]
     uri = show("world.json", book(*entries, {"comment": "Empty"}))

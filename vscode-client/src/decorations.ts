@@ -63,7 +63,6 @@ export function decorations(server: Server, context: ExtensionContext): Disposab
       position: toRange(cut).start,
       label: "budget ends",
       paddingLeft: true,
-      paddingRight: true,
     }));
   }
 
