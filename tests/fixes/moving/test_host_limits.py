@@ -43,7 +43,7 @@ def test_it_moves_just_enough_that_nothing_is_cut(workspace, files):
 
 def test_a_new_file_for_one_folder_is_not_cut_either(workspace):
     own = f"## `app/`\n{words(1200)}\n"
-    workspace.write({"AGENTS.md": f"{sections(16)}\n{own}", "app/a.c": "", **IN_USE}).commit()
+    workspace.write({"AGENTS.md": f"{sections(20)}\n{own}", "app/a.c": "", **IN_USE}).commit()
     assert workspace.run("fix", "--move").status == 0
     assert workspace.findings() == []
 
