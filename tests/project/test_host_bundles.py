@@ -76,13 +76,20 @@ def test_its_total_is_the_one_that_explain_gives(workspace):
 
 
 def test_descriptions_can_have_a_limit_of_their_own_in_any_unit(workspace):
-    limits = budget("descriptions_only = true", "max_chars = 60", most=0)
+    limits = budget("descriptions_only = true", "max_chars = 60", most=0, host='files = ["*.md"]')
     workspace.write({"CLAUDE.md": words(90), **skill("a", 10), **limits})
     assert workspace.findings() == []
     # The names have a character each, and the descriptions 49.
     [finding] = workspace.write(skill("b", 10)).json("check")["findings"]
     assert (finding["path"], finding["line"]) == (".claude/skills/b/SKILL.md", 3)
     assert "100 characters, 40 over" in finding["message"]
+
+
+def test_a_hosts_descriptions_leave_out_its_other_files(workspace):
+    workspace.write(
+        {"CLAUDE.md": words(900), **skill("a", 10), **budget("descriptions_only = true")}
+    )
+    assert 10 < the_bundle(workspace)["tokens"] < 20
 
 
 def test_the_finding_names_descriptions_as_one_item(workspace):
@@ -130,6 +137,18 @@ def test_a_mistake_never_passes(workspace, table, place, words):
     assert words in out
 
 
+def test_a_setting_that_cannot_be_read_is_reported(workspace):
+    workspace.write({"CLAUDE.md": "A", ".claude/settings.json": "{", **budget()})
+    assert "settings.json" in dict(messages(workspace))["incomplete-count"]
+    assert the_bundle(workspace)["floor"]
+
+
+def test_other_units_count_what_the_host_keeps(workspace):
+    limits = budget("max_bytes = 40_000", host='host = "codex"', most=0)
+    limit = the_bundle(workspace.write({"AGENTS.md": words(9000), **limits}))["limit"]
+    assert (limit["size"], limit["unit"]) == (32_768, "byte")
+
+
 def test_a_file_that_cannot_be_read_fails_the_bundle(workspace):
     workspace.write({"CLAUDE.md": "A", ".claude/rules/a.md": b"\xff\xfea\0", **budget()})
     assert workspace.findings("CLAUDE.md") == [".claude/rules/a.md:1:1 unreadable"]
@@ -141,6 +160,7 @@ def test_a_file_that_cannot_be_read_fails_the_bundle(workspace):
     [
         ("claude-code", {"CLAUDE.local.md": words(200)}),
         ("claude-code", skill("mine", 200)),
+        ("claude-code", {".claude/settings.local.json": {"claudeMdExcludes": ["**/*.md"]}}),
         ("codex", {"AGENTS.override.md": "A"}),
     ],
 )
@@ -151,13 +171,21 @@ def test_one_persons_own_files_change_nothing(workspace, host, own):
     assert [each["before"] for each in workspace.json("compare")["bundles"]] == [7]
 
 
-BEFORE = {"CLAUDE.md": f"{words(60)}\n@later.md", ".claude/rules/a.md": scoped(words(60))}
+SETTINGS = ".claude/settings.json"
+BEFORE = {
+    "CLAUDE.md": f"{words(60)}\n@later.md",
+    ".claude/rules/a.md": scoped(words(60)),
+    ".claude/rules/off.md": words(60),
+    SETTINGS: {"claudeMdExcludes": ["**/off.md"]},
+}
 GROWTH = {
     "a rule": {".claude/rules/new.md": words(60)},
     "a rule that loses its scope": {".claude/rules/a.md": words(60)},
     "a skill": skill("new", 60),
     "a linked skill": {**skill("a", 60, "lib"), ".claude/skills/a": Path("../../lib/a")},
     "an import that arrives": {"later.md": words(60)},
+    "a changed setting": {SETTINGS: {}},
+    "a deleted setting": {SETTINGS: None},
     "a second file": {".claude/CLAUDE.md": words(60)},
 }
 

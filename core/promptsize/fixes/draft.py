@@ -29,7 +29,7 @@ class _EditedBundle(Bundle):
     def __init__(self, bundle: Bundle, edits: _Edits) -> None:
         super().__init__(
             *(bundle.key, bundle.name, bundle.settings, bundle.portions),
-            *(bundle.host, bundle.failures, [bundle.precision]),
+            *(bundle.host, bundle.failures, bundle.omissions),
         )
         self.edits = edits
 

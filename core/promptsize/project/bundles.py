@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 
 from promptsize import tokenizers
 from promptsize.base.memo import remembered
+from promptsize.base.text.source import Location
 from promptsize.model.hosts.catalogue import HOSTS
-from promptsize.model.measuring.portion import Portion
+from promptsize.model.measuring.portion import Portion, Sent
 from promptsize.model.measuring.prompt import Bundle, BundleKey, MeasuredPrompt
+from promptsize.model.prompt import Omission
 from promptsize.project.analysis import Analysis
 from promptsize.project.budgets.layers import Layer
 from promptsize.project.discovery import Certainty
@@ -102,8 +104,17 @@ def assembled(
         portions,
         host,
         [each.failure for each in analyses if each.failure],
-        [startup.precision] if startup and not only_descriptions else [],
+        _omissions(startup, budget_file.locate((*layer.path, "host"))) if startup else [],
     )
+
+
+def _omissions(startup: Startup, place: Location) -> list[Omission]:
+    """Lists what a host's count leaves out, other than what its files answer for."""
+    prompts = (prompt for each in startup.analyses for prompt in each.prompts)
+    told = {unknown for prompt in prompts for unknown in prompt.unknowns}
+    told |= {each.path.name for each in startup.analyses if each.failure}
+    untold = (each for each in startup.unknowns if each not in told)
+    return [Omission.of(place, f"what {startup.title} takes from {each}") for each in untold]
 
 
 def _table(project: "Project", key: BundleKey) -> "tuple[BudgetFile, Layer]":
@@ -129,12 +140,12 @@ def _loaded_portions(loaded: Sequence[Loaded]) -> Iterator[Portion]:
     for each in loaded:
         by_prompt.setdefault(each.prompt, []).append(each)
     for prompt, pieces in by_prompt.items():
-        tokens = sum(each.tokens for each in pieces)
+        sent = Sent(sum(each.tokens for each in pieces), [each.text for each in pieces])
         if all(each.how == "listing" for each in pieces):
-            yield Portion.description(prompt)._replace(sent_tokens=tokens)
+            yield Portion.description(prompt)._replace(sent=sent)
         else:
             # A host may leave out an import that an earlier file brought in.
             paths = {each.path for each in pieces}
             texts = (part for part in prompt.body.loaded() if part.text)
             parts = [p for p in texts if p.text and p.text.passage.location.source.path in paths]
-            yield Portion(prompt, parts, tokens)
+            yield Portion(prompt, parts, sent)

@@ -28,7 +28,7 @@ def bundle_heading(bundle: Bundle) -> str:
 def bundle_paragraph(bundle: Bundle) -> str:
     members = [
         f"  {each.prompt.precision.figure(each.tokens):>7}  {as_text.label(each.prompt)}"
-        + (paint("  description only", "dim") if each.is_description else "")
+        + (paint("  listed only", "dim") if each.is_description else "")
         for each in bundle.portions
     ]
     return "\n".join([bundle_heading(bundle), *members])

@@ -84,8 +84,8 @@ def _loaded_json(loaded: Loaded) -> dict[str, Any]:
 
 def _name(loaded: Loaded) -> str:
     name = printable(shown_path(loaded.path))
-    if loaded.how == "listing":
-        return f"{name}  {paint('description only', 'dim')}"
+    if loaded.note:
+        name += paint(f"  {loaded.note}", "dim")
     if loaded.cut_tokens:
         name += paint(f"  {loaded.cut_tokens:,} more are cut", "red")
     return f"{'  ' * (loaded.depth - 1)}└ {name}" if loaded.depth else name

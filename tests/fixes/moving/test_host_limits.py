@@ -24,7 +24,7 @@ def size(workspace, *names):
     "files",
     [
         {"AGENTS.md": sections(20)},
-        {"AGENTS.md": sections(20), **IN_USE},
+        {"AGENTS.md": sections(20).replace("\n", "\r\n"), **IN_USE},
         {"AGENTS.md": sections(20), "CLAUDE.md": Path("AGENTS.md")},
         {"AGENTS.md": sections(10), "a/AGENTS.md": sections(10, "Part")},
         {"AGENTS.md": sections(20), "a/AGENTS.md": words(400)},

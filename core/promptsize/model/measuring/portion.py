@@ -12,12 +12,18 @@ if TYPE_CHECKING:
     from promptsize.model.measuring.prompt import MeasuredPrompt
 
 
+class Sent(NamedTuple):
+    """What a host makes of some parts, which it may cut or wrap."""
+
+    tokens: int
+    texts: Sequence[str]
+
+
 class Portion(NamedTuple):
     prompt: "MeasuredPrompt"
     parts: Sequence[MeasuredPart]
     """The parts whose own text counts."""
-    sent_tokens: int | None = None
-    """What a host makes of those parts, which it may cut or wrap."""
+    sent: Sent | None = None
     is_description: bool = False
     cuts: Sequence["McpCut"] = ()
 
@@ -42,8 +48,8 @@ class Portion(NamedTuple):
         return min(self.tokens, sum(part.protected_tokens for part in self.parts))
 
     def size(self, unit: Unit) -> int:
-        if unit is TOKENS and self.sent_tokens is not None:
-            return self.sent_tokens
+        if self.sent:
+            return sum(map(unit.of_string, self.sent.texts)) if unit.of_string else self.sent.tokens
         lost = sum(each.lost_tokens() for each in self.cuts) if unit is TOKENS else 0
         return sum(size_of(part, unit) for part in self.parts) - lost
 

@@ -19,7 +19,7 @@ from promptsize.model.measuring.portion import Portion, size_of
 from promptsize.model.measuring.standing import Standing, Usage, tightest
 from promptsize.model.measuring.text import MeasuredText, Measurer
 from promptsize.model.measuring.units import PERMANENT_TOKENS, TOKENS, Limit, Unit, limits_of
-from promptsize.model.prompt import Part, Prompt
+from promptsize.model.prompt import Omission, Part, Prompt
 from promptsize.model.settings.prompt import Settings
 from promptsize.model.wording import Precision
 from promptsize.syntax.key_path import KeyPath
@@ -302,9 +302,9 @@ class Bundle(Budgeted):
         portions: Sequence[Portion],
         host: HostName | None = None,
         failures: Sequence[Problem] = (),
-        precisions: Sequence[Precision] = (),
+        omissions: Sequence[Omission] = (),
     ) -> None:
-        """`failures` are of files that belong in it, and `precisions` add to its members'."""
+        """`failures` are of files that belong in it, and `omissions` are no member's own."""
         self.key = key
         self.path = key.budget_file
         self.name = name
@@ -312,8 +312,10 @@ class Bundle(Budgeted):
         self.portions = portions
         self.host = host
         self.failures = failures
+        self.omissions = omissions
         self.tokenizer = ", ".join(dict.fromkeys(member.tokenizer for member in self.members))
-        self.precision = Precision.of_sum([*precisions, *(m.precision for m in self.members)])
+        own = Precision(floor=bool(failures or omissions))
+        self.precision = Precision.of_sum([own, *(member.precision for member in self.members)])
         self._limiting_settings = settings
 
     @property

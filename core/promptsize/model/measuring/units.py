@@ -13,6 +13,8 @@ class Unit(NamedTuple):
     start_of: Callable[[MeasuredText, int], int]
     """Where the unit with this index starts in the text as sent."""
     is_tokens: bool = False
+    of_string: Callable[[str], int] | None = None
+    """Sizes any text, if that takes no tokenizer."""
 
 
 class Limit(NamedTuple):
@@ -20,23 +22,29 @@ class Limit(NamedTuple):
     most: int
 
 
-def _utf8(text: MeasuredText) -> bytes:
+def _utf8(text: str) -> bytes:
     # A lone surrogate, which JSON can hold, is sent as U+FFFD: three bytes either way.
-    return text.sent.encode(errors="surrogatepass")
+    return text.encode(errors="surrogatepass")
 
 
 def _byte_start(text: MeasuredText, index: int) -> int:
-    started = _utf8(text)[: index + 1].translate(None, bytes(range(0x80, 0xC0)))
+    started = _utf8(text.sent)[: index + 1].translate(None, bytes(range(0x80, 0xC0)))
     return len(started) - 1
 
 
-def _line_count(text: MeasuredText) -> int:
-    ended = text.sent.count("\n")
-    return ended + 1 if text.sent and not text.sent.endswith("\n") else ended
+def _line_count(text: str) -> int:
+    ended = text.count("\n")
+    return ended + 1 if text and not text.endswith("\n") else ended
 
 
 def _line_start(text: MeasuredText, index: int) -> int:
     return len(text.sent) - len(text.sent.split("\n", index)[-1])
+
+
+def _plain(
+    name: str, size: Callable[[str], int], start_of: Callable[[MeasuredText, int], int]
+) -> Unit:
+    return Unit(name, lambda text: size(text.sent), start_of, of_string=size)
 
 
 TOKENS = Unit(
@@ -46,9 +54,9 @@ TOKENS = Unit(
     True,
 )
 PERMANENT_TOKENS = TOKENS._replace(name="permanent token")
-BYTES = Unit("byte", lambda text: len(_utf8(text)), _byte_start)
-CHARACTERS = Unit("character", lambda text: len(text.sent), lambda _, index: index)
-LINES = Unit("line", _line_count, _line_start)
+BYTES = _plain("byte", lambda text: len(_utf8(text)), _byte_start)
+CHARACTERS = _plain("character", len, lambda _, index: index)
+LINES = _plain("line", _line_count, _line_start)
 
 
 SETTING_OF = {
