@@ -1,14 +1,13 @@
 """The files that are taken for prompts by their path alone."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from pathlib import Path
 
 from promptsize import formats
 from promptsize.formats import endings
 from promptsize.model.hosts.recognition import as_hosts_spell, discovered_endings, is_searched
-from promptsize.project.named_by_hosts import NamedPlace, kind_among
 
 
 class Certainty(IntEnum):
@@ -66,7 +65,7 @@ class Folder:
         from_start: str,
         *,
         scan_code: bool,
-        named_by_hosts: Sequence[NamedPlace],
+        is_named_by_host: Callable[[str], object],
     ) -> None:
         """Each step of both paths ends in a slash.
 
@@ -76,7 +75,7 @@ class Folder:
         self._skipped = bool(_SKIPPED_FOLDER.search(from_start))
         self._is_for_tests = bool(_TEST_FOLDER.search(from_start))
         self._from_root = from_root
-        self._named_by_hosts = named_by_hosts
+        self._is_named_by_host = is_named_by_host
         self._is_docs = "/docs/" in from_start
         self._endings = (*_ENDINGS, *discovered_endings(from_root))
         if self._is_for_tests:
@@ -104,6 +103,8 @@ class Folder:
             return Certainty.PROMPT
         if (self._skipped or self._is_for_tests) and not cards_anywhere:
             return Certainty.NONE
+        if not (self._skipped or self._is_for_tests) and self._is_named_by_host(name):
+            return Certainty.PROMPT
         in_place = cards_anywhere or self._holds_cards
         if lower.endswith(endings.CONTENT_ENDINGS) or (
             in_place and lower.endswith(endings.CONTENT_ENDINGS_IN_FOLDERS)
@@ -122,12 +123,6 @@ class Folder:
         if f"/{lower}".endswith(self._endings):
             return True
         if name != lower and as_hosts_spell(f"/{name}").endswith(self._endings):
-            return True
-        if (
-            self._named_by_hosts
-            and not self._is_for_tests
-            and kind_among(self._named_by_hosts, name)
-        ):
             return True
         if self._is_docs or self._is_for_tests or not lower.endswith(endings.PROSE_ENDINGS):
             return False

@@ -1,5 +1,6 @@
 """Judges the files directly in one folder by name, since a repository can hold very many."""
 
+from functools import partial
 from pathlib import Path
 
 from promptsize.base.errors import Forbidden, Unreadable
@@ -9,7 +10,7 @@ from promptsize.project import discovery
 from promptsize.project.baseline import Baseline
 from promptsize.project.budgets.lookup import Budgets
 from promptsize.project.discovery import Certainty
-from promptsize.project.named_by_hosts import places_for
+from promptsize.project.named_by_hosts import kind_in
 
 
 class FolderSelection:
@@ -32,7 +33,7 @@ class FolderSelection:
             _prefix(path, above),
             _prefix(path, start),
             scan_code=budget_file is None or budget_file.scan_code,
-            named_by_hosts=places_for(budgets, str(path)),
+            is_named_by_host=partial(kind_in, budgets, str(path)),
         )
 
     def certainty(self, name: str, cards_anywhere: bool) -> Certainty:

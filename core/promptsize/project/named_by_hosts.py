@@ -1,6 +1,5 @@
 """The files that only a host's settings, or a plugin's manifest, show to be instructions."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from promptsize.model.hosts.recognition import kind_of
 from promptsize.model.hosts.record import Place
 from promptsize.project.budgets.lookup import Budgets
 
-_TEXT = re.compile(r"(?i)[^.]+|.*\.(?:md|mdc|mdx|markdown|txt)")
+_TEXT_ENDINGS = (".md", ".mdc", ".mdx", ".markdown", ".txt")
 _AT_THE_ROOT = [
     name
     for name, host in HOSTS.items()
@@ -25,7 +24,7 @@ _PACKAGE_FOLDERS = frozenset(
 )
 
 
-class NamedPlace(NamedTuple):
+class _NamedPlace(NamedTuple):
     host: HostName
     place: Place
     prefix: str
@@ -34,14 +33,12 @@ class NamedPlace(NamedTuple):
 
 def kind_by_settings(budgets: Budgets, path: Path) -> FileKind | None:
     """Tells the kind of a file whose path doesn't."""
-    if kind_of(path):
-        return None
-    return kind_among(places_for(budgets, folder_name(path)), path.name)
+    return None if kind_of(path) else kind_in(budgets, folder_name(path), path.name)
 
 
-def kind_among(places: Sequence[NamedPlace], name: str) -> FileKind | None:
-    """Tells the kind of a file in the folder that these places are for."""
-    if not (places and _TEXT.fullmatch(name)):
+def kind_in(budgets: Budgets, folder: str, name: str) -> FileKind | None:
+    places = _places_for(budgets, folder) if name.lower().endswith(_TEXT_ENDINGS) else ()
+    if not places:
         return None
     from promptsize.formats.agents.search_paths import holds_file
 
@@ -50,22 +47,22 @@ def kind_among(places: Sequence[NamedPlace], name: str) -> FileKind | None:
 
 
 @remembered
-def places_for(budgets: Budgets, folder: str) -> Sequence[NamedPlace]:
+def _places_for(budgets: Budgets, folder: str) -> Sequence[_NamedPlace]:
     """Lists the places that may hold a folder's files, by the settings at the project's root."""
     path = Path(f"{folder}/")
-    root = budgets.root(path)
+    root = budgets.top_level(path) or budgets.root(path)
     named = _named_at(budgets, root)
     is_packaged = not _PACKAGE_FOLDERS.isdisjoint(path.parts[len(root.parts) :])
     if not (named or is_packaged):
         return ()
     above = folders_down_to(path, root)
     places = [
-        NamedPlace(host, place, _prefix(path, start))
+        _NamedPlace(host, place, _prefix(path, start))
         for host, place in named
         for start in (above[:1] if place.beside_setting else above)
     ]
     for start in reversed(above) if is_packaged else ():
-        places += (NamedPlace(*each, _prefix(path, start)) for each in _packaged(budgets, start))
+        places += (_NamedPlace(*each, _prefix(path, start)) for each in _packaged(budgets, start))
     return places
 
 

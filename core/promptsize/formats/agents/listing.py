@@ -1,6 +1,5 @@
 """What a host says of one skill, command, agent or rule that it doesn't load whole."""
 
-import os
 import re
 from contextlib import suppress
 from fnmatch import fnmatchcase
@@ -35,7 +34,7 @@ def entry_for(search: Search, found: Found, listing: Listing, prompt: Prompt) ->
         texts[0] = _first_paragraph(prompt.body.location.source.text)
     is_described = state != "name-only" and describes(search.settings, listing)
     description = " ".join(" ".join(texts).split()) if is_described else ""
-    path = Path(os.path.relpath(found.path, search.root)).as_posix()
+    path = "/".join(found.path.parts[len(search.root.parts) :])
     return Entry(listing, name, description, path, found.inside)
 
 

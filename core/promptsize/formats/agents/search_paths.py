@@ -116,7 +116,7 @@ class Search:
                     self._is_inside(start / name)
                 elif holds_file(place, fixed + name):
                     path = start / name
-                    if files.is_file(path) and self._is_inside(path):
+                    if files.is_file(path) and (not files.is_link(path) or self._is_inside(path)):
                         yield Found(path, place, name)
 
     def _is_inside(self, path: Path) -> bool:
@@ -150,11 +150,10 @@ def home_of(path: Path, root: Path) -> Path:
 
     That is the one above its host's folder, or above `skills/` and the like. Else it is the root.
     """
-    folders = folders_down_to(path.parent, root)
-    below = folders[:0:-1]
-    own = [each for each in below if each.name.startswith(".")]
-    own = own or [each for each in below if each.name in ("skills", "commands", "agents")]
-    return own[0].parent if own else folders[0]
+    steps = path.parts[len(root.parts) : -1]
+    own = [depth for depth, name in enumerate(steps) if name.startswith(".")]
+    own = own or [d for d, name in enumerate(steps) if name in ("skills", "commands", "agents")]
+    return root.joinpath(*steps[: own[-1]]) if own else root
 
 
 def has_sign(host: HostName, files: Files, folder: Path, root: Path) -> bool:

@@ -54,21 +54,24 @@ def _codex(reading: Reading) -> Share | None:
     chained = (place for place in search.host.places if place.kind.chained)
     names = tuple(each.pattern for place in chained for each in search.spelt_out(place, own))
     name = as_hosts_spell(reading.path.name)
-    if name not in names or any(reading.files.is_file(own / n) for n in names[: names.index(name)]):
+    if name not in names or _first_in(reading, own, names[: names.index(name)]):
         return None
     setting = search.settings.number("project_doc_max_bytes")
     most = CODEX_CHAIN.most if setting is None else int(setting)
     if not most:
         return None
-    searched, search.folders = search.folders, folders_down_to(own, reading.root)
-    chain = search.found(lambda place: place.kind.chained)
-    earlier = _sizes(reading, (each.path for each in chain if each.path.parent != own), len)
-    share = Share(most, earlier)
-    if earlier and searched != search.folders:
+    *above, _ = folders_down_to(own, reading.root)
+    chain = filter(None, (_first_in(reading, folder, names) for folder in above))
+    share = Share(most, _sizes(reading, chain, len))
+    if share.earlier and search.folders == [own]:
         share = Share(most) if len(reading.data) > most else share._replace(proviso=_OUTSIDE_GIT)
     # Listing the folder is slow, and matters only if this file may be cut.
     below = reading.files.named(own, names) if share.used + len(reading.data) > most else []
     return share._replace(later=[name for name in below if "/" in name])
+
+
+def _first_in(reading: Reading, folder: Path, names: Iterable[str]) -> Path | None:
+    return next(filter(reading.files.is_file, (folder / name for name in names)), None)
 
 
 def _openclaw(reading: Reading) -> Share | None:

@@ -23,7 +23,7 @@ def retirement(reading: Reading, kind: FileKind) -> Iterator[Problem]:
 
 def burial(reading: Reading, kind: FileKind) -> Iterator[Problem]:
     """Warns of a skill that lies in a group, in the folder of a host that looks in none."""
-    if not (kind.host and kind.self_contained):
+    if not (kind.host and kind.self_contained) or reading.path.parts[-3] == "skills":
         return
     if any(finders(reading, lambda place: place.kind.name == kind.name, kind.host)):
         return
@@ -40,6 +40,8 @@ def burial(reading: Reading, kind: FileKind) -> Iterator[Problem]:
 
 def refusals(reading: Reading, kind: FileKind, flaws: Mapping[Flaw, Cause]) -> Iterator[Problem]:
     """Yields one finding for all the hosts that have the same first reason."""
+    if not flaws:
+        return
 
     def minds(place: Place) -> bool:
         listing = place.listing
