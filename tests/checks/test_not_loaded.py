@@ -66,6 +66,11 @@ CASES = {
         {AGENT: skill("name: a")},
         ["1:1 error Claude Code skips this subagent"],
     ),
+    "a plugin's agent, of which the manual says no such thing": (
+        {"agents/a.md": skill("name: a"), ".claude-plugin/plugin.json": {}}
+        | {"promptsize.toml": '[budget]\nhosts = ["claude-code"]'},
+        [],
+    ),
     "a note among the subagents": ({AGENT: "# About these agents"}, []),
     "roo wants the folder's name": (
         {SHARED: skill("name: b", "description: B"), **ROO},

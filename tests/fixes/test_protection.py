@@ -273,3 +273,11 @@ def test_an_offered_h1_can_go_and_what_that_unprotects_is_named(workspace):
 )
 def test_protected_text_is_left_alone_or_moved_whole(edits, expected):
     assert survives(Ranges([(2, 6)]), "abKEEPcd", edits) == expected
+
+
+@pytest.mark.parametrize("name", ["AGENTS.md", "CONTEXT.md"])
+def test_a_file_that_a_hosts_setting_names_protects_its_imports(workspace, name):
+    settings = {".gemini/settings.json": {"context": {"fileName": name}}}
+    workspace.write({name: "# Safety\n@a.md", "a.md": UNTIDY, "b.md": UNTIDY, **settings}).commit()
+    workspace.run("fix", "a.md", "b.md")
+    assert (workspace.read("a.md"), workspace.read("b.md")) == (UNTIDY, TIDY)

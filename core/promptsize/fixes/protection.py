@@ -12,6 +12,7 @@ from promptsize.fixes.protection_index import ProtectionIndex
 from promptsize.model.hosts.recognition import kind_of
 from promptsize.project.discovery import Certainty
 from promptsize.project.holders import importers_at_start
+from promptsize.project.named_by_hosts import kind_by_settings
 from promptsize.project.project import Project
 
 
@@ -108,6 +109,7 @@ def _by_includers(project: Project, prompts: Iterable[tuple[Path, Certainty]]) -
         for path, certainty in prompts
         if formats.may_include_files(path, project.budgets.configuration(path).settings)
         or project.files.is_link(path)
+        or kind_by_settings(project.budgets, path)
     )
     confirmed = project.selection.confirmed(includers)
     return ProtectionIndex(project, (project.analyse(*each) for each in confirmed))

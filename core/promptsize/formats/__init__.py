@@ -175,7 +175,9 @@ def may_include_files(path: Path, settings: Settings) -> bool:
         return True
     first = _candidates(_ending(path), settings.parse_as)[0]
     kind = kind_of(path)
-    return bool(kind and kind.imports) or first.selects or not (first.is_prose or first.by_content)
+    # Some hosts follow imports in an AGENTS.md, though most don't.
+    may_import = bool(kind and (kind.imports or kind.chained))
+    return may_import or first.selects or not (first.is_prose or first.by_content)
 
 
 def included_names(text: str) -> set[str]:

@@ -8,7 +8,6 @@ from promptsize.formats.agents.in_use import is_in_use
 from promptsize.formats.agents.search_paths import Search
 from promptsize.formats.agents.shares import shares
 from promptsize.formats.agents.stripping import stripped
-from promptsize.model.findings import Problem
 from promptsize.model.hosts.catalogue import HOSTS, FileKind
 from promptsize.model.hosts.host_file import HostFile, Keys
 from promptsize.model.hosts.limits import LIMITS
@@ -33,7 +32,9 @@ def load(reading: Reading, kind: FileKind, plain: Prompt) -> Prompt:
     problems = [*file.not_loaded]
     if "@" in source.text or "#[[" in source.text:
         prompt = _with_imports(reading, kind, prompt)
-        problems += (*prompt.problems, *_for_other_hosts(reading, kind, plain))
+        views = [prompt, *_for_other_hosts(reading, kind, plain)]
+        problems += (each for view in views for each in view.problems)
+        prompt = prompt._replace(inclusions=[each for view in views for each in view.inclusions])
     # The rule reports these, so that a baseline can excuse them.
     file = file._replace(not_loaded=[each for each in problems if each.rule == "not-loaded"])
     return prompt._replace(
@@ -79,10 +80,10 @@ def _with_imports(reading: Reading, kind: FileKind, prompt: Prompt) -> Prompt:
     return Importer(reading, kind).follow(prompt)
 
 
-def _for_other_hosts(reading: Reading, kind: FileKind, plain: Prompt) -> Iterator[Problem]:
-    """Yields what goes wrong for the hosts that borrow the file and follow imports in it.
+def _for_other_hosts(reading: Reading, kind: FileKind, plain: Prompt) -> Iterator[Prompt]:
+    """Yields the file as read by the hosts that borrow it and follow imports in it.
 
-    They add nothing to its count, which is that of its own host.
+    They add findings and spread its protection, but its count is that of its own host.
     """
     for name, host in HOSTS.items() if kind.loads_if is True else ():
         styles = {each.kind.imports for each in host.places if each.claim == "borrowed"}
@@ -95,4 +96,4 @@ def _for_other_hosts(reading: Reading, kind: FileKind, plain: Prompt) -> Iterato
             if found.path == reading.path:
                 with suppress(Unreadable):
                     theirs = found.place.kind._replace(host=name)
-                    yield from _with_imports(reading, theirs, plain).problems
+                    yield _with_imports(reading, theirs, plain)

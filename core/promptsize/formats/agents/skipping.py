@@ -50,7 +50,7 @@ def refusals(reading: Reading, kind: FileKind, flaws: Mapping[Flaw, Cause]) -> I
         return bool(flaws.keys() & {*listing.skips, *listing.said_to_reject})
 
     by_reason: dict[tuple[Flaw, bool], list[Finder]] = {}
-    for finder in _concerned(reading, minds):
+    for finder in _concerned(reading, kind, minds):
         assert finder.place.listing
         skips, rumoured = finder.place.listing.skips, finder.place.listing.said_to_reject
         certain = [(flaw, True) for flaw in flaws if flaw in skips]
@@ -60,21 +60,17 @@ def refusals(reading: Reading, kind: FileKind, flaws: Mapping[Flaw, Cause]) -> I
         yield _refusal(kind, flaw, flaws[flaw], group, is_certain=is_certain)
 
 
-def _concerned(reading: Reading, minds: Callable[[Place], bool]) -> list[Finder]:
+def _concerned(reading: Reading, kind: FileKind, minds: Callable[[Place], bool]) -> list[Finder]:
     """Lists the hosts to speak of: those in use, or else one that needs no sign."""
     found = list(finders(reading, minds))
-    named = reading.settings.hosts
-    if named and not any(part.startswith(".") for part in _steps(reading)):
+    steps = reading.path.parts[len(reading.root.parts) :]
+    if kind.self_contained and not any(step.startswith(".") for step in steps):
         # A skill in a collection is yet to be installed, for the hosts that `hosts` names.
-        for name in named:
+        for name in reading.settings.hosts:
             places = filter(minds, HOSTS[name].places)
             found += (Finder(name, place, True) for place in islice(places, 1))
     in_use = [each for each in found if each.in_use]
     return in_use or [each for each in found if HOSTS[each.host].always_reported]
-
-
-def _steps(reading: Reading) -> Sequence[str]:
-    return reading.path.parts[len(reading.root.parts) :]
 
 
 def _refusal(
