@@ -10,6 +10,7 @@ from pygls.exceptions import FeatureRequestError, JsonRpcException, PyglsError
 from pygls.lsp.server import LanguageServer
 
 from promptsize.api import VERSION, PromptsizeError
+from promptsize.api.editor import CardDocument
 from promptsize_server.lane import Lane
 from promptsize_server.lifecycle import StrictProtocol
 from promptsize_server.publisher import Publisher
@@ -28,6 +29,8 @@ class Server(LanguageServer):
 
     def __init__(self) -> None:
         super().__init__("promptsize", VERSION, protocol_cls=StrictProtocol)
+        self.cards: dict[str, CardDocument] = {}
+        """The cards that were read or saved last, by their tokens."""
         self._told: set[str] = set()
 
     def report_server_error(

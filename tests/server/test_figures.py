@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.formats.sillytavern.samples import book
 from tests.server.samples import card
 from tests.server.test_prose_view import LORE_BUDGET, always_on
 from tests.workspace import words
@@ -62,6 +63,13 @@ def test_with_no_setting_a_lorebook_is_set_beside_the_default_and_not_judged(bre
     assert found["lore"] == "1,007 / 949 tokens of always-on lore in the default context"
     assert found["state"] == "none"
     assert rows(found)[1]["notes"] == ["never sent in the default context"]
+
+
+def test_the_lore_bar_says_why_it_differs_from_its_rows(breakdown):
+    rivals = [{"content": words(size), "constant": True, "group": "sea"} for size in (10, 20)]
+    exempt = {"content": words(200), "constant": True, "ignoreBudget": True}
+    notes = " ".join(breakdown(book(*rivals, exempt), LORE_BUDGET)["bars"][0]["notes"])
+    assert "leaves out 1 entry" in notes and "ignoreBudget, 1 entry" in notes
 
 
 def entry(size, **others):

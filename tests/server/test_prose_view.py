@@ -221,6 +221,29 @@ def test_the_view_follows_what_it_does_not_show_and_the_loss_of_its_card(editor,
     assert "No such file" in editor.status(uri)["unreadable"]
 
 
+def test_overwriting_another_card_puts_back_all_of_the_one_that_was_edited(editor, workspace, show):
+    own = book({"content": "a", "order": 1}, {"content": "b", "order": 2})
+    uri = show("world.json", own)
+    began_as = editor.request("promptsize/readCard", uri=uri)["token"]
+    other = json.dumps(book({"content": "x", "probability": 5}, {"content": "a", "order": 1}))
+    workspace.write({"world.json": other})
+    text = editor.text(uri).replace("\nb\n", "\nc\n")
+    with pytest.raises(Refused, match="other settings are unknown"):
+        write(editor, uri, text, beganAs="forgotten")
+    assert workspace.read("world.json") == other
+    write(editor, uri, text, beganAs=began_as)
+    own["entries"]["1"]["content"] = "c"
+    assert json.loads(workspace.read("world.json")) == own
+
+
+def test_a_change_to_what_the_view_does_not_show_is_no_conflict(editor, workspace, show):
+    uri = show("ann.json", card())
+    token = editor.request("promptsize/readCard", uri=uri)["token"]
+    workspace.write({"ann.json": json.dumps(card(tags=["new"]))})
+    write(editor, uri, editor.text(uri).replace("Ann", "Bea"), expected=token, beganAs=token)
+    assert json.loads(workspace.read("ann.json")) == card(name="Bea", tags=["new"])
+
+
 def test_a_card_that_is_not_open_is_described_with_places_in_its_prose(editor, workspace):
     workspace.write({"ann.png": png(card(first_mes=words(30))), "promptsize.toml": budget(50)})
     uri = prose(editor, "ann.png")

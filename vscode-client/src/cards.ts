@@ -78,8 +78,9 @@ export class Cards {
       const gone = `There is no card in ${fileName(uri)}.`;
       throw isRefusal(error) ? new Error(`${gone} ${error.message} ${keepTheText(uri)}`) : error;
     });
-    if (expected !== this.tokens.get(key)) await confirmOverwrite(uri);
-    const parameters = { uri: key, text: new TextDecoder().decode(content), expected };
+    const beganAs = this.tokens.get<string>(key) ?? "";
+    if (expected !== beganAs) await confirmOverwrite(uri);
+    const parameters = { uri: key, text: new TextDecoder().decode(content), expected, beganAs };
     const saved = await this.server.request<Card | null>("promptsize/writeCard", parameters);
     this.lastRead.delete(key);
     await this.tokens.update(key, (saved ?? (await readCard(this.server, uri))).token);

@@ -13,6 +13,7 @@ from promptsize.fixes.rewriting.rewriters import POLL_SECONDS, Command, NoAnswer
 from promptsize.fixes.shortening import Shortened, Shortening
 from promptsize.fixes.ways_forward import WayForward, advice, ways_forward
 from promptsize.formats import is_source
+from promptsize.formats.sillytavern.document import CardDocument
 from promptsize.formats.sillytavern.prose_view.additions import additions, removal_of
 from promptsize.formats.sillytavern.prose_view.reading import Section
 from promptsize.formats.sillytavern.prose_view.stored import StoredCard
@@ -28,6 +29,7 @@ from promptsize.syntax.markdown import markers
 __all__ = [
     "POLL_SECONDS",
     "Bar",
+    "CardDocument",
     "Command",
     "Edit",
     "FileChange",

@@ -37,19 +37,17 @@ def open_card(path: Path, *, as_prose: bool = False) -> CardDocument:
 
 
 def save_card(
-    project: Project, path: Path, text: str, expected: str | None = None, *, as_prose: bool = False
-) -> str:
-    """Writes an edited card back, and returns its token.
+    project: Project, document: CardDocument, text: str, began_as: CardDocument | None = None
+) -> CardDocument:
+    """Writes an edited text over the card that was just read, and returns the card as saved.
 
-    Refuses a text that is not a card, and a file whose card doesn't have the `expected` token.
+    `began_as` is the card that the text is an edit of, if that is another. Refuses what is no card.
     """
-    document = open_card(path, as_prose=as_prose)
-    stored = document.stored
-    if expected not in (None, document.token):
-        raise PromptsizeError(f"The card in {path.name} has changed since it was read.")
-    edits = document.edits_for(Source.decode(path, text.encode(errors="backslashreplace")))
+    stored, path = document.stored, document.stored.path
+    edited = Source.decode(path, text.encode(errors="backslashreplace"))
+    edits = began_as.edits_over(document, edited) if began_as else document.edits_for(edited)
     if not edits:
-        return document.token
+        return document
     new = apply_edits(stored.text, edits)
     if failure := project.edited({path: new.encode()}).analyse(path).failure:
         raise PromptsizeError(failure.message)
@@ -58,5 +56,5 @@ def save_card(
     ):
         raise PromptsizeError("With this change the file is no longer a card.")
     save(revision.files.values())
-    # Read from the disk, the token could be that of a card that has replaced this one since.
-    return CardDocument(parse_json(Source(path, new))).token
+    # Read from the disk, it could be a card that has replaced this one since.
+    return type(document)(parse_json(Source(path, new, contained=stored.contained)))

@@ -51,6 +51,10 @@ class LoreBudget(NamedTuple):
     dropped: Sequence[LoreEntry]
     places: Ranges
     """Where the dropped entries stand."""
+    outranked: int
+    """How many entries are outside `tokens`, since they lose in their group or have no chance."""
+    exempt: int
+    """How many are sent whatever the budget."""
     assumed: bool
     """No setting says what the budget is, so this is the one in the front end's default window."""
 

@@ -109,13 +109,19 @@ def _of_usage(prompt: MeasuredPrompt, usage: Usage) -> Bar:
 
 
 def _of_lore(prompt: MeasuredPrompt, lore: LoreBudget) -> Bar:
-    entries = "1 entry" if len(lore.dropped) == 1 else f"{len(lore.dropped):,} entries"
     segments = [
         Segment("lore", "Sent", lore.sent),
-        Segment("dropped", f"Never sent: {entries}", lore.tokens - lore.sent),
+        Segment("dropped", f"Never sent: {_entries(len(lore.dropped))}", lore.tokens - lore.sent),
         Segment("room", "Room for triggered lore", lore.budget - lore.tokens),
     ]
     notes = [_JOINED] if lore.tokens else []
+    if lore.outranked:
+        losers = _entries(lore.outranked)
+        notes.append(
+            f"This leaves out {losers} that a group's winner or a probability of 0 keeps out."
+        )
+    if lore.exempt:
+        notes.append(f"With ignoreBudget, {_entries(lore.exempt)} can go past the budget.")
     if lore.assumed and lore.dropped:
         notes.append("Set max_context to the size of your own context.")
     title = wording.against_limit(Usage.of_lore(lore), prompt.precision)
@@ -137,6 +143,10 @@ def _of_context(context: ContextBreakdown) -> Bar:
         context.max_context - context.reply,
         [_SHARED_ROOM] if context.reply else [_SHARED_ROOM, _NO_REPLY],
     )
+
+
+def _entries(count: int) -> str:
+    return "1 entry" if count == 1 else f"{count:,} entries"
 
 
 def _room(prompt: MeasuredPrompt, left: int) -> Segment:

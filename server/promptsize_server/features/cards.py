@@ -3,30 +3,40 @@
 from typing import Any
 
 from promptsize.api import PromptsizeError
-from promptsize.api.editor import open_card, save_card
+from promptsize.api.editor import CardDocument, open_card, save_card
 from promptsize_server import uris
 from promptsize_server.features.breakdown import card_summary
 from promptsize_server.features.sync import reload
 from promptsize_server.open_project import OpenProject
 from promptsize_server.server import Server
 
+_MOST_REMEMBERED = 32
+
 
 async def read_card(server: Server, params: Any) -> dict[str, str]:
-    path = uris.card_path(params.uri)
-
-    def read(_: OpenProject) -> dict[str, str]:
-        card = open_card(path, as_prose=uris.is_prose_view(params.uri))
-        return {"text": card.text, "token": card.token}
-
-    return await server.quick_lane.run(read)
+    card = await server.quick_lane.run(lambda _: _open(params.uri))
+    return {"text": card.text, "token": _remember(server, card)}
 
 
 async def write_card(server: Server, params: Any) -> dict[str, str] | None:
-    path, expected = uris.card_path(params.uri), getattr(params, "expected", None)
-    as_prose = uris.is_prose_view(params.uri)
-    token = await server.quick_lane.run(
-        lambda opened: save_card(opened.project, path, params.text, expected, as_prose=as_prose)
-    )
+    expected, began_as = getattr(params, "expected", None), getattr(params, "beganAs", None)
+
+    def write(opened: OpenProject) -> CardDocument:
+        card = _open(params.uri)
+        name = card.stored.path.name
+        if expected not in (None, card.token):
+            raise PromptsizeError(f"The card in {name} has changed since it was read.")
+        # JSON says all there is to a card, but prose leaves the rest to the card that it began as.
+        if began_as in (None, card.token) or not uris.is_prose_view(params.uri):
+            return save_card(opened.project, card, params.text)
+        if not (original := server.cards.get(began_as)):
+            raise PromptsizeError(
+                f"This text is of a card that {name} no longer holds, so its other settings are "
+                "unknown. Save the text under another name, and open the card again."
+            )
+        return save_card(opened.project, card, params.text, original)
+
+    token = _remember(server, await server.quick_lane.run(write))
     reload(server)
     return None if expected is None else {"token": token}
 
@@ -37,3 +47,16 @@ async def describe_card(server: Server, params: Any) -> dict[str, Any]:
     return await server.quick_lane.run(
         lambda opened: card_summary(opened.unopened_view(params.uri))
     )
+
+
+def _open(uri: str) -> CardDocument:
+    return open_card(uris.card_path(uri), as_prose=uris.is_prose_view(uri))
+
+
+def _remember(server: Server, card: CardDocument) -> str:
+    token, cards = card.token, server.cards
+    cards.pop(token, None)
+    cards[token] = card
+    if len(cards) > _MOST_REMEMBERED:
+        del cards[next(iter(cards))]
+    return token

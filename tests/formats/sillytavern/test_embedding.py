@@ -71,11 +71,26 @@ def test_a_change_reaches_the_other_chunk(old, new, spare, expected):
     assert cards_in(data) == {"chara": expected, "ccv3": new}
 
 
+def test_a_spare_chunk_keeps_its_own_text_when_entries_change_places():
+    def image(*order):
+        def card(**texts):
+            return v2(character_book={"entries": [{"id": e, "content": texts[e]} for e in order]})
+
+        return card(a="A", b="B"), card(a="Own", b="B")
+
+    def chunks(main, spare):
+        return png(text_chunk("ccv3", main), text_chunk("chara", spare))
+
+    main, spare = image("b", "a")
+    saved = embed(chunks(*image("a", "b")), json.dumps(main))
+    assert cards_in(saved) == {"ccv3": main, "chara": spare}
+
+
 def test_a_v1_copy_follows_in_the_edited_card(workspace):
     workspace.write({"a.png": png(text_chunk("chara", v2(scenario="a") | {"scenario": "a"}))})
     path = workspace.folder / "a.png"
     assert json.loads(open_card(path).text) == v2(scenario="a")
-    save_card(Project.open(), path, json.dumps(v2(scenario="b")))
+    save_card(Project.open(), open_card(path), json.dumps(v2(scenario="b")))
     assert cards_in(path.read_bytes()) == {"chara": v2(scenario="b") | {"scenario": "b"}}
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from promptsize.base.disk import Disk
 from promptsize.base.errors import PromptsizeError
-from promptsize.base.text.edits import apply_edits
+from promptsize.base.text.edits import Edit, apply_edits
 from promptsize.base.text.source import Source
 from promptsize.fixes.cards import stored_json
 from promptsize.formats.sillytavern.document import CardAsProse
@@ -128,6 +128,42 @@ EDITS = {
         'Keys: inn,pub , "a,b",',
         with_lore(INN | {"keys": ["inn", "pub", "a,b"]}),
     ),
+    "blank lines among the options": (
+        with_lore(INN),
+        "Keys: inn\nAlways on: no\n\n",
+        "\nKeys: inn\n\nAlways on: yes\n\nEnabled: no\n\n",
+        with_lore(INN | {"enabled": False, "constant": True}),
+    ),
+    "stand-ins are saved as what they stand for": (
+        v2(scenario="one\rtwo\n\0 three\r\r\n"),
+        "two",
+        "",
+        v2(scenario="one\r\r\n\0 three\r\r\n"),
+    ),
+    "a greeting keeps its line endings when the one above it goes": (
+        v2(alternate_greetings=["A\r\nB", "The second of the greetings\nD"]),
+        "A\nB\n\n=== Greeting 2 ===\nThe second of the greetings\nD",
+        "The second of the greetings\nD\nE",
+        v2(alternate_greetings=["The second of the greetings\nD\nE"]),
+    ),
+    "a book without ids gets none, since its entries go by their places": (
+        with_lore({"keys": ["inn"], "content": "Warm."}),
+        "Warm.",
+        "Warm.\n\n=== Lore: Bar ===\nKeys: bar\n\nLoud.",
+        with_lore({"keys": ["inn"], "content": "Warm."}, NEW_BAR),
+    ),
+    "a new id is past every place": (
+        with_lore(INN | {"id": 0}, {"keys": [], "content": "Last."}),
+        "Warm.",
+        "Warm.\n\n=== Lore: Bar ===\nKeys: bar\n\nLoud.",
+        with_lore(INN | {"id": 0}, {"id": 3, **NEW_BAR}, {"keys": [], "content": "Last."}),
+    ),
+    "RisuAI's names": (
+        {"type": "risu", "data": [{"key": "inn, pub", "content": "Warm.", "alwaysActive": True}]},
+        "pub\nAlways on: yes\n\nWarm",
+        "bar\nAlways on: no\n\nLoud",
+        {"type": "risu", "data": [{"key": "inn, bar", "content": "Loud.", "alwaysActive": False}]},
+    ),
     "always on": (with_lore(INN), "on: no", "on: Yes", with_lore(INN | {"constant": True})),
     "disabled": (
         with_lore(INN),
@@ -200,6 +236,16 @@ def test_a_save_changes_only_what_was_edited(before, old, new, after, layout):
     assert retyped(json.dumps(before, **layout), old, new) == json.dumps(after, **layout)
 
 
+def test_a_fix_can_add_an_entry_while_the_removal_of_another_is_unsaved():
+    card = stored(json.dumps(with_lore(INN)))
+    view = ProseView(card, Source(PATH, card.text.partition("=== Lore")[0]))
+    entries = view.json.text.index("[]")
+    edits = view.shown_edits([Edit(entries, entries + 2, json.dumps([{"id": 4, **NEW_BAR}]))])
+    assert apply_edits(view.source.text, edits).endswith(
+        "=== Lore: Bar ===\nKeys: bar\nAlways on: no\n\nLoud.\n\n"
+    )
+
+
 def test_an_edited_string_keeps_its_own_escapes_and_the_file_its_numbers():
     text = '{"name":"A",  "first_mes" : "\\u00e9\\/ old\\u000a", "n":1.50e0, "n":-0}'
     assert retyped(text, "old", "née") == text.replace("old", "née")
@@ -230,6 +276,19 @@ MISTAKES = {
         "mill\nAlways on: maybe",
         "Always on: maybe",
         "yes or no",
+    ),
+    "a heading without its spaces": (
+        "Warm.",
+        "Warm.\n===Greeting===",
+        "===Greeting===",
+        "no heading",
+    ),
+    "a heading with too few marks": ("Warm.", "Warm.\n== Lore ==", "== Lore ==", "no heading"),
+    "an entry's heading is gone": (
+        "=== Lore #7: Mill ===\n",
+        "",
+        "Keys: mill",
+        "below the heading",
     ),
     "an option twice": ("Keys: mill", "Keys: mill\nKeys: dam", "Keys: dam", "twice"),
 }
@@ -310,6 +369,7 @@ PIECES = [
     *("=== Name ===", "=== Lore #0: x ===", "=== Greeting 1 ===", "=== ", " ===", "===", "\t", "␍"),
     *(
         "Keys: a",
+        "==lore",
         "Always on: yes",
         ",",
         "/",

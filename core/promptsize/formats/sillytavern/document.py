@@ -3,7 +3,7 @@
 from hashlib import sha256
 
 from promptsize.base.errors import PromptsizeError, Unreadable
-from promptsize.base.text.edits import Edit
+from promptsize.base.text.edits import Edit, apply_edits
 from promptsize.base.text.source import Source
 from promptsize.formats.sillytavern.prose_view.reading import Mistake
 from promptsize.formats.sillytavern.prose_view.stored import StoredCard
@@ -25,12 +25,13 @@ class CardDocument:
 
     @property
     def text(self) -> str:
-        return self._json()
+        shown = {key: value for key, value in self._root.value.items() if key not in self._copies}
+        return dump_json(shown, indent=2) + "\n"
 
     @property
     def token(self) -> str:
-        """Tells this card from any other, however each is stored."""
-        return sha256(self._json().encode(errors="backslashreplace")).hexdigest()
+        """Tells this card from any that would be shown otherwise, however each is stored."""
+        return sha256(self.text.encode(errors="backslashreplace")).hexdigest()
 
     def edits_for(self, edited: Source) -> list[Edit]:
         """Returns the edits to `stored`, with the copies back in step."""
@@ -47,9 +48,10 @@ class CardDocument:
         in_order = {key: card[key] for key in (*self._root.value, *card) if key in card}
         return list(edits_to(self._root, in_order))
 
-    def _json(self) -> str:
-        shown = {key: value for key, value in self._root.value.items() if key not in self._copies}
-        return dump_json(shown, indent=2) + "\n"
+    def edits_over(self, other: "CardDocument", edited: Source) -> list[Edit]:
+        """Returns the edits that put this card, as edited, in the place of another."""
+        text = apply_edits(self.stored.text, self.edits_for(edited))
+        return list(edits_to(other._root, parse_json(Source(edited.path, text)).value))
 
 
 class CardAsProse(CardDocument):

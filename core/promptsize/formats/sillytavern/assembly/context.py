@@ -52,6 +52,8 @@ def lore_budget(scene: Scene, prompt: MeasuredPrompt) -> LoreBudget:
         scene.counter.tokenizer.count(largest.content) if largest else 0,
         dropped,
         Ranges(each.location[1:] for each in dropped),
+        outranked=len(lore.considered) - len(wanted),
+        exempt=sum(each.entry.ignore_budget for each in lore.active),
         assumed=not (has_window or cap),
     )
 

@@ -54,7 +54,7 @@ class CardDeferrals:
         if layout and contents:
             # SillyTavern strips these from a field, and not from an entry.
             joined = {key: "\n".join(texts).replace("\r", "") for key, texts in contents.items()}
-            edits += destinations.new_entries(card, layout, joined)
+            edits += destinations.new_entries(layout, joined)
         dialogue = _of_kind("dialogue", chosen)
         blocks = [self._dialogues[each.text].block(*cut) for each in dialogue for cut in each.cuts]
         if blocks and (examples := self._fields.get(EXAMPLES)):

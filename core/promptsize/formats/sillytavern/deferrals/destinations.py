@@ -6,7 +6,7 @@ from promptsize.base.text.edits import Edit
 from promptsize.formats.sillytavern.deferrals.dialogue import line_break_of
 from promptsize.formats.sillytavern.stored.card import Card, Layout
 from promptsize.formats.sillytavern.stored.lore import Entry, spellings_of
-from promptsize.formats.sillytavern.stored.new_members import NEW_BOOK, new_entry
+from promptsize.formats.sillytavern.stored.new_members import NEW_BOOK, NewEntries
 from promptsize.formats.sillytavern.stored.v1_copies import v1_copies
 from promptsize.syntax.json_difference import assignment
 from promptsize.syntax.json_nodes import Node
@@ -54,18 +54,15 @@ def new_examples(card: Card, layout: Layout, text: str) -> Iterator[Edit]:
         yield from assignment(root, own, text)
 
 
-def new_entries(card: Card, layout: Layout, contents: Mapping[str, str]) -> Iterator[Edit]:
+def new_entries(layout: Layout, contents: Mapping[str, str]) -> Iterator[Edit]:
     """Adds an entry for each key, and the book if there is none."""
-    first = 1 + max((each.uid for each in card.entries if isinstance(each.uid, int)), default=-1)
-    entries = [
-        new_entry([], uid, key, [key], text)
-        for uid, (key, text) in enumerate(contents.items(), first)
-    ]
+    book = layout.holder.value.get(_BOOK) or NEW_BOOK
+    old = book.get("entries") or []
+    maker = NewEntries(old, len(contents), embedded=True)
+    new = (maker.make(key, [key], text)[1] for key, text in contents.items())
+    book = book | {"entries": [*old, *new]}
     for holder in _book_holders(layout):
-        book = holder.value.get(_BOOK) or NEW_BOOK
-        yield from assignment(
-            holder, _BOOK, book | {"entries": [*(book.get("entries") or ()), *entries]}
-        )
+        yield from assignment(holder, _BOOK, book)
 
 
 def made_to_wait(entry: Entry, layout: Layout | None) -> Iterator[Edit]:

@@ -9,7 +9,13 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from promptsize.base.text.ranges import Range
-from promptsize.formats.sillytavern.deferrals.lines import Cast, Line, lines_of, words_of
+from promptsize.formats.sillytavern.deferrals.lines import (
+    Cast,
+    Line,
+    gives_order,
+    lines_of,
+    words_of,
+)
 from promptsize.formats.sillytavern.stored.card import EXAMPLE_START
 
 _Speaker = Literal["user", "char"]
@@ -20,6 +26,9 @@ _HEADING = re.compile(
     r"|(?:dialog(?:ue)?|conversation|chat|speech) (?:example|sample)s?|examples?)[\W_]*(?<!>)"
 )
 _SPEECH = re.compile(r"[\"“„«「『]|\*(?![\s*])")
+_SPEECH_END = re.compile(r"[\"”»」』*]$")
+_OLD_END = "END_OF_DIALOG"
+_ARTICLE = re.compile(r"(?:An?|The) ")
 _STRUCTURE = re.compile(r"[\[#<=]|[-*_]{3}|\*\*|[^:\"“]{1,40}[:=](?:\s|$)")
 _QUESTION = re.compile(r"[?？][\"”」]?$")
 _EXCLAMATION = re.compile(r"[?!？！]")
@@ -50,7 +59,10 @@ class Dialogue:
             first, end = at, self._end_of_block(at)
             while first and _announces(lines[first - 1]):
                 first -= 1
-            if first < at or _reads_as_dialogue([each for each in self._turns[at:end] if each]):
+            turns = [each for each in self._turns[at:end] if each]
+            # A line that ends in a colon may be a rule, which would lose its sample.
+            is_sample = at and lines[at - 1].text.endswith(":")
+            if first < at or (not is_sample and _reads_as_dialogue(turns)):
                 yield lines[first].start, lines[end - 1].end
             at = end
 
@@ -108,7 +120,9 @@ class Dialogue:
                 continue
             if self._opens_turn(at):
                 end, is_sure = at + 1, True
-            elif is_fence or _SPEECH.match(line.text) or line.is_indented:
+            elif gives_order(line.text):
+                break
+            elif is_fence or _goes_on(line):
                 end = at + 1 if is_sure else end
             elif line.after_gap or _STRUCTURE.match(line.text) or _announces(line):
                 break
@@ -119,6 +133,13 @@ class Dialogue:
 
 def line_break_of(text: str) -> str:
     return "\r\n" if "\r\n" in text else "\n"
+
+
+def _goes_on(line: Line) -> bool:
+    """Tells whether a line is more of the turn above. After a gap, all of it must be speech."""
+    if not line.after_gap:
+        return bool(_SPEECH.match(line.text)) or line.is_indented or line.text == _OLD_END
+    return bool(_SPEECH.match(line.text) and _SPEECH_END.search(line.text))
 
 
 def _is_start(line: str) -> bool:
@@ -135,9 +156,10 @@ def _reads_as_dialogue(turns: Sequence[_Turn]) -> bool:
         return True
     is_exchange = len({each.speaker for each in turns}) > 1
     is_lively = any(_EXCLAMATION.search(each.words) for each in turns)
-    is_answer = turns[0].speaker != "char" and not turns[0].words[0].islower()
+    opening = turns[0].words
+    is_answer = turns[0].speaker != "char" and not (opening[0].islower() or _ARTICLE.match(opening))
     return is_exchange and (len(turns) > 2 or is_lively or is_answer)
 
 
 def _is_list(words: str) -> bool:
-    return bool(re.match(r'"[^"]{1,30}"\s*[,+]\s*"', words))
+    return bool(re.match(r'"[^"]{0,29}\w"\s*[,+]', words))

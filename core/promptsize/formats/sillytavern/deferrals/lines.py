@@ -4,6 +4,12 @@ import re
 from typing import NamedTuple
 
 _LINE = re.compile(r"[^\r\n]+")
+_ORDER = re.compile(
+    r"(?i:\b(?:must|should|shall|do not|don't)\b|(?:^|[.!:])[\W_]*(?:never|always)\b)"
+    r"|\b(?:NEVER|ALWAYS)\b",
+    re.MULTILINE,
+)
+_QUOTATION = re.compile(r'"[^"\n]*"|“[^”\n]*”')
 _WORD = re.compile(r"[^\W_]{2,}")
 
 
@@ -39,3 +45,8 @@ def lines_of(text: str) -> list[Line]:
 
 def words_of(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
+
+
+def gives_order(text: str) -> bool:
+    """Tells whether a text, outside its quotations, says what the model must or mustn't do."""
+    return bool(_ORDER.search(_QUOTATION.sub("", text)))

@@ -8,7 +8,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from promptsize import tokenizers
-from promptsize.formats.sillytavern.deferrals.lines import Cast, Line, lines_of, words_of
+from promptsize.formats.sillytavern.deferrals.lines import (
+    Cast,
+    Line,
+    gives_order,
+    lines_of,
+    words_of,
+)
 
 _SHORTEST = 80
 """In characters. Less isn't worth an entry."""
@@ -28,7 +34,7 @@ _ITEM = re.compile(r"[-–—•*] |\d+\. ")
 _PRONOUN = re.compile(r"(?:It|Its|He|His|She|Her|They|Their|There|This|These)\b")
 _SENTENCE_END = re.compile(r"[.!?:;。\])>*\"”]$")
 _SENTENCE = re.compile(r"(?:^|[.!?] +)[-*_\[ ]*(\{\{\w+\}\}|<\w+>|\w+)", re.MULTILINE)
-_ORDER = re.compile(r"(?i:\b(?:must|should|shall|do not|don't)\b)|\b(?:NEVER|ALWAYS)\b")
+_ONE_OF_THE_TWO = re.compile(r"(?i) +(?:\{\{(?:char|user)\}\}|<(?:bot|char|user)>)")
 _ENGLISH = re.compile(r"\b(?:the|and|of|is|with|to)\b")
 _ARTICLE = re.compile(r"(?i)(?:an?|the) ")
 _NO_NAMES = frozenset(
@@ -116,9 +122,13 @@ class NamedThings:
         subjects = _SENTENCE.findall(paragraph)
         if not (self._own | {"you", "bot"}).isdisjoint(words_of(" ".join(subjects))):
             return False
+        if (opening := _SUBJECT.match(paragraph)) and _ONE_OF_THE_TWO.match(
+            paragraph, opening.end()
+        ):
+            return False
         pronouns = (_PRONOUN.match(line.text) for line in following)
         is_leant_on = any(each and each[0] in (*subjects, "It", "Its") for each in pronouns)
-        return len(paragraph) >= _SHORTEST and not _ORDER.search(paragraph) and not is_leant_on
+        return len(paragraph) >= _SHORTEST and not gives_order(paragraph) and not is_leant_on
 
 
 def _end_of_paragraph(lines: Sequence[Line], first: int, name: str) -> int:

@@ -6,7 +6,6 @@ from promptsize.base.text.edits import Edit
 from promptsize.formats.sillytavern.prose_view.blocks import GREETING, LORE, Block, written
 from promptsize.formats.sillytavern.prose_view.reading import Section
 from promptsize.formats.sillytavern.prose_view.view import ProseView
-from promptsize.formats.sillytavern.stored.new_members import takes_new_entries
 
 
 class Change(NamedTuple):
@@ -23,7 +22,7 @@ def additions(view: ProseView) -> dict[str, Change]:
         number = sum(section.block.kind == GREETING for section in view.sections) + 1
         edit = _below(view, (GREETING, "first_mes"), written([Block(GREETING)], number) + "\n")
         found[GREETING] = Change("Add a greeting", edit, edit.start + len(edit.text) - 2)
-    if stored.entries_path and takes_new_entries(stored.value_at(stored.entries_path)):
+    if (maker := stored.new_entries()) and maker.are_welcome:
         text = written([Block(LORE, title="New entry")]).replace("Keys:", "Keys: ")
         edit = _below(view, (LORE,), f"{text}\n")
         found[LORE] = Change("Add a lore entry", edit, edit.start + edit.text.index("\nAlways"))

@@ -20,8 +20,12 @@ FIELD_TITLES = {
     "creator_notes": "Creator's notes",
 }
 GREETING, LORE = "greeting", "lore"
-MARKED_LINE = re.compile(r"^(?:\\*+=== .*+|.* ===[ \t]*+)$", re.MULTILINE)
-"""A heading, a damaged one, or text that looks like one and so has a backslash in front."""
+OPTION = r"(?i:keys|always on|enabled) *+:"
+_HEADING_WORDS = "|".join(["lore", "greeting", *FIELD_TITLES.values()])
+MARKED_LINE = re.compile(
+    rf"^(?:\\*+(?:=== .*|==++ *+(?i:{_HEADING_WORDS})\b.*|{OPTION}.*)|.* ===[ \t]*+)$", re.MULTILINE
+)
+"""A line of ours, a damaged one, or text that looks like one and so has a backslash in front."""
 
 
 class Block(NamedTuple):

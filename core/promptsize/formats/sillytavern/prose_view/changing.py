@@ -1,15 +1,16 @@
 """Works out what a stored card becomes, given the sections of its edited view."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from promptsize.base.text.source import Source
 from promptsize.formats.sillytavern.prose_view.blocks import FIELD_TITLES, GREETING, LORE, Block
+from promptsize.formats.sillytavern.prose_view.pairing import paired_entries, paired_greetings
 from promptsize.formats.sillytavern.prose_view.reading import Mistake, Section
-from promptsize.formats.sillytavern.prose_view.stored import StoredCard
+from promptsize.formats.sillytavern.prose_view.stored import StoredCard, value_at
 from promptsize.formats.sillytavern.prose_view.strings import retyped
-from promptsize.formats.sillytavern.stored.new_members import NEW_BOOK, new_entry, takes_new_entries
+from promptsize.formats.sillytavern.stored.new_members import NEW_BOOK, NewEntries
 from promptsize.formats.sillytavern.stored.v1_copies import v1_copies
 from promptsize.syntax.key_path import KeyPath
 
@@ -67,9 +68,7 @@ class ChangedCard:
 
     def _change_greetings(self, path: KeyPath, sections: Sequence[Section]) -> None:
         stored, blocks = self._stored, [section.block for section in sections]
-        pairs = _Pairs(blocks)
-        pairs.match(stored.greeting_blocks, lambda block: block)
-        pairs.match(stored.greeting_blocks, lambda _: True)
+        pairs = paired_greetings(blocks, stored.greeting_blocks)
         olds = (
             stored.greetings[pairs[at]].value if at in pairs else "" for at in range(len(blocks))
         )
@@ -85,34 +84,20 @@ class ChangedCard:
             self.placed.append(Placed(section, (*path, key), (*path, key)))
 
     def _change_entries(self, path: KeyPath, sections: Sequence[Section]) -> None:
-        entries, blocks = self._stored.entries, [section.block for section in sections]
-        olds, pairs = [each.block for each in entries], _Pairs(blocks)
-        pairs.match(olds, lambda block: block)
-        pairs.match(olds, lambda block: block.label)
-        if len(pairs) < len(blocks):
-            by_fingerprint = [each.block._replace(label=each.fingerprint) for each in entries]
-            pairs.match(by_fingerprint, lambda block: block.label)
-            # An entry that was added in the view and then saved has no label there yet.
-            unlabelled = [block._replace(label="") for block in olds]
-            pairs.match(unlabelled, lambda block: (block.label, block.title, block.keys))
-
-        old = self._stored.value_at(path)
-        uid = max((each.entry.uid for each in entries if type(each.entry.uid) is int), default=-1)
+        entries, old = self._stored.entries, self._stored.value_at(path)
+        pairs = paired_entries([section.block for section in sections], entries)
+        maker = (
+            self._stored.new_entries(len(sections) - len(pairs))
+            if len(pairs) < len(sections)
+            else None
+        )
         members: list[tuple[str | int, dict[str, Any]]] = []
-        for at, block in enumerate(blocks):
+        for at, section in enumerate(sections):
             if at in pairs:
-                members.append(
-                    (entries[pairs[at]].entry.node.key, entries[pairs[at]].changed(block))
-                )
-                continue
-            if block.label:
-                self._refuse([sections[at]], _unknown_label(block.label, olds))
-            elif not takes_new_entries(old):
-                self._refuse([sections[at]], "Add new entries in the program that made this book.")
-            uid += 1
-            while isinstance(old, dict) and str(uid) in old:
-                uid += 1
-            members.append((str(uid), _entry_of(block, uid, old)))
+                stored = entries[pairs[at]]
+                members.append((stored.entry.node.key, stored.changed(section.block)))
+            elif maker:
+                members.append(self._new_entry(section, maker))
 
         if [id(value) for _, value in members] != [id(each.entry.node.value) for each in entries]:
             if isinstance(old, dict):
@@ -124,10 +109,16 @@ class ChangedCard:
             text_key = entries[pairs[at]].text_key if at in pairs else "content"
             self.placed.append(Placed(sections[at], (*path, key), (*path, key, text_key)))
 
+    def _new_entry(self, section: Section, maker: NewEntries) -> tuple[str, dict[str, Any]]:
+        block = section.block
+        if block.label:
+            self._refuse([section], _unknown_label(block.label, self._stored.blocks))
+        elif not maker.are_welcome:
+            self._refuse([section], "Add new entries in the program that made this book.")
+        return maker.make(block.title, block.keys, block.text, block.always_on, block.enabled)
+
     def _keys_at(self, path: KeyPath, kind: type) -> list[Any]:
-        value = self.value
-        for key in path:
-            value = value.get(key) if value else None
+        value = value_at(self.value, path)
         members = value.items() if isinstance(value, dict) else enumerate(value or ())
         return [key for key, member in members if type(member) is kind]
 
@@ -138,34 +129,10 @@ class ChangedCard:
         self._mistakes += (Mistake(section.heading, message) for section in sections)
 
 
-class _Pairs(dict[int, int]):
-    """From the index of each block in the view to that of the stored one which it stands for."""
-
-    def __init__(self, blocks: Sequence[Block]) -> None:
-        self._blocks = blocks
-
-    def match(self, stored: Sequence[Block], likeness: Callable[[Block], Hashable]) -> None:
-        """Pairs, in order, those that are still alone and are alike."""
-        taken = set(self.values())
-        waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
-        for at, block in enumerate(stored):
-            if at not in taken:
-                waiting[likeness(block)].append(at)
-        for at, block in enumerate(self._blocks):
-            if at not in self and (alike := waiting.get(likeness(block))):
-                self[at] = alike.popleft()
-
-
 def _unknown_label(label: str, stored: Sequence[Block]) -> str:
     is_taken = any(block.label == label for block in stored)
     cause = f"Another entry is #{label}" if is_taken else f"The saved file has no entry #{label}"
     return f'{cause}. Remove "#{label}" to add this as a new entry, with the default settings.'
-
-
-def _entry_of(block: Block, uid: int, entries: Any) -> dict[str, Any]:
-    return new_entry(
-        entries, uid, block.title, block.keys, block.text, block.always_on, block.enabled
-    )
 
 
 def _refilled(items: list[Any], kind: type, new: list[Any]) -> list[Any]:

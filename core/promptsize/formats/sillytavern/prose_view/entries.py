@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from promptsize.formats.sillytavern.prose_view.blocks import LORE, Block
 from promptsize.formats.sillytavern.prose_view.strings import retyped, shown
-from promptsize.formats.sillytavern.stored.lore import Entry, spellings_of
+from promptsize.formats.sillytavern.stored.lore import Entry, has_spec_names, spellings_of
 
 _SHOWN = {
     spelling
@@ -31,7 +31,7 @@ class ShownEntry(NamedTuple):
         """Returns the entry's value with a block's changes, or that very value if it has none."""
         entry, old = self.entry, self.block
         value: dict[str, Any] = entry.node.value
-        is_spec = "keys" in value or ("key" not in value and isinstance(entry.node.key, int))
+        is_spec = has_spec_names(entry.node)
         changes: dict[str, Any] = {}
         if block.text != old.text:
             stored = entry.text.value if entry.text else ""

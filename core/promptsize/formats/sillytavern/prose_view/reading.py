@@ -1,7 +1,8 @@
 """Reads the view's text into blocks. A mistake is noted, and the rest is still read."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from promptsize.formats.sillytavern.prose_view.blocks import (
     GREETING,
     LORE,
     MARKED_LINE,
+    OPTION,
     Block,
 )
 from promptsize.formats.sillytavern.prose_view.keys import read_keys
@@ -23,9 +25,14 @@ _HEADING = re.compile(
     re.IGNORECASE,
 )
 _FIELDS = {title.lower(): name for name, title in FIELD_TITLES.items()}
-_OPTION = re.compile(r"(keys|always on|enabled) *:(.*)\n?", re.IGNORECASE)
+_OPTION = re.compile(rf"(?:[ \t]*\n)*+(?P<line>(?P<name>{OPTION})(?P<value>.*))\n?")
+_MARK = re.compile(rf"==|\n\\*+{OPTION}")
 _BLANK_LINE = re.compile(r"[ \t]*\n")
 _ANSWERS = {"yes": True, "true": True, "no": False, "false": False}
+_STRAY_OPTION = "This belongs right below the heading of a lore entry."
+_NO_HEADING = (
+    "This is no heading of a card. A new one reads === Greeting === or === Lore: its title ===."
+)
 
 
 class Mistake(NamedTuple):
@@ -61,33 +68,29 @@ class Section(NamedTuple):
 
 
 def read_sections(source: Source, mistakes: list[Mistake]) -> list[Section]:
-    headings: dict[int, Block] = {}
-    for line in _marked_lines(source.text, 0, len(source.text)):
-        if block := _heading(line[0]):
-            headings[line.start()] = block
-        elif not line[0].startswith("\\"):
-            message = (
-                "This is no heading of a card. A new one reads === Greeting === or "
-                "=== Lore: its title ===. If the line is text, put a backslash in front of it."
-            )
-            mistakes.append(Mistake(Location(source, *line.span()), message))
+    marked = list(_marked_lines(source.text))
+    headings = {line.start(): block for line in marked if (block := _heading(line[0]))}
     starts = [*headings, len(source.text)]
     if stray := re.search(r"\S.*", source.text[: starts[0]]):
         message = (
             "This text is above the first heading, so it belongs to nothing. Move it below one."
         )
         mistakes.append(Mistake(Location(source, *stray.span()), message))
-    return [
-        _section(headings[start], Location(source, start, end), mistakes)
-        for start, end in pairwise(starts)
-    ]
+    others = [line for line in marked if line.start() not in headings]
+    sections = []
+    for start, end in pairwise(starts):
+        first, last = (bisect_left(others, at, key=re.Match.start) for at in (start, end))
+        location = Location(source, start, end)
+        sections.append(_section(headings[start], location, others[first:last], mistakes))
+    return sections
 
 
-def _marked_lines(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
+def _marked_lines(text: str) -> Iterator[re.Match[str]]:
     # Trying the pattern at every line would take most of a keystroke in a large book.
-    while (at := text.find("===", start, end)) >= 0:
-        start = min(end, line_end(text, at))
-        if line := MARKED_LINE.match(text, line_start(text, at), start):
+    end = 0
+    while mark := _MARK.search(text, end):
+        end = line_end(text, mark.end())
+        if line := MARKED_LINE.match(text, line_start(text, mark.end()), end):
             yield line
 
 
@@ -104,7 +107,9 @@ def _heading(line: str) -> Block | None:
     return Block(name) if name else None
 
 
-def _section(block: Block, location: Location, mistakes: list[Mistake]) -> Section:
+def _section(
+    block: Block, location: Location, marked: Sequence[re.Match[str]], mistakes: list[Mistake]
+) -> Section:
     source, _, end = location
     start = min(end, location.first_line().end + 1)
     if block.kind == LORE:
@@ -112,8 +117,14 @@ def _section(block: Block, location: Location, mistakes: list[Mistake]) -> Secti
         block = block._replace(**options)
     # The text's last line ends, and a blank one follows.
     text = source.text[start:end].removesuffix("\n").removesuffix("\n")
-    escaped = (line.start() for line in _marked_lines(text, 0, len(text)) if line[0][0] == "\\")
-    backslashes = [Edit(at, at + 1) for at in escaped]
+    backslashes = []
+    for line in (each for each in marked if each.start() >= start):
+        if line[0].startswith("\\"):
+            backslashes.append(Edit(line.start() - start, line.start() - start + 1))
+        else:
+            cause = _STRAY_OPTION if _OPTION.match(line[0]) else _NO_HEADING
+            message = f"{cause} If the line is text, put a backslash in front of it."
+            mistakes.append(Mistake(Location(source, *line.span()), message))
     block = block._replace(text=apply_edits(text, backslashes))
     return Section(block, location, start, start + len(text), backslashes)
 
@@ -123,16 +134,18 @@ def _options(body: Location, mistakes: list[Mistake]) -> tuple[dict[str, Any], i
     source, at, end = body
     options: dict[str, Any] = {}
     while line := _OPTION.match(source.text, at, end):
-        name, answer = line[1].lower().replace(" ", "_"), line[2].strip().lower()
-        place = Location(source, at, line.end(2))
+        written, answer = line["name"].rstrip(" :"), line["value"].strip().lower()
+        name, place = written.lower().replace(" ", "_"), Location(source, *line.span("line"))
         if name in options:
-            mistakes.append(Mistake(place, f'This entry has "{line[1]}" twice. Keep one.'))
+            mistakes.append(Mistake(place, f'This entry has "{written}" twice. Keep one.'))
+        elif line[0].rstrip().endswith(" ==="):
+            mistakes.append(Mistake(place, "A heading needs a line of its own."))
         elif name == "keys":
-            options[name] = read_keys(line[2])
+            options[name] = read_keys(line["value"])
         elif answer in _ANSWERS:
             options[name] = _ANSWERS[answer]
         else:
-            mistakes.append(Mistake(place, f'"{line[1]}" takes yes or no.'))
+            mistakes.append(Mistake(place, f'"{written}" takes yes or no.'))
         at = line.end()
     if blank := _BLANK_LINE.match(source.text, at, end):
         return options, blank.end()

@@ -9,6 +9,7 @@ from promptsize.formats.sillytavern.prose_view.entries import shown_entries
 from promptsize.formats.sillytavern.prose_view.strings import shown
 from promptsize.formats.sillytavern.stored.card import Card, Layout, read_card
 from promptsize.formats.sillytavern.stored.lore import read_book
+from promptsize.formats.sillytavern.stored.new_members import NewEntries
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
 from promptsize.syntax.json_nodes import Node
 from promptsize.syntax.key_path import KeyPath
@@ -54,11 +55,12 @@ class StoredCard:
         return written(self.blocks)
 
     def value_at(self, path: KeyPath) -> Any:
-        """Returns None if nothing is there."""
-        value = self.root.value
-        for key in path:
-            value = value.get(key) if isinstance(value, dict) else None
-        return value
+        return value_at(self.root.value, path)
+
+    def new_entries(self, adding: int = 1) -> NewEntries | None:
+        if not self.entries_path:
+            return None
+        return NewEntries(self.value_at(self.entries_path), adding, embedded=bool(self.fields))
 
     def _take_card(self, card: Card) -> None:
         layout = card.layout
@@ -87,7 +89,7 @@ class StoredCard:
         except Unrecognised:
             raise Unrecognised("This is neither a character card nor a lorebook.") from None
         self.entries = shown_entries(book.entries)
-        self.entries_path = (*book.node.path, "entries")
+        self.entries_path = book.path
 
     def _has_room(self, path: KeyPath, *kinds: type) -> bool:
         """Tells whether a value can be put at a path without replacing one that we don't show."""
@@ -95,6 +97,13 @@ class StoredCard:
         value = self.value_at(path)
         is_reachable = all(not each or isinstance(each, dict) for each in above)
         return is_reachable and (not value or isinstance(value, kinds))
+
+
+def value_at(value: Any, path: KeyPath) -> Any:
+    """Follows the keys of objects. Returns None if nothing is there."""
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
 
 
 def _usual_path(layout: Layout, name: str) -> KeyPath | None:

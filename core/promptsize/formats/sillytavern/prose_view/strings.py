@@ -26,10 +26,12 @@ def retyped(stored: str, typed: str) -> str:
         return stored
     place = shown_offsets(stored).back
     ending = "\r\n" if stored.partition("\n")[0].endswith("\r") and "\n" in stored else "\n"
+
+    def as_stored(text: str) -> str:
+        # Before a bare LF, a CR would be taken for part of the line's ending.
+        text = text.replace("\n", ending).replace("␍\n", "␍\r\n")
+        return text.replace("␍", "\r").replace("␀", "\0")
+
     edits = edits_between(before, typed)
-    text = apply_edits(
-        stored,
-        (Edit(place(start), place(end), new.replace("\n", ending)) for start, end, new in edits),
-    )
-    # A lone CR that now stands before an LF would no longer show.
-    return text if shown(text) == typed else typed.replace("\n", ending)
+    text = apply_edits(stored, (Edit(place(a), place(b), as_stored(new)) for a, b, new in edits))
+    return text if shown(text) == typed else as_stored(typed)

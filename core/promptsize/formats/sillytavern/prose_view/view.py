@@ -118,7 +118,7 @@ class ProseView:
             wanted = StoredCard(parse_json(self._as_stored(apply_edits(self.json.text, edits))))
         except Unreadable:
             return None
-        labels = Counter(block.label for block in self.stored.blocks)
+        labels = Counter(section.block.label for section in self.sections)
         blocks = []
         for block in wanted.blocks:
             labels[block.label] -= 1

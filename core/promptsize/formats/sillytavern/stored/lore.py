@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from promptsize.base.errors import Unrecognised
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader, as_number
 from promptsize.syntax.json_nodes import Node
+from promptsize.syntax.key_path import KeyPath
 
 STATES = ("always on", "triggered", "disabled")
 _DECORATORS = re.compile(r"(?:@@.*\n?)+")
@@ -82,8 +83,8 @@ class Entry(NamedTuple):
 
 class Book(NamedTuple):
     entries: Sequence[Entry]
-    node: Node
-    """The object that has the member `entries`, or `data` in RisuAI's layout."""
+    path: KeyPath
+    """Where the list or the object that holds the entries stands."""
 
 
 def _camel(name: str) -> str:
@@ -139,10 +140,12 @@ def read_book(root: Node, reader: FieldReader) -> Book:
     kind, listed = root.get("type"), root.get("data")
     if kind and kind.value == "risu" and listed and isinstance(listed.value, list):
         nodes = reader.items(listed, dict)
-        return Book([Entry(n, n.key, **_options(n, _RISU_NAMES, reader)) for n in nodes], root)
+        return Book(
+            [Entry(n, n.key, **_options(n, _RISU_NAMES, reader)) for n in nodes], listed.path
+        )
     for book in filter(None, (root, root.get("data"))):
         if _is_book(book.value):
-            return Book(read_entries(book, reader), book)
+            return Book(read_entries(book, reader), (*book.path, "entries"))
     raise Unrecognised("This is not a lorebook: it has no entries with keys and content.")
 
 
@@ -168,13 +171,13 @@ def read_entries(book: Node | None, reader: FieldReader, *, embedded: bool = Fal
 
 def spellings_of(option: str) -> list[str]:
     """Lists the members that can hold one of an entry's options. A later one beats an earlier."""
-    return [spelling for spelling, name in _OWN_NAMES.items() if name == option]
+    return [spelling for spelling, name in (_OWN_NAMES | _RISU_NAMES).items() if name == option]
 
 
 def _entry(node: Node, reader: FieldReader, embedded: bool) -> Entry:
     key = str(node.key)
     found: dict[str, Any] = {"uid": int(key) if key.isdecimal() and len(key) < 16 else key}
-    if _has_spec_names(node):
+    if has_spec_names(node):
         # Importing a card's book reads the specification's names and no others.
         found |= _options(node, _SPEC_NAMES if embedded else _OWN_NAMES, reader)
         if embedded or "position" not in found:
@@ -191,7 +194,7 @@ def _entry(node: Node, reader: FieldReader, embedded: bool) -> Entry:
     return Entry(node, **found)
 
 
-def _has_spec_names(entry: Node) -> bool:
+def has_spec_names(entry: Node) -> bool:
     """Tells whether an entry uses the specification's names, and not SillyTavern's own.
 
     Where it has both spellings of its keys, or neither, the book's layout decides.

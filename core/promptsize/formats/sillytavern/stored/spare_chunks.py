@@ -1,7 +1,7 @@
 """Carries a change to a card into a PNG's other chunks. What already differed is left as it is."""
 
 import json
-from difflib import SequenceMatcher
+from collections import defaultdict, deque
 from typing import Any
 
 
@@ -39,12 +39,15 @@ def _carry(other: Any, old: Any, new: Any) -> Any:
 
 
 def _carry_items(other: list[Any], old: list[Any], new: list[Any]) -> list[Any]:
-    matcher = SequenceMatcher(None, [*map(json.dumps, old)], [*map(json.dumps, new)])
-    carried: list[Any] = []
-    for _, start, end, new_start, new_end in matcher.get_opcodes():
-        items = new[new_start:new_end]
-        if len(items) == end - start:
-            carried += map(_carry, other[start:end], old[start:end], items)
-        else:
-            carried += items
-    return carried
+    """Items that are as they were are followed wherever they move. The rest pair up in order."""
+    waiting: defaultdict[str, deque[int]] = defaultdict(deque)
+    for at, item in enumerate(old):
+        waiting[json.dumps(item)].append(at)
+    places = [same.popleft() if (same := waiting[json.dumps(item)]) else None for item in new]
+    edited = sorted(at for same in waiting.values() for at in same)
+    if len(edited) == places.count(None):
+        places = [edited.pop(0) if at is None else at for at in places]
+    return [
+        item if at is None else _carry(other[at], old[at], item)
+        for at, item in zip(places, new, strict=True)
+    ]
