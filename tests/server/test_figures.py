@@ -112,7 +112,7 @@ def test_the_first_bar_adds_up_to_the_figures_above_it(breakdown, settings, stat
 
 
 def test_the_rows_of_a_request_show_their_opening_words(breakdown):
-    parts = [{"type": "text", "text": f"And\n now {words(50)}"}]
+    parts = [{"type": "text", "text": f"And\n now {words(50)}"}, {"type": "text", "text": "More"}]
     messages = [{"role": "user", "content": "Hello there"}, {"role": "user", "content": parts}]
     found = breakdown({"model": "gpt-4o", "messages": messages})
     openings = [each["opening"] for each in rows(found) if each["kind"] == "message"]

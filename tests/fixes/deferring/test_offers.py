@@ -246,3 +246,21 @@ def test_removing_one_of_a_cards_entries_says_what_lore_it_saves(workspace):
     card = v2(character_book={"entries": [lore, lore]})
     *_, fix = offered(workspace, {CARD: card} | budget(WINDOW))
     assert (fix.title, fix.lossy) == ('Remove "entry 1" (−201 tokens of always-on lore)', True)
+
+
+@pytest.mark.parametrize(("link", "is_used"), [("gone", True), ("north", False)])
+def test_no_text_moves_to_a_cards_own_book_if_a_linked_one_is_used_instead(
+    workspace, link, is_used
+):
+    own = {"entries": [{"keys": ["inn"], "content": "Warm.", "enabled": True, "constant": True}]}
+    data = {**TRAVELLER[CARD]["data"], "character_book": own, "extensions": {"world": link}}
+    files = {
+        "st/settings.json": {"main_api": "openai"},
+        "st/worlds/north.json": book(entry("a", 1)),
+    }
+    setup = 'sillytavern = { settings = "st/settings.json", import_embedded_lorebook = true }'
+    files |= {CARD: v2(**data), **budget("max_permanent_tokens = 250", FREED, setup)}
+    assert any("lore entry" in each for each in titles(offered(workspace, files))) == is_used
+    (prompt,) = Project.open().analyse(workspace.folder / CARD).prompts
+    (part,) = (each for each in prompt.body.descendants() if each.kind == "lore")
+    assert part.state == ("always on" if is_used else "unused copy")

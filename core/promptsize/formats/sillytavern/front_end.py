@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from promptsize.base.errors import Unreadable
 from promptsize.formats.sillytavern.macros import Macros
+from promptsize.formats.sillytavern.parts import with_unused_lore
 from promptsize.formats.sillytavern.stored.card import Card
 from promptsize.formats.sillytavern.stored.lore import Entry
 from promptsize.model.findings import Problem
@@ -57,8 +58,9 @@ class SillyTavern(NamedTuple):
         from promptsize.formats.sillytavern.library import Books
 
         card = self.card or Card({})
-        own = card.entries if prompt.settings.sillytavern.import_embedded_lorebook else ()
-        books = self.books or Books(self.lore, own=own)
+        is_imported = prompt.settings.sillytavern.import_embedded_lorebook
+        own = card.entries if is_imported else ()
+        books = self.books or Books(self.lore, own=own, has_embedded=is_imported)
         return Scene(card, prompt.parsed.tokenizer, prompt.settings, books)
 
 
@@ -79,6 +81,8 @@ def in_setup(prompt: Prompt, reading: Reading) -> Prompt:
         if card:
             books = books_for(card, settings, reading.files)
             prompt = prompt._replace(front_end=SillyTavern(card, books=books))
+            if not books.has_embedded:
+                prompt = prompt._replace(body=with_unused_lore(prompt.body))
     except Unreadable as error:
         failure = str(error)
     start = prompt.body.location.source.at(0)

@@ -32,6 +32,8 @@ class Books(NamedTuple):
     missing: Sequence[str] = ()
     """The books that are named and can't be found."""
     problems: Sequence[Problem] = ()
+    has_embedded: bool = False
+    """The book inside the card is in use, or would be if it had one."""
 
     @property
     def entries(self) -> list[Entry]:
@@ -58,11 +60,12 @@ def books_for(
     is_settled = card.entries if settings.import_embedded_lorebook else not setup.is_installed
     if is_settled and linked in shelf.missing:
         shelf.missing.remove(linked)
-    if settings.import_embedded_lorebook and not shelf.found & {linked, _embedded_name(card)}:
+    is_replaced = bool(shelf.found & {linked, _embedded_name(card)})
+    if has_embedded := settings.import_embedded_lorebook and not is_replaced:
         own += card.entries
     for name in file_names(card, setup):
         own += shelf.take(setup.extra_books.get(name, ()))
-    return Books(shared, chat, persona, own, shelf.missing, shelf.problems)
+    return Books(shared, chat, persona, own, shelf.missing, shelf.problems, has_embedded)
 
 
 def linked_book(card: Card) -> Node | None:

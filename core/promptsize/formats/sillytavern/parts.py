@@ -90,6 +90,13 @@ def lore_part(entry: Entry, macros: Macros) -> Part:
     )
 
 
+def with_unused_lore(part: Part) -> Part:
+    """Marks a card's own entries where SillyTavern reads a book of its own in their place."""
+    if part.kind == "lore":
+        return part._replace(state="unused copy")
+    return part._replace(parts=list(map(with_unused_lore, part.parts)))
+
+
 def message_part(name: str, role: str, text: Node, macros: Macros, is_sent: bool) -> Part:
     """Makes a message's part, which costs what the Chat Completion budget is charged for it."""
     part = _text_part(name, "message", [text], macros, 0)

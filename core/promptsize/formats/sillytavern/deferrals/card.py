@@ -105,7 +105,7 @@ class CardDeferrals:
                     yield Deferral("dialogue", text.parsed.name, text, cuts)
 
     def _paragraphs(self) -> Iterator[Deferral]:
-        layout, is_used = self._layout, self._scene.settings.import_embedded_lorebook
+        layout, is_used = self._layout, self._scene.books.has_embedded
         if not (layout and is_used and destinations.takes_entries(layout)):
             return
         texts = [text.passage.text for text in self._prompt.texts()]
