@@ -42,7 +42,8 @@ def _bare_lines(host, folder, in_git, files):
 
 
 def _lines(case, files):
-    with tempfile.TemporaryDirectory() as scratch:
+    # A long path to the project takes room in Codex's listing, so TMPDIR mustn't choose it.
+    with tempfile.TemporaryDirectory(dir="/tmp") as scratch:
         scratch = Path(scratch).resolve()
         root, home = scratch / "project", scratch / "home"
         home.mkdir()
