@@ -1,13 +1,13 @@
 """Reads the view's text into blocks. A mistake is noted, and the rest is still read."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from promptsize.base.text.edits import Edit, apply_edits
-from promptsize.base.text.source import Location, Source, line_end, line_start
+from promptsize.base.text.source import Location, Source, line_end
 from promptsize.formats.sillytavern.prose_view.blocks import (
     FIELD_TITLES,
     GREETING,
@@ -26,9 +26,13 @@ _HEADING = re.compile(
 )
 _FIELDS = {title.lower(): name for name, title in FIELD_TITLES.items()}
 _OPTION = re.compile(rf"(?:[ \t]*\n)*+(?P<line>(?P<name>{OPTION})(?P<value>.*))\n?")
-_MARK = re.compile(rf"==|\n\\*+{OPTION}")
 _BLANK_LINE = re.compile(r"[ \t]*\n")
 _ANSWERS = {"yes": True, "true": True, "no": False, "false": False}
+_ABOVE_ALL = "This text is above the first heading, so it belongs to nothing. Move it below one."
+_NO_OPTION = (
+    "An entry starts with the lines Keys, Always on and Enabled, and no others. "
+    "Leave a blank line above its text."
+)
 _STRAY_OPTION = "This belongs right below the heading of a lore entry."
 _NO_HEADING = (
     "This is no heading of a card. A new one reads === Greeting === or === Lore: its title ===."
@@ -67,33 +71,45 @@ class Section(NamedTuple):
         return block.title or ", ".join(block.keys).strip() or self.heading.text.strip("= \t")
 
 
-def read_sections(source: Source, mistakes: list[Mistake]) -> list[Section]:
-    marked = list(_marked_lines(source.text))
-    headings = {line.start(): block for line in marked if (block := _heading(line[0]))}
-    starts = [*headings, len(source.text)]
-    if stray := re.search(r"\S.*", source.text[: starts[0]]):
-        message = (
-            "This text is above the first heading, so it belongs to nothing. Move it below one."
-        )
-        mistakes.append(Mistake(Location(source, *stray.span()), message))
-    others = [line for line in marked if line.start() not in headings]
-    sections = []
-    for start, end in pairwise(starts):
-        first, last = (bisect_left(others, at, key=re.Match.start) for at in (start, end))
-        location = Location(source, start, end)
-        sections.append(_section(headings[start], location, others[first:last], mistakes))
-    return sections
+class _Read(NamedTuple):
+    """What a section's text says. Offsets are from its heading."""
+
+    block: Block
+    text_start: int
+    text_end: int
+    backslashes: list[Edit]
+    mistakes: list[tuple[int, int, str]]
 
 
-def _marked_lines(text: str) -> Iterator[re.Match[str]]:
-    # Trying the pattern at every line would take most of a keystroke in a large book.
-    end = 0
-    while mark := _MARK.search(text, end):
-        end = line_end(text, mark.end())
-        if line := MARKED_LINE.match(text, line_start(text, mark.end()), end):
-            yield line
+class SectionReader:
+    def __init__(self, unedited: str) -> None:
+        """At any keystroke most sections are as in `unedited`, so those are read only once."""
+        self._known = {text: _read(text) for _, text in _split(unedited)}
+
+    def sections(self, source: Source, mistakes: list[Mistake]) -> list[Section]:
+        sections = []
+        for at, text in _split(source.text):
+            block, start, end, backslashes, noted = self._known.get(text) or _read(text)
+            place = Location(source, at, at + len(text))
+            sections.append(Section(block, place, at + start, at + end, backslashes))
+            for first, last, message in noted:
+                mistakes.append(Mistake(Location(source, at + first, at + last), message))
+        first = sections[0].location.start if sections else len(source.text)
+        if stray := re.search(r"\S.*", source.text[:first]):
+            mistakes.append(Mistake(Location(source, *stray.span()), _ABOVE_ALL))
+        return sections
 
 
+def _split(text: str) -> Iterator[tuple[int, str]]:
+    """Yields each section's start and text."""
+    # A pattern that starts with a line break is found far sooner than one that starts with ^.
+    lines = re.finditer(r"\n(=== .*)", f"\n{text}")
+    starts = [line.start() for line in lines if _heading(line[1])]
+    for start, end in pairwise([*starts, len(text)]):
+        yield start, text[start:end]
+
+
+@lru_cache(maxsize=4096)
 def _heading(line: str) -> Block | None:
     if not (match := _HEADING.fullmatch(line)):
         return None
@@ -107,52 +123,49 @@ def _heading(line: str) -> Block | None:
     return Block(name) if name else None
 
 
-def _section(
-    block: Block, location: Location, marked: Sequence[re.Match[str]], mistakes: list[Mistake]
-) -> Section:
-    source, _, end = location
-    start = min(end, location.first_line().end + 1)
+def _read(section: str) -> _Read:
+    heading = section.partition("\n")[0]
+    block, start = _heading(heading), min(len(section), len(heading) + 1)
+    assert block
+    mistakes: list[tuple[int, int, str]] = []
     if block.kind == LORE:
-        options, start = _options(Location(source, start, end), mistakes)
+        options, start = _options(section, start, mistakes)
         block = block._replace(**options)
     # The text's last line ends, and a blank one follows.
-    text = source.text[start:end].removesuffix("\n").removesuffix("\n")
+    text = section[start:].removesuffix("\n").removesuffix("\n")
     backslashes = []
-    for line in (each for each in marked if each.start() >= start):
+    for line in MARKED_LINE.finditer(text):
         if line[0].startswith("\\"):
-            backslashes.append(Edit(line.start() - start, line.start() - start + 1))
+            backslashes.append(Edit(line.start(), line.start() + 1))
         else:
             cause = _STRAY_OPTION if _OPTION.match(line[0]) else _NO_HEADING
             message = f"{cause} If the line is text, put a backslash in front of it."
-            mistakes.append(Mistake(Location(source, *line.span()), message))
+            mistakes.append((start + line.start(), start + line.end(), message))
     block = block._replace(text=apply_edits(text, backslashes))
-    return Section(block, location, start, start + len(text), backslashes)
+    return _Read(block, start, start + len(text), backslashes, mistakes)
 
 
-def _options(body: Location, mistakes: list[Mistake]) -> tuple[dict[str, Any], int]:
+def _options(
+    section: str, at: int, mistakes: list[tuple[int, int, str]]
+) -> tuple[dict[str, Any], int]:
     """Reads the lines above an entry's text. Also returns where that text starts."""
-    source, at, end = body
     options: dict[str, Any] = {}
-    while line := _OPTION.match(source.text, at, end):
+    while line := _OPTION.match(section, at):
         written, answer = line["name"].rstrip(" :"), line["value"].strip().lower()
-        name, place = written.lower().replace(" ", "_"), Location(source, *line.span("line"))
+        name = written.lower().replace(" ", "_")
         if name in options:
-            mistakes.append(Mistake(place, f'This entry has "{written}" twice. Keep one.'))
-        elif line[0].rstrip().endswith(" ==="):
-            mistakes.append(Mistake(place, "A heading needs a line of its own."))
+            mistakes.append((*line.span("line"), f'This entry has "{written}" twice. Keep one.'))
+        elif answer.endswith(" ==="):
+            mistakes.append((*line.span("line"), "A heading needs a line of its own."))
         elif name == "keys":
             options[name] = read_keys(line["value"])
         elif answer in _ANSWERS:
             options[name] = _ANSWERS[answer]
         else:
-            mistakes.append(Mistake(place, f'"{written}" takes yes or no.'))
+            mistakes.append((*line.span("line"), f'"{written}" takes yes or no.'))
         at = line.end()
-    if blank := _BLANK_LINE.match(source.text, at, end):
+    if blank := _BLANK_LINE.match(section, at):
         return options, blank.end()
-    if at < end:
-        message = (
-            "An entry starts with the lines Keys, Always on and Enabled, and no others. "
-            "Leave a blank line above its text."
-        )
-        mistakes.append(Mistake(Location(source, at, end).first_line(), message))
+    if at < len(section):
+        mistakes.append((at, line_end(section, at), _NO_OPTION))
     return options, at

@@ -6,6 +6,7 @@ from promptsize.base.errors import Unrecognised
 from promptsize.base.lazy import cached_property
 from promptsize.formats.sillytavern.prose_view.blocks import FIELD_TITLES, GREETING, Block, written
 from promptsize.formats.sillytavern.prose_view.entries import shown_entries
+from promptsize.formats.sillytavern.prose_view.reading import SectionReader
 from promptsize.formats.sillytavern.prose_view.strings import shown
 from promptsize.formats.sillytavern.stored.card import Card, Layout, read_card
 from promptsize.formats.sillytavern.stored.lore import read_book
@@ -53,6 +54,10 @@ class StoredCard:
     @cached_property
     def text(self) -> str:
         return written(self.blocks)
+
+    @cached_property
+    def reader(self) -> SectionReader:
+        return SectionReader(self.text)
 
     def value_at(self, path: KeyPath) -> Any:
         return value_at(self.root.value, path)

@@ -2,17 +2,19 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from promptsize.base.errors import Unreadable
 from promptsize.base.lazy import cached_property
 from promptsize.base.text.differences import edits_between
 from promptsize.base.text.edits import Edit, OffsetMap, apply_edits
+from promptsize.base.text.passage import Passage
 from promptsize.base.text.ranges import Range
 from promptsize.base.text.source import Source
 from promptsize.formats.sillytavern.prose_view.blocks import written
 from promptsize.formats.sillytavern.prose_view.changing import ChangedCard
-from promptsize.formats.sillytavern.prose_view.reading import Mistake, Section, read_sections
+from promptsize.formats.sillytavern.prose_view.reading import Mistake, Section
 from promptsize.formats.sillytavern.prose_view.stored import StoredCard
 from promptsize.formats.sillytavern.prose_view.strings import shown_offsets
 from promptsize.syntax.json_difference import edits_to
@@ -23,10 +25,12 @@ from promptsize.syntax.key_path import KeyPath
 class Place:
     """A section of the view, and the member of the JSON that it shows."""
 
-    def __init__(self, section: Section, member: Node, text: Node | None) -> None:
+    def __init__(
+        self, section: Section, member: Node, find_text: Callable[[], Node | None]
+    ) -> None:
         self.section = section
         self.member = member.member
-        self._text = text.passage() if text and isinstance(text.value, str) else None
+        self._find_text = find_text
 
     def in_view(self, offset: int) -> int:
         if not self._text or offset < self._text.location.start:
@@ -44,6 +48,11 @@ class Place:
         return self._text.locate(stored, stored).start
 
     @cached_property
+    def _text(self) -> Passage | None:
+        node = self._find_text()
+        return node.passage() if node and isinstance(node.value, str) else None
+
+    @cached_property
     def _shown(self) -> OffsetMap:
         return shown_offsets(self._text.text if self._text else "")
 
@@ -57,7 +66,7 @@ class ProseView:
         self.stored = stored
         self.source = source
         self.mistakes: list[Mistake] = []
-        self.sections = read_sections(source, self.mistakes)
+        self.sections = stored.reader.sections(source, self.mistakes)
         self._changed = ChangedCard(stored, source, self.sections, self.mistakes)
         self.mistakes.sort(key=lambda mistake: mistake.location.start)
         self.edits = list(edits_to(stored.root, self._changed.value))
@@ -137,7 +146,7 @@ class ProseView:
     @cached_property
     def _places(self) -> dict[int, Place]:
         return {
-            section.location.start: Place(section, node, self._node(text))
+            section.location.start: Place(section, node, partial(self._node, text))
             for section, member, text in self._changed.placed
             if (node := self._node(member))
         }
