@@ -4,19 +4,12 @@ import math
 import re
 import time
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
+from promptsize.formats.sillytavern.assembly.js_syntax import as_units, respelled
+
 _Result = TypeVar("_Result")
-_SYNTAX = re.compile(r"\[\^?\]|\[(?:[^\]\\]|\\.)*\]|\\u\{[0-9a-fA-F]{1,6}\}|\\k<|\\.|\$", re.DOTALL)
-_IN_CLASS = re.compile(r"\\.|(?<!^)\[", re.DOTALL)
-_TRANSLATIONS = {
-    "[^]": r"[\s\S]",
-    "[]": "(?!)",
-    r"\k<": r"\g<",
-    **{f"\\{letter}": f"(?a:\\{letter})" for letter in "wWdDbB"},
-}
-_CLASS_TRANSLATIONS = {r"\w": "A-Za-z0-9_", r"\d": "0-9", "[": r"\["}
 # A sound pattern needs thousands of times less.
 _SECONDS_EACH = 0.2
 # A book that is full of runaway patterns is given less for the rest.
@@ -36,14 +29,18 @@ class Patterns:
         self._too_slow: set[tuple[str, str]] = set()
         self._compile = cache(_compile)
 
-    def run(self, source: str, flags: str, work: Callable[[Any, float], _Result]) -> _Result | None:
-        """Calls `work` with the compiled pattern and a timeout. Returns None if it is invalid."""
+    def find(self, source: str, flags: str, text: str) -> list[Any] | None:
+        """Returns the first match, or all under the flag `g`, or None if the pattern is invalid.
+
+        The matches are in `as_units` of the text. Raises `TooSlow`.
+        """
         if (source, flags) in self._too_slow:
             raise TooSlow
         seconds = _SECONDS_EACH if len(self._too_slow) < _PATIENT_TIMEOUTS else _SECONDS_AFTER
         try:
-            pattern = self._compile(source, flags)
-            return within(seconds, lambda timeout: work(pattern, timeout)) if pattern else None
+            if not (pattern := self._compile(source, flags)):
+                return None
+            return within(seconds, partial(_matches, pattern, as_units(text, flags), "g" in flags))
         except (TimeoutError, MemoryError, RecursionError):
             self._too_slow.add((source, flags))
             raise TooSlow from None
@@ -70,22 +67,22 @@ def _compile(source: str, flags: str) -> Any:
 
     if math.prod(int(n) or 1 for n in re.findall(r"(?<!\\u)\{(\d{1,9})", source)) > _MOST_REPEATS:
         raise TimeoutError
-    source = _SYNTAX.sub(lambda match: _translate(match[0], "m" in flags), source)
-    inline = "".join(f"(?{flag})" for flag in "ims" if flag in flags)
     try:
-        return regex.compile(inline + (rf"\A(?:{source})" if "y" in flags else source))
+        return regex.compile(respelled(source, flags))
     except (regex.error, ValueError, OverflowError):
         return None
 
 
-def _translate(token: str, multiline: bool) -> str:
-    """Respells a token for `regex`. JavaScript's classes are ASCII, but its case folding is not."""
-    if token in _TRANSLATIONS:
-        return _TRANSLATIONS[token]
-    if token == "$" and not multiline:
-        return r"\Z"
-    if token.startswith(r"\u{"):
-        return rf"\U{token[3:-1]:0>8}"
-    if token.startswith("["):
-        return _IN_CLASS.sub(lambda match: _CLASS_TRANSLATIONS.get(match[0], match[0]), token)
-    return token
+def _matches(pattern: Any, text: str, is_global: bool, timeout: float) -> list[Any]:
+    matches, at, deadline = [], 0, time.monotonic() + timeout
+    while at <= len(text):
+        if (left := deadline - time.monotonic()) <= 0:
+            raise TimeoutError
+        if not (match := pattern.search(text, at, timeout=left)):
+            break
+        matches.append(match)
+        if not is_global:
+            break
+        # JavaScript steps past an empty match, where `finditer` would try for a longer one.
+        at = max(match.end(), match.start() + 1)
+    return matches

@@ -28,15 +28,11 @@ class KeyMatcher:
         """
         if key.startswith("/") and (literal := _LITERAL.fullmatch(key)):
             try:
-                found = self._patterns.run(
-                    literal[1],
-                    literal[2],
-                    lambda pattern, timeout: bool(pattern.search(scan.text, timeout=timeout)),
-                )
+                found = self._patterns.find(literal[1], literal[2].replace("g", ""), scan.text)
             except TooSlow:
                 return None
             if found is not None:
-                return found
+                return bool(found)
         key, text = (key, scan.text) if match_case else (key.lower(), scan.lower)
         at = text.find(key)
         if whole_words and at >= 0 and len(key.split()) == 1:

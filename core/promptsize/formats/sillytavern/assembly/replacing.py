@@ -8,6 +8,7 @@ from typing import Any
 
 from promptsize.base.guards import EXPANDED_BYTES, require_size
 from promptsize.formats.sillytavern.assembly.js_regex import Patterns, TooSlow
+from promptsize.formats.sillytavern.assembly.js_syntax import from_units
 from promptsize.formats.sillytavern.macros import Macros
 from promptsize.formats.sillytavern.stored.scripts import Script
 from promptsize.formats.sillytavern.stored.setup import Setup
@@ -76,22 +77,18 @@ class Replacer:
         elif script.macros_in_pattern == 2:
             written = self._macros.escaping(written, _escaped)
         source, flags = _source_and_flags(written)
-
-        def find(pattern: Any, timeout: float) -> list[Any]:
-            if "g" in flags:
-                return list(pattern.finditer(text, timeout=timeout))
-            return list(filter(None, [pattern.search(text, timeout=timeout)]))
-
         is_valid = source and set(flags) <= _FLAGS
-        matches = self._patterns.run(source, flags, find) if is_valid else None
+        matches = self._patterns.find(source, flags, text) if is_valid else None
         if matches is None:
             self._skip(script, "has an invalid pattern")
-        pieces, done, size = [], 0, len(text)
-        for match in matches or ():
-            pieces += [text[done : match.start()], self._replacement(script, match)]
+        if not matches:
+            return text
+        units, pieces, done, size = matches[0].string, [], 0, len(text)
+        for match in matches:
+            pieces += [units[done : match.start()], self._replacement(script, match)]
             done, size = match.end(), size + len(pieces[-1])
             require_size(size, EXPANDED_BYTES, "After its regex scripts, a text")
-        return "".join([*pieces, text[done:]])
+        return from_units("".join([*pieces, units[done:]]))
 
     def _replacement(self, script: Script, match: Any) -> str:
         def group(reference: re.Match[str]) -> str:
@@ -100,6 +97,7 @@ class Replacer:
                 found = match.groupdict().get(name) or ""
             else:
                 found = (match[number] or "") if number <= match.re.groups else ""
+            found = from_units(found)
             for trim in script.trims:
                 found = found.replace(self._macros.expand(trim), "")
             return found
