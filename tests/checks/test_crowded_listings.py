@@ -94,6 +94,15 @@ def test_the_hook_reports_the_commit_that_crowds_the_listing(workspace, change):
     assert workspace.findings("--changed", *names) == workspace.findings() == expected
 
 
+@pytest.mark.parametrize(
+    "setting", ["skills.max_context_tokens = 104", "features.omit_skill_descriptions = false"]
+)
+def test_the_hook_reports_a_setting_that_no_one_skill_depends_on(workspace, setting):
+    workspace.write(skills(30, 995, ".codex/skills")).commit()
+    names = workspace.stage({".codex/config.toml": setting})
+    assert workspace.findings("--changed", *names) == workspace.findings() != []
+
+
 def test_a_baseline_holds_a_crowded_listing_until_it_grows(workspace):
     workspace.write(skills(9, 995)).commit().run("baseline")
     assert workspace.findings() == []

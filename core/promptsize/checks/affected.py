@@ -7,6 +7,7 @@ from typing import TypeVar
 from promptsize.base.dependencies import Dependency, FileChange
 from promptsize.base.files import is_present
 from promptsize.checks import judging
+from promptsize.checks.checking import listings_among
 from promptsize.formats import is_source
 from promptsize.project import scope
 from promptsize.project.discovery import Certainty
@@ -53,6 +54,12 @@ def affected(project: Project, named: Iterable[Path], folder: Path) -> Scope:
         (path, judging.budget_file_result(project, path, (path,), "check").dependencies)
         for path in everything.budget_files
     ]
+    prompts = (p for path, each in files.items() for p in project.analyse(path, each).prompts)
+    # Any one skill brings its whole listing to be judged.
+    of_files += (
+        (listing.skill, record(listing.read_settings, project)[1])
+        for listing in listings_among(project, prompts)
+    )
     stale = _stale(project, changes, [*of_files, *of_bundles, *of_budget_files])
     # The commit may be what makes a prompt of a file that its code loads.
     touched = _touched(of_files, stale) + sorted(loaded)

@@ -1,9 +1,9 @@
 """Judges a scope. Every interface gets its verdict here."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from promptsize.base.progress import track
 from promptsize.checks import judging
@@ -16,6 +16,9 @@ from promptsize.project.baseline import Ceiling, CeilingKey, Ceilings
 from promptsize.project.project import Project
 from promptsize.project.scope import Scope, by_folder
 from promptsize.tokenizers import Tally, Tokenizer
+
+if TYPE_CHECKING:
+    from promptsize.checks.crowded_listings import SharedListing
 
 _SMALLEST_SAMPLE = 40
 
@@ -74,6 +77,15 @@ def count_together(prompts: Sequence[MeasuredPrompt]) -> None:
         tokenizer.prepare_tallies(tallies)
 
 
+def listings_among(project: Project, prompts: Iterable[MeasuredPrompt]) -> "list[SharedListing]":
+    skills = [each for each in prompts if (file := each.parsed.host_file) and file.kind.listed]
+    if not skills:
+        return []
+    from promptsize.checks.crowded_listings import listings_of
+
+    return listings_of(project, skills)
+
+
 def _report(project: Project, scope: Scope, mode: Mode) -> Report:
     prompts = _read(project, scope)
     bundles = list(map(project.bundle, scope.bundles))
@@ -107,12 +119,8 @@ def _results(project: Project, scope: Scope, mode: Mode) -> Iterator[Result]:
 def _listing_results(
     project: Project, prompts: Sequence[MeasuredPrompt], mode: Mode
 ) -> Iterator[Result]:
-    skills = [each for each in prompts if (file := each.parsed.host_file) and file.kind.listed]
-    if skills and mode != "count":
-        from promptsize.checks.crowded_listings import listings_of
-
-        for host, folder in listings_of(project, skills):
-            yield from judging.listing_results(project, host, folder, mode)
+    for host, folder, _ in listings_among(project, prompts) if mode != "count" else ():
+        yield from judging.listing_results(project, host, folder, mode)
 
 
 def _read(project: Project, scope: Scope) -> list[MeasuredPrompt]:

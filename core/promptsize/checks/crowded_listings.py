@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
+from promptsize.formats.agents.host_settings import HostSettings
 from promptsize.formats.agents.search_paths import Search, has_sign, home_of
 from promptsize.model import wording
 from promptsize.model.findings import Overshoot, Problem
@@ -15,11 +17,22 @@ from promptsize.project.listings import FilledListing, Listed, as_loaded, listin
 from promptsize.project.project import Project
 
 
-def listings_of(project: Project, skills: Sequence[MeasuredPrompt]) -> list[tuple[HostName, Path]]:
+class SharedListing(NamedTuple):
+    host: HostName
+    folder: Path
+    skill: Path
+    """Any one of the skills that are kept for that folder."""
+
+    def read_settings(self, project: Project) -> HostSettings:
+        root = project.budgets.root(self.folder)
+        return Search(self.host, project.files, self.folder, root).settings
+
+
+def listings_of(project: Project, skills: Sequence[MeasuredPrompt]) -> list[SharedListing]:
     """Lists the hosts in use that cap a listing, each with a folder that has some skills."""
     homes = {home_of(each.path, project.budgets.root_of(each.path)): each for each in skills}
     return [
-        (name, home)
+        SharedListing(name, home, skill.path)
         for home, skill in homes.items()
         for name, host in HOSTS.items()
         if any(map(_is_capped, host.places))
