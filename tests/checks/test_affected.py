@@ -15,7 +15,7 @@ IN_A_BUNDLE = '[[bundle]]\nfiles = ["sub/*.txt"]\nmax_input_tokens = 50'
     ("before", "change"),
     [
         (PAST_CODEX, {".codex/notes.txt": "a"}),
-        ({".agents/skills/a/SKILL.md": "No front matter"}, {".gemini/a/b.json": "{}"}),
+        ({".agents/skills/a/SKILL.md": "No front matter"}, {".gemini/skills/a/b.json": "{}"}),
         (
             {"CLAUDE.md": "@d/a.md", "d": Path("s"), "s/a.md": "a", "l/a.md": words(60), **BUDGET},
             {"d": Path("l")},

@@ -8,6 +8,7 @@ from tests.workspace import words
 SKILL = f"---\ndescription: {words(3)}\n---\n{words(90)}"
 LISTED = 4
 """The tokens of that skill's entry: its folder's name, and its description."""
+NAMED_SKILL = "---\nname: s\ndescription: word\n---\n"
 
 
 def loaded(workspace, folder="."):
@@ -209,6 +210,8 @@ def test_what_loads(workspace, case):
     [
         ({"system.md": "A"}, []),
         ({"AGENTS.md": "A"}, ["codex"]),
+        # This file is for Gemini's reviews on GitHub, which are another program's.
+        ({".gemini/config.yaml": "", ".agents/skills/s/SKILL.md": NAMED_SKILL}, ["codex"]),
         ({"AGENTS.md": "A", ".kiro/a": "", "opencode.json": {}}, ["codex", "kiro", "opencode"]),
         ({"CLAUDE.md": "A", "skills/s/SKILL.md": SKILL, "commands/a.md": "A"}, ["claude-code"]),
     ],
@@ -222,7 +225,11 @@ def test_only_hosts_in_use_are_reported(workspace, files, hosts):
     [
         ("{", "opencode.json"),
         (b"\xff", "opencode.json"),
-        ({"instructions": ["https://example.com/a.md"]}, "https://example.com/a.md"),
+        ({"instructions": ["https://example.com/a.md"]}, "https://example.com"),
+        # Any other part of an address may hold a secret.
+        ({"instructions": ["https://me:key@example.com/key?key#key"]}, "https://example.com"),
+        ({"instructions": ["https://me:k/e@y@example.com?key"]}, "an address"),
+        ({"agent": {"build": {"prompt": "{file:a.md}"}}}, "agent.build.prompt"),
         ({"instructions": ["~/a.md"]}, "~/a.md"),
         ({"instructions": ["../*.md"]}, "../*.md"),
         ({"instructions": ["link.md"]}, "link.md"),

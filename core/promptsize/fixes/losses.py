@@ -19,6 +19,8 @@ from promptsize.fixes.verifier import EditedFile, Revision
 from promptsize.model import wording
 from promptsize.model.measuring.parts import MeasuredPart
 from promptsize.syntax.markdown.links import targets, without_targets
+from promptsize.syntax.quoting import decoded
+from promptsize.syntax.toml_strings import ESCAPE
 
 LossKind = Literal[
     "part", "section", "example", "comment", "code block", "repeat", "passage", "wording"
@@ -119,9 +121,15 @@ def _taken(text: str, edits: Sequence[Edit], new_files: Sequence[str]) -> Iterat
         head, tail = shared_ends(old, replacement) if replacement else (0, 0)
         if head + tail < len(old) and (start, end) not in respelt:
             # What goes to a new file leaves a pointer.
-            elsewhere, words = new_files if replacement else inserted, _wording(old)
-            if not any(words in each for each in elsewhere):
+            elsewhere = new_files if replacement else inserted
+            spellings = {_wording(old), _wording(_unescaped(old))}
+            if not any(words in each for words in spellings for each in elsewhere):
                 yield edit if _WORD.search(replacement) else Edit(start + head, end - tail)
+
+
+def _unescaped(text: str) -> str:
+    """Returns a piece of a TOML string as a Markdown file would have it."""
+    return "".join(span.text for span in decoded(text, 0, len(text), ESCAPE))
 
 
 def _wording(text: str) -> str:

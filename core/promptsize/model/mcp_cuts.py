@@ -13,15 +13,17 @@ class McpLimit(NamedTuple):
     host: HostName
     most: int
     """In characters, for each text."""
-    source: str
-    date: str
 
     @property
     def owner(self) -> str:
         return HOSTS[self.host].title
 
 
-MCP_LIMITS = (McpLimit("mcp-text", "claude-code", 2_048, "code.claude.com/docs/en/mcp", "2026-08"),)
+MCP_LIMITS = [
+    McpLimit("mcp-text", name, host.longest_mcp_text)
+    for name, host in HOSTS.items()
+    if host.longest_mcp_text
+]
 
 
 class McpCut(NamedTuple):

@@ -84,6 +84,7 @@ def startup(
     unknowns = [
         *(path.name for path in dict.fromkeys(unreadable)),
         *search.beyond_reach,
+        *(key for key in search.host.uncounted_settings if any(search.settings.values(key))),
         *(unknown for prompt in whole for unknown in prompt.unknowns),
     ]
     names = list(dict.fromkeys(prompt.tokenizer for prompt in prompts))

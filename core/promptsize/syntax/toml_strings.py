@@ -6,7 +6,7 @@ from promptsize.base.text.passage import Generated, Passage
 from promptsize.base.text.source import Location
 from promptsize.syntax.quoting import Quoted, QuotedText, Quoting, decoded
 
-_ESCAPE = re.compile(r"\\(?:x..|u....|U........|[ \t]*\n[ \t\n]*|.)")
+ESCAPE = re.compile(r"\\(?:x..|u....|U........|[ \t]*\n[ \t\n]*|.)")
 
 
 def toml_string(location: Location, value: str) -> Passage:
@@ -15,7 +15,7 @@ def toml_string(location: Location, value: str) -> Passage:
         quote = opening[1] or opening[0]
         raw = "'" in quote
         inside = start + opening.end(), end - len(quote)
-        spans = list(decoded(source.text, *inside, None if raw else _ESCAPE))
+        spans = list(decoded(source.text, *inside, None if raw else ESCAPE))
         passage = QuotedText(source, spans, [Quoted(Quoting(quote, raw), start, *inside, end)])
         if passage.text == value:
             return passage

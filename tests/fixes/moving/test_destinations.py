@@ -14,6 +14,10 @@ def text(title, body=""):
     return f"# Depot\n\n## {title}\n\n{body}{LONG}\n"
 
 
+def instructions(pattern):
+    return {"opencode.json": {"instructions": [pattern]}}
+
+
 VANS, FOR_UI = text("Vans"), text("Rules for `ui/`")
 
 
@@ -51,6 +55,15 @@ VANS, FOR_UI = text("Vans"), text("Rules for `ui/`")
             {"AGENTS.md": VANS, "promptsize.toml": "[[bundle]]\nfiles = ['*.md']\nmax_lines = 99"},
             None,
         ),
+        # Places that a host's settings load from the start
+        ({"AGENTS.md": VANS, **instructions("docs/**/*.md")}, "agent-docs/vans.md"),
+        ({"AGENTS.md": VANS, **instructions("**/v*.md")}, "docs/agents/depot-vans.md"),
+        ({"AGENTS.md": VANS, **instructions("**/*.md")}, None),
+        (
+            {"api/AGENTS.md": VANS, "api/kilo.json": {"instructions": ["docs/*/*"]}},
+            "api/agent-docs/vans.md",
+        ),
+        ({"AGENTS.md": FOR_UI, **instructions("*/AGENTS.md"), **UI}, "docs/agents/rules-for-ui.md"),
         # Names
         ({"AGENTS.md": text("Claude")}, "docs/agents/depot-claude.md"),
         ({"AGENTS.md": text("Aux")}, "docs/agents/depot-aux.md"),
@@ -97,6 +110,14 @@ def test_destinations(workspace, files, expected):
 )
 def test_a_folders_rules_are_linked_unless_every_host_would_load_them_there(workspace, files):
     assert list(moved(workspace, files, 90)) == ["docs/agents/rules-for-ui.md"]
+
+
+def test_text_that_moves_out_of_its_escapes_is_no_loss(workspace):
+    name, written = ".gemini/commands/a.toml", text("Vans", r"A \"caf\u00e9\" in C:\\x.\n")
+    workspace.write({name: f'prompt = """{written}"""'})
+    [change] = workspace.json("fix", "--move", "--max-input-tokens", 90)["changes"]
+    assert change["losses"] == []
+    assert 'A "café" in C:\\x.\n' in workspace.read("docs/agents/vans.md")
 
 
 def test_a_new_rule_waits_for_its_folder(workspace):

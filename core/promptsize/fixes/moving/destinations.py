@@ -68,7 +68,8 @@ class Destinations:
         is_blocked = any(self._exists(each) and not files.is_folder(each) for each in above)
         if is_blocked or self._exists(path) or not is_inside(files, path, around.root):
             return False
-        return not around.is_ignored(path)
+        # Text in a file that a host loads as it starts would only seem to have moved.
+        return not around.is_named_by_settings(path) and not around.is_ignored(path)
 
     def _exists(self, path: Path) -> bool:
         files = self._around.project.files

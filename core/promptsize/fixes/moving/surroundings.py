@@ -12,7 +12,7 @@ from promptsize.base.files import is_inside
 from promptsize.base.lazy import cached_property
 from promptsize.base.memo import remembered
 from promptsize.base.text.ranges import Ranges
-from promptsize.formats.agents.search_paths import found_by
+from promptsize.formats.agents.search_paths import Search
 from promptsize.model.hosts.catalogue import HOSTS, FileKind
 from promptsize.model.hosts.recognition import kind_of
 from promptsize.model.measuring.prompt import MeasuredPrompt
@@ -66,11 +66,17 @@ class Surroundings:
             self._ignored[path] = git.ignores(self.project.files.resolve(path))
         return self._ignored[path]
 
+    def is_named_by_settings(self, path: Path) -> bool:
+        return any(search.is_named_by_settings(path) for search in self._searches)
+
+    @cached_property
+    def _searches(self) -> list[Search]:
+        return [Search(host, self.project.files, self.base, self.root) for host in HOSTS]
+
     @cached_property
     def _loaders(self) -> list[MeasuredPrompt]:
         """The prompts that load the file when a host starts in its folder."""
-        files = self.project.files
-        found = (path for host in HOSTS for path in found_by(host, files, self.base, self.root))
+        found = (each.path for search in self._searches for each in search.found())
         likely = (p for p in dict.fromkeys(found) if self._is_it(p) or _may_import(p))
         prompts = (
             p for path in likely for p in self.project.analyse(path, Certainty.PROMPT).prompts

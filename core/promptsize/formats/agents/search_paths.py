@@ -18,6 +18,7 @@ from promptsize.model.hosts.recognition import as_hosts_spell
 from promptsize.model.hosts.record import Place
 
 _ELSEWHERE = re.compile(r"[/~]|\w+:[/\\]")
+_ADDRESS = re.compile(r"(\w+://)(?:[^/?#]*@)?([\w.-]+)(?::\d+)?(?:[/?#]|\Z)")
 
 
 class Found(NamedTuple):
@@ -76,6 +77,16 @@ class Search:
                         found.setdefault(each.path, each)
         return [each for each in found.values() if not self._is_excluded(each)]
 
+    def is_named_by_settings(self, path: Path) -> bool:
+        """Tells whether its settings would lead it to a file, which needn't exist yet."""
+        named = [place for place in self.host.places if place.named_by]
+        return any(
+            holds_file(spelt, Path(os.path.relpath(path, folder)).as_posix())
+            for place in named
+            for folder in self.folders
+            for spelt in self.spelt_out(place, folder)
+        )
+
     def spelt_out(self, place: Place, folder: Path) -> Iterator[Place]:
         """Yields what the host's settings make of a place in one of its folders."""
         if place.start_folder_only and folder != self.folder:
@@ -87,7 +98,7 @@ class Search:
             return
         for owner, value in self.settings.strings(place.named_by):
             if "{}" in place.pattern and _ELSEWHERE.match(value):
-                self.beyond_reach[value] = None
+                self.beyond_reach[_without_secrets(value)] = None
             elif owner == folder or not place.beside_setting:
                 pattern = posixpath.normpath(place.pattern.replace("{}", value))
                 yield place._replace(pattern=pattern)
@@ -159,6 +170,14 @@ def home_of(path: Path, root: Path) -> Path:
 def has_sign(host: HostName, files: Files, folder: Path, root: Path) -> bool:
     """Tells whether the host keeps a folder or a file of its own here or above."""
     return any(_has_sign(host, files, each) for each in folders_down_to(folder, root))
+
+
+def _without_secrets(place: str) -> str:
+    """Keeps only the server of an address, since a key may stand in any other part."""
+    if "://" not in place:
+        return place
+    address = _ADDRESS.match(place)
+    return address[1] + address[2] if address else "an address"
 
 
 def _has_sign(host: HostName, files: Files, folder: Path) -> bool:

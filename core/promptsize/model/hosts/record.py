@@ -134,6 +134,10 @@ class Host(NamedTuple):
     """Patterns for the absolute paths of instructions that it leaves out."""
     loads_once: bool = False
     """It leaves out a file that it has loaded already."""
+    uncounted_settings: tuple[str, ...] = ()
+    """Settings that add text which we don't count, and so make its total a floor."""
+    longest_mcp_text: int | None = None
+    """The characters that it keeps of an MCP server's instructions, and of each description."""
     always_reported: bool = False
     """Its main file is one that many hosts read, so that file alone speaks for this host."""
     program: str = ""

@@ -59,7 +59,7 @@ _AGENTS = Listing(
 
 HOST = Host(
     "Claude Code",
-    "code.claude.com/docs: memory, skills, sub-agents, output-styles and settings-reference",
+    "code.claude.com/docs: memory, skills, sub-agents, output-styles, mcp and settings-reference",
     "2026-08",
     "read",
     [
@@ -86,4 +86,5 @@ HOST = Host(
     settings=SettingsFiles((".claude/settings.local.json", ".claude/settings.json")),
     excluding_setting="claudeMdExcludes",
     loads_once=True,
+    longest_mcp_text=2_048,
 )

@@ -65,5 +65,6 @@ HOST = Host(
     signs=(".codex",),
     searches="above-in-git",
     settings=SettingsFiles((_CONFIG,), inherited=True, merges_lists=False),
+    uncounted_settings=("instructions",),
     always_reported=True,
 )

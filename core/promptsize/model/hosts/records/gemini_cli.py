@@ -21,6 +21,7 @@ TAGGED_SKILL = (
 )
 """The entry that the Agent Skills specification suggests, which several hosts use."""
 
+_SETTINGS = ".gemini/settings.json"
 _SKILLS = Listing(
     TAGGED_SKILL,
     TAGGED_SKILL,
@@ -46,7 +47,9 @@ HOST = Host(
         Place(".gemini/commands/**.toml", TOML_COMMAND, at_start=False),
         Place(".gemini/agents/*.md", SUBAGENT, at_start=False),
     ],
-    signs=(".gemini",),
+    # Not the folder itself, where Gemini's reviews on GitHub keep their settings too.
+    signs=("GEMINI.md", _SETTINGS, ".gemini/skills", ".gemini/commands", ".gemini/agents"),
     model="gemini",
-    settings=SettingsFiles((".gemini/settings.json",)),
+    settings=SettingsFiles((_SETTINGS,)),
+    uncounted_settings=("context.loadMemoryFromIncludeDirectories",),
 )

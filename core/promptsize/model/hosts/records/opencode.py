@@ -52,6 +52,7 @@ HOST = Host(
     ],
     signs=(".opencode", *_SETTINGS),
     falls_back_once=True,
+    uncounted_settings=("agent.build.prompt", "skills.urls"),
     settings=SettingsFiles(
         (*(f".opencode/{name}" for name in _SETTINGS), *_SETTINGS), inherited=True
     ),
