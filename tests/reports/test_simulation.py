@@ -63,7 +63,7 @@ LONG = words(300)
         (CHAIN, {"world_info_max_recursion_steps": 2}, [0, 1]),
         ([entry(delayUntilRecursion=2), entry(delayUntilRecursion=1), entry()], {}, [2, 1, 0]),
         ([entry(probability=1), entry(probability=0, useProbability=False)], {}, [0, 1]),
-        (GROUP, {}, [1]),
+        (GROUP, {"world_info_recursive": False}, [1]),
         ([GROUP[0], GROUP[1] | {"probability": 0}], {}, [0]),
         (GROUP, {"world_info_use_group_scoring": True}, [0]),
         ([entry(group="g", content="p"), entry("p", group="g", groupOverride=True)], {}, [0]),

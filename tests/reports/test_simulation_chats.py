@@ -115,6 +115,31 @@ def test_a_prefilled_message_goes_last_and_depths_count_from_the_one_before(play
     assert contents(result) == [START, "a", "N", "b", "P", "c"]
 
 
+def test_macros_give_the_authors_notes(play):
+    user = note(default="D", chara=[{"name": "Ann", "prompt": "C", "useChara": False}])
+    main = "{{authorsNote}} {{charAuthorsNote}} {{defaultAuthorsNote}}"
+    result = play(metadata={"note_prompt": "N"}, user=user, main_prompt=main)
+    assert contents(result)[:3] == ["N C D", START, "N"]
+
+
+@pytest.mark.parametrize(("groups", "active"), [("g", [0]), ("g, h", [0, 1])])
+def test_only_a_winner_of_one_group_holds_it_in_later_passes(play, groups, active):
+    result = play(lore=[entry(group=groups, groupOverride=True), entry(group="g")])
+    assert result["world_info"]["activated_uids"] == active
+    assert len(result["lore_dropped"]) == 2 - len(active)
+
+
+def test_a_further_delay_level_is_scanned_even_without_recursion(play):
+    lore = [
+        entry(delayUntilRecursion=1, disable=True),
+        entry(delayUntilRecursion=2, excludeRecursion=True),
+        entry(content="z"),
+        entry("z"),
+    ]
+    result = play(lore=lore, world_info_recursive=False)
+    assert result["world_info"]["activated_uids"] == [2, 1, 3]
+
+
 def test_lore_reaches_an_outlet(play):
     lore = [entry(position=7, outletName="o")]
     assert contents(play(lore=lore, main_prompt="[{{outlet::o}}]"))[0] == "[x]"
@@ -190,6 +215,16 @@ def test_scripts_run_in_order_and_only_where_they_are_allowed(play, extensions, 
     assert contents(result)[1] == sent
 
 
+GUIDED = {"chara": [{"name": "Ann", "guidance_scale": 2}]}
+CONNECTED = {"connections": [{"type": "character", "id": "Ann.png"}]}
+CHAT_ML = {"input_sequence": "<|im_start|>user", "output_sequence": "<|im_start|>assistant"}
+KOBOLD = {"main_api": "kobold", "power_user": {"tokenizer": 99}}
+
+
+def personas(**keys):
+    return {"user_avatar": "a.png", "power_user": keys}
+
+
 @pytest.mark.parametrize(
     ("scene", "cause"),
     [
@@ -215,6 +250,19 @@ def test_scripts_run_in_order_and_only_where_they_are_allowed(play, extensions, 
         ({"preset": {"names_behavior": 0, "function_calling": True}}, "Function calling"),
         ({"preset": {"story_string": ""}, "api": "chat"}, "isn't for Chat Completion"),
         ({"model": "claude-sonnet-5"}, "its cut will differ"),
+        *(
+            ({"main_prompt": macro}, "SillyTavern may give another value")
+            for macro in ("{{summary}}", "{{time_UTC-5}}", "{{trim}} a {{/trim}}", "{{charPrefix}}")
+        ),
+        ({"chat": [{"mes": "Hi", "force_avatar": "Ann.png"}, "Yo"]}, "--group"),
+        ({"metadata": {"cfg_guidance_scale": 1.5}, "api": "text"}, "Classifier-free"),
+        ({"user": {"extension_settings": {"cfg": GUIDED}}, "api": "text"}, "Classifier-free"),
+        ({"user": personas(), "metadata": {"persona": "b.png"}}, "another persona"),
+        ({"user": personas(default_persona="b.png")}, "another persona"),
+        ({"user": personas(persona_descriptions={"b.png": CONNECTED})}, "another persona"),
+        ({"preset": CHAT_ML}, "qwen stands in"),
+        ({"user": {"power_user": {"instruct": CHAT_ML | {"enabled": True}}}}, "qwen stands in"),
+        ({"preset": CHAT_ML, "user": KOBOLD, "tokenizer": "llama3"}, "<|im_start|>"),
     ],
 )
 def test_what_is_not_simulated_is_named_and_makes_the_result_inexact(play, scene, cause):
@@ -227,7 +275,8 @@ def test_what_is_not_simulated_is_named_and_makes_the_result_inexact(play, scene
 def test_what_has_only_one_outcome_is_exact(play):
     card = {"description": "{{random::a::a}} {{roll::1d1}} {{unknown}}", **scripted(script("a"))}
     lore = [entry(group="g", groupOverride=True), entry(group="g")]
-    result = play(card, lore=lore, allow_card_regex=False)
+    user = personas(default_persona="b.png", persona_descriptions={"a.png": CONNECTED})
+    result = play(card, lore=lore, user=user, allow_card_regex=False)
     assert (result["warnings"], result["exact"]) == ([], True)
 
 
@@ -264,6 +313,44 @@ def test_an_entry_whose_key_occurs_is_told_why_it_was_not_sent(workspace, play, 
     assert reason in miss["reason"]
     run = workspace.run("simulate", "card.json", "--chat", "chat", "--lorebook", "lorebook")
     assert reason in run.out
+
+
+@pytest.mark.parametrize(
+    ("chat", "options", "reason"),
+    [
+        (["sea", "b", "seal"], {}, "scan depth is 2. Since then it is only part of a word"),
+        (["sea", "b", "SEA"], {"caseSensitive": True}, "Since then it occurs only in another case"),
+        (["sea", "b", "c"], {"excludeRecursion": True}, '"sea" is too old for the scan'),
+    ],
+)
+def test_a_reason_is_true_of_the_whole_chat(play, chat, options, reason):
+    told = entry(content="sea" if "excludeRecursion" in options else "x")
+    [miss] = play(chat=chat, lore=[entry("sea", **options), told])["lore_missed"]
+    assert reason in miss["reason"]
+
+
+NO_LORE = {"prompt_order": [{"identifier": "worldInfoBefore", "enabled": False}]}
+LONG_CHAT = {"chat": [words(2000), "b", "c"]}
+
+
+@pytest.mark.parametrize(
+    ("options", "scene", "reason"),
+    [
+        ({}, {"api": "text", "story_string": "{{wiAfter}}"}, "the story string or the preset"),
+        ({}, {"preset": NO_LORE}, "the story string or the preset"),
+        ({"position": 4, "depth": 9}, LONG_CHAT, "the chat is cut"),
+        ({"position": 2}, LONG_CHAT, "the Author's Note"),
+        ({"position": 5}, {"strip_examples": True}, "the example"),
+        ({"position": 7, "outletName": "o"}, {}, "{{outlet}}"),
+        *(({"position": position}, {}, None) for position in range(7)),
+        ({"position": 5}, {"preset": CHAT_ML}, None),
+    ],
+)
+def test_an_entry_that_fires_and_finds_no_place_is_told_so(play, options, scene, reason):
+    lore = [entry(content="<START>\r\n{{user}}: tide\r\n\r\n{{char}}: ebb", **options)]
+    missed = [each["reason"] for each in play(lore=lore, **scene)["lore_missed"]]
+    assert len(missed) == bool(reason)
+    assert all(reason in each for each in missed)
 
 
 @pytest.mark.parametrize("api", ["chat", "text"])

@@ -148,3 +148,12 @@ def test_a_master_export_gives_all_its_templates_and_its_window(workspace, play)
     workspace.write({"promptsize.toml": None})
     result = workspace.json("simulate", "card.json", "--preset", "preset")
     assert (result["max_context"], result["max_response_tokens"]) == (700, 50)
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_cut"), [("a", False), (words(2000), True)], ids=["whole", "cut"]
+)
+def test_an_example_that_is_sent_in_part_is_said_to_be(workspace, play, answer, is_cut):
+    play({"mes_example": "<START>\n{{user}}: q\n{{char}}: " + answer}, preset=TEMPLATE)
+    out = workspace.run("simulate", "card.json", "--preset", "preset").out
+    assert ("1 of 1 example, the last in part." in out) == is_cut

@@ -210,7 +210,8 @@ def _scanned(scene: Scene) -> Outcome:
     scene.prepare_counts()
     triggers = Triggers(scene)
     lore = world_info.scan(scene, triggers)
-    return Outcome(scene, lore, assemble(scene, lore), list(misses(scene, lore, triggers)))
+    assembly = assemble(scene, lore)
+    return Outcome(scene, lore, assembly, list(misses(scene, lore, triggers, assembly)))
 
 
 def _both_ends(least: Scene, most: Scene) -> tuple[Outcome, Outcome | None]:

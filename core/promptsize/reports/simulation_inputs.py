@@ -112,11 +112,9 @@ class Inputs:
         for each in self._listed(folder, (".json",)):
             with suppress(Unreadable):
                 root = parse_json(Source.decode(each, data_folder.read(self._files, each)))
-                chats = [
-                    *FieldReader().texts(root, "chats"),
-                    (n := root.get("chat_id")) and n.value,
-                ]
-                if path.stem in chats:
+                reader = FieldReader()
+                current = reader.values(root, {"chat_id": str}).get("chat_id")
+                if path.stem in (current, *reader.texts(root, "chats")):
                     return each
         return None
 
@@ -145,6 +143,8 @@ class Inputs:
             return parse(Source.decode(path, data_folder.read(self._files, path)))
 
     def _existing(self, name: StrPath) -> Path:
-        if not self._files.is_file(path := absolute(name)):
+        if self._files.is_folder(path := absolute(name)):
+            raise PromptsizeError(f"Name a file, not a folder: {path}")
+        if not self._files.is_file(path):
             raise PromptsizeError(f"No such file: {path}")
         return path

@@ -71,11 +71,12 @@ def _outcome(outcome: Outcome, precision: Precision) -> Iterator[str]:
         line = _line(row.block, precision.figure(row.tokens), left, note)
         yield paint(line, "yellow" if row.action == "dropped" else None)
     yield ""
+    in_part = ", the last in part" if assembly.is_example_cut else ""
     yield (
         f"Sent {precision.counted(assembly.prompt_tokens, 'token')}, with "
         f"{assembly.chat_messages_kept:,} of {counted(len(scene.turns), 'message')} and "
         f"{assembly.example_blocks_kept:,} of "
-        f"{counted(assembly.example_blocks_total, 'example')}. Room for chat: "
+        f"{counted(assembly.example_blocks_total, 'example')}{in_part}. Room for chat: "
         f"{precision.room_in_tokens(max(0, assembly.room_for_history))}."
     )
     if 0 < assembly.chat_messages_kept < len(scene.turns):

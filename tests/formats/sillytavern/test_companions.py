@@ -141,3 +141,22 @@ def test_a_chat_counts_its_visible_messages(workspace, text):
 def test_a_chats_fault_is_found_on_its_line(workspace, line, finding):
     workspace.write({"a.jsonl": "\n".join([*LINES[:2], line])})
     assert workspace.findings("a.jsonl") == [f"a.jsonl:{finding}"]
+
+
+FIELD = "a{{charDescription}}"
+
+
+@pytest.mark.parametrize(
+    ("content", "unknowns"),
+    [
+        (book({"key": ["k"], "content": FIELD}), ["{{charDescription}}"]),
+        (book({"key": ["k"], "content": FIELD, "disable": True}), []),
+        ({"prompts": [{"identifier": "main", "content": FIELD}]}, ["{{charDescription}}"]),
+        ({"content": FIELD, "post_history": ""}, ["{{charDescription}}"]),
+    ],
+)
+def test_a_field_of_the_card_that_is_not_there_makes_the_count_a_floor(
+    workspace, content, unknowns
+):
+    prompt = counted(workspace, "a.json", content)
+    assert (prompt["unknowns"], prompt["floor"]) == (unknowns, bool(unknowns))

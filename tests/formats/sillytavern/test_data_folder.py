@@ -99,6 +99,40 @@ def test_check_works_there_unconfigured(workspace, monkeypatch, start, is_ignore
     assert "no-room-for-history" in [each.split()[1] for each in workspace.findings()]
 
 
+def test_check_finds_the_ignored_data_folder_of_an_installation(workspace):
+    files = {"settings.json": SETTINGS, "characters/a.json": v2()}
+    workspace.write({f"data/default-user/{name}": each for name, each in files.items()})
+    workspace.write({".gitignore": "/data"}).commit()
+    assert [each["budget"] for each in workspace.json("check", "data")["prompts"]] == [1800]
+
+
+OLLAMA = {"textgenerationwebui_settings": {"type": "ollama", "ollama_model": "llama3:8b"}}
+CUSTOM = {"chat_completion_source": "custom", "custom_model": ""}
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({"max_context": 900, **OLLAMA}, ["text", 900, 350, "llama3"]),
+        ({"power_user": {"tokenizer": 7}}, ["text", 8192, 350, "mistral"]),
+        ({"max_context": 900, "oai_settings": CUSTOM}, ["chat", 4095, 300, "cl100k_base"]),
+        ({"username": "Sam"}, ["chat", 4095, 300, "o200k_base"]),
+    ],
+)
+def test_no_part_of_the_settings_is_passed_over(workspace, settings, expected):
+    workspace.write({"a.json": v2(), "s.json": settings})
+    assert summary(workspace.json("simulate", "a.json", "--settings", "s.json")) == expected
+
+
+def test_lore_settings_may_stand_at_the_top_as_in_older_files(workspace):
+    install(workspace, {"world_info_budget": 50, "world_info": {"globalSelect": ["other"]}})
+    assert workspace.json("simulate", CARD)["world_info"]["budget"] == 900
+
+
+def test_a_folder_is_not_said_to_be_missing(workspace):
+    assert "not a folder" in install(workspace).run("simulate", CARD, "--settings", "user").err
+
+
 def test_another_programs_settings_are_left_alone(workspace):
     install(workspace, files={"user/settings.json": {"max_context": 5}})
     assert workspace.json("simulate", CARD)["max_context"] == 4095

@@ -56,6 +56,11 @@ class TokenCounter(NamedTuple):
         return PurePath(self.tokenizer.name).name.startswith("claude")
 
     @property
+    def markers(self) -> Sequence[str]:
+        """The tokenizer's own."""
+        return (*MARKERS.get(self.tokenizer.name, ()), *self.tokenizer.markers)
+
+    @property
     def overhead(self) -> int:
         """The tokens added to any text.
 
@@ -67,8 +72,7 @@ class TokenCounter(NamedTuple):
         """Counts a text as the editor, the lore budget and Text Completion do."""
         if not text:
             return 0
-        tokenizer = self.tokenizer
-        known = (*MARKERS.get(tokenizer.name, ()), *tokenizer.markers, *self.more_markers)
+        tokenizer, known = self.tokenizer, (*self.markers, *self.more_markers)
         if not (present := sorted({each for each in known if each in text}, key=len, reverse=True)):
             return tokenizer.count(text) + self.overhead
         pieces = re.split("|".join(map(re.escape, present)), text)

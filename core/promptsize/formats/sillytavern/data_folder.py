@@ -11,6 +11,7 @@ from promptsize.formats.endings import DATA_FOLDERS, PRIVATE_NAME
 SETTINGS = "settings.json"
 CARDS, BOOKS = DATA_FOLDERS
 GROUPS, GROUP_CHATS = "groups", "group chats"
+_SINGLE_USER = "default-user"
 _SETTINGS_KEY = re.compile(rb'"(?:main_api|power_user|oai_settings|world_info_settings)"\s*:')
 
 
@@ -41,9 +42,14 @@ def is_private(files: Files, path: Path) -> bool:
 
 
 def prompt_folders(files: Files, start: Path) -> list[Path]:
-    folders = [start] if start.name in DATA_FOLDERS else [start / name for name in DATA_FOLDERS]
-    folders = list(filter(files.is_folder, folders))
-    return folders if folders and holds_settings(files, folders[0].parent / SETTINGS) else []
+    """Finds the folders of cards and lorebooks from one of them, their parent, or `data/`."""
+    if start.name in DATA_FOLDERS:
+        return [start] if holds_settings(files, start.parent / SETTINGS) else []
+    for home in (start, start / _SINGLE_USER):
+        folders = [home / name for name in DATA_FOLDERS if files.is_folder(home / name)]
+        if folders and holds_settings(files, home / SETTINGS):
+            return folders
+    return []
 
 
 def read(files: Files, path: Path) -> bytes:

@@ -15,7 +15,8 @@ SAMPLES = {
 NOT_SIMULATED = re.compile(
     "(?:char_?)?version|model|systemprompt|defaultsystemprompt|hasextension|datetimeformat|timediff"
     "|time|first(?:included|displayed)messageid|(?:last|current)swipeid|greeting|charfirstmessage"
-    "|[gs]et(?:global)?var(?:key|index)|instruct[a-z]+|outlet"
+    "|[gs]et(?:global)?var(?:key|index)|instruct[a-z]+|outlet|time_utc[-0-9]*|summary"
+    "|(?:default|last|available)expressions?|char(?:negative)?prefix|/(?:trim|reverse|comment)"
 )
 FIELDS = {
     **{

@@ -25,7 +25,18 @@ def file_prompt(
     reader: FieldReader,
 ) -> Prompt:
     body = Part(source.path.name, "file", source.whole, parts=parts)
-    return Prompt(format, tokenizer, body, problems=reader.problems)
+    unknowns = [] if format == "card" else list(dict.fromkeys(_fields_sent(parts)))
+    return Prompt(format, tokenizer, body, problems=reader.problems, unknowns=unknowns)
+
+
+def _fields_sent(parts: Sequence[Part]) -> Iterator[str]:
+    """Finds the macros, such as {{description}}, whose text only a card could tell."""
+    for part in parts:
+        if part.parts:
+            yield from _fields_sent(part.parts)
+        elif part.rewrites and part.passage and part.loads == "always":
+            text = part.passage.text
+            yield from (text[start:end] for _, start, end in field_macros(text))
 
 
 def card_parts(card: Card, macros: Macros, overhead: int) -> list[Part]:

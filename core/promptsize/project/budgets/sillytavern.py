@@ -77,12 +77,13 @@ def with_own_files(
     }
     below, doubt = [Layer({}, front_end=setup)], ""
     above: list[Layer] = []
+    is_named = any(each.by_api[api].tokenizer for each in saved if api in each.by_api)
     for each in saved:
         if choices := each.by_api.get(api):
             shown: dict[str, Any] = {"sillytavern": {"api": api}, **choices.window}
             tokenizer = None
-            if choices.tokenizer:
-                tokenizer, model, doubt = choices.tokenizer
+            if choice := choices.tokenizer if is_named else choices.guess:
+                tokenizer, model, doubt = choice
                 shown |= {"model": model} if model else {"tokenizer": tokenizer.name}
             below.append(Layer(shown, tokenizer=tokenizer, file=each.path))
             (above if each in presets else below).append(Layer({}, front_end=choices.values))

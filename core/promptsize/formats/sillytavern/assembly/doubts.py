@@ -21,7 +21,14 @@ def doubts(scene: Scene, lore: WorldInfo) -> Iterator[str]:
     yield from scene.replacer.warnings
     yield from _of_chat(scene)
     yield from _of_lore(scene, lore)
-    if scene.counter.is_for_claude and not scene.counter.tokenizer.name.endswith(".json"):
+    counter = scene.counter
+    foreign = dict.fromkeys(each for each in counter.more_markers if each not in counter.markers)
+    if foreign and not scene.setup.unsimulated.get("tokenizer"):
+        yield (
+            f"SillyTavern asks the back end to count, whose model is taken to have one token for "
+            f"{', '.join(foreign)}. {counter.tokenizer.name} doesn't."
+        )
+    if counter.is_for_claude and not counter.tokenizer.name.endswith(".json"):
         yield (
             "SillyTavern counts Claude with an older vocabulary of its own, so its cut will "
             "differ. To follow it, give its src/tokenizers/claude.json as the tokenizer."
@@ -44,9 +51,13 @@ def _of_chat(scene: Scene) -> Iterator[str]:
         yield "SillyTavern sends the reasoning that the chat holds, which is not simulated."
     if scene.metadata.get("script_injects"):
         yield "The chat holds text from /inject, which is not simulated."
-    persona = scene.metadata.get("persona")
-    if persona and setup.persona_file and persona != setup.persona_file:
-        yield "The chat is locked to another persona than the one that is selected and simulated."
+    if setup.persona_file and setup.persona_file not in _personas_of(scene):
+        yield "SillyTavern switches this chat to another persona than the one that is simulated."
+    is_guided = scene.metadata.get("cfg_guidance_scale", 1) != 1 or any(
+        name in setup.guided_cards for name in scene.file_names
+    )
+    if is_guided and scene.settings.api == "text":
+        yield "Classifier-free guidance is in use, and is not simulated."
     is_reply_empty = scene.turns and scene.turns[-1].role != "user" and not scene.continuing
     if scene.settings.api == "chat" and scene.preset.send_if_empty.strip() and is_reply_empty:
         yield "The preset's text for an empty message is not simulated."
@@ -54,11 +65,21 @@ def _of_chat(scene: Scene) -> Iterator[str]:
         yield "This looks like a group chat, and is simulated as one card's. Give --group."
 
 
+def _personas_of(scene: Scene) -> list[str]:
+    """Lists those that opening the chat may select: its own, the card's or the default."""
+    setup = scene.setup
+    if locked := scene.metadata.get("persona"):
+        return [locked]
+    files = () if scene.group else (f"{name}.png" for name in scene.file_names)
+    connected = [each for file in files for each in setup.connected_personas.get(file, ())]
+    return connected or [setup.default_persona or setup.persona_file]
+
+
 def _looks_like_a_group(scene: Scene) -> bool:
     """In a group every reply has its own avatar. With one card, only a guest's line has."""
     replies = [turn for turn in scene.turns if turn.role == "assistant" and turn.name]
     usual = {turn.name for turn in replies if not turn.has_own_avatar}
-    return len(usual) > 1 or (not usual and len({turn.name for turn in replies}) > 1)
+    return len(usual) > 1 or bool(replies and not usual)
 
 
 def _of_lore(scene: Scene, lore: WorldInfo) -> Iterator[str]:

@@ -81,11 +81,11 @@ def _note_option(scene: Scene, name: str) -> Any:
 
 def _note(scene: Scene) -> str:
     text: str = _note_option(scene, "prompt")
-    for name in scene.file_names:
-        if own := scene.setup.character_notes.get(name):
-            joined = {1: f"{own.prompt}\n{text}", 2: f"{text}\n{own.prompt}"}
-            return joined.get(own.position, own.prompt)
-    return text
+    own = scene.character_note
+    if not own.is_used:
+        return text
+    joined = {1: f"{own.prompt}\n{text}", 2: f"{text}\n{own.prompt}"}
+    return joined.get(own.position, own.prompt)
 
 
 def _depth_prompts(scene: Scene) -> Iterator[Injection]:

@@ -1,12 +1,14 @@
 """What macros stand for that only a chat or a group can tell."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from promptsize.formats.sillytavern.macros import Macros
 from promptsize.formats.sillytavern.stored.card import Card
 from promptsize.formats.sillytavern.stored.group import JOIN_WITH_MUTED, SWAP, Group
 from promptsize.formats.sillytavern.stored.saved_chat import Turn
+from promptsize.formats.sillytavern.stored.setup import CharacterNote, Setup
 
 _JOINED = {
     "description": "Description",
@@ -25,6 +27,15 @@ def of_chat(turns: Sequence[Turn]) -> dict[str, str]:
         "allchatrange": f"0-{turns[-1].number}" if turns else "",
         "lastusermessage": newest.get(True, ""),
         "lastcharmessage": newest.get(False, ""),
+    }
+
+
+def of_notes(metadata: Mapping[str, Any], setup: Setup, own: CharacterNote) -> dict[str, str]:
+    usual = setup.note.get("note_prompt", "")
+    return {
+        "authorsnote": metadata.get("note_prompt", usual),
+        "charauthorsnote": own.prompt,
+        "defaultauthorsnote": usual,
     }
 
 

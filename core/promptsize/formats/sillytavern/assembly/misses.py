@@ -6,6 +6,7 @@ from typing import NamedTuple
 from promptsize.formats.sillytavern.assembly import injections
 from promptsize.formats.sillytavern.assembly.context import as_placed
 from promptsize.formats.sillytavern.assembly.keys import Haystack
+from promptsize.formats.sillytavern.assembly.result import Assembly
 from promptsize.formats.sillytavern.assembly.scene import Scene
 from promptsize.formats.sillytavern.assembly.triggers import Triggers
 from promptsize.formats.sillytavern.assembly.world_info import WorldInfo, filtered_out
@@ -13,11 +14,19 @@ from promptsize.formats.sillytavern.stored.lore import Entry
 from promptsize.formats.sillytavern.stored.saved_chat import Turn
 from promptsize.model.wording import counted
 
+_BESIDE_NOTE = injections.LORE_ABOVE_NOTE, injections.LORE_BELOW_NOTE
 _SECONDARY_KEYS = {
     0: "none of its secondary keys occurs",
     1: "all of its secondary keys occur, and one must not",
     2: "one of its secondary keys occurs, and none may",
     3: "not all of its secondary keys occur",
+}
+_UNPLACED = {
+    **dict.fromkeys((0, 1), "the story string or the preset leaves its place out"),
+    **dict.fromkeys(_BESIDE_NOTE, "the Author's Note that it goes with is left out"),
+    injections.LORE_AT_DEPTH: "the chat is cut before its depth",
+    **dict.fromkeys((5, 6), "the example that it makes is left out"),
+    injections.LORE_IN_OUTLET: "no {{outlet}} that is sent names it",
 }
 _LOOSELY = {"match_case": False, "whole_words": False}
 
@@ -27,22 +36,33 @@ class Miss(NamedTuple):
     reason: str
 
 
-def misses(scene: Scene, lore: WorldInfo, triggers: Triggers) -> Iterator[Miss]:
+def misses(scene: Scene, lore: WorldInfo, triggers: Triggers, assembly: Assembly) -> Iterator[Miss]:
     """Yields each entry that was called for and not sent, then those that weren't called for."""
     placed = {id(entry): content for entry, content, _ in as_placed(scene, lore).considered}
-    beside_note = injections.LORE_ABOVE_NOTE, injections.LORE_BELOW_NOTE
+    sent = assembly.prompt or "\n".join(each.content for each in assembly.messages or ())
     for entry, content, dropped in lore.considered:
         if dropped:
             yield Miss(entry, dropped)
-        elif entry.position in beside_note and not injections.note_is_due(scene):
+        elif entry.position in _BESIDE_NOTE and not injections.note_is_due(scene):
             yield Miss(entry, "it goes with the Author's Note, which isn't due")
         elif content and not placed[id(entry)]:
             yield Miss(entry, "a regex script removes all of its text")
+        elif _is_absent(placed[id(entry)], sent):
+            cause = _UNPLACED.get(entry.position, "SillyTavern knows no such position")
+            if assembly.error:
+                cause = "the fixed prompts don't fit"
+            yield Miss(entry, f"it fired, but {cause}")
     considered = {id(each.entry) for each in lore.considered}
     search = _Search(scene, triggers, lore)
     for entry in scene.entries:
         if id(entry) not in considered and (reason := search.reason(entry)):
             yield Miss(entry, reason)
+
+
+def _is_absent(content: str, sent: str) -> bool:
+    """Tells whether none of its lines is sent. On the way, a line may lose a speaker's name."""
+    lines = [line.split(":", 1)[-1].strip() for line in content.splitlines() if "{{" not in line]
+    return any(lines) and not any(line in sent for line in lines if line)
 
 
 class _Search:
@@ -65,6 +85,7 @@ class _Search:
             return "it is disabled"
         if barred := filtered_out(entry, scene) or scene.timers.holds_back(entry):
             return barred
+        triggers.searches_lore = not entry.exclude_recursion
         if not (entry.always_on or triggers.finds_key(entry)):
             return self._why_unfound(entry, keys)
         if not (entry.always_on or triggers.accepts_secondary_keys(entry)):
@@ -73,31 +94,35 @@ class _Search:
             return "the lore budget was full before its turn"
         if entry.delay_until_recursion:
             return "it waits for a recursive pass, and none reached it"
-        if entry.exclude_recursion:
-            return "its keys are only in other lore, which may not trigger it"
         return "the scan ended before its turn"
 
     def _why_unfound(self, entry: Entry, keys: list[str]) -> str:
         depth, strictly = self._triggers.depth_of(entry), self._triggers.strictness(entry)
-        recent = self._visible[: max(0, depth)]
-        if found := self._newest(keys, recent, {**strictly, "whole_words": False}):
-            return f'"{found[0]}" is only part of a word'
-        if found := self._newest(keys, recent, _LOOSELY):
-            return f'"{found[0]}" occurs only in another case'
+        near = self._near_miss(keys, self._visible[: max(0, depth)], strictly)
         if found := self._newest(keys, self._visible, strictly):
             key, back, _ = found
-            return (
+            too_old = (
                 f'"{key}" is too old for the scan: it is {counted(back, "message")} back, '
                 f"and the scan depth is {depth:,}"
             )
-        if found := self._newest(keys, self._written, strictly):
+            near = near.replace(f'"{key}"', "it")
+            return f"{too_old}. Since then {near}" if near else too_old
+        if not near and (found := self._newest(keys, self._written, strictly)):
             key, _, turn = found
             if turn.hidden:
                 return f'"{key}" is only in a hidden message'
             return f'"{key}" is removed by a regex script or a macro'
-        if found := self._newest(keys, self._written, {**strictly, "whole_words": False}):
+        near = near or self._near_miss(keys, self._visible + self._written, strictly)
+        return near or f'"{keys[0]}" matches only across messages'
+
+    def _near_miss(
+        self, keys: list[str], among: list[tuple[Turn, Haystack]], strictly: dict[str, bool]
+    ) -> str:
+        if found := self._newest(keys, among, {**strictly, "whole_words": False}):
             return f'"{found[0]}" is only part of a word'
-        return f'"{keys[0]}" occurs only in another case'
+        if found := self._newest(keys, among, _LOOSELY):
+            return f'"{found[0]}" occurs only in another case'
+        return ""
 
     def _occurs(self, key: str) -> bool:
         if not key.startswith("/") and not all(w in self._words for w in key.lower().split()):

@@ -23,6 +23,8 @@ class Assembly(NamedTuple):
     error: str | None = None
     example_messages_kept: int = 0
     """The turns of the examples that are sent, where they are cut by turn."""
+    is_example_cut: bool = False
+    """The last example that is sent lacks some of its turns."""
 
     @property
     def chat_messages_kept(self) -> int:

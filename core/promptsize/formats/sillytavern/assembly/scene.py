@@ -21,7 +21,7 @@ from promptsize.formats.sillytavern.stored.lore import Entry
 from promptsize.formats.sillytavern.stored.preset import Preset
 from promptsize.formats.sillytavern.stored.saved_chat import Chat, Turn
 from promptsize.formats.sillytavern.stored.scripts import carried_scripts
-from promptsize.formats.sillytavern.stored.setup import FRESH_WINDOWS, Setup
+from promptsize.formats.sillytavern.stored.setup import FRESH_WINDOWS, CharacterNote, Setup
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
 from promptsize.formats.sillytavern.variables import Variables
 from promptsize.model.settings.prompt import Settings
@@ -90,6 +90,11 @@ class Scene:
         return self.setup.persona_position in (0, 1)
 
     @property
+    def character_note(self) -> CharacterNote:
+        notes = self.setup.character_notes
+        return next((notes[name] for name in self.file_names if name in notes), CharacterNote())
+
+    @property
     def lore_budget(self) -> int:
         share = max(1, math.floor(self.settings.world_info_budget * self.budget / 100 + 0.5))
         return min(share, self.settings.world_info_budget_cap or share)
@@ -149,6 +154,7 @@ class Scene:
             "chatstart": self.settings.chat_start,
             "lastgenerationtype": self.trigger,
         }
+        macros.values |= macro_values.of_notes(self.metadata, setup, self.character_note)
         if self.group:
             macro_values.introduce(self.group, macros)
             joined = macro_values.joined_fields(self.group, card, macros)

@@ -64,10 +64,9 @@ class _Prompt:
                 self._injected = [at + 1 for at in self._injected]
         if last:
             items.insert(0, Item(CHAT_MESSAGE, last))
-        places: dict[int | None, Place] = {len(items) - 1: "first"}
-        places[next((at for at, item in enumerate(items) if item.turn.role == "user"), None)] = (
-            "last"
-        )
+        places: dict[int, Place] = {len(items) - 1: "first"}
+        if of_user := [at for at, item in enumerate(items) if item.turn.role == "user"]:
+            places[of_user[0]] = "last"
         texts = [
             wrapper.opening(item.turn, places.get(at, "middle")) + wrapper.closing(item.turn)
             for at, item in enumerate(items)
@@ -122,6 +121,7 @@ class _Prompt:
         examples = [
             unit for unit in self._examples[: self._examples_kept] if unit.kind != "separator"
         ]
+        left_out = {unit.block for unit in self._examples[self._examples_kept :]}
         return Assembly(
             self._trace.rows,
             {name: self._count(text) for name, text in blocks.items()},
@@ -132,6 +132,7 @@ class _Prompt:
             self._blocks_total,
             prompt=prompt,
             example_messages_kept=sum(unit.kind == "turn" for unit in examples),
+            is_example_cut=any(unit.block in left_out for unit in examples),
         )
 
     def _count(self, text: str) -> int:

@@ -51,9 +51,8 @@ class Timers:
             if not isinstance(record, dict):
                 continue
             # After a swipe or a deletion, the chat is no longer than when the timer was set.
-            if self._length <= (as_number(record.get("start")) or 0) and not record.get(
-                "protected"
-            ):
+            start = as_number(record.get("start")) or 0
+            if self._length <= start and not record.get("protected"):
                 continue
             book, _, uid = key.rpartition(".")
             for entry in self._by_uid[uid]:

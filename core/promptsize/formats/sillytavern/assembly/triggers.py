@@ -20,7 +20,7 @@ class Triggers:
         """The patterns that were given up on, in the order met, each with its entry."""
         self.depth = scene.settings.world_info_depth
         self.searches_lore = True
-        """False in a pass that only looks further back."""
+        """False where only the chat counts, as in a pass that looks further back."""
         self._scene = scene
         self._injected = searched_for_keys(scene)
         self.matcher = KeyMatcher()
@@ -34,18 +34,17 @@ class Triggers:
         self._recalled.append(text)
         self._haystacks.clear()
 
-    def touched_by(self, text: str, entries: Sequence[Entry]) -> list[Entry]:
-        """Finds the entries that newly recalled text could affect. A pattern may match anything."""
+    def touched_by(self, text: str, entries: Sequence[Entry]) -> set[int]:
+        """Returns the identities of the entries that newly recalled text could affect."""
         if self._entry_ids_by_key is None:
             self._entry_ids_by_key = defaultdict(list)
             for entry in entries:
                 for key in filter(None, map(self.expanded, (*entry.keys, *entry.secondary_keys))):
-                    self._entry_ids_by_key["" if key.startswith("/") else key.lower()].append(
-                        id(entry)
-                    )
+                    # A pattern may match anything, as the empty text does.
+                    plain = "" if key.startswith("/") else key.lower()
+                    self._entry_ids_by_key[plain].append(id(entry))
         found = filter(text.lower().__contains__, self._entry_ids_by_key)
-        touched = {entry_id for key in found for entry_id in self._entry_ids_by_key[key]}
-        return [entry for entry in entries if id(entry) in touched]
+        return {entry_id for key in found for entry_id in self._entry_ids_by_key[key]}
 
     def calls_for(self, entry: Entry) -> bool:
         if self._scene.timers.holds_back(entry):

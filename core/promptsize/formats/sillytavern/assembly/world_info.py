@@ -48,7 +48,7 @@ def always_on(scene: Scene, budget: int | None = None) -> WorldInfo:
     """Activates only the always-on entries, which is the least lore that a chat can have."""
     activation = _Activation(scene, budget or scene.lore_budget)
     activation.run_pass([entry for entry in _by_priority(scene) if entry.always_on])
-    return WorldInfo(activation.budget, activation.considered)
+    return activation.result()
 
 
 def fullest(scene: Scene) -> WorldInfo:
@@ -56,39 +56,37 @@ def fullest(scene: Scene) -> WorldInfo:
     activation = _Activation(scene, scene.lore_budget)
     entries = [entry for entry in _by_priority(scene) if entry.always_on or entry.keys]
     activation.run_pass(entries, filling=True)
-    return WorldInfo(activation.budget, activation.considered)
+    return activation.result()
 
 
 def scan(scene: Scene, triggers: Triggers) -> WorldInfo:
     settings, is_sticky = scene.settings, scene.timers.is_sticky
     activation = _Activation(scene, scene.lore_budget, triggers)
     waiting = _by_priority(scene)
-    levels = sorted({entry.delay_until_recursion for entry in waiting} - {0}) or [0]
+    levels = sorted({entry.delay_until_recursion for entry in scene.entries} - {0}) or [0]
     deepest = min(len(scene.turns), settings.world_info_min_activations_depth_max or 1 << 30)
     passes, recursing, text, last_state = 0, False, "", None
     while True:
         level = levels[0] if recursing else 0
         state = recursing, level, triggers.depth
-        candidates = triggers.touched_by(text, waiting) if state == last_state else waiting
+        candidates = waiting
+        if state == last_state:
+            # Only new lore can call for an entry now, but a group's loser gets another try.
+            again = triggers.touched_by(text, waiting) | activation.verdicts.keys()
+            candidates = [entry for entry in waiting if id(entry) in again]
         last_state = state
+        excluding = recursing and settings.world_info_recursive
         called = [
             entry
             for entry in candidates
-            if (
-                is_sticky(entry)
-                or (
-                    entry.delay_until_recursion <= level
-                    and not (recursing and entry.exclude_recursion)
-                )
-            )
+            if (is_sticky(entry) or _takes_part(entry, level, excluding))
             and triggers.calls_for(entry)
         ]
         called.sort(key=lambda entry: not is_sticky(entry))
-        taken = set(map(id, called))
-        waiting = [entry for entry in waiting if id(entry) not in taken]
         recalled = [
             lore for lore in activation.run_pass(called) if not lore.entry.prevent_recursion
         ]
+        waiting = [entry for entry in waiting if id(entry) not in activation.settled]
         passes += 1
         if activation.overflowed or passes == settings.world_info_max_recursion_steps:
             break
@@ -106,15 +104,21 @@ def scan(scene: Scene, triggers: Triggers) -> WorldInfo:
             break
         if text := "\n".join(lore.content for lore in recalled):
             activation.earlier = f"{text}\n{activation.earlier}"
-            if settings.world_info_recursive:
-                triggers.recall(text)
-    return WorldInfo(activation.budget, activation.considered, [*triggers.slow_keys.values()])
+            triggers.recall(text)
+    return activation.result()._replace(slow_keys=[*triggers.slow_keys.values()])
+
+
+def _takes_part(entry: Entry, level: int, excluding: bool) -> bool:
+    return entry.delay_until_recursion <= level and not (excluding and entry.exclude_recursion)
 
 
 class _Activation:
     def __init__(self, scene: Scene, budget: int, triggers: Triggers | None = None) -> None:
         self.budget = budget
-        self.considered: list[Lore] = []
+        self.verdicts: dict[int, Lore] = {}
+        """The latest on each entry that was called for, by its identity."""
+        self.settled: set[int] = set()
+        """Those that no later pass considers again."""
         self.earlier = ""
         self.overflowed = False
         self.admitted = 0
@@ -122,10 +126,14 @@ class _Activation:
         self._triggers = triggers
         self._taken_groups: set[str] = set()
 
+    def result(self) -> WorldInfo:
+        return WorldInfo(self.budget, list(self.verdicts.values()))
+
     def run_pass(self, entries: Sequence[Entry], *, filling: bool = False) -> list[Lore]:
         """Considers the entries that were called for, and returns those that it admits."""
         called = [Lore(entry, self._scene.macros.expand(entry.content)) for entry in entries]
-        reasons = self._group_losers(called)
+        losers = self._group_losers(called)
+        reasons = dict(losers)
         for at, (entry, _, _) in enumerate(called):
             if at in reasons or not entry.use_probability or self._scene.timers.is_sticky(entry):
                 continue
@@ -140,12 +148,15 @@ class _Activation:
         for at in rest[self._first_misfit([called[at] for at in rest]) :]:
             if not called[at].entry.ignore_budget:
                 reasons[at], self.overflowed = OVER_BUDGET, True
-        self.considered += (
-            lore._replace(dropped=reasons.get(at, "")) for at, lore in enumerate(called)
-        )
         admitted = [lore for at, lore in enumerate(called) if at not in reasons]
         self.admitted += len(admitted)
-        self._taken_groups.update(name for lore in admitted for name in _groups(lore.entry))
+        # SillyTavern compares the whole field, so the winner of several groups holds none.
+        self._taken_groups.update(lore.entry.group for lore in admitted)
+        for at, lore in enumerate(called):
+            self.verdicts.pop(id(lore.entry), None)
+            self.verdicts[id(lore.entry)] = lore._replace(dropped=reasons.get(at, ""))
+            if at not in losers or self._taken_groups.intersection(_groups(lore.entry)):
+                self.settled.add(id(lore.entry))
         return admitted
 
     def _surplus(self, called: Mapping[int, Lore]) -> Iterator[int]:

@@ -19,7 +19,7 @@ def parse(reading: Reading) -> list[Prompt]:
     reader = FieldReader()
     preset = Preset.of(preset_values(reading.json, reader))
     _, model = provider(reading.json, reader)
-    macros = Macros(reading.tokenizer(model), reading.settings.sillytavern.user_name)
+    macros = Macros(reading.tokenizer(model or None), reading.settings.sillytavern.user_name)
     parts = [
         message_part(prompt.name or name, prompt.role, text, macros, preset.order.get(name, False))
         for name, prompt in preset.prompts.items()

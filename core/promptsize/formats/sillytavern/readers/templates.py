@@ -38,7 +38,8 @@ def parse(kind: str, reading: Reading) -> list[Prompt]:
     parts = [part for each in _TEXTS for part in _parts(each, templates.get(each), macros, reader)]
     parts.sort(key=lambda part: part.location.start)
     prompt = file_prompt(kind, reading.source, macros.tokenizer, parts, reader)
-    return [prompt._replace(unknowns=[_WHAT_FILLS[n] for n in _WHAT_FILLS if n in templates])]
+    filling = (what for each, what in _WHAT_FILLS.items() if each in templates)
+    return [prompt._replace(unknowns=[*prompt.unknowns, *filling])]
 
 
 def _parts(kind: str, template: Node | None, macros: Macros, reader: FieldReader) -> Iterator[Part]:

@@ -63,9 +63,11 @@ def read_export(root: Node, reader: FieldReader) -> Saved:
         named = {"preset_scripts": (), **choices.values, "preset_name": path.stem}
         return Saved(path, "chat", {"chat": choices._replace(values=named)})
     values: dict[str, Any] = {}
+    guess = None
     if node := templates.get("instruct"):
         template = Instruct(**instruct_values(node, reader))
         values |= {"instruct": template._asdict(), "instruct_enabled": True}
+        guess = tokenizer_choice.for_template(values["instruct"])
     if node := templates.get("context"):
         values |= {"story_position": 0, **context_values(node, reader)}
     if node := templates.get("sysprompt"):
@@ -73,8 +75,9 @@ def read_export(root: Node, reader: FieldReader) -> Saved:
         values |= system_prompt_values(node, reader)
     if node := templates.get("preset"):
         values |= {"preset_name": path.stem, "preset_scripts": carried_scripts(node, reader)}
-    sizes = reader.values(node, {"max_length": int, "genamt": int})
-    return Saved(path, "text", {"text": Choices(values, window_of(sizes, "max_length", "genamt"))})
+    sizes = reader.values(templates.get("preset"), {"max_length": int, "genamt": int})
+    window = window_of(sizes, "max_length", "genamt")
+    return Saved(path, "text", {"text": Choices(values, window, guess=guess)})
 
 
 def chat_choices(node: Node, reader: FieldReader) -> Choices:
@@ -102,7 +105,7 @@ def chat_choices(node: Node, reader: FieldReader) -> Choices:
     return Choices(values, window, tokenizer)
 
 
-def provider(preset: Node, reader: FieldReader) -> tuple[str, str]:
+def provider(preset: Node, reader: FieldReader) -> tuple[str, str | None]:
     """Returns a Chat Completion preset's source, and its model there."""
     key = "chat_completion_source"
     source = reader.values(preset, {key: str}).get(key, "openai")

@@ -15,6 +15,7 @@ _METADATA_TYPES: dict[str, type] = {
     **dict.fromkeys(("world_info", "persona"), str),
     **dict.fromkeys(("note_depth", "note_role", "note_interval", "note_position"), int),
     **dict.fromkeys(("variables", "timedWorldInfo", "script_injects"), dict),
+    "cfg_guidance_scale": float,
 }
 
 

@@ -16,6 +16,7 @@ class CharacterNote(NamedTuple):
     prompt: str = ""
     position: int = 0
     """0 replaces the Author's Note, 1 goes before it and 2 after it."""
+    is_used: bool = False
 
 
 class Setup(NamedTuple):
@@ -51,9 +52,14 @@ class Setup(NamedTuple):
     prefer_character_prompt: bool = True
     prefer_character_jailbreak: bool = True
     sends_reasoning: bool = False
+    guided_cards: Sequence[str] = ()
+    """Those that have their own classifier-free guidance."""
     global_variables: Mapping[str, Any] = {}
 
     persona_file: str = ""
+    default_persona: str = ""
+    connected_personas: Mapping[str, Sequence[str]] = {}
+    """The personas that SillyTavern switches to, by the card's file."""
     persona_position: int = 0
     persona_depth: int = 2
     persona_role: int = 0
@@ -82,6 +88,8 @@ class Choices(NamedTuple):
     """Keys of the `sillytavern` table, and fields of `Setup`."""
     window: Mapping[str, int] = {}
     tokenizer: TokenizerChoice | None = None
+    guess: TokenizerChoice | None = None
+    """What its instruct template suggests, in case no file names a tokenizer."""
 
 
 class Saved(NamedTuple):

@@ -1,6 +1,6 @@
 """Which tokenizer SillyTavern 1.19 counts with. It isn't always the model's own."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -79,19 +79,21 @@ _VENDORS = {
 _BY_NAME = ("openai", "azure_openai", "custom")
 # SillyTavern goes by what these say of each model, or by rules for each of them.
 _BROKERS = ("openrouter", "electronhub", "chutes", "workers_ai", "perplexity", "groq", "dreamgen")
+_ADVICE = "Name yours with --model or --tokenizer."
 _MODEL_KEYS = {"makersuite": "google_model", "ooba": "custom_model"}
 
 
-def saved_model(settings: Node | None, source: str) -> str:
+def saved_model(settings: Node | None, source: str) -> str | None:
     """Returns the model that a preset, or the settings of an API, hold for a provider."""
     node = settings and settings.get(_MODEL_KEYS.get(source, f"{source}_model"))
-    return node.value if node and isinstance(node.value, str) else ""
+    return node.value if node and isinstance(node.value, str) else None
 
 
-def for_chat(source: str, model: str) -> TokenizerChoice | None:
+def for_chat(source: str, model: str | None) -> TokenizerChoice | None:
+    """An empty model is a choice too: SillyTavern then takes its usual tokenizer."""
     if source in _VENDORS:
-        return _named(_VENDORS[source], model)
-    if not model:
+        return _named(_VENDORS[source], model or "")
+    if model is None:
         return None
     if source in _BROKERS:
         return _models_own(model, "cl100k_base", "SillyTavern picks a tokenizer by the provider")
@@ -106,19 +108,37 @@ def asks_back_end(number: int | None, back_end: str) -> bool:
 
 
 def for_text(
-    number: int, back_end: str, model: str, sequences: Iterable[str], chat: TokenizerChoice | None
+    number: int | None,
+    back_end: str,
+    model: str,
+    template: Mapping[str, object],
+    chat: TokenizerChoice | None,
 ) -> TokenizerChoice | None:
-    """`sequences` are the instruct template's, and `chat` is Chat Completion's choice."""
+    """`template` is the instruct template, and `chat` is Chat Completion's choice."""
+    if number is None:
+        if not model:
+            return None
+        number = _BEST_MATCH
     if number in _NUMBERED:
         return _named(_NUMBERED[number], "")
     if number == _OPENAI:
         return chat._replace(model=None) if chat else _named("cl100k_base", "")
     if asks_back_end(number, back_end) or back_end in _BROKERS:
-        template = "".join(sequences)
-        likely = (name for name, own in MARKERS.items() if any(each in template for each in own))
-        return _models_own(model, next(likely, "llama3"), "SillyTavern asks the back end to count")
+        return _models_own(model, _likely(template), "SillyTavern asks the back end to count")
     usual = "~llama3" if back_end == "novel" else "llama2"
     return _named(_by_words(_TEXT_WORDS, model.lower(), usual), model)
+
+
+def for_template(template: Mapping[str, object]) -> TokenizerChoice:
+    guess = _likely(template)
+    doubt = f"Nothing names a tokenizer for instruct mode, so {guess} stands in. {_ADVICE}"
+    return TokenizerChoice(stand_in(guess), None, doubt)
+
+
+def _likely(template: Mapping[str, object]) -> str:
+    text = "".join(map(str, template.values()))
+    found = (name for name, own in MARKERS.items() if any(each in text for each in own))
+    return next(found, "llama3")
 
 
 def _by_words(table: Mapping[str, str], model: str, usual: str) -> str:
@@ -142,7 +162,7 @@ def _models_own(model: str, guess: str, reason: str) -> TokenizerChoice:
         return TokenizerChoice(own, model, f"{reason}, so its counts may differ a little.")
     doubt = (
         f"{reason}, and its settings name no model that promptsize knows, so {guess} stands in. "
-        "Name yours with --model or --tokenizer."
+        f"{_ADVICE}"
     )
     return TokenizerChoice(stand_in(guess), None, doubt)
 

@@ -43,8 +43,8 @@ class FieldReader:
         found = {}
         for key, kind in kinds.items():
             if parent and (node := parent.get(key)) and node.value is not None:
-                if kind is int and (number := as_number(node.value)) is not None:
-                    found[key] = int(number)
+                if kind in (int, float) and (number := as_number(node.value)) is not None:
+                    found[key] = kind(number)
                 elif self.expect(node, kind):
                     found[key] = node.value
         return found

@@ -4,6 +4,7 @@ It can hold passwords. So only the members that are named here are taken from it
 quotes a value.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
@@ -20,6 +21,8 @@ _TOP_KEYS = {
     *("main_api", "username", "max_context", "amount_gen", "power_user", "oai_settings"),
     *("extension_settings", "world_info_settings", "textgenerationwebui_settings"),
 }
+_TEXT_KEYS = ("max_context", "amount_gen", "textgenerationwebui_settings")
+_TEXT_KEYS_OF_POWER_USER = ("instruct", "context", "sysprompt", "tokenizer")
 _BUDGET_KEYS = {"api", "user_name", "max_response_tokens"}
 _USER = {"username": ("user_name", str), "user_avatar": ("persona_file", str)}
 _POWER_USER: Mapping[str, tuple[str, type]] = {
@@ -30,6 +33,7 @@ _POWER_USER: Mapping[str, tuple[str, type]] = {
             *("prefer_character_prompt", "prefer_character_jailbreak"),
         )
     },
+    "default_persona": ("default_persona", str),
     "token_padding": ("token_padding", int),
     "persona_description": ("persona_description", str),
     "persona_description_position": ("persona_position", int),
@@ -53,7 +57,7 @@ _NOTE = {
 
 def read_settings(root: Node, reader: FieldReader) -> Saved:
     keys = root.value.keys() if isinstance(root.value, dict) else None
-    if keys is None or (keys and not keys & _TOP_KEYS):
+    if keys is None or (keys and not keys & {*_TOP_KEYS, *_LORE}):
         raise Unrecognised(
             "This is not SillyTavern's settings.json: it has no main_api, power_user or another "
             "of that file's keys."
@@ -71,7 +75,9 @@ def read_settings(root: Node, reader: FieldReader) -> Saved:
         **reader.renamed(
             reader.table(power_user, "reasoning"), {"add_to_prompts": ("sends_reasoning", bool)}
         ),
-        **_lore(reader.table(root, "world_info_settings"), reader),
+        "connected_personas": _connections(power_user, reader),
+        # Older files keep these at the top.
+        **_lore(reader.table(root, "world_info_settings") or root, reader),
         **_extensions(reader.table(root, "extension_settings"), reader),
     }
     chat = _chat(root, reader)
@@ -79,8 +85,17 @@ def read_settings(root: Node, reader: FieldReader) -> Saved:
     for api, side in sides.items():
         unsimulated = {**side.values.get("unsimulated", {}), **_unsimulated(root, api)}
         sides[api] = side._replace(values={**shared, **side.values, "unsimulated": unsimulated})
-    chosen = main_api and ("chat" if main_api == "openai" else "text")
-    return Saved(root.source.path, chosen or None, sides)
+    return Saved(root.source.path, _api(root, main_api), sides)
+
+
+def _api(root: Node, main_api: str | None) -> str | None:
+    """A part of the file that has keys for Text Completion alone is meant for that."""
+    if main_api:
+        return "chat" if main_api == "openai" else "text"
+    is_for_text = any(map(root.get, _TEXT_KEYS)) or any(
+        _at(root, "power_user", key) for key in _TEXT_KEYS_OF_POWER_USER
+    )
+    return "text" if is_for_text and not root.get("oai_settings") else None
 
 
 def _chat(root: Node, reader: FieldReader) -> Choices:
@@ -98,7 +113,7 @@ def _text(root: Node, main_api: str, chat: Choices, reader: FieldReader) -> Choi
     if main_api not in ("kobold", "koboldhorde", "novel"):
         main_api, preset = "textgenerationwebui", reader.table(root, "textgenerationwebui_settings")
         back_end = reader.values(preset, {"type": str}).get("type", "")
-        model = tokenizer_choice.saved_model(preset, back_end)
+        model = tokenizer_choice.saved_model(preset, back_end) or ""
     template = instruct_values(instruct, reader)
     number = reader.values(power_user, {"tokenizer": int}).get("tokenizer")
     values = {
@@ -114,12 +129,19 @@ def _text(root: Node, main_api: str, chat: Choices, reader: FieldReader) -> Choi
         "preset_scripts": carried_scripts(preset, reader),
         "asks_back_end": tokenizer_choice.asks_back_end(number, back_end),
     }
-    tokenizer = None
-    if number is not None:
-        sequences = map(str, template.values())
-        tokenizer = tokenizer_choice.for_text(number, back_end, model, sequences, chat.tokenizer)
+    tokenizer = tokenizer_choice.for_text(number, back_end, model, template, chat.tokenizer)
+    is_guessed = values.get("instruct_enabled") and not tokenizer
+    guess = tokenizer_choice.for_template(template) if is_guessed else None
     sizes = reader.values(root, {"max_context": int, "amount_gen": int})
-    return Choices(values, window_of(sizes, "max_context", "amount_gen"), tokenizer)
+    return Choices(values, window_of(sizes, "max_context", "amount_gen"), tokenizer, guess)
+
+
+def _connections(power_user: Node | None, reader: FieldReader) -> dict[str, list[str]]:
+    personas = defaultdict(list)
+    for persona in reader.items(reader.table(power_user, "persona_descriptions"), dict):
+        for each in reader.items(reader.listed(persona, "connections"), dict):
+            personas[str(each.value.get("id"))].append(str(persona.key))
+    return dict(personas)
 
 
 def _lore(node: Node | None, reader: FieldReader) -> dict[str, Any]:
@@ -142,11 +164,16 @@ def _extensions(node: Node | None, reader: FieldReader) -> dict[str, Any]:
         **reader.renamed(note, {"allowWIScan": ("note_is_scanned", bool)}),
         "character_notes": {
             str(each.value.get("name")): CharacterNote(
-                **reader.values(each, {"prompt": str, "position": int})
+                **reader.values(each, {"prompt": str, "position": int}),
+                is_used=bool(each.value.get("useChara")),
             )
             for each in reader.items(reader.listed(note, "chara"), dict)
-            if each.value.get("useChara")
         },
+        "guided_cards": [
+            str(each.value.get("name"))
+            for each in reader.items(reader.listed(reader.table(node, "cfg"), "chara"), dict)
+            if as_number(each.value.get("guidance_scale")) not in (None, 1)
+        ],
         "global_variables": variables.value if variables else {},
         "scripts_enabled": "regex" not in reader.texts(node, "disabledExtensions"),
         "global_scripts": read_scripts(reader.listed(node, "regex"), reader),
