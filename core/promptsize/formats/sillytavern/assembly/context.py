@@ -6,10 +6,11 @@ from promptsize.base.text.ranges import Ranges
 from promptsize.base.text.source import Location
 from promptsize.formats.sillytavern.assembly import chat_completion, text_completion, world_info
 from promptsize.formats.sillytavern.assembly.injections import LORE_AT_DEPTH, LORE_IN_OUTLET
+from promptsize.formats.sillytavern.assembly.lore import Lore
 from promptsize.formats.sillytavern.assembly.replacing import LORE
 from promptsize.formats.sillytavern.assembly.result import Assembly
 from promptsize.formats.sillytavern.assembly.scene import Scene
-from promptsize.formats.sillytavern.assembly.world_info import Lore, WorldInfo
+from promptsize.formats.sillytavern.assembly.world_info import WorldInfo
 from promptsize.formats.sillytavern.library import linked_book
 from promptsize.formats.sillytavern.stored.lore import Entry
 from promptsize.model.front_end import ContextBreakdown, LoreBudget, LoreEntry

@@ -1,24 +1,17 @@
 """Activates lore within its own budget. Whatever is left to chance takes its costliest outcome."""
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from promptsize.formats.sillytavern.assembly.inclusion_groups import InclusionGroups
+from promptsize.formats.sillytavern.assembly.lore import Lore
 from promptsize.formats.sillytavern.assembly.scene import Scene
 from promptsize.formats.sillytavern.assembly.triggers import Triggers
 from promptsize.formats.sillytavern.stored.lore import Entry
 
 OVER_BUDGET = "past the lore budget"
 _NO_ROOM = "no room beside the others"
-
-
-class Lore(NamedTuple):
-    entry: Entry
-    content: str
-    """The entry's text, with its macros expanded."""
-    dropped: str = ""
-    """Why it is not sent."""
 
 
 class WorldInfo(NamedTuple):
@@ -123,8 +116,7 @@ class _Activation:
         self.overflowed = False
         self.admitted = 0
         self._scene = scene
-        self._triggers = triggers
-        self._taken_groups: set[str] = set()
+        self._groups = InclusionGroups(scene, triggers)
 
     def result(self) -> WorldInfo:
         return WorldInfo(self.budget, list(self.verdicts.values()))
@@ -132,7 +124,7 @@ class _Activation:
     def run_pass(self, entries: Sequence[Entry], *, filling: bool = False) -> list[Lore]:
         """Considers the entries that were called for, and returns those that it admits."""
         called = [Lore(entry, self._scene.macros.expand(entry.content)) for entry in entries]
-        losers = self._group_losers(called)
+        losers = self._groups.losers(called)
         reasons = dict(losers)
         for at, (entry, _, _) in enumerate(called):
             if at in reasons or not entry.use_probability or self._scene.timers.is_sticky(entry):
@@ -150,12 +142,11 @@ class _Activation:
                 reasons[at], self.overflowed = OVER_BUDGET, True
         admitted = [lore for at, lore in enumerate(called) if at not in reasons]
         self.admitted += len(admitted)
-        # SillyTavern compares the whole field, so the winner of several groups holds none.
-        self._taken_groups.update(lore.entry.group for lore in admitted)
+        self._groups.admit(admitted)
         for at, lore in enumerate(called):
             self.verdicts.pop(id(lore.entry), None)
             self.verdicts[id(lore.entry)] = lore._replace(dropped=reasons.get(at, ""))
-            if at not in losers or self._taken_groups.intersection(_groups(lore.entry)):
+            if at not in losers or self._groups.is_closed_to(lore.entry):
                 self.settled.add(id(lore.entry))
         return admitted
 
@@ -180,62 +171,6 @@ class _Activation:
         if count("".join(lines)) < room:
             return len(called)
         return bisect_left(range(len(lines)), room, key=lambda at: count("".join(lines[: at + 1])))
-
-    def _group_losers(self, called: Sequence[Lore]) -> dict[int, str]:
-        """Says why each entry that its inclusion group keeps out is kept out."""
-        timers, groups = self._scene.timers, defaultdict(list)
-        for at, lore in enumerate(called):
-            for name in _groups(lore.entry):
-                groups[name].append(at)
-        losers: dict[int, str] = {}
-        for name, members in groups.items():
-            if winners := [at for at in members if timers.is_sticky(called[at].entry)]:
-                # In a group, SillyTavern drops even a sticky entry while its cooldown runs.
-                cooling = (at for at in winners if timers.cooldown_end(called[at].entry))
-                losers |= dict.fromkeys(cooling, f'it is on cooldown in the group "{name}"')
-            elif name not in self._taken_groups:
-                winners = self._winner({at: called[at] for at in members if at not in losers})
-            for at in members:
-                if at not in winners:
-                    losers.setdefault(at, f'another entry of the group "{name}" won')
-        return losers
-
-    def _winner(self, members: dict[int, Lore]) -> list[int]:
-        ranked = sorted(
-            self._best_scoring(members), key=lambda at: self._rank(members[at]), reverse=True
-        )
-        rivals = [members[at].entry for at in ranked]
-        if len(rivals) > 1 and not rivals[0].group_override and rivals[1].group_weight > 0:
-            self._scene.drawn[rivals[0].title] = None
-        return ranked[:1]
-
-    def _best_scoring(self, rivals: dict[int, Lore]) -> list[int]:
-        if not self._triggers:
-            return list(rivals)
-        usual = self._scene.settings.world_info_use_group_scoring
-        scores = {at: self._triggers.score(lore.entry) for at, lore in rivals.items()}
-        best = max(scores.values(), default=0)
-        return [
-            at
-            for at, (entry, _, _) in rivals.items()
-            if scores[at] == best
-            or not (usual if entry.use_group_scoring is None else entry.use_group_scoring)
-        ]
-
-    def _rank(self, lore: Lore) -> tuple[int, float]:
-        entry = lore.entry
-        if entry.group_override:
-            return 2, entry.order
-        tokens = 0 if _has_no_chance(entry) else self._scene.counter.count(lore.content)
-        return (1 if entry.group_weight > 0 else 0), tokens
-
-
-def _has_no_chance(entry: Entry) -> bool:
-    return entry.use_probability and entry.probability <= 0
-
-
-def _groups(entry: Entry) -> list[str]:
-    return [name for written in entry.group.split(",") if (name := written.strip())]
 
 
 def _by_priority(scene: Scene) -> list[Entry]:
