@@ -17,10 +17,11 @@ class GitFiles:
     def __init__(self, top: Path, commit: str, batch: "subprocess.Popen[bytes]") -> None:
         self.submodules: dict[Path, str] = {}
         """The commit that is recorded for each submodule."""
+        self.links: set[str] = set()
+        """The symlinks, named as git does."""
         self._top = top
         self._batch = batch
         self._blobs: dict[str, str] = {}
-        self._links: set[str] = set()
         self._folders = {""}
         for entry in git.fields(git.run(top, "ls-tree", "-r", "-z", commit)):
             details, _, name = entry.partition("\t")
@@ -30,7 +31,7 @@ class GitFiles:
             else:
                 self._blobs[name] = blob
                 if mode == git_index.LINK:
-                    self._links.add(name)
+                    self.links.add(name)
                 while (name := name.rpartition("/")[0]) not in self._folders:
                     self._folders.add(name)
 
@@ -53,24 +54,24 @@ class GitFiles:
 
     def is_file(self, path: StrPath) -> bool:
         name = self._name(self.resolve(Path(path)))
-        return name in self._blobs and name not in self._links
+        return name in self._blobs and name not in self.links
 
     def is_folder(self, path: Path) -> bool:
         return self._name(self.resolve(path)) in self._folders
 
     def is_link(self, path: StrPath) -> bool:
-        if not self._links:
+        if not self.links:
             return False
         folder, name = os.path.split(path)
-        return self._name(self.resolve(Path(folder)) / name) in self._links
+        return self._name(self.resolve(Path(folder)) / name) in self.links
 
     def resolve(self, path: Path) -> Path:
-        if not self._links and ".." not in path.parts:
+        if not self.links and ".." not in path.parts:
             return path
         return follow_links(path, self._target)
 
     def _target(self, path: Path) -> str | None:
-        return self.link_target(path) if self._name(path) in self._links else None
+        return self.link_target(path) if self._name(path) in self.links else None
 
     def link_target(self, path: Path) -> str:
         return os.fsdecode(self._content(self._name(path), TEXT_BYTES))

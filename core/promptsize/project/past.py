@@ -54,7 +54,13 @@ class PastFiles:
         """Does nothing, since a commit never changes."""
 
     def below(self, folder: Path, *, ignored: bool = False) -> list[str]:
-        names = self._committed.below(folder)
+        folder = self.resolve(folder)
+        if (holder := self._holder(folder)) is not self._committed:
+            return holder.below(folder)
+        links = (self._top / name for name in self._committed.links)
+        inside = (link for link in links if folder in link.parents and self.is_folder(link))
+        closed = {link.relative_to(folder).as_posix() for link in inside}
+        names = [f"{name}/" if name in closed else name for name in self._committed.below(folder)]
         for top, commit in self._committed.submodules.items():
             is_listed = folder in top.parents and git.is_top_level(top)
             if is_listed and (past := self._submodule(top, commit)):
@@ -92,7 +98,7 @@ class PastFiles:
         if self._committed.holds(path) or self._top not in path.parents:
             return self._committed
         for folder, commit in self._committed.submodules.items():
-            if folder in path.parents:
+            if path.is_relative_to(folder):
                 return self._submodule(folder, commit) or self._today
         is_ignored = self._today.is_file(path) and self._listed.isdisjoint((path, *path.parents))
         return self._today if is_ignored else self._committed
