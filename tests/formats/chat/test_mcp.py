@@ -1,5 +1,8 @@
 """Saved answers of an MCP server, alone and in a host's bundle."""
 
+import json
+import re
+
 import pytest
 
 from tests.workspace import words
@@ -111,3 +114,31 @@ def test_a_baseline_accepts_the_cut_until_it_grows(workspace):
     assert workspace.findings() == []
     workspace.write({"mcp.json": tools(f"{LONG}!")})
     assert {each.split()[-1] for each in workspace.findings()} == {"grew"}
+
+
+def as_python_saves(result):
+    """What `model_dump_json()` writes in version 2 of the Python SDK, whose names are its own."""
+    text = json.dumps(result)
+    for name in ("inputSchema", "nextCursor", "serverInfo", "protocolVersion"):
+        text = text.replace(name, re.sub("[A-Z]", lambda each: f"_{each[0].lower()}", name))
+    return {"meta": None, **json.loads(text)}
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        tools(LONG, nextCursor=None),
+        tools("Runs", nextCursor="2"),
+        greeting(LONG),
+        {"tools": [], "nextCursor": None},
+    ],
+)
+def test_the_python_sdks_own_spelling_gives_the_same(workspace, result):
+    workspace.write({"CLAUDE.md": "A", "promptsize.toml": IN_BUNDLE.format("claude-code", "gemma")})
+    verdicts = []
+    for saved in result, as_python_saves(result):
+        report = workspace.write({"mcp.json": saved}).json("check")
+        [bundle], rules = report["bundles"], [each["rule"] for each in report["findings"]]
+        assert "unreadable" not in rules
+        verdicts.append((bundle["tokens"], bundle["floor"], rules))
+    assert verdicts[0] == verdicts[1]

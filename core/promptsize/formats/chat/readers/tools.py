@@ -14,6 +14,12 @@ from promptsize.syntax.json_nodes import Node
 from promptsize.tokenizers import Tokenizer
 
 _TOOL_KEYS = ("inputSchema", "input_schema", "parameters", "arguments")
+# MCP's Python SDK saves an answer under its own names, unless it is told to use the protocol's.
+_PYTHON_SDK_KEYS = ("next_cursor", "result_type", "ttl_ms", "cache_scope")
+_LIST_KEYS = {
+    *("tools", "nextCursor", "resultType", "ttlMs", "cacheScope", "_meta", "meta"),
+    *_PYTHON_SDK_KEYS,
+}
 
 
 def parse(reading: Reading) -> list[Prompt]:
@@ -24,14 +30,15 @@ def parse(reading: Reading) -> list[Prompt]:
     result = present(root, "result") or root
     nodes = _tool_nodes(root, result)
     pieces = [read_tool(node, tokenizer) for node in nodes]
-    cuts = [each for node in nodes for each in _description_cuts(node, tokenizer)]
+    served = (node for node in nodes if _is_from_mcp(node, result))
+    cuts = [each for node in served for each in _description_cuts(node, tokenizer)]
     if _is_greeting(result) and (text := present(result, "instructions")):
         if not isinstance(text.value, str):
             raise malformed(text, "a string")
         pieces.append(_instructions(text))
         cuts += _cuts("instructions", text, partial(_instructions, text), tokenizer)
-    if string_at(result, "nextCursor"):
-        pieces.append(Piece("opaque", "(more)", result["nextCursor"], unknown="next page"))
+    if (cursor := present(result, "nextCursor", "next_cursor")) and cursor.value:
+        pieces.append(Piece("opaque", "(more)", cursor, unknown="next page"))
     whole = Piece("tools", reading.path.name, root, pieces=pieces, estimate="the host's framing")
     body = whole.part()
     if len(nodes) > 1:
@@ -58,7 +65,7 @@ def _tool_nodes(root: Node, result: Node) -> list[Node]:
         return list(objects(listed))
     if _is_tool(root):
         return [root]
-    if result.value == {"tools": []} or (_is_greeting(result) and not own_list):
+    if _is_empty_list(result) or (_is_greeting(result) and not own_list):
         return []
     raise Unrecognised("This is not a list of tools: nothing in it has a name and a schema.")
 
@@ -69,9 +76,20 @@ def _is_tool(node: Node) -> bool:
     return bool(is_declared and string_at(tool, "name"))
 
 
+def _is_empty_list(result: Node) -> bool:
+    value = result.value
+    return isinstance(value, dict) and value.get("tools") == [] and value.keys() <= _LIST_KEYS
+
+
+def _is_from_mcp(tool: Node, result: Node) -> bool:
+    """Tells a server's tool from a provider's own, which is sent whole."""
+    is_from_python = any(map(result.get, _PYTHON_SDK_KEYS)) or tool.get("output_schema")
+    return bool(present(tool, "inputSchema") or is_from_python)
+
+
 def _is_greeting(result: Node) -> bool:
     """Tells whether this is the answer to `initialize`."""
-    return bool(present(result, "serverInfo"))
+    return bool(present(result, "serverInfo", "server_info"))
 
 
 def _instructions(node: Node, most: int | None = None) -> Piece:
@@ -79,8 +97,7 @@ def _instructions(node: Node, most: int | None = None) -> Piece:
 
 
 def _description_cuts(tool: Node, tokenizer: Tokenizer) -> Iterator[McpCut]:
-    # Only MCP spells the key so. A provider's own tools are sent whole.
-    if present(tool, "inputSchema") and string_at(tool, "description"):
+    if string_at(tool, "description"):
         read = partial(read_tool, tool, tokenizer, ())
         yield from _cuts(string_at(tool, "name"), tool["description"], read, tokenizer)
 
