@@ -75,7 +75,7 @@ class View:
 
     @cached_property
     def findings(self) -> Sequence[Finding]:
-        shared = shared_findings(self.project, self.path) if self.shares else ()
+        shared = shared_findings(self.project, self.path, self.shares, self.scope.bundles)
         return list(dict.fromkeys([*self.report.findings, *shared]))
 
     @property

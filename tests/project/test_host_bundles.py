@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.workspace import words
+from tests.workspace import Workspace, words
 
 HOST = 'host = "claude-code"'
 
@@ -277,3 +277,110 @@ def test_a_refusal_is_about_the_file_that_adds_most(workspace):
     refused = workspace.json("fix", "--move")
     assert [each["path"] for each in refused["refusals"]] == ["CLAUDE.md"]
     assert refused["changes"] == []
+
+
+LINKED = {
+    "a skill": {**skill("a", 30, "lib"), ".claude/skills/a": Path("../../lib/a")},
+    "all skills": {**skill("a", 30, "lib"), ".claude/skills": Path("../lib")},
+    "rules": {"lib/a.md": words(30), ".claude/rules/shared": Path("../../lib")},
+}
+
+
+@pytest.mark.parametrize("files", LINKED.values(), ids=LINKED)
+def test_what_lies_behind_a_link_has_a_past(workspace, files):
+    workspace.write({"CLAUDE.md": words(7), **files, **budget()}).commit()
+    [bundle] = workspace.json("compare")["bundles"]
+    assert bundle["before"] == bundle["after"] >= 37
+    workspace.git("rm", "-r", "lib", ".claude")
+    compared = workspace.json("compare")
+    assert len([each for each in compared["prompts"] if not each["after"]]) == 1
+
+
+@pytest.mark.parametrize(
+    ("place", "link"),
+    [(".claude/skills", {}), ("lib", {".claude/skills/a": Path("../../lib/a")})],
+)
+def test_what_lies_in_a_submodule_has_a_past(workspace, tmp_path_factory, place, link):
+    skills = Workspace(tmp_path_factory.mktemp("skills")).write(skill("a", 30, ".")).commit()
+    workspace.write({"CLAUDE.md": words(7), **link, **budget()}).commit()
+    workspace.git("-c", "protocol.file.allow=always", "submodule", "add", skills.folder, place)
+    [bundle] = workspace.commit().json("compare")["bundles"]
+    assert bundle["before"] == bundle["after"] >= 37
+
+
+@pytest.mark.parametrize("now", [None, scoped(words(5))])
+def test_a_file_that_left_it_is_compared_with_it(workspace, now):
+    rule = ".claude/rules/a.md"
+    workspace.write({"CLAUDE.md": words(7), rule: words(5), "system.md": "A", **budget()}).commit()
+    [bundle] = workspace.write({rule: now}).json("compare", "HEAD", rule)["bundles"]
+    assert (bundle["before"], bundle["after"]) == (12, 7)
+    assert workspace.json("compare", "HEAD", "system.md")["bundles"] == []
+
+
+def test_a_file_is_compared_with_a_bundle_further_down(workspace):
+    workspace.write({"CLAUDE.md": words(7), "sub/promptsize.toml": f"[[bundle]]\n{HOST}"}).commit()
+    workspace.write({"CLAUDE.md": words(70)})
+    assert workspace.json("compare", "HEAD", "CLAUDE.md")["bundles"]
+
+
+@pytest.mark.parametrize("holds", [HOST, 'files = ["*.md"]'])
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ("--max-input-tokens", 50),
+        ("--max-input-tokens", 5000),
+        ("--max-context", 250, "--max-response-tokens", 200),
+    ],
+)
+def test_a_flag_leaves_it_its_own_limit(workspace, holds, flags):
+    workspace.write({"CLAUDE.md": words(30), **budget(host=holds)})
+    assert the_bundle(workspace, "CLAUDE.md", *flags)["budget"] == 100
+    workspace.write({"promptsize.toml": f"[[bundle]]\n{holds}"})
+    assert the_bundle(workspace, "CLAUDE.md", *flags)["budget"] in (50, 5000)
+
+
+def test_two_of_one_name_have_a_ceiling_each(workspace):
+    second = ["[[bundle]]", 'name = "A"', HOST, 'folder = "sub"', "max_input_tokens = 100"]
+    files = {"CLAUDE.md": words(200), "sub/CLAUDE.md": words(300), **budget('name = "A"', *second)}
+    workspace.write(files).run("baseline")
+    assert workspace.findings() == []
+    workspace.write({"CLAUDE.md": words(400), "sub/CLAUDE.md": words(50)})
+    assert dict(messages(workspace))["grew"].startswith('"A": 400 tokens, 200 over')
+
+
+@pytest.mark.parametrize(("folder", "place"), [("./", ""), ("./sub/", " in sub")])
+def test_its_name_does_not_depend_on_how_its_folder_is_spelt(workspace, folder, place):
+    workspace.write({"CLAUDE.md": "A", "sub/a": "", **budget(f'folder = "{folder}"')})
+    assert the_bundle(workspace)["name"] == f"Claude Code at start-up{place}"
+
+
+@pytest.mark.parametrize(("ignored", "tokens"), [("", 7), ("promptsize.toml", 12)])
+def test_the_hook_agrees_before_the_budget_file_is_added(workspace, ignored, tokens):
+    own = {"CLAUDE.local.md": words(5), ".gitignore": f"CLAUDE.local.md\n{ignored}"}
+    workspace.write({"CLAUDE.md": words(7), **own}).commit().write(budget())
+    assert the_bundle(workspace)["tokens"] == tokens
+    assert the_bundle(workspace, "--changed", "CLAUDE.md")["tokens"] == tokens
+
+
+def test_a_description_counts_in_a_file_of_any_name(workspace):
+    limits = budget("descriptions_only = true", host='files = ["agents/*.md"]')
+    described = f"---\nname: b\ndescription: {words(9)}\n---\n{words(500)}"
+    workspace.write({"agents/b.md": described, "agents/notes.md": words(500), **limits}).commit()
+    assert (the_bundle(workspace)["tokens"], workspace.findings()) == (10, [])
+    assert [each["before"] for each in workspace.json("compare")["bundles"]] == [10]
+
+
+@pytest.mark.parametrize(
+    ("files", "named", "owner"),
+    [
+        ({"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": SECTIONS}, "AGENTS.md", "CLAUDE.md"),
+        ({"CLAUDE.md": SECTIONS}, "promptsize.toml", "CLAUDE.md"),
+        ({"CLAUDE.md": SECTIONS, **skill("a", 5)}, ".claude/skills/a/SKILL.md", "CLAUDE.md"),
+    ],
+)
+def test_a_refusal_names_the_file_that_could_give(workspace, files, named, owner):
+    status, out, _ = workspace.write({**files, **budget(most=280)}).run("fix", "--move", named)
+    assert status == 1
+    assert f"Name {owner} too" in out
+    assert workspace.run("fix", "--move", named, owner).status == 0
+    assert the_bundle(workspace)["tokens"] <= 280

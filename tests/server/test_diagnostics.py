@@ -50,6 +50,8 @@ def assert_equal_to_check(editor, workspace, names):
         editor.open(name)
     editor.settle()
     shown = [each for name in names for each in as_check_gives_them(editor, name)]
+    # The editor repeats a bundle's finding in its other files.
+    shown = [each for each in shown if not each["message"].startswith("This file is in a bundle")]
     expected = workspace.json("check")["findings"]
     assert expected
     assert sorted(shown, key=repr) == sorted(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.project.test_host_bundles import SECTIONS, budget
+from tests.project.test_host_bundles import SECTIONS, budget, skill
 from tests.server.test_fixes import actions, titled
 from tests.server.test_sync import CREATED, on_disk
 from tests.workspace import words
@@ -43,3 +43,47 @@ def test_a_move_is_offered_for_a_hosts_own_limit(editor, workspace):
     workspace.write({"AGENTS.md": f"## A\n{words(4000)}\n\n## B\n{words(4000)}\n"})
     editor.open("AGENTS.md")
     assert titled(actions(editor, "AGENTS.md", "word"), "Move sections to fit")
+
+
+@pytest.mark.parametrize(
+    ("name", "others"),
+    [
+        ("CLAUDE.md", {}),
+        ("AGENTS.md", {"CLAUDE.md": Path("AGENTS.md")}),
+        ("notes.md", {"CLAUDE.md": "@notes.md"}),
+        (".claude/rules/a.md", {}),
+    ],
+)
+def test_each_file_in_it_shows_that_it_is_over(editor, workspace, name, others):
+    workspace.write({name: words(50), **others, **skill("z", 70), **budget()})
+    editor.open(name)
+    editor.until(lambda: editor.rules(name) == ["over-budget"])
+    [shown] = editor.diagnostics[editor.uri(name)]
+    assert "goes over in .claude/skills/z/SKILL.md" in shown["message"]
+    assert not shown.get("tags"), "none of this file is past the limit"
+    editor.replace(name, 4, len(words(50)), "")
+    editor.until(lambda: editor.rules(name) == [])
+
+
+def test_a_file_shows_growth_but_not_what_the_baseline_accepts(editor, workspace):
+    workspace.write({"CLAUDE.md": words(50), **skill("z", 70), **budget()}).run("baseline")
+    editor.open("CLAUDE.md")
+    editor.settle()
+    assert editor.rules("CLAUDE.md") == []
+    editor.replace("CLAUDE.md", 0, 0, "word ")
+    editor.until(lambda: editor.rules("CLAUDE.md") == ["grew"])
+
+
+def test_an_imported_file_is_told_once(editor, workspace):
+    workspace.write({"CLAUDE.md": "@notes.md", "notes.md": words(200), **budget()})
+    editor.open("notes.md")
+    editor.settle()
+    assert editor.rules("notes.md") == ["over-budget"]
+
+
+def test_a_bundle_further_down_holds_the_files_above_it(editor, workspace):
+    limits = budget()["promptsize.toml"]
+    workspace.write({"CLAUDE.md": words(200), "sub/promptsize.toml": limits}).commit()
+    editor.open("CLAUDE.md")
+    editor.settle()
+    assert editor.rules("CLAUDE.md") == ["over-budget"]

@@ -151,7 +151,13 @@ class Fixer:
         paths = (path for path, *_ in names if self.done.identity(path) in editable)
         drafts = {path: self.done.draft(path) for path in paths}
         bundle = _with_drafts(bundle, drafts.values())
-        if not drafts or bundle.fits:
+        if bundle.fits:
+            return
+        if not drafts:
+            if unnamed := self._unnamed(bundle):
+                self.refusals.append(
+                    refusals.for_unnamed(bundle, unnamed, self.done.draft(unnamed[0]))
+                )
             return
         before, self.done = self.done, self.done.copy()
         if self._rewriter:
@@ -160,9 +166,17 @@ class Fixer:
         earlier = set(map(id, before.files))
         attempt = [each for each in self.done.files if id(each) not in earlier]
         if refusal := self._trim_bundle(bundle, drafts):
-            self.refusals.append(refusal._replace(attempt=attempt))
+            advice = refusals.naming(self._unnamed(bundle), drafts[refusal.path])
+            self.refusals.append(refusal._replace(reason=refusal.reason + advice, attempt=attempt))
             self.done = before
             self.done.forget(refusal.path)
+
+    def _unnamed(self, bundle: Bundle) -> list[Path]:
+        """Lists a bundle's files that this run wasn't asked to fix, the largest first."""
+        named = set(map(self.done.identity, self._selected.files))
+        whole = {each.prompt.path: None for each in bundle.portions if not each.is_description}
+        others = (path for path in whole if self.done.identity(path) not in named)
+        return sorted(others, key=lambda path: -bundle.tokens_from(path))
 
     def _rewrite_bundle(self, bundle: Bundle, drafts: Mapping[Path, Draft]) -> dict[Path, Draft]:
         """Has the model shorten the largest members, for what the others can't lose otherwise."""

@@ -63,6 +63,17 @@ def for_bundle(least: Bundle, member: Draft) -> Refusal:
     )
 
 
+def for_unnamed(bundle: Bundle, unnamed: Sequence[Path], largest: Draft) -> Refusal:
+    """Explains a bundle that is over, when none of its files may be edited."""
+    reason = f'Bundle "{bundle.name}" is over its budget.{naming(unnamed, largest)}'
+    return Refusal(largest.path, reason)
+
+
+def naming(unnamed: Sequence[Path], draft: Draft) -> str:
+    """Returns a sentence to add about the files of a bundle that the user didn't name."""
+    return f" Name {_names(unnamed, draft)} too, to let fix take from there." if unnamed else ""
+
+
 def _overshoot(limit: BrokenLimit, draft: Draft) -> str:
     subject = limit.subject(draft)
     if limit.section is None:

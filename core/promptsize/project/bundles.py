@@ -9,6 +9,8 @@ from promptsize import tokenizers
 from promptsize.base.memo import remembered
 from promptsize.base.text.source import Location
 from promptsize.model.hosts.catalogue import HOSTS
+from promptsize.model.hosts.kinds import SKILL, FileKind
+from promptsize.model.hosts.recognition import kind_of
 from promptsize.model.measuring.portion import Portion, Sent
 from promptsize.model.measuring.prompt import Bundle, BundleKey, MeasuredPrompt
 from promptsize.model.prompt import Omission
@@ -22,6 +24,8 @@ from promptsize.tokenizers import Tokenizer
 if TYPE_CHECKING:
     from promptsize.project.budgets.budget_file import BudgetFile
     from promptsize.project.project import Project
+
+_DESCRIBED = SKILL._replace(name="other")
 
 
 @remembered
@@ -63,9 +67,22 @@ def named_files(project: "Project", key: BundleKey) -> list[Analysis]:
     budget_file, layer = _table(project, key)
     select = layer.values.get("select", ())
     return [
-        project.analyse(path, Certainty.PROMPT, tokenizer_for(project, key, path), select)
+        project.analyse(
+            path,
+            Certainty.PROMPT,
+            tokenizer_for(project, key, path),
+            select,
+            kind_for(project, key, path),
+        )
         for path in project.selection.members(budget_file, layer)
     ]
+
+
+def kind_for(project: "Project", key: BundleKey, path: Path) -> FileKind | None:
+    """Has a bundle of descriptions read Markdown that no host names as it would a skill."""
+    if _only_descriptions(project, key) and path.suffix.lower() == ".md" and not kind_of(path):
+        return _DESCRIBED
+    return None
 
 
 def tokenizer_for(project: "Project", key: BundleKey, path: Path) -> Tokenizer | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from promptsize.base import git
 from promptsize.base.files import absolute, is_inside
 from promptsize.base.memo import remembered
 from promptsize.model.hosts.catalogue import HostName
@@ -21,7 +22,7 @@ class Launch(NamedTuple):
     tokenizer: Tokenizer | None
     """None leaves the choice to each file."""
     is_shared: bool
-    """Git lists the budget file, so one person's own files, which it ignores, are left out."""
+    """Git doesn't ignore the budget file, so the files that it does ignore are left out."""
 
 
 def launch_of(project: "Project", key: BundleKey) -> Launch | None:
@@ -32,7 +33,8 @@ def launch_of(project: "Project", key: BundleKey) -> Launch | None:
     if not host or folder_fault(project, key):
         return None
     tokenizer = project.budgets.invocation.flags.tokenizer or layer.tokenizer
-    is_shared = not _unlisted(project, [key.budget_file])
+    # The hook lists no untracked file, so only git can tell a new one from one that it ignores.
+    is_shared = not (_unlisted(project, [key.budget_file]) and git.ignores(key.budget_file))
     return Launch(host, _folder(project, key), tokenizer, is_shared)
 
 

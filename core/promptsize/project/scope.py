@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from promptsize.base.errors import PromptsizeError
 from promptsize.base.files import exists, folder_name, is_present
+from promptsize.base.memo import remembered
 from promptsize.model.hosts.recognition import kind_of
 from promptsize.project.baseline import BASELINE
 from promptsize.project.budgets import file_names
@@ -54,26 +55,35 @@ def opened(project: Project, path: Path, *, forced: bool = False) -> Scope:
     """
     if project.budgets.is_budget_file(path):
         return named(project, [path])
+    # A host also loads files from above its bundle's budget file.
+    top = project.budgets.outer_top(path.parent)
+    further_down = _host_bundles_in(project, top) if top else ()
     if forced:
-        return around(project, {path: Certainty.NAMED}, [])
+        return around(project, {path: Certainty.NAMED}, [], further_down)
     for cards_anywhere in (True, False):
         certainty = project.selection.certainty(path, cards_anywhere=cards_anywhere)
         if certainty > Certainty.CONTENT or (
             certainty and _holds_prompts(project, path, certainty)
         ):
-            return around(project, {path: certainty}, [])
+            return around(project, {path: certainty}, [], further_down)
     # A bundle may select strings from a file that has no prompts of its own.
-    held = around(project, {path: Certainty.NONE}, [])
+    held = around(project, {path: Certainty.NONE}, [], further_down)
     return held._replace(files={}) if held.bundles else Scope()
 
 
 def around(
-    project: Project, files: Mapping[Path, Certainty], asked: "Iterable[BudgetFile | None]"
+    project: Project,
+    files: Mapping[Path, Certainty],
+    asked: "Iterable[BudgetFile | None]",
+    elsewhere: Iterable[BundleKey] = (),
 ) -> Scope:
-    """Adds the files' budget files, and the bundles that hold the files or are in those `asked`."""
+    """Adds the files' budget files, and the bundles that hold the files or are in those `asked`.
+
+    It looks in the budget files above the files, and tries the hosts' bundles `elsewhere` too.
+    """
     budget_files = dict.fromkeys(filter(None, asked))
     bundles = {BundleKey(each.path, b.path): None for each in budget_files for b in each.bundles}
-    hosted: list[BundleKey] = []
+    hosted = list(elsewhere)
     for paths in by_folder(files).values():
         if nearest := project.budgets.for_file(paths[0]):
             budget_files[nearest] = None
@@ -130,6 +140,16 @@ def linked(project: Project, paths: Iterable[Path]) -> list[Path]:
         is_linked = project.budgets.is_linked_folder(folder)
         found += inside if is_linked else filter(project.files.is_link, inside)
     return found
+
+
+@remembered
+def _host_bundles_in(project: Project, top: Path) -> Sequence[BundleKey]:
+    try:
+        budget_files = dict.fromkeys(filter(None, budget_files_below(project, top)))
+    except PromptsizeError:
+        # That git can't list a project is no reason to deny a file its own counts.
+        return ()
+    return [BundleKey(each.path, b.path) for each in budget_files for b in each.host_bundles]
 
 
 def _loads_any(project: Project, key: BundleKey, paths: Collection[Path]) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from promptsize.base.memo import remembered
 from promptsize.base.text.source import Location
 from promptsize.checks.checking import judge
+from promptsize.checks.judging import bundle_result
 from promptsize.model import wording
 from promptsize.model.findings import Finding, Problem
 from promptsize.model.measuring.cursor import parts_among
@@ -17,7 +18,9 @@ from promptsize.model.measuring.text import MeasuredText
 from promptsize.project import scope
 from promptsize.project.discovery import Certainty
 from promptsize.project.holders import holders_of
-from promptsize.project.project import Project
+from promptsize.project.project import BundleKey, Project
+
+_OVERSHOOTS = ("over-budget", "grew")
 
 
 class Share(NamedTuple):
@@ -71,27 +74,48 @@ def shares_of(project: Project, path: Path) -> Sequence[Share]:
     return sorted(shares, key=lambda share: -share.prompt.limit.share if share.prompt.limit else 0)
 
 
-def shared_findings(project: Project, path: Path) -> Iterator[Finding]:
-    """Yields what `check` finds in a file through other prompts, and the overshoots of those.
+def shared_findings(
+    project: Project, path: Path, shares: Sequence[Share], bundles: Sequence[BundleKey]
+) -> Iterator[Finding]:
+    """Yields what `check` finds in a file through other prompts, and what is over with it inside.
 
     These are their own verdicts, so a baseline or a severity holds here as it does there.
     """
-    for share in shares_of(project, path):
+    for share in shares:
         holder = share.prompt
-        around = scope.around(project, {holder.path: share.certainty}, [])
-        for finding in judge(project, around._replace(budget_files=())).findings:
+        for finding in judge(project, scope.Scope({holder.path: share.certainty})).findings:
             if finding.path == path:
                 yield finding
             elif _is_overshoot_of(holder, finding):
                 message = f"{share.file_name} takes in this file, and is over: {finding.message}"
                 place = share.location.first_line()
                 yield Problem(finding.rule, place, message).finding(finding.severity)
+    holders = {share.prompt.path: share.certainty for share in shares}
+    for key in dict.fromkeys([*bundles, *scope.around(project, holders, []).bundles]):
+        yield from _bundle_findings(project, path, key)
+
+
+def _bundle_findings(project: Project, path: Path, key: BundleKey) -> Iterator[Finding]:
+    """Brings a bundle's overshoot to a file that adds to it, from the one that crosses the line."""
+    resolve, root = project.files.resolve, project.budgets.outer_root(path.parent)
+    for finding in bundle_result(project, key, "check").findings:
+        if finding.path == path:
+            yield finding
+        elif finding.rule in _OVERSHOOTS:
+            places = project.bundle(key).places
+            if place := next((p for p in places if resolve(p.source.path) == resolve(path)), None):
+                message = (
+                    f"This file is in a bundle that goes over in {_name(finding.path, root)}: "
+                    f"{finding.message}"
+                )
+                problem = Problem(finding.rule, place.first_line(), message)
+                yield problem.finding(finding.severity)._replace(path=path)
 
 
 def _is_overshoot_of(prompt: MeasuredPrompt, finding: Finding) -> bool:
     source, start, end = prompt.body.location
     is_in_prompt = finding.path == source.path and start <= finding.start <= end
-    return is_in_prompt and finding.rule in ("over-budget", "grew")
+    return is_in_prompt and finding.rule in _OVERSHOOTS
 
 
 def _name(path: Path, root: Path) -> str:

@@ -20,8 +20,6 @@ from promptsize.model.hosts.catalogue import HOSTS
 from promptsize.model.measuring.prompt import Budgeted, MeasuredPrompt
 from promptsize.project import scope
 from promptsize.project.budgets import file_names
-from promptsize.project.budgets.layers import Layer
-from promptsize.project.budgets.lookup import Invocation
 from promptsize.project.discovery import is_conventional, usual_pattern
 from promptsize.project.project import BundleKey, Project
 from promptsize.project.startup import startups
@@ -89,8 +87,7 @@ def starter(project: Project, folder: Path) -> Starter:
     if not kinds:
         text += _EXAMPLE
     text = "\n".join([text, *_host_bundles(project, path, text)])
-    # The flags are in the file now, where they don't beat a bundle's own limit.
-    project = Project(project.memo.edited({path: text.encode()}), _without_flags(project))
+    project = project.edited({path: text.encode()})
     return Starter(path, text, judge(project, scope.named(project, [folder])))
 
 
@@ -99,10 +96,6 @@ def room_for(tokens: int, least_step: int = 100) -> int:
     wanted = max(1, math.ceil(tokens * _HEADROOM))
     step: int = max(least_step, 10 ** (len(str(wanted)) - 2))
     return math.ceil(wanted / step) * step
-
-
-def _without_flags(project: Project) -> Invocation:
-    return project.budgets.invocation._replace(flags=Layer({}))
 
 
 def _host_bundles(project: Project, path: Path, text: str) -> Iterator[str]:

@@ -323,6 +323,13 @@ class Bundle(Budgeted):
         return list(dict.fromkeys(portion.prompt for portion in self.portions))
 
     @property
+    def places(self) -> Iterator[Location]:
+        """Yields where each text that it counts is written, which may be in an imported file."""
+        texts = (part.text for portion in self.portions for part in portion.parts if part.text)
+        for text in texts:
+            yield from (each.passage.location for each in (text, *text.included))
+
+    @property
     def fits(self) -> bool:
         return self.standing != "over"
 

@@ -1,5 +1,6 @@
 """One budget file, read as far as it is sound. A mistake costs only the value that has it."""
 
+import posixpath
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -76,9 +77,15 @@ class BudgetFile:
         return (self.bundles if kind == "bundle" else self.entries)[int(index)]
 
     def bundle_name(self, layer: Layer) -> str:
-        table, host, folder = self.table(layer), self.host_of(layer), self.folder_of(layer)
+        """Numbers a name that an earlier bundle has, since a baseline knows bundles by name."""
+        *earlier, name = map(self._plain_name, self.bundles[: int(layer.path[-1]) + 1])
+        return f"{name} #{earlier.count(name) + 1}" if name in earlier else name
+
+    def _plain_name(self, layer: Layer) -> str:
+        table, host = self.table(layer), self.host_of(layer)
         contents = list(layer.files.lines)
         if host:
+            folder = posixpath.normpath(self.folder_of(layer))
             place = "" if folder == "." else f" in {folder}"
             contents.insert(0, f"{HOSTS[host].title} at start-up{place}")
         only = " (descriptions)" if table.get("descriptions_only") else ""

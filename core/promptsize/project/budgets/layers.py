@@ -27,6 +27,9 @@ class Layer(NamedTuple):
     front_end: Mapping[str, Any] = {}
     """More for the `sillytavern` table and its `setup`, which is never shown."""
 
+    def without(self, *keys: str) -> "Layer":
+        return self._replace(values={k: v for k, v in self.values.items() if k not in keys})
+
 
 class Configuration(NamedTuple):
     settings: Settings

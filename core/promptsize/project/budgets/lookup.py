@@ -146,14 +146,14 @@ class Budgets:
     def bundle_configuration(self, budget_file: "BudgetFile", layer: Layer) -> Configuration:
         """Combines a bundle's settings with the defaults.
 
-        A bundle with any limit of its own takes none of those meant for single prompts.
+        A bundle with any limit of its own takes none of those meant for single prompts, whether
+        from `[budget]` or from a flag.
         """
-        dropped = {"max_permanent_tokens", "select"}
-        if layer.values.keys() & SIZE_LIMITS:
-            dropped.update(SIZE_LIMITS)
-        values = budget_file.budget.values
-        defaults = {key: value for key, value in values.items() if key not in dropped}
-        return self._combine([budget_file.budget._replace(values=defaults), layer])
+        defaults = budget_file.budget.without("max_permanent_tokens", "select")
+        if not layer.values.keys() & SIZE_LIMITS:
+            return self._combine([defaults, layer])
+        flags = self._flags.without(*SIZE_LIMITS, *WINDOW_KEYS)
+        return combine([defaults.without(*SIZE_LIMITS), layer, flags])
 
     @remembered
     def _superproject(self, top: Path) -> Path:

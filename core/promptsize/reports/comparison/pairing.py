@@ -14,6 +14,7 @@ from promptsize.base.progress import track
 from promptsize.base.text.source import Location
 from promptsize.checks.checking import count_only, count_together
 from promptsize.model.findings import Finding, Problem
+from promptsize.model.hosts.kinds import FileKind
 from promptsize.model.measuring.prompt import Bundle
 from promptsize.project import bundles, scope
 from promptsize.project.analysis import Analysis, analyse
@@ -72,7 +73,7 @@ def compare(project: Project, folder: Path, ref: str, paths: Sequence[Path]) -> 
             if not now.failure:
                 pairs.append((past.earlier(now, old_path, certainty), now))
         pairs += ((past.deleted(path, certainty), None) for path, certainty in gone.items())
-        sums = [SizeChange(past.bundle(key), project.bundle(key)) for key in selected.bundles]
+        sums = list(_sums(project, past, top, selected.bundles, paths))
     count_together([each for old, new in pairs if old and old is not new for each in old.prompts])
     for submodule in files.unfetched():
         message = (
@@ -92,6 +93,18 @@ def compare(project: Project, folder: Path, ref: str, paths: Sequence[Path]) -> 
     changes = [each for each in changes if each.new not in report.pieces]
     changes.sort(key=lambda change: change.latest.path)
     return Comparison(ref, changes, findings, sums)
+
+
+def _sums(
+    project: Project, past: "_Past", top: Path, selected: Sequence[BundleKey], paths: Sequence[Path]
+) -> Iterator[SizeChange[Bundle]]:
+    """Compares the bundles `selected`, and any other that holds or held something at `paths`."""
+    everywhere = scope.around(project, {}, scope.budget_files_below(project, top)).bundles
+    for key in dict.fromkeys([*selected, *everywhere]):
+        then, now = past.bundle(key), project.bundle(key)
+        held = (each.source.path for side in (then, now) if side for each in side.places)
+        if key in selected or any(each.is_relative_to(path) for each in held for path in paths):
+            yield SizeChange(then, now)
 
 
 class _Past:
@@ -153,7 +166,8 @@ class _Past:
         for path in self._then.selection.find_members(budget_file, layer):
             chosen = tokenizers.get(path) or bundles.tokenizer_for(self._today, key, path)
             configuration = budgets.configuration(path).overridden(chosen, now.settings.select)
-            named.append(self._analyse(path, Certainty.PROMPT, configuration))
+            kind = bundles.kind_for(self._today, key, path)
+            named.append(self._analyse(path, Certainty.PROMPT, configuration, kind))
         startup = None
         if (launch := launch_of(self._today, key)) and self._files.is_folder(launch.folder):
             startup = loaded_at(self._with_todays_settings(now), launch)
@@ -170,8 +184,14 @@ class _Past:
                 contents[path] = today.files.read(path, CONTAINER_BYTES)
         return self._then.edited(contents)
 
-    def _analyse(self, path: Path, certainty: Certainty, configuration: Configuration) -> Analysis:
-        kind = kind_by_settings(self._today.budgets, path)
+    def _analyse(
+        self,
+        path: Path,
+        certainty: Certainty,
+        configuration: Configuration,
+        kind: FileKind | None = None,
+    ) -> Analysis:
+        kind = kind or kind_by_settings(self._today.budgets, path)
         return analyse(path, certainty, configuration, self._then.files, self._top, kind=kind)
 
     def _is_unchanged(self, path: Path, certainty: Certainty) -> bool:
@@ -188,7 +208,8 @@ class _Past:
         return all(map(self._is_same, paths))
 
     def _is_alias(self, path: Path, selected: Collection[Path]) -> bool:
-        return self._files.is_link(path) and self._files.resolve(path) in selected
+        real = self._files.resolve(path)
+        return real != path and real in selected
 
 
 def _exists(files: Files, path: Path) -> bool:
