@@ -384,3 +384,34 @@ def test_a_refusal_names_the_file_that_could_give(workspace, files, named, owner
     assert f"Name {owner} too" in out
     assert workspace.run("fix", "--move", named, owner).status == 0
     assert the_bundle(workspace)["tokens"] <= 280
+
+
+OTHER_NAMES = {
+    "a file": ("AGENTS.md", "CLAUDE.md", {"CLAUDE.md": Path("AGENTS.md")}),
+    "a skill": (
+        ".agents/skills/a/SKILL.md",
+        ".claude/skills/a/SKILL.md",
+        {".claude/skills/a": Path("../../.agents/skills/a")},
+    ),
+}
+# Claude's tokenizer makes far more of this than OpenAI's does.
+DENSE = " ".join(["Internationalization configuration responsibilities."] * 40)
+
+
+@pytest.mark.parametrize(("real", "link", "links"), OTHER_NAMES.values(), ids=OTHER_NAMES)
+def test_after_init_a_link_has_the_verdict_of_its_target(workspace, real, link, links):
+    text = f"---\nname: a\ndescription: A\n---\n{DENSE}"
+    workspace.write({real: text, **links}).commit().run("init")
+    [by_link], [by_target] = (workspace.json("check", each)["prompts"] for each in (link, real))
+    assert (by_link["tokenizer"], by_link["budget"]) == ("o200k_base", by_target["budget"])
+    assert workspace.findings(link) == []
+
+
+def test_moving_for_it_leaves_a_linked_skill_that_is_within_its_budget(workspace):
+    real, _, links = OTHER_NAMES["a skill"]
+    text = f"---\nname: a\ndescription: A\n---\n# A\n\n## Vans\n{DENSE}\n\n## Bays\n{DENSE}\n"
+    limits = '[[prompt]]\nfiles = ["SKILL.md"]\nmax_input_tokens = 500\n'
+    limits += f"[[bundle]]\n{HOST}\nmax_input_tokens = 290\n"
+    workspace.write({"CLAUDE.md": SECTIONS, real: text, **links, "promptsize.toml": limits})
+    assert workspace.run("fix", "--move").status == 0
+    assert workspace.read(real) == text

@@ -32,6 +32,7 @@ def linked(workspace):
             [("docs/c.md", 7, "docs/b.md")],
         ),
         ({"AGENTS.md": "![L](logo.png) [G](gone.md) [D](docs) [W](https://a.b/c.md) [T](#t)"}, []),
+        ({"CLAUDE.md": "A\n\n<!-- [C](docs/c.md) or `docs/c.md` -->\n"}, []),
         ({"AGENTS.md": "```\n[C](docs/c.md)\n```\n[N](a%00.md)"}, []),
         (
             {"AGENTS.md": "[O](../out.md) [L](l.md)", "../out.md": "O", "l.md": Path("../out.md")},
@@ -59,3 +60,27 @@ def test_the_totals_of_several_hosts_come_before_their_files(workspace):
     out = workspace.write({"AGENTS.md": "A", "CLAUDE.md": "A"}).run("explain").out
     first, second, *_ = out.splitlines()
     assert (first[:17], second[:11]) == ("Claude Code loads", "Codex loads")
+
+
+def test_a_page_lists_them_too(workspace):
+    workspace.write({"AGENTS.md": "`docs/<b>.md`", "docs/<b>.md": words(7)})
+    page = workspace.run("explain", "--format", "html").out
+    assert "On demand, outside the total" in page
+    assert "7 <code>docs/&lt;b&gt;.md</code>" in page
+
+
+def test_several_models_have_a_total_each(workspace):
+    workspace.write({"AGENTS.md": words(7)})
+    models = "--model", "gpt-4o", "--model", "gpt-4"
+    assert workspace.run("explain", *models).out.splitlines()[:2] == [
+        "Codex loads 7 tokens at start-up · gpt-4o",
+        "Codex loads 7 tokens at start-up · gpt-4",
+    ]
+    totals = [(e["model"], e["tokens"]) for e in workspace.json("explain", *models)["startup"]]
+    assert totals == [("gpt-4o", 7), ("gpt-4", 7)]
+
+
+def test_what_is_not_counted_is_named_once(workspace):
+    workspace.write({"CLAUDE.md": "@gone/a.md", "sub/CLAUDE.md": "@gone/a.md"})
+    lines = workspace.run("explain", "sub").out.splitlines()
+    assert {each for each in lines if "Not counted" in each} == {"Not counted: @gone/a.md."}

@@ -12,6 +12,7 @@ from promptsize.base.files import Files
 from promptsize.base.memo import Memo, remembered
 from promptsize.model.hosts.kinds import FileKind
 from promptsize.model.measuring.prompt import Bundle, BundleKey
+from promptsize.project.aliases import original_tokenizer
 from promptsize.project.analysis import Analysis, analyse
 from promptsize.project.baseline import Baselines
 from promptsize.project.budgets.layers import Layer, choose_tokenizer, combine
@@ -107,7 +108,12 @@ class Project:
         silenced = budget_file.silenced if budget_file else ()
         is_sure = certainty > Certainty.CONTENT
         kind = loaded_as or (kind_by_settings(budgets, path) if is_sure else None)
-        return analyse(path, certainty, configuration, self.files, root, silenced, kind)
+        found = analyse(path, certainty, configuration, self.files, root, silenced, kind)
+        # Under another host's tokenizer, a link would break a budget that its target keeps.
+        if configuration.settings.budget and not configuration.tokenizer:
+            shared = budgets.is_linked(path) and original_tokenizer(self, found)
+            return self._analyse(path, certainty, shared, select, loaded_as) if shared else found
+        return found
 
 
 def fallback_roots(named: Sequence[Path]) -> list[Path]:

@@ -8,6 +8,7 @@ from promptsize.base.errors import PromptsizeError
 from promptsize.base.files import exists, folder_name, is_present
 from promptsize.base.memo import remembered
 from promptsize.model.hosts.recognition import kind_of
+from promptsize.project.aliases import is_alias, kind_name
 from promptsize.project.baseline import BASELINE
 from promptsize.project.budgets import file_names
 from promptsize.project.discovery import Certainty
@@ -125,10 +126,10 @@ def split_aliases(
     distinct, links = dict(files), {}
     for link, target in targets.items():
         original = counted_as.setdefault(target, link)
-        if original != link and _is_alias(project, link, original, files[link]):
+        if original != link and is_alias(project, project.analyse(link, files[link]), original):
             del distinct[link]
             kind = kind_of(link)
-            if kind and (kind.chained or kind.name != _kind_name(original)):
+            if kind and (kind.chained or kind.name != kind_name(original)):
                 links[link] = files[link]
     return distinct, links
 
@@ -156,24 +157,6 @@ def _loads_any(project: Project, key: BundleKey, paths: Collection[Path]) -> boo
     from promptsize.project.bundles import holds_any
 
     return holds_any(project, key, paths)
-
-
-def _is_alias(project: Project, link: Path, original: Path, certainty: Certainty) -> bool:
-    """Tells whether a link is only another name for `original`.
-
-    It is a prompt of its own if it has other settings, or its host follows imports in it.
-    """
-    configuration = project.budgets.configuration
-    if configuration(link).settings != configuration(original).settings:
-        return False
-    prompts = project.analyse(link, certainty).prompts
-    imports = any(part.kind == "import" for each in prompts for part in each.body.children)
-    return not imports or _kind_name(link) == _kind_name(original)
-
-
-def _kind_name(path: Path) -> str | None:
-    kind = kind_of(path)
-    return kind and kind.name
 
 
 def _holds_prompts(project: Project, path: Path, certainty: Certainty) -> bool:

@@ -58,4 +58,7 @@ def _names(text: MeasuredText) -> list[str]:
     linked = links.targets(written, outline.code)
     names = {start: unquote(written[start:end].partition("#")[0]) for start, end in linked}
     names |= {each.start(): each[1] for each in _QUOTED_DOCUMENT.finditer(written)}
-    return [names[start] for start in sorted(names) if names[start]]
+    # An agent never sees a link in a comment that its host strips.
+    stripped = [range(each.start, each.end) for each in text.parsed.rewrites if not each.text]
+    sent = (start for start in sorted(names) if not any(start in each for each in stripped))
+    return [names[start] for start in sent if names[start]]

@@ -31,7 +31,7 @@ def run(options: Namespace) -> int:
         runs[model] = project, judge(project, scope.named(project, [path]))
         files = project.files.base
     if len(runs) > 1:
-        _print_side_by_side(runs, options.format)
+        _print_side_by_side(runs, path, options.format)
     else:
         _print_one(*runs[model], path, options.format)
     # Explaining an overshoot is a success. Being unable to count is not.
@@ -73,18 +73,21 @@ def _loads(project: Project, path: Path) -> list[Startup]:
     return startups(project, path) if project.files.is_folder(path) else []
 
 
-def _print_side_by_side(runs: Mapping[str, tuple[Project, Report]], form: str | None) -> None:
+def _print_side_by_side(
+    runs: Mapping[str, tuple[Project, Report]], path: Path, form: str | None
+) -> None:
     if form == "html":
         raise PromptsizeError("An HTML page shows one model. Give one, or leave out --format.")
+    loads = {model: _loads(project, path) for model, (project, _) in runs.items()}
     if form == "json":
         fields: dict[str, list[as_json.Json]] = {}
-        for model, each in runs.items():
-            for key, entries in explanation.report_json(*each).items():
+        for model, (project, report) in runs.items():
+            totals = {"startup": startup.startup_json(project, loads[model])}
+            for key, entries in (explanation.report_json(project, report) | totals).items():
                 fields.setdefault(key, []).extend({"model": model} | entry for entry in entries)
         as_json.print_json(fields)
     else:
         found = (each for _, report in runs.values() for each in report.findings)
         findings = "\n".join(dict.fromkeys(map(as_text.finding_line, found)))
-        print(
-            "\n\n".join(filter(None, [blocks.as_text(models.blocks(runs)), findings])) or _NOTHING
-        )
+        paragraphs = startup.side_by_side(loads), blocks.as_text(models.blocks(runs)), findings
+        print("\n\n".join(filter(None, paragraphs)) or _NOTHING)

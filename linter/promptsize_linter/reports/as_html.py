@@ -19,7 +19,7 @@ from promptsize.api import (
     wording,
 )
 from promptsize.api.costs import cost_notes
-from promptsize.api.startup import Startup
+from promptsize.api.startup import Startup, on_demand
 from promptsize_linter.reports import as_text, startup
 from promptsize_linter.reports.treemap import Box, tiles
 from promptsize_linter.terminal import printable, shown_path
@@ -63,13 +63,23 @@ def page(project: Project, report: Report, path: Path, startups: Sequence[Startu
 <p class="quiet">{wording.counted(len(report.prompts), "prompt")} · {total} ·
 <span class="key protected"></span> never-trim text · <span class="key limit"></span> budget</p>
 {_startups(startups)}{"".join(entries)}
-{_findings(report.findings)}
+{"".join(_on_demand(project, each) for each in startups)}{_findings(report.findings)}
 </html>"""
 
 
 def _startups(startups: Sequence[Startup]) -> str:
     totals = "<br>".join(_text(startup.total(each)) for each in startups)
     return totals and f'<p>{totals}</p><p class="quiet">{_text(startup.LEFT_OUT)}</p>\n'
+
+
+def _on_demand(project: Project, host: Startup) -> str:
+    rows = "<br>\n".join(
+        f"{each.tokens:,} <code>{_text(shown_path(each.path))}</code> "
+        f'<span class="quiet">from {_text(shown_path(each.linked_from))}</span>'
+        for each in sorted(on_demand(project, host), key=lambda each: -each.tokens)
+    )
+    title = _text(f"{startup.ON_DEMAND} of {host.title}")
+    return rows and f"<details><summary><b>{title}</b></summary>\n<p>{rows}</p></details>\n"
 
 
 def _entry(

@@ -1,6 +1,6 @@
 """What each host loads when it is started in a folder."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from promptsize.api import Project, counted, figure
@@ -8,6 +8,7 @@ from promptsize.api.startup import Linked, Loaded, Startup, on_demand
 from promptsize_linter.terminal import paint, printable, shown_path
 
 LEFT_OUT = "A host's own system prompt and tools are left out, as is anything outside the project."
+ON_DEMAND = "On demand, outside the total"
 _MOST_LINKED = 10
 
 
@@ -23,6 +24,14 @@ def paragraphs(project: Project, startups: Sequence[Startup]) -> Iterator[str]:
         yield "\n".join([*lines, paint(LEFT_OUT, "dim")])
     for startup in startups if len(startups) > 1 else ():
         yield "\n".join([paint(startup.title, "bold"), *_files(project, startup)])
+
+
+def side_by_side(by_model: Mapping[str, Sequence[Startup]]) -> str:
+    """Gives each host's total under each of several models."""
+    totals = [(each, model) for model, startups in by_model.items() for each in startups]
+    totals.sort(key=lambda pair: pair[0].title)
+    lines = [f"{paint(total(each), 'bold')} · {printable(model)}" for each, model in totals]
+    return "\n".join([*lines, paint(LEFT_OUT, "dim")]) if lines else ""
 
 
 def total(startup: Startup) -> str:
@@ -50,13 +59,13 @@ def _files(project: Project, startup: Startup) -> Iterator[str]:
     cells = len(figure(max([startup.tokens, *(each.tokens for each in linked)])))
     yield from (f"  {each.tokens:>{cells},}  {_name(each)}" for each in startup.loaded)
     if startup.unknowns:
-        yield printable(f"Not counted: {', '.join(startup.unknowns)}.")
+        yield printable(f"Not counted: {', '.join(dict.fromkeys(startup.unknowns))}.")
     yield from _linked_lines(linked, cells)
 
 
 def _linked_lines(linked: Sequence[Linked], cells: int) -> Iterator[str]:
     if linked:
-        yield "On demand, outside the total:"
+        yield f"{ON_DEMAND}:"
     for path, tokens, linked_from in linked[:_MOST_LINKED]:
         origin = paint(f"from {printable(shown_path(linked_from))}", "dim")
         yield f"  {tokens:>{cells},}  {printable(shown_path(path))}  {origin}"

@@ -129,12 +129,16 @@ class Budgets:
     def _entries_for_target(self, budget_file: "BudgetFile", path: Path) -> list[Layer]:
         """A link that no entry selects has the settings of what it leads to."""
         files = self.memo.files
-        if not (files.is_link(path) or self.is_linked_folder(folder_name(path))):
+        if not self.is_linked(path):
             return []
         real, real_folder = files.resolve(path), files.resolve(budget_file.folder)
         if not real.is_relative_to(real_folder):
             return []
         return budget_file.entries_for(budget_file.folder / real.relative_to(real_folder))
+
+    def is_linked(self, path: Path) -> bool:
+        """Tells whether a path is a link, or lies behind one."""
+        return self.memo.files.is_link(path) or self.is_linked_folder(folder_name(path))
 
     @remembered
     def is_linked_folder(self, folder: str) -> bool:
