@@ -137,6 +137,12 @@ def test_a_mistake_never_passes(workspace, table, place, words):
     assert words in out
 
 
+def test_with_no_folder_to_start_in_its_count_is_not_exact(workspace):
+    bundle = the_bundle(workspace.write({"CLAUDE.md": "A", **budget('folder = "gone"')}))
+    assert (bundle["floor"], bundle["exact"]) == (True, False)
+    assert "· \n" not in workspace.run("explain").out
+
+
 def test_a_setting_that_cannot_be_read_is_reported(workspace):
     workspace.write({"CLAUDE.md": "A", ".claude/settings.json": "{", **budget()})
     assert "settings.json" in dict(messages(workspace))["incomplete-count"]

@@ -17,7 +17,7 @@ from promptsize.model.prompt import Omission
 from promptsize.project.analysis import Analysis
 from promptsize.project.budgets.layers import Layer
 from promptsize.project.discovery import Certainty
-from promptsize.project.launch import Launch, launch_of, loaded_at
+from promptsize.project.launch import Launch, folder_fault, launch_of, loaded_at
 from promptsize.project.startup import Loaded, Startup
 from promptsize.tokenizers import Tokenizer
 
@@ -114,13 +114,14 @@ def assembled(
     prompts = (prompt for each in others for prompt in each.prompts)
     portions += (portion for portion in map(take, prompts) if portion.parts)
     analyses = [*(startup.analyses if startup else ()), *named]
+    failures = [*(each.failure for each in analyses), folder_fault(project, key) if host else None]
     return Bundle(
         key,
         budget_file.bundle_name(layer),
         project.budgets.bundle_configuration(budget_file, layer).settings,
         portions,
         host,
-        [each.failure for each in analyses if each.failure],
+        list(filter(None, failures)),
         _omissions(startup, budget_file.locate((*layer.path, "host"))) if startup else [],
     )
 

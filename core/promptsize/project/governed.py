@@ -6,6 +6,7 @@ from pathlib import Path
 from promptsize.base.lazy import cached_property
 from promptsize.base.patterns import NameIndex, Patterns
 from promptsize.base.progress import checkpoint
+from promptsize.model.findings import Problem
 from promptsize.model.measuring.prompt import Bundle
 from promptsize.project.analysis import Analysis
 from promptsize.project.budgets.budget_file import BudgetFile
@@ -60,7 +61,7 @@ class Governed:
 
         return sketch(self._project, self._key(bundle))
 
-    def folder_fault(self, bundle: Layer) -> str | None:
+    def folder_fault(self, bundle: Layer) -> Problem | None:
         from promptsize.project.launch import folder_fault
 
         return folder_fault(self._project, self._key(bundle))

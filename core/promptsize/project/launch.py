@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from promptsize.base import git
 from promptsize.base.files import absolute, is_inside
 from promptsize.base.memo import remembered
+from promptsize.model.findings import Problem
 from promptsize.model.hosts.catalogue import HostName
 from promptsize.model.measuring.prompt import BundleKey
 from promptsize.project.startup import Startup, startup
@@ -38,8 +39,17 @@ def launch_of(project: "Project", key: BundleKey) -> Launch | None:
     return Launch(host, _folder(project, key), tokenizer, is_shared)
 
 
-def folder_fault(project: "Project", key: BundleKey) -> str | None:
+def folder_fault(project: "Project", key: BundleKey) -> Problem | None:
     """Says why no host can be started in a bundle's folder."""
+    if not (reason := _why_not_started(project, key)):
+        return None
+    budget_file = project.budgets.load(key.budget_file)
+    folder = budget_file.folder_of(budget_file.layer_at(key.table))
+    place = budget_file.locate((*key.table, "folder"))
+    return Problem("invalid-config", place, f'The folder "{folder}" {reason}')
+
+
+def _why_not_started(project: "Project", key: BundleKey) -> str | None:
     folder, root = _folder(project, key), project.budgets.outer_root(key.budget_file.parent)
     files, outside = project.files, "lies outside the project's root, so nothing in it is read."
     # Its spelling is judged first, so that nothing outside is even looked at.

@@ -50,7 +50,7 @@ def _headline(subject: Budgeted) -> str:
         for fact in wording.size_facts(subject)
     )
     counter = printable(wording.tokenizers_of(subject))
-    return " · ".join([*sizes, *wording.other_facts(subject), counter])
+    return " · ".join(filter(None, [*sizes, *wording.other_facts(subject), counter]))
 
 
 def _cost_json(project: Project, prompt: MeasuredPrompt) -> Json | None:

@@ -23,10 +23,7 @@ def check(governed: "Governed") -> Iterator[Problem]:
     for mistake in budget_file.mistakes:
         location = budget_file.locate(mistake.path, key=mistake.in_key)
         yield Problem(RULE.name, location, mistake.message)
-    for bundle in budget_file.host_bundles:
-        if fault := governed.folder_fault(bundle):
-            message = f'The folder "{budget_file.folder_of(bundle)}" {fault}'
-            yield Problem(RULE.name, budget_file.locate((*bundle.path, "folder")), message)
+    yield from filter(None, map(governed.folder_fault, budget_file.host_bundles))
     yield from _conflicts_between_tables(governed)
 
 

@@ -62,7 +62,7 @@ def _emptiness(governed: "Governed", bundle: "Layer") -> Iterator[Problem]:
         yield Problem(RULE.name, budget_file.locate((*bundle.path, "host")), message)
     elif budget_file.table(bundle).get("descriptions_only"):
         sketch = governed.sketch(bundle)
-        if not (sketch.portions or sketch.failures or governed.folder_fault(bundle)):
+        if not (sketch.portions or sketch.failures):
             place = budget_file.locate((*bundle.path, "descriptions_only"), key=True)
             yield Problem(RULE.name, place, "Nothing in this bundle is listed by a description.")
 
