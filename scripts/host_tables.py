@@ -17,8 +17,11 @@ _FLAWS = {
     "no-front-matter": "no front matter",
     "invalid-yaml": "invalid YAML",
     "colon": "an unquoted colon",
+    "final-colon": "a value that ends in a colon",
     "bracket": "a stray bracket",
     "tab": "tabs",
+    "repeated-key": "a repeated key",
+    "not-text": "a number for a name or a description",
     "no-name": "no name",
     "long-name": "a name over 64",
     "other-name": "a name unlike its folder's",
@@ -36,7 +39,7 @@ def hosts_table():
 
 def listings_table():
     rows = [
-        _listing_row(host, place.listing)
+        _listing_row(host, place)
         for host in HOSTS.values()
         for place in [next((each for each in host.places if each.kind.name == "skill"), None)]
         if place and (place.listing.skips or place.listing.cap)
@@ -80,8 +83,8 @@ def _place(place):
     return f"`{place.pattern}`{by_key}{' with imports' if place.kind.imports else ''}"
 
 
-def _listing_row(host, listing):
-    cap = listing.cap
+def _listing_row(host, place):
+    listing, cap = place.listing, place.listing.cap
     entry = ["name", *(f"`{key}`" for key in listing.keys if not listing.omitting_setting)]
     entry += ["path"] if "{path}" in listing.entry or "{inside}" in listing.entry else []
     room = ""
@@ -90,6 +93,7 @@ def _listing_row(host, listing):
         room += f" with {cap.assuming}" if cap.assuming else ""
         room += f", and {cap.most_entries} skills" if cap.most_entries else ""
     settings = [listing.visibility_setting, listing.omitting_setting, listing.longest_setting]
+    settings.append(place.turned_off_by)
     settings += (key for key, _ in (cap.settings if cap else ()))
     return (
         host.title,

@@ -111,6 +111,12 @@ def test_findings(workspace, files, expected):
     assert [each[: len(start)] for each, start in zip(found, expected, strict=True)] == expected
 
 
+def test_a_codex_role_may_hold_only_settings(workspace):
+    config = '[agents.fast]\ndescription = "Quick"\nconfig_file = "agents/fast.toml"'
+    workspace.write({".codex/config.toml": config, ".codex/agents/fast.toml": 'model = "gpt-5"'})
+    assert workspace.findings() == []
+
+
 def test_the_hook_judges_a_file_when_a_setting_first_names_it(workspace):
     workspace.write({"AGENTS.md": "Ask @alice", "NOTES.md": "Ask @bob"}).commit()
     settings = {"context": {"fileName": ["AGENTS.md", "NOTES.md"]}}

@@ -6,9 +6,15 @@ Each § becomes a word that stands nowhere else, so that a request shows which t
 from pathlib import Path
 from typing import NamedTuple
 
+from tests.tokenizers.reference import reference
+
 USE = "Use this when the user asks to plan, review or publish a release, with its notes and tags. "
 CODEX_CONFIG = ".codex/config.toml"
 DESCRIBED = {CODEX_CONFIG: "[features]\nomit_skill_descriptions = false\n"}
+CODEX_LABELS = len(
+    reference().encode("# AGENTS.md instructions for \n\n<INSTRUCTIONS>\n</INSTRUCTIONS>\n")
+)
+"""The tokens that Codex puts around AGENTS.md at the root, less the root's own path."""
 
 
 class Case(NamedTuple):
@@ -80,6 +86,25 @@ def odd_skills(folder):
         "shared/file.md": skill("file-link"),
         f"{folder}/file-link/SKILL.md": Path("../../../shared/file.md"),
     }
+
+
+def odd_yaml(folder):
+    """Skills whose front matter takes YAML's rarer forms, meant or not."""
+    texts = {
+        "quoted": '---\n"name": quoted\n"description": § Use it\n---\n§\n',
+        "spaced": "---\nname : spaced\ndescription : § Use it\n---\n§\n",
+        "indented": "---\n  name: indented\n  description: § Use it\n---\n§\n",
+        "flow": "---\n{name: flow, description: § Use it}\n---\n§\n",
+        "below": skill("below", f"\n  § {USE}\n  {USE}"),
+        "comment": skill("comment", f"# Why\n  § {USE}"),
+        "table": skill("table", "\n  Use when: § asked"),
+        "2048": skill("2048"),
+        "true": skill("truth", "true"),
+        "repeated": skill("repeated", more="license: MIT\nlicense: MIT\n"),
+        "final-colon": skill("final-colon", "§ Use it for:"),
+        "two-colons": skill("two-colons", "§ Note: use it for:"),
+    }
+    return {f"{folder}/{name}/SKILL.md": text for name, text in texts.items()}
 
 
 def among(folder, names):
@@ -187,6 +212,26 @@ CASES = {
         "codex",
         {CODEX_CONFIG: "[skills]\nmax_context_tokens = 600\n", **skills(".agents/skills", 90)},
     ),
+    "codex labels a small project": Case(
+        "codex",
+        {"AGENTS.md": rules(2), "a/AGENTS.md": rules(1), ".agents/skills/a/SKILL.md": skill("a")},
+        "a",
+    ),
+    "codex reads odd YAML": Case(
+        "codex",
+        odd_yaml(".agents/skills") | DESCRIBED,
+        not_loaded=among(".agents/skills", "table final-colon"),
+        bare=DESCRIBED,
+    ),
+    "codex turns things off": Case(
+        "codex",
+        {
+            CODEX_CONFIG: f'developer_instructions = """\n{rules(9)}"""\n'
+            "project_doc_max_bytes = 0\nskills.include_instructions = false\n",
+            "AGENTS.md": rules(3),
+            ".agents/skills/a/SKILL.md": skill("a"),
+        },
+    ),
     "gemini follows imports": Case(
         "gemini-cli",
         {
@@ -223,7 +268,7 @@ CASES = {
         "gemini-cli",
         {
             ".gemini/settings.json": '{\n  // Ours\n  "context": {"fileName": ["AGENTS.md"]},\n'
-            '  "skills": {"disabled": ["off"]}\n}\n',
+            '  "skills": {"disabled": ["OFF"]}\n}\n',
             "AGENTS.md": "§ Ask @alice.\n@big.md\n",
             "big.md": rules(250),
             "GEMINI.md": rules(3),
@@ -239,6 +284,23 @@ CASES = {
         not_loaded=among(".gemini/skills", f"{_UNLISTED} no-name {_GROUPED}"),
     ),
     "gemini lists many skills": Case("gemini-cli", skills(".gemini/skills", 120)),
+    "gemini labels a small project": Case(
+        "gemini-cli", {"GEMINI.md": rules(2), "a/GEMINI.md": rules(1), "a/b/GEMINI.md": "\n"}, "a/b"
+    ),
+    "gemini reads odd YAML": Case("gemini-cli", odd_yaml(".gemini/skills")),
+    "gemini turns things off": Case(
+        "gemini-cli",
+        {
+            ".gemini/settings.json": {"skills": {"enabled": False}},
+            "GEMINI.md": rules(3),
+            ".gemini/skills/a/SKILL.md": skill("a"),
+        },
+    ),
+    "gemini takes a linked file once": Case(
+        "gemini-cli",
+        {"GEMINI.md": rules(3), "a/GEMINI.md": Path("../GEMINI.md")},
+        "a",
+    ),
     "opencode loads all of a chain": Case(
         "opencode",
         {
@@ -285,4 +347,33 @@ CASES = {
         not_loaded=among(".agents/skills", f"{_UNLISTED} {_INVALID} no-name bracket hint"),
     ),
     "opencode lists many skills": Case("opencode", skills(".opencode/skills", 120)),
+    "opencode labels a small project": Case(
+        "opencode", {"AGENTS.md": rules(2), "a/AGENTS.md": rules(1)}, "a"
+    ),
+    "opencode reads odd YAML": Case(
+        "opencode",
+        odd_yaml(".opencode/skills"),
+        not_loaded=among(".opencode/skills", "table 2048 true repeated"),
+    ),
+    "opencode turns things off": Case(
+        "opencode",
+        {
+            "opencode.json": {"tools": {"skill": False}},
+            "AGENTS.md": rules(3),
+            ".opencode/skills/a/SKILL.md": skill("a"),
+        },
+    ),
+    "opencode looks further": Case(
+        "opencode",
+        {
+            "opencode.json": {
+                "instructions": ["[a-b].md", "d[!1].md"],
+                "skills": {"paths": ["our"]},
+            },
+            **dict.fromkeys(["b.md", "c.md", "d1.md", "d2.md"], rules(3)),
+            "our/group/a/SKILL.md": skill("a"),
+            ".opencode/agents/build.md": f"---\ndescription: §\n---\n{rules(3)}",
+            ".opencode/agents/quiet.md": "§\n",
+        },
+    ),
 }

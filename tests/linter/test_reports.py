@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from promptsize_linter.reports.blocks import Row, Table, as_markdown
 from promptsize_linter.reports.treemap import Box, tiles
+from tests.hosts.cases import CODEX_LABELS
 from tests.workspace import words
 
 BUDGET = "[budget]\nmax_input_tokens = 10\n"
@@ -172,5 +173,7 @@ def test_models_stand_side_by_side_with_their_own_counts(workspace, flags):
 
 def test_a_folder_is_explained_with_what_loads_there(workspace):
     workspace.write({"AGENTS.md": words(7), A: words(3)})
-    assert "Codex loads 7 tokens at start-up" in workspace.run("explain").out
-    assert ("codex", 7) in [(e["host"], e["tokens"]) for e in workspace.json("explain")["startup"]]
+    total = 7 + CODEX_LABELS
+    assert f"Codex loads {total} tokens at start-up" in workspace.run("explain").out
+    [startup] = workspace.json("explain")["startup"]
+    assert (startup["host"], startup["tokens"]) == ("codex", total)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.hosts.cases import CODEX_LABELS
 from tests.workspace import Workspace, words
 
 HOST = 'host = "claude-code"'
@@ -173,8 +174,9 @@ def test_a_file_that_cannot_be_read_fails_the_bundle(workspace):
 def test_one_persons_own_files_change_nothing(workspace, host, own):
     workspace.write({"AGENTS.md": words(7), **budget(host=f'host = "{host}"')})
     workspace.write({".gitignore": "\n".join(own), **own}).commit()
-    assert the_bundle(workspace)["tokens"] == 7
-    assert [each["before"] for each in workspace.json("compare")["bundles"]] == [7]
+    tokens = 7 + CODEX_LABELS if host == "codex" else 7
+    assert the_bundle(workspace)["tokens"] == tokens
+    assert [each["before"] for each in workspace.json("compare")["bundles"]] == [tokens]
 
 
 SETTINGS = ".claude/settings.json"
@@ -240,7 +242,8 @@ def test_init_writes_one_for_each_host_in_use(workspace, flags):
     files = {"CLAUDE.md": words(400), ".claude/rules/a.md": words(400), "GEMINI.md": words(80)}
     report = workspace.write(files).json("init", "--tokenizer", "o200k_base", *flags)
     budgets = {each["host"]: each["budget"] for each in workspace.json("check")["bundles"]}
-    assert budgets == {"claude-code": 1000, "gemini-cli": 100}
+    # Gemini CLI's labels take about 40 tokens.
+    assert budgets == {"claude-code": 1000, "gemini-cli": 150}
     assert report["findings"] == workspace.findings() == []
 
 

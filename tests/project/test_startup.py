@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.hosts.cases import CODEX_LABELS
 from tests.tokenizers.reference import reference
 from tests.workspace import words
 
@@ -14,7 +15,7 @@ NAMED_SKILL = "---\nname: s\ndescription: word\n---\n"
 def loaded(workspace, folder="."):
     hosts = workspace.json("explain", folder, "--tokenizer", "o200k_base")["startup"]
     for host in hosts:
-        assert host["tokens"] == sum(each["tokens"] for each in host["files"])
+        assert host["tokens"] == sum(f["tokens"] for f in host["files"]) + host["label_tokens"]
     return {host["host"]: {f["path"]: f["tokens"] for f in host["files"]} for host in hosts}
 
 
@@ -239,7 +240,8 @@ def test_what_settings_hide_from_us_makes_a_floor(workspace, settings, unknown):
     files = {"opencode.json": settings, "../secret.md": words(50), "link.md": Path("../secret.md")}
     workspace.write(files | {"CONTEXT.md": "word"}).commit()
     (host,) = workspace.json("explain", ".")["startup"]
-    assert (host["tokens"], host["floor"], host["unknowns"]) == (1, True, [unknown])
+    assert (host["floor"], host["unknowns"]) == (True, [unknown])
+    assert [(each["path"], each["tokens"]) for each in host["files"]] == [("CONTEXT.md", 1)]
 
 
 @pytest.mark.parametrize("link", [".claude/skills", ".claude/skills/s"])
@@ -265,4 +267,8 @@ def test_settings_as_people_save_them(workspace, text):
 def test_text_that_is_cut_is_left_out_of_the_total(workspace):
     workspace.write({"AGENTS.md": words(30), ".codex/config.toml": "project_doc_max_bytes = 49"})
     out = workspace.run("explain", ".").out
-    assert "Codex loads 10 tokens at start-up · o200k_base\n  10  AGENTS.md  20 more are cut" in out
+    assert out.splitlines()[:3] == [
+        f"Codex loads {10 + CODEX_LABELS} tokens at start-up · o200k_base",
+        "  10  AGENTS.md  20 more are cut",
+        f"  {CODEX_LABELS}  its labels for these files",
+    ]

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.hosts.cases import CODEX_LABELS
 from tests.workspace import words
 
 FILES = {"docs/a b.md": words(5), "docs/c.md": words(7), "logo.png": b"\x89PNG\0\xff"}
@@ -12,7 +13,8 @@ SKILL = ".agents/skills/s/SKILL.md"
 
 def linked(workspace):
     startup = workspace.json("explain", "--tokenizer", "o200k_base")["startup"][0]
-    assert startup["tokens"] == sum(each["tokens"] for each in startup["files"])
+    files = sum(each["tokens"] for each in startup["files"])
+    assert startup["tokens"] == files + startup["label_tokens"]
     return [tuple(each.values()) for each in startup["on_demand"]]
 
 
@@ -48,11 +50,12 @@ def test_a_folder_leads_with_the_totals_and_what_they_leave_out(workspace):
     budget = '[[bundle]]\nhost = "codex"\nmax_input_tokens = 100'
     files = {"AGENTS.md": "`docs/c.md`", "system.md": "A", "promptsize.toml": budget}
     [size, _] = (p["tokens"] for p in workspace.write({**FILES, **files}).json("count")["prompts"])
+    size += CODEX_LABELS
     totals, bundle, _ = workspace.run("explain").out.split("\n\n")
     assert totals.startswith(f"Codex loads {size} tokens at start-up · o200k_base\n")
     assert "own system prompt and tools are left out" in totals
     assert f"{size} / 100 tokens" in bundle
-    assert "On demand, outside the total:\n  7  docs/c.md  from AGENTS.md" in totals
+    assert "On demand, outside the total:\n   7  docs/c.md  from AGENTS.md" in totals
     assert f"Codex loads {size} tokens" in workspace.run("explain", "--format", "html").out
 
 
@@ -71,13 +74,14 @@ def test_a_page_lists_them_too(workspace):
 
 def test_several_models_have_a_total_each(workspace):
     workspace.write({"AGENTS.md": words(7)})
+    total = 7 + CODEX_LABELS
     models = "--model", "gpt-4o", "--model", "gpt-4"
     assert workspace.run("explain", *models).out.splitlines()[:2] == [
-        "Codex loads 7 tokens at start-up · gpt-4o",
-        "Codex loads 7 tokens at start-up · gpt-4",
+        f"Codex loads {total} tokens at start-up · gpt-4o",
+        f"Codex loads {total} tokens at start-up · gpt-4",
     ]
     totals = [(e["model"], e["tokens"]) for e in workspace.json("explain", *models)["startup"]]
-    assert totals == [("gpt-4o", 7), ("gpt-4", 7)]
+    assert totals == [("gpt-4o", total), ("gpt-4", total)]
 
 
 def test_what_is_not_counted_is_named_once(workspace):

@@ -50,7 +50,7 @@ def crowding(
     """
     search = Search(host, project.files, folder, project.budgets.root(folder))
     analysed = ((each, as_loaded(project, search, each)) for each in search.found(_is_capped))
-    waiting = ((found, prompt) for found, analysis in analysed for prompt in analysis.prompts)
+    waiting = [(found, prompt) for found, analysis in analysed for prompt in analysis.prompts]
     for filled in listings(search, waiting):
         if filled.cap and any(each.sent != each.offered for each in filled.listed):
             yield _problem(host, filled, filled.cap)

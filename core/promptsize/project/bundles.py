@@ -158,7 +158,8 @@ def _loaded_portions(loaded: Sequence[Loaded]) -> Iterator[Portion]:
     for each in loaded:
         by_prompt.setdefault(each.prompt, []).append(each)
     for prompt, pieces in by_prompt.items():
-        sent = Sent(sum(each.tokens for each in pieces), [each.text for each in pieces])
+        tokens = sum(each.tokens + each.label_tokens for each in pieces)
+        sent = Sent(tokens, [each.text for each in pieces])
         if all(each.how == "listing" for each in pieces):
             yield Portion.description(prompt)._replace(sent=sent)
         else:

@@ -1,6 +1,7 @@
 """Each host's listings: which skills, commands and agents appear there, and with what text."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from promptsize.formats.agents.listing import cap_of, describes, entry_for, longest_description
@@ -43,14 +44,18 @@ def as_loaded(
 
 
 def listings(
-    search: Search, waiting: Iterable[tuple[Found, MeasuredPrompt]]
+    search: Search, waiting: Sequence[tuple[Found, MeasuredPrompt]]
 ) -> Iterator[FilledListing]:
     """Fills a host's listings from the files that it finds and doesn't load whole."""
     entries: dict[Listing, dict[object, tuple[MeasuredPrompt, Entry]]] = {}
     real_paths = set()
+    copies = Counter(prompt.source.text for _, prompt in waiting)
     for found, prompt in waiting:
-        # One skill is often linked into several of the folders that a host reads.
-        listing, real_path = found.place.listing, search.files.resolve(found.path)
+        # One skill is often linked into several of the folders that a host reads. Following links
+        # is slow, and needless for a text that only one file has.
+        listing, real_path = found.place.listing, found.path
+        if copies[prompt.source.text] > 1:
+            real_path = search.files.resolve(found.path)
         if not listing or real_path in real_paths:
             continue
         entry = entry_for(search, found, listing, prompt.parsed)

@@ -1,6 +1,6 @@
 """What each host loads when it is started in a folder."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -35,6 +35,12 @@ class Loaded(NamedTuple):
     """What the host sends, less the text of its imports."""
     note: str = ""
     """What a listing holds of it, such as "name only"."""
+    labels: str = ""
+    """What the host adds to say where the text is from. `tokens` leaves that out."""
+
+    @property
+    def label_tokens(self) -> int:
+        return self.prompt.parsed.tokenizer.count(self.labels) if self.labels else 0
 
 
 class Startup(NamedTuple):
@@ -54,7 +60,11 @@ class Startup(NamedTuple):
 
     @property
     def tokens(self) -> int:
-        return sum(each.tokens for each in self.loaded)
+        return sum(each.tokens for each in self.loaded) + self.label_tokens
+
+    @property
+    def label_tokens(self) -> int:
+        return sum(each.label_tokens for each in self.loaded)
 
 
 def startups(project: Project, folder: Path) -> list[Startup]:
@@ -104,7 +114,29 @@ def _all_loaded(search: Search, analyses: dict[Found, Analysis]) -> list[Loaded]
             else:
                 waiting.append((found, prompt))
     entries = (each for filled in listings(search, waiting) for each in filled.listed)
-    return [*loaded, *map(_entry, entries)]
+    return list(_labelled(search, analyses, [*loaded, *map(_entry, entries)]))
+
+
+def _labelled(search: Search, found: Iterable[Found], loaded: list[Loaded]) -> Iterator[Loaded]:
+    """Gives each file its labels, and those that several share to the first of them."""
+    labelled = {each.path: each for each in found if any(each.place.labels)}
+    sent: set[str] = set()
+
+    def from_root(path: Path) -> str:
+        return "".join(f"/{step}" for step in path.parts[len(search.root.parts) :])
+
+    for each in loaded:
+        if each.depth or each.path not in labelled or not each.text.strip():
+            yield each
+            continue
+        _, place, inside = labelled[each.path]
+        path = from_root(each.path)
+        own = place.labels.each.format(path=path)
+        once = place.labels.once.format(
+            start=from_root(search.folder), folder=path.removesuffix(f"/{inside}")
+        )
+        yield each._replace(labels=own if once in sent else once + own)
+        sent.add(once)
 
 
 def _loads_whole(search: Search, found: Found, prompt: MeasuredPrompt) -> bool:
@@ -124,10 +156,11 @@ def _with_imports(prompt: MeasuredPrompt, search: Search, seen: set[Path]) -> It
         if not part.text or part.kind == "listing":
             return
         path = part.text.passage.location.source.path
-        real_path = search.files.resolve(path)
-        if search.host.loads_once and real_path in seen:
-            return
-        seen.add(real_path)
+        once = search.host.loads_once
+        if once == "imports-too" or (once == "what-it-finds" and not depth):
+            if (real_path := search.files.resolve(path)) in seen:
+                return
+            seen.add(real_path)
         cut, text = 0, part.text.sent
         if part in lost:
             cut = part.text.tokens_between(*lost[part])

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from promptsize.syntax.json_nodes import Node
 
 _FRONT_MATTER = re.compile(
-    r"---[ \t]*\n(?:[ \t]*(?:#.*)?\n)*+(?:[\w\"'$-][^\n:]*:.*\n(?:.*\n)*?)??---[ \t]*(?:\n|\Z)"
+    r"---[ \t]*\n(?:[ \t]*(?:#.*)?\n)*+"
+    r"(?: *[\w\"'${-][^\n:]*:.*\n(?:.*\n)*?)??---[ \t]*(?:\n|\Z)"
 )
 _ENTRY = re.compile(r"^([\w-]+):[ \t]*(.*(?:\n(?:[ \t].*|- .*|(?=\n)))*)", re.MULTILINE)
 # Values that YAML would leave as they are. Most are, which spares loading it.
@@ -38,6 +39,7 @@ class FrontMatterKeys:
         self.end = front_matter_end(source.text)
         self._source = source
         self._entries = {each[1]: each for each in _ENTRY.finditer(source.text, 0, self.end)}
+        self._passages: dict[str, Passage | None] = {}
 
     def text(self, key: str) -> str:
         passage = self.passage(key)
@@ -45,17 +47,26 @@ class FrontMatterKeys:
 
     def passage(self, key: str) -> Passage | None:
         """Returns a key's value. One that YAML can't make a string of is taken as it is written."""
-        entry = self._entries.get(key)
-        if not entry or not entry[2].strip():
+        if key not in self._passages:
+            self._passages[key] = passage = self._value(key)
+            if passage:
+                # A trim would have to keep it valid for every host's parser.
+                passage.editable = False
+        return self._passages[key]
+
+    def _value(self, key: str) -> Passage | None:
+        text, entry = self._source.text, self._entries.get(key)
+        if not entry:
+            # The key may yet be there in quotes, between braces or indented.
+            start, end = text.find("\n") + 1, text.rfind("---", 0, self.end)
+            is_mentioned = self.end and re.search(rf"""{key}["' ]*:""", text[start:end])
+            return self._decoded(key, start, end) if is_mentioned else None
+        if not entry[2].strip():
             return None
         written = Location(self._source, entry.start(2), entry.start(2) + len(entry[2].rstrip()))
-        if literal := _LITERAL.fullmatch(self._source.text, written.start, written.end):
-            passage = Passage(Location(self._source, *literal.span(literal.lastindex or 0)))
-        else:
-            passage = self._decoded(key, *entry.span()) or Generated(written, written.text.strip())
-        # A trim would have to keep it valid for every host's parser.
-        passage.editable = False
-        return passage
+        if literal := _LITERAL.fullmatch(text, written.start, written.end):
+            return Passage(Location(self._source, *literal.span(literal.lastindex or 0)))
+        return self._decoded(key, *entry.span()) or Generated(written, written.text.strip())
 
     def _decoded(self, key: str, start: int, end: int) -> Passage | None:
         from promptsize.syntax.yaml_nodes import parse_yaml

@@ -46,6 +46,7 @@ def startup_json(project: Project, startups: Sequence[Startup]) -> list[dict[str
             "exact": startup.precision.exact,
             "floor": startup.precision.floor,
             "tokens": startup.tokens,
+            "label_tokens": startup.label_tokens,
             "unknowns": startup.unknowns,
             "files": list(map(_loaded_json, startup.loaded)),
             "on_demand": list(map(_linked_json, on_demand(project, startup))),
@@ -58,6 +59,8 @@ def _files(project: Project, startup: Startup) -> Iterator[str]:
     linked = sorted(on_demand(project, startup), key=lambda each: -each.tokens)
     cells = len(figure(max([startup.tokens, *(each.tokens for each in linked)])))
     yield from (f"  {each.tokens:>{cells},}  {_name(each)}" for each in startup.loaded)
+    if tokens := startup.label_tokens:
+        yield f"  {tokens:>{cells},}  {paint('its labels for these files', 'dim')}"
     if startup.unknowns:
         yield printable(f"Not counted: {', '.join(dict.fromkeys(startup.unknowns))}.")
     yield from _linked_lines(linked, cells)

@@ -17,7 +17,7 @@ from tests.workspace import Workspace
 
 RECORDER = Path(__file__).with_name("recorder.py")
 ISOLATED = ["unshare", "--map-root-user", "--net"]
-_IDENTIFIERS = ("id", "client_metadata", "prompt_cache_key")
+_IDENTIFIERS = ("id", "type", "client_metadata", "prompt_cache_key")
 _FOLDER_TREE = re.compile("[├└]───")
 _CODEX_ENTRY = re.compile(r"- [\w-]+:(?=.*\(file: )")
 

@@ -19,10 +19,14 @@ PLAIN_YAML = re.compile(
     rf"(?:\n|[\w-]+: +{_SCALAR}\n"
     rf"|[\w-]+:\n(?:(?:  - {_SCALAR}\n)++|(?:  [\w-]+: +{_SCALAR}\n)++)?)*+"
 )
-_NO_TEXT = re.compile(r"(?s)|null|~|#[^\n]*|\[[^\n\]]*\]|\n\s*- .*")
+_NO_TEXT = re.compile(r"|null|~|#.*")
+_COLLECTION = re.compile(r"""(?s)\[[^\n\]]*\]|\n\s*(?:-|[^\s"'#][^\n#]*:)(?:\s.*)?""")
+_NUMBER_OR_TRUTH = re.compile(r"(?:name|description): +(?:\d+(?:\.\d+)?|true|false) *")
+_KEY = re.compile(r"(?m)^([\w-]+):.*")
 _REPAIRABLE: dict[Flaw, re.Pattern[str]] = {
     "tab": re.compile(r"(\t+)"),
-    "colon": re.compile(r" *[\w-]+: +([^\s\"'|>].*:(?: .*|$))"),
+    "colon": re.compile(r" *[\w-]+: +([^\s\"'|>].*: .*)"),
+    "final-colon": re.compile(r" *[\w-]+: +([^\s\"'|>].*:$)"),
     "bracket": re.compile(r" *[\w-]+: +([\[{@`].*)"),
 }
 _DESCRIBE = "Say what it is for, and when to use it."
@@ -55,8 +59,21 @@ def _flaws(reading: Reading, keys: FrontMatterKeys) -> Iterator[tuple[Flaw, Caus
         yield "no-front-matter", Cause(top, "it has no front matter", remedy)
         return
     yield from _yaml_flaws(source, len(top.text) + 1, line_start(source.text, keys.end - 1))
+    yield from _entry_flaws(source, keys.end)
     yield from _name_flaws(keys, top, reading.path.parent.name)
     yield from _description_flaws(source, keys)
+
+
+def _entry_flaws(source: Source, end: int) -> Iterator[tuple[Flaw, Cause]]:
+    seen = set()
+    for entry in _KEY.finditer(source.text, 0, end):
+        key, place = entry[1], Location(source, *entry.span())
+        if key in seen:
+            flaw: Flaw = "invalid-yaml" if key in ("name", "description") else "repeated-key"
+            yield flaw, Cause(place, f"it has a second {key}", "Remove one.")
+        if _NUMBER_OR_TRUTH.fullmatch(entry[0]):
+            yield "not-text", Cause(place, f"its {key} isn't text to YAML", _QUOTE)
+        seen.add(key)
 
 
 def _name_flaws(keys: FrontMatterKeys, top: Location, folder: str) -> Iterator[tuple[Flaw, Cause]]:
@@ -74,13 +91,19 @@ def _name_flaws(keys: FrontMatterKeys, top: Location, folder: str) -> Iterator[t
 
 def _description_flaws(source: Source, keys: FrontMatterKeys) -> Iterator[tuple[Flaw, Cause]]:
     entry = re.search(r"(?m)^description: *(.*(?:\n[ \t-].*)*)", source.text[: keys.end - 4])
-    if not entry:
+    if entry:
+        place, written = Location(source, *entry.span()), entry[1].rstrip()
+    elif value := keys.passage("description"):
+        place, written = value.location, repr(value.text)
+    else:
         top = source.whole.first_line()
         yield "no-description", Cause(top, "it has no description", "Add one to its front matter.")
         return
-    place, text = Location(source, *entry.span()), keys.text("description").strip()
-    if _NO_TEXT.fullmatch(entry[1].rstrip()):
+    text = keys.text("description").strip()
+    if _NO_TEXT.fullmatch(written):
         yield "null-description", Cause(place, "its description holds no text", _DESCRIBE)
+    elif _COLLECTION.fullmatch(written):
+        yield "null-description", Cause(place, "its description is a YAML list or table", _QUOTE)
     elif not text:
         yield "empty-description", Cause(place, "its description is empty", _DESCRIBE)
     elif len(text) > _LONGEST_DESCRIPTION:
@@ -91,10 +114,6 @@ def _description_flaws(source: Source, keys: FrontMatterKeys) -> Iterator[tuple[
 def _yaml_flaws(source: Source, start: int, end: int) -> Iterator[tuple[Flaw, Cause]]:
     """Mends the mistakes that some hosts forgive, one at a time, to see what others remain."""
     text = source.text[:end]
-    for key in ("name", "description"):
-        for again in list(re.finditer(rf"(?m)^{key}:.*", text))[1:2]:
-            place = Location(source, *again.span())
-            yield "invalid-yaml", Cause(place, f"it has a second {key}", "Remove one.")
     if PLAIN_YAML.fullmatch(text, start):
         return
     from promptsize.syntax.yaml_nodes import parse_yaml

@@ -70,7 +70,7 @@ def cap_of(settings: HostSettings, listing: Listing) -> Cap | None:
 
 def _visibility(settings: HostSettings, listing: Listing, name: str) -> object:
     for value in settings.values(listing.visibility_setting):
-        if isinstance(value, list) and name in value:
+        if isinstance(value, list) and name.lower() in (str(each).lower() for each in value):
             return "off"
         states = value if isinstance(value, dict) else {"*": value}
         for pattern in reversed(states):

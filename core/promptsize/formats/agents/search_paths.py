@@ -93,6 +93,8 @@ class Search:
             return
         if place.replaced_by and self.settings.strings(place.replaced_by):
             return
+        if place.turned_off_by and next(self.settings.values(place.turned_off_by), True) == 0:
+            return
         if not place.named_by:
             yield place
             return

@@ -57,9 +57,7 @@ def _codex(reading: Reading) -> Share | None:
     if name not in names or _first_in(reading, own, names[: names.index(name)]):
         return None
     setting = search.settings.number("project_doc_max_bytes")
-    most = CODEX_CHAIN.most if setting is None else int(setting)
-    if not most:
-        return None
+    most = int(setting or CODEX_CHAIN.most)
     *above, _ = folders_down_to(own, reading.root)
     chain = filter(None, (_first_in(reading, folder, names) for folder in above))
     share = Share(most, _sizes(reading, chain, len))

@@ -31,7 +31,11 @@ class _TomlKeys:
 def parse(reading: Reading) -> list[Prompt]:
     kind = reading.kind
     assert kind
-    keys = _TomlKeys(TomlDocument(reading.source))
+    document = TomlDocument(reading.source)
+    if kind.listed and kind.text_key not in document.values():
+        # An agent that the host's settings declare may hold nothing but settings of its own.
+        return []
+    keys = _TomlKeys(document)
     text = keys.passage(kind.text_key)
     if text is None:
         message = f'The file has no string "{kind.text_key}", which is what its host sends.'

@@ -1,9 +1,10 @@
 """The patterns in which hosts and their settings name files."""
 
+import fnmatch
 import re
 from functools import lru_cache
 
-_WILDCARD = re.compile(r"\*\*/|\*\*|[*?]|\{[^{}]*,[^{}]*\}")
+_WILDCARD = re.compile(r"\*\*/|\*\*|[*?]|\{[^{}]*,[^{}]*\}|\[[^][/]+\]")
 _MEANINGS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 _MOST_WILDCARDS = 8
 
@@ -15,7 +16,7 @@ def fixed_folder(pattern: str) -> str | None:
 
 
 def matches(pattern: str, path: str) -> bool:
-    """Matches a whole path. `*` and `?` stay in one folder, and `{a,b}` is either."""
+    """Matches a whole path. `*` and `?` stay in one folder, and `{a,b}` or `[ab]` is either."""
     expression = _compiled(pattern)
     return bool(expression and expression.fullmatch(path))
 
@@ -32,8 +33,16 @@ def _expression(pattern: str) -> str:
     pieces: list[str] = []
     done = 0
     for wildcard in _WILDCARD.finditer(pattern):
-        choices = map(_expression, wildcard[0][1:-1].split(","))
-        meaning = _MEANINGS.get(wildcard[0]) or f"(?:{'|'.join(choices)})"
-        pieces += re.escape(pattern[done : wildcard.start()]), meaning
+        pieces += re.escape(pattern[done : wildcard.start()]), _meaning(wildcard[0])
         done = wildcard.end()
     return "".join([*pieces, re.escape(pattern[done:])])
+
+
+def _meaning(wildcard: str) -> str:
+    if wildcard[0] == "{":
+        return f"(?:{'|'.join(map(_expression, wildcard[1:-1].split(',')))})"
+    if wildcard[0] == "[":
+        one_of = fnmatch.translate(wildcard.replace("[^", "[!"))[: -len(r"\Z")]
+        # A folder may well be called [id].
+        return f"(?:{one_of}|{re.escape(wildcard)})"
+    return _MEANINGS[wildcard]

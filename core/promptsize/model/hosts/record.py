@@ -12,9 +12,9 @@ from promptsize.model.hosts.kinds import (
 )
 
 Flaw = Literal[
-    "bom", "link", "no-front-matter", "invalid-yaml", "colon", "bracket", "tab", "no-name",
-    "long-name", "other-name", "no-description", "null-description", "empty-description",
-    "long-description",
+    "bom", "link", "no-front-matter", "invalid-yaml", "colon", "final-colon", "bracket", "tab",
+    "repeated-key", "not-text", "no-name", "long-name", "other-name", "no-description",
+    "null-description", "empty-description", "long-description",
 ]  # fmt: skip
 """What makes some hosts refuse a skill. `formats/agents/flaws.py` words each."""
 UNDESCRIBED: tuple[Flaw, ...] = (
@@ -74,6 +74,15 @@ class Listing(NamedTuple):
     cap: Cap | None = None
 
 
+class Labels(NamedTuple):
+    """What a host puts around the text of some files. Its paths are taken from the root."""
+
+    each: str = ""
+    """It may hold the file's `{path}`."""
+    once: str = ""
+    """Several files share it. It may hold the `{start}` folder, or the place's `{folder}`."""
+
+
 class Place(NamedTuple):
     pattern: str
     """A path from a folder that the host searches. `*` stays in one folder, and `**` doesn't."""
@@ -99,8 +108,11 @@ class Place(NamedTuple):
     """The pattern holds only in the folder that has that setting."""
     replaced_by: str = ""
     """A setting that takes this place away."""
+    turned_off_by: str = ""
+    """A setting that takes this place away by being false or zero."""
     chosen_by: str = ""
     """A setting that names the one file here that loads."""
+    labels: Labels = Labels()
 
 
 class SettingsFiles(NamedTuple):
@@ -132,8 +144,8 @@ class Host(NamedTuple):
     settings: SettingsFiles = SettingsFiles()
     excluding_setting: str = ""
     """Patterns for the absolute paths of instructions that it leaves out."""
-    loads_once: bool = False
-    """It leaves out a file that it has loaded already."""
+    loads_once: Literal["nothing", "what-it-finds", "imports-too"] = "nothing"
+    """What it leaves out if it has loaded the same file already, under whatever name."""
     uncounted_settings: tuple[str, ...] = ()
     """Settings that add text which we don't count, and so make its total a floor."""
     longest_mcp_text: int | None = None

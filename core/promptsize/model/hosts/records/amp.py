@@ -15,5 +15,5 @@ HOST = Host(
         *skills_in(".agents/skills", ".claude/skills"),
     ],
     signs=(".amp",),
-    loads_once=True,
+    loads_once="imports-too",
 )

@@ -44,7 +44,7 @@ SKILLS = Listing(
     first_paragraph=True,
     one_per_name=True,
     # The manual says that malformed YAML is dropped, but not which mistakes count.
-    said_to_reject=("invalid-yaml", "colon", "tab"),
+    said_to_reject=("invalid-yaml", "colon", "final-colon", "tab"),
     longest=1_536,
     longest_setting="skillListingMaxDescChars",
     visibility_setting="skillOverrides",
@@ -85,6 +85,6 @@ HOST = Host(
     falls_back_once=True,
     settings=SettingsFiles((".claude/settings.local.json", ".claude/settings.json")),
     excluding_setting="claudeMdExcludes",
-    loads_once=True,
+    loads_once="imports-too",
     longest_mcp_text=2_048,
 )

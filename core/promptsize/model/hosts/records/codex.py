@@ -6,6 +6,7 @@ from promptsize.model.hosts.record import (
     UNDESCRIBED,
     Cap,
     Host,
+    Labels,
     Listing,
     Place,
     SettingsFiles,
@@ -24,7 +25,7 @@ _SKILLS = Listing(
     "- {name}: {description} (file: r1/{inside})\n",
     "- {name}: (file: r1/{inside})\n",
     hidden_by_file=("agents/openai.yaml", "policy.allow_implicit_invocation"),
-    skips=("bom", "link", "invalid-yaml", "tab", "long-name", *UNDESCRIBED),
+    skips=("bom", "link", "invalid-yaml", "final-colon", "tab", "long-name", *UNDESCRIBED),
     longest=1_024,
     omitting_setting="features.omit_skill_descriptions",
     cap=Cap(
@@ -38,6 +39,14 @@ _SKILLS = Listing(
         own_skills=("imagegen", "openai-docs", "skill-creator", "skill-installer"),
     ),
 )
+_CHAIN = first_of(
+    Place("AGENTS.override.md", AGENTS_MD),
+    SHARED_AGENTS_MD,
+    named_by("project_doc_fallback_filenames", "{}", AGENTS_MD),
+)
+_CHAIN_LABELS = Labels(
+    once="# AGENTS.md instructions for {start}\n\n<INSTRUCTIONS>\n</INSTRUCTIONS>\n"
+)
 
 HOST = Host(
     "Codex",
@@ -47,13 +56,16 @@ HOST = Host(
     [
         named_by("model_instructions_file", ".codex/{}", WHOLE)._replace(beside_setting=True),
         named_by("developer_instructions", _CONFIG, _INLINE)._replace(beside_setting=True),
-        *first_of(
-            Place("AGENTS.override.md", AGENTS_MD),
-            SHARED_AGENTS_MD,
-            named_by("project_doc_fallback_filenames", "{}", AGENTS_MD),
+        *(
+            place._replace(turned_off_by="project_doc_max_bytes", labels=_CHAIN_LABELS)
+            for place in _CHAIN
         ),
         *(
-            place._replace(without=_HIDDEN_OR_TOO_DEEP)
+            place._replace(
+                without=_HIDDEN_OR_TOO_DEEP,
+                turned_off_by="skills.include_instructions",
+                labels=Labels(once="- `r1` = `{folder}`\n"),
+            )
             for place in skills_in(".agents/skills", ".codex/skills", listing=_SKILLS, nested=True)
         ),
         Place(

@@ -3,6 +3,7 @@
 from promptsize.model.hosts.kinds import SKILL, SUBAGENT, FileKind
 from promptsize.model.hosts.record import (
     Host,
+    Labels,
     Listing,
     Place,
     SettingsFiles,
@@ -22,6 +23,10 @@ TAGGED_SKILL = (
 """The entry that the Agent Skills specification suggests, which several hosts use."""
 
 _SETTINGS = ".gemini/settings.json"
+_LABELS = Labels(
+    "--- Context from: {path} ---\n--- End of Context from: {path} ---\n",
+    "<loaded_context>\n<project_context>\n</project_context>\n</loaded_context>\n",
+)
 _SKILLS = Listing(
     TAGGED_SKILL,
     TAGGED_SKILL,
@@ -41,9 +46,12 @@ HOST = Host(
     "2027-01",
     "run",
     [
-        named_by("context.fileName", "{}", GEMINI_MD),
-        Place("GEMINI.md", GEMINI_MD),
-        *(place._replace(start_folder_only=True, without=r"^\.") for place in _SKILL_PLACES),
+        named_by("context.fileName", "{}", GEMINI_MD)._replace(labels=_LABELS),
+        Place("GEMINI.md", GEMINI_MD, labels=_LABELS),
+        *(
+            place._replace(start_folder_only=True, without=r"^\.", turned_off_by="skills.enabled")
+            for place in _SKILL_PLACES
+        ),
         Place(".gemini/commands/**.toml", TOML_COMMAND, at_start=False),
         Place(".gemini/agents/*.md", SUBAGENT, at_start=False),
     ],
@@ -51,5 +59,6 @@ HOST = Host(
     signs=("GEMINI.md", _SETTINGS, ".gemini/skills", ".gemini/commands", ".gemini/agents"),
     model="gemini",
     settings=SettingsFiles((_SETTINGS,)),
+    loads_once="what-it-finds",
     uncounted_settings=("context.loadMemoryFromIncludeDirectories",),
 )

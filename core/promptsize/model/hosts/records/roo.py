@@ -16,7 +16,7 @@ _LEFTOVERS = r"(\.(DS_Store|bak|cache|db|dump|lock|log|old|pyc|sw[op]|te?mp))$"
 _SKILLS = Listing(
     one_per_name=True,
     skips=(
-        *("invalid-yaml", "colon", "bracket", "no-name", "long-name", "other-name"),
+        *("invalid-yaml", "colon", "final-colon", "bracket", "no-name", "long-name", "other-name"),
         *(*UNDESCRIBED, "long-description"),
     ),
 )
