@@ -317,6 +317,9 @@ CASES = {
         },
         "a",
     ),
+    "opencode falls back in all folders or none": Case(
+        "opencode", {"AGENTS.md": rules(3), "a/CLAUDE.md": rules(3)}, "a"
+    ),
     "opencode heeds its settings": Case(
         "opencode",
         {

@@ -126,6 +126,12 @@ CASES = {
          ".agents/skills/s/SKILL.md": SKILL, ".claude/skills": Path("../.agents/skills")},
         {".cursor/rules/a.mdc": 5, ".cursor/rules/c.mdc": 1, ".agents/skills/s/SKILL.md": LISTED},
     ),
+    "front matter that is indented, or has its keys in quotes": (
+        "cursor",
+        {".cursor/rules/a.mdc": rule("  alwaysApply: true"),
+         ".cursor/rules/b.mdc": rule('"description": word\n"globs": [a]')},
+        {".cursor/rules/a.mdc": 5},
+    ),
     "windsurf": (
         "windsurf",
         {".devin/rules/a.md": rule("trigger: always_on"), ".devin/rules/b.md": rule("a: b"),

@@ -57,25 +57,35 @@ class FrontMatterKeys:
     def _value(self, key: str) -> Passage | None:
         text, entry = self._source.text, self._entries.get(key)
         if not entry:
-            # The key may yet be there in quotes, between braces or indented.
-            start, end = text.find("\n") + 1, text.rfind("---", 0, self.end)
-            is_mentioned = self.end and re.search(rf"""{key}["' ]*:""", text[start:end])
-            return self._decoded(key, start, end) if is_mentioned else None
+            return self._unusual_value(key)
         if not entry[2].strip():
             return None
         written = Location(self._source, entry.start(2), entry.start(2) + len(entry[2].rstrip()))
         if literal := _LITERAL.fullmatch(text, written.start, written.end):
             return Passage(Location(self._source, *literal.span(literal.lastindex or 0)))
-        return self._decoded(key, *entry.span()) or Generated(written, written.text.strip())
+        return _string_or_written(self._node(key, *entry.span()), written)
 
-    def _decoded(self, key: str, start: int, end: int) -> Passage | None:
+    def _unusual_value(self, key: str) -> Passage | None:
+        """Finds a key that is in quotes, between braces or indented, which takes all of YAML."""
+        text = self._source.text
+        start, end = text.find("\n") + 1, text.rfind("---", 0, self.end)
+        is_mentioned = self.end and re.search(rf"""{key}["' ]*:""", text[start:end])
+        node = self._node(key, start, end) if is_mentioned else None
+        return _string_or_written(node, node.location) if node and node.value is not None else None
+
+    def _node(self, key: str, start: int, end: int) -> "Node | None":
         from promptsize.syntax.yaml_nodes import parse_yaml
 
         try:
-            node = parse_yaml(self._source, start, end).get(key)
+            return parse_yaml(self._source, start, end).get(key)
         except Unreadable:
             return None
-        return node.passage() if node and isinstance(node.value, str) else None
+
+
+def _string_or_written(node: "Node | None", written: Location) -> Passage:
+    if node and isinstance(node.value, str):
+        return node.passage()
+    return Generated(written, written.text.strip())
 
 
 class ParsedFrontMatter(NamedTuple):

@@ -91,18 +91,16 @@ def _name_flaws(keys: FrontMatterKeys, top: Location, folder: str) -> Iterator[t
 
 def _description_flaws(source: Source, keys: FrontMatterKeys) -> Iterator[tuple[Flaw, Cause]]:
     entry = re.search(r"(?m)^description: *(.*(?:\n[ \t-].*)*)", source.text[: keys.end - 4])
-    if entry:
-        place, written = Location(source, *entry.span()), entry[1].rstrip()
-    elif value := keys.passage("description"):
-        place, written = value.location, repr(value.text)
-    else:
+    value = keys.passage("description")
+    place = Location(source, *entry.span()) if entry else value and value.location
+    if not place:
         top = source.whole.first_line()
         yield "no-description", Cause(top, "it has no description", "Add one to its front matter.")
         return
     text = keys.text("description").strip()
-    if _NO_TEXT.fullmatch(written):
+    if entry and _NO_TEXT.fullmatch(entry[1].rstrip()):
         yield "null-description", Cause(place, "its description holds no text", _DESCRIBE)
-    elif _COLLECTION.fullmatch(written):
+    elif entry and _COLLECTION.fullmatch(entry[1].rstrip()):
         yield "null-description", Cause(place, "its description is a YAML list or table", _QUOTE)
     elif not text:
         yield "empty-description", Cause(place, "its description is empty", _DESCRIBE)
