@@ -87,3 +87,27 @@ def test_a_bundle_further_down_holds_the_files_above_it(editor, workspace):
     editor.open("CLAUDE.md")
     editor.settle()
     assert editor.rules("CLAUDE.md") == ["over-budget"]
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "rule"),
+    [
+        (
+            ".agents/skills/a/SKILL.md",
+            {".codex/config.toml": "skills.max_context_tokens = 9"},
+            "host-limit",
+        ),
+        (
+            "NOTES.md",
+            {".gemini/settings.json": {"context": {"fileName": "NOTES.md"}}},
+            "not-loaded",
+        ),
+    ],
+)
+def test_an_open_file_follows_a_hosts_new_settings(editor, workspace, name, settings, rule):
+    workspace.write({name: "---\nname: a\ndescription: A\n---\nAsk @alice"}).commit()
+    editor.open(name)
+    assert editor.rules(name) == []
+    workspace.write(settings)
+    on_disk(editor, *settings, CREATED)
+    editor.until(lambda: editor.rules(name) == [rule])
