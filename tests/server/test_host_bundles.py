@@ -105,8 +105,11 @@ def test_a_bundle_further_down_holds_the_files_above_it(editor, workspace):
     ],
 )
 def test_an_open_file_follows_a_hosts_new_settings(editor, workspace, name, settings, rule):
+    # The host is in use already, so that there is an earlier verdict to forget.
+    workspace.write({".codex/notes": ""})
     workspace.write({name: "---\nname: a\ndescription: A\n---\nAsk @alice"}).commit()
     editor.open(name)
+    editor.status(name)
     assert editor.rules(name) == []
     workspace.write(settings)
     on_disk(editor, *settings, CREATED)
