@@ -20,8 +20,10 @@ from promptsize.checks.result import Summary
 from promptsize.checks.rules import Rule, all_rules
 from promptsize.model import wording
 from promptsize.model.findings import RULE_NAMES, Finding, Problem
+from promptsize.model.measuring.budgeted import Budgeted
+from promptsize.model.measuring.bundle import Bundle
 from promptsize.model.measuring.parts import Measured, MeasuredPart, MeasuredSection, marked_tokens
-from promptsize.model.measuring.prompt import Budgeted, Bundle, MeasuredPrompt
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.measuring.standing import Usage
 from promptsize.model.measuring.text import MeasuredText
 from promptsize.model.wording import (

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from promptsize.model import wording
 from promptsize.model.findings import Overshoot, Problem
-from promptsize.model.measuring.prompt import Budgeted
+from promptsize.model.measuring.budgeted import Budgeted
 from promptsize.model.measuring.units import TOKENS
 from promptsize.project.baseline import Accepted, Ceiling, CeilingKey, whole_key
 

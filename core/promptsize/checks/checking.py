@@ -11,7 +11,8 @@ from promptsize.checks.judging import Mode
 from promptsize.checks.pieces import pieces_among
 from promptsize.checks.result import Result, Summary
 from promptsize.model.findings import ALWAYS_ERRORS, Finding
-from promptsize.model.measuring.prompt import Bundle, MeasuredPrompt
+from promptsize.model.measuring.bundle import Bundle
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.project.baseline import Ceiling, CeilingKey, Ceilings
 from promptsize.project.project import Project
 from promptsize.project.scope import Scope, by_folder

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from promptsize.base.dependencies import Dependency
 from promptsize.checks.ceilings import Size
 from promptsize.model.findings import Finding
-from promptsize.model.measuring.prompt import Budgeted
+from promptsize.model.measuring.budgeted import Budgeted
 from promptsize.model.measuring.standing import Usage
 from promptsize.model.wording import Precision
 from promptsize.project.baseline import CeilingKey

@@ -15,8 +15,9 @@ from promptsize.fixes.verifier import Revision
 from promptsize.model import wording
 from promptsize.model.findings import RuleName
 from promptsize.model.measuring.broken_limits import oversized_sections
+from promptsize.model.measuring.budgeted import Budgeted
 from promptsize.model.measuring.parts import MeasuredSection
-from promptsize.model.measuring.prompt import Budgeted, MeasuredPrompt
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.measuring.text import MeasuredText
 from promptsize.model.measuring.units import SETTING_OF
 from promptsize.project.project import BundleKey

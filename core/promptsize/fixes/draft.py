@@ -14,7 +14,7 @@ from promptsize.fixes.proposal import Proposal
 from promptsize.fixes.trims.trimmable import Trimmable
 from promptsize.fixes.verifier import EditedFile, Revision
 from promptsize.model.hosts.recognition import kind_of
-from promptsize.model.measuring.prompt import Bundle
+from promptsize.model.measuring.bundle import Bundle
 from promptsize.model.measuring.text import MeasuredText
 from promptsize.model.wording import Precision
 

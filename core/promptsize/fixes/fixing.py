@@ -23,7 +23,7 @@ from promptsize.fixes.search import Trimmed
 from promptsize.fixes.strategies import Permission, strategy_for, tidied
 from promptsize.fixes.verifier import Revision
 from promptsize.model.findings import Finding
-from promptsize.model.measuring.prompt import Bundle
+from promptsize.model.measuring.bundle import Bundle
 from promptsize.project.project import Project
 from promptsize.project.scope import Scope
 

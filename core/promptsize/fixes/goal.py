@@ -7,10 +7,11 @@ from typing import NamedTuple
 from promptsize.fixes.draft import Draft
 from promptsize.fixes.trims.trimmable import Trimmable
 from promptsize.model.measuring.broken_limits import oversized_sections
+from promptsize.model.measuring.bundle import Bundle
 from promptsize.model.measuring.never_trim import title_key
 from promptsize.model.measuring.parts import Measured, MeasuredPart, walk
 from promptsize.model.measuring.portion import Portion
-from promptsize.model.measuring.prompt import Bundle, MeasuredPrompt
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.measuring.units import PERMANENT_TOKENS, TOKENS, Unit
 
 

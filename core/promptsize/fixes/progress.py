@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from promptsize.fixes.draft import Draft
 from promptsize.model.findings import RuleName
+from promptsize.model.measuring.budgeted import Budgeted
+from promptsize.model.measuring.bundle import Bundle
 from promptsize.model.measuring.parts import MeasuredPart
-from promptsize.model.measuring.prompt import Budgeted, Bundle
 from promptsize.model.measuring.units import PERMANENT_TOKENS
 
 _MOST_LEFT = 0.5

@@ -11,8 +11,8 @@ from promptsize.fixes.goal import BrokenLimit, Goal
 from promptsize.fixes.remedies import Option, Remedies, Staying, Way, remedies_for
 from promptsize.fixes.verifier import EditedFile
 from promptsize.model import wording
+from promptsize.model.measuring.bundle import Bundle
 from promptsize.model.measuring.parts import MeasuredPart
-from promptsize.model.measuring.prompt import Bundle
 
 _MOST_NAMED = 3
 

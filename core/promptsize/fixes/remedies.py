@@ -13,8 +13,8 @@ from promptsize.fixes.moving.search import all_moved
 from promptsize.fixes.proposal import Proposal
 from promptsize.fixes.rewriting.excerpts import USUAL_SHARE, counted_excerpts
 from promptsize.fixes.trims.chosen import removal, why_it_stays
+from promptsize.model.measuring.bundle import Bundle
 from promptsize.model.measuring.parts import Measured, MeasuredPart, MeasuredSection, walk
-from promptsize.model.measuring.prompt import Bundle
 from promptsize.model.measuring.protection import by_file
 
 _MOST_OPTIONS = 8

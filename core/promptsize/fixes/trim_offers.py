@@ -16,9 +16,9 @@ from promptsize.fixes.strategies import Permission, strategy_for, texts_to_offer
 from promptsize.fixes.trims import chosen
 from promptsize.fixes.trims.lossy import TrimGroup
 from promptsize.fixes.trims.safe import safe_trims
+from promptsize.model.measuring.bundle import Bundle
 from promptsize.model.measuring.cursor import is_on_heading
 from promptsize.model.measuring.parts import Measured
-from promptsize.model.measuring.prompt import Bundle
 
 _TIDY = "Tidy whitespace"
 _MOST_SINGLE_TRIMS = 3

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from promptsize.model.measuring.budgeted import Budgeted
     from promptsize.model.measuring.parts import Measured
-    from promptsize.model.measuring.prompt import Budgeted, MeasuredPrompt
+    from promptsize.model.measuring.prompt import MeasuredPrompt
     from promptsize.model.measuring.standing import Usage
     from promptsize.model.measuring.units import Unit
     from promptsize.model.settings.prompt import Settings

@@ -10,7 +10,7 @@ from promptsize.base.files import folder_name, require_inside
 from promptsize.base.memo import remembered
 from promptsize.base.text.source import Location, Source
 from promptsize.model.findings import Problem
-from promptsize.model.measuring.prompt import Budgeted
+from promptsize.model.measuring.budgeted import Budgeted
 from promptsize.model.settings.shapes import TEXT, WHOLE, Key, ListOf, Mistake, Table
 from promptsize.project.budgets.lookup import Budgets
 

@@ -11,8 +11,9 @@ from promptsize.base.text.source import Location
 from promptsize.model.hosts.catalogue import HOSTS
 from promptsize.model.hosts.kinds import SKILL, FileKind
 from promptsize.model.hosts.recognition import kind_of
+from promptsize.model.measuring.bundle import Bundle, BundleKey
 from promptsize.model.measuring.portion import Portion, Sent
-from promptsize.model.measuring.prompt import Bundle, BundleKey, MeasuredPrompt
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.prompt import Omission
 from promptsize.project.analysis import Analysis
 from promptsize.project.budgets.layers import Layer

@@ -7,7 +7,7 @@ from promptsize.base.lazy import cached_property
 from promptsize.base.patterns import NameIndex, Patterns
 from promptsize.base.progress import checkpoint
 from promptsize.model.findings import Problem
-from promptsize.model.measuring.prompt import Bundle
+from promptsize.model.measuring.bundle import Bundle
 from promptsize.project.analysis import Analysis
 from promptsize.project.budgets.budget_file import BudgetFile
 from promptsize.project.budgets.layers import Configuration, Layer

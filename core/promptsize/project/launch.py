@@ -9,7 +9,7 @@ from promptsize.base.files import absolute, is_inside
 from promptsize.base.memo import remembered
 from promptsize.model.findings import Problem
 from promptsize.model.hosts.catalogue import HostName
-from promptsize.model.measuring.prompt import BundleKey
+from promptsize.model.measuring.bundle import BundleKey
 from promptsize.project.startup import Startup, startup
 from promptsize.tokenizers import Tokenizer
 

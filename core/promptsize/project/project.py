@@ -11,7 +11,7 @@ from promptsize.base.errors import PromptsizeError
 from promptsize.base.files import Files
 from promptsize.base.memo import Memo, remembered
 from promptsize.model.hosts.kinds import FileKind
-from promptsize.model.measuring.prompt import Bundle, BundleKey
+from promptsize.model.measuring.bundle import Bundle, BundleKey
 from promptsize.project.aliases import original_tokenizer
 from promptsize.project.analysis import Analysis, analyse
 from promptsize.project.baseline import Baselines

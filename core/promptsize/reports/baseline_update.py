@@ -11,7 +11,7 @@ from promptsize.base.writing import Write, write_all
 from promptsize.checks.ceilings import whole_size
 from promptsize.checks.checking import judge
 from promptsize.model.findings import Finding
-from promptsize.model.measuring.prompt import Budgeted
+from promptsize.model.measuring.budgeted import Budgeted
 from promptsize.project import scope
 from promptsize.project.baseline import (
     BASELINE,

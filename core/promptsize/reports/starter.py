@@ -17,7 +17,8 @@ from promptsize.base.patterns import Patterns, escaped, exact_pattern
 from promptsize.base.writing import Write, write_all
 from promptsize.checks.checking import Report, count_only, judge
 from promptsize.model.hosts.catalogue import HOSTS
-from promptsize.model.measuring.prompt import Budgeted, MeasuredPrompt
+from promptsize.model.measuring.budgeted import Budgeted
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.project import scope
 from promptsize.project.budgets import file_names
 from promptsize.project.discovery import is_conventional, usual_pattern

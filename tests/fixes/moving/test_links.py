@@ -59,3 +59,21 @@ def test_a_heading_that_is_renumbered_keeps_the_anchor_that_others_link_to(works
     text = f"## Vans\n{LONG}\n### Setup\n\n## Setup\nRun make.\n"
     moved(workspace, {"AGENTS.md": text, "README.md": "[a](AGENTS.md#setup-1)"}, 70)
     assert workspace.read("AGENTS.md").endswith('\n<a id="setup-1"></a>\n\n## Setup\nRun make.\n')
+
+
+@pytest.mark.parametrize(
+    ("name", "wrapper", "is_told"),
+    [
+        (".claude/commands/a.md", "{}", True),
+        (".claude/agents/a.md", "---\nname: a\ndescription: b\n---\n{}", True),
+        (".gemini/commands/a.toml", 'prompt = """{}"""', True),
+        (".claude/rules/a.md", "{}", False),
+    ],
+)
+def test_text_that_is_sent_without_its_path_names_the_new_file_from_the_root(
+    workspace, name, wrapper, is_told
+):
+    workspace.write({name: wrapper.format(f"# Depot\n\n## Vans\n\n{LONG}\n")}).commit()
+    workspace.json("fix", "--move", "--max-input-tokens", 90)
+    assert ("The file is `docs/agents/vans.md`." in workspace.read(name)) == is_told
+    assert name.endswith(".toml") or workspace.json("verify", name)["ok"]

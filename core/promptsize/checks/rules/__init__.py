@@ -11,7 +11,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from promptsize.model.findings import RULE_NAMES, Problem, RuleName, Severity
-from promptsize.model.measuring.prompt import Bundle, MeasuredPrompt
+from promptsize.model.measuring.bundle import Bundle
+from promptsize.model.measuring.prompt import MeasuredPrompt
 
 if TYPE_CHECKING:
     from promptsize.project.governed import Governed

@@ -15,7 +15,8 @@ from promptsize.checks.rules import Rule
 from promptsize.model import wording
 from promptsize.model.findings import Overshoot, Problem, Severity
 from promptsize.model.measuring.broken_limits import overfull_context
-from promptsize.model.measuring.prompt import Bundle, MeasuredPrompt
+from promptsize.model.measuring.bundle import Bundle
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.measuring.units import CHARACTERS, TOKENS
 
 if TYPE_CHECKING:

@@ -12,7 +12,8 @@ from collections.abc import Iterator
 
 from promptsize.checks.rules import Rule
 from promptsize.model.findings import Problem
-from promptsize.model.measuring.prompt import Budgeted, Bundle
+from promptsize.model.measuring.budgeted import Budgeted
+from promptsize.model.measuring.bundle import Bundle
 
 
 def check(subject: Budgeted) -> Iterator[Problem]:

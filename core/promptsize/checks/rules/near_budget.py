@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from promptsize.checks.rules import Rule
 from promptsize.model import wording
 from promptsize.model.findings import Problem
-from promptsize.model.measuring.prompt import Budgeted
+from promptsize.model.measuring.budgeted import Budgeted
 
 
 def check(subject: Budgeted) -> Iterator[Problem]:

@@ -9,8 +9,9 @@ from promptsize.base.text.source import Location
 from promptsize.checks.rules import Rule
 from promptsize.model import wording
 from promptsize.model.findings import Overshoot, Problem
+from promptsize.model.measuring.bundle import Bundle
 from promptsize.model.measuring.portion import Portion
-from promptsize.model.measuring.prompt import Bundle, MeasuredPrompt
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.measuring.units import TOKENS
 
 

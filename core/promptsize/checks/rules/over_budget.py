@@ -11,8 +11,9 @@ from collections.abc import Iterator, Sequence
 from promptsize.checks.rules import Rule
 from promptsize.model import wording
 from promptsize.model.findings import Overshoot, Problem
+from promptsize.model.measuring.bundle import Bundle
 from promptsize.model.measuring.parts import Measured
-from promptsize.model.measuring.prompt import Bundle, MeasuredPrompt
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.measuring.units import TOKENS
 from promptsize.model.wording import EXACT, Precision
 

@@ -68,7 +68,8 @@ class _TextMover:
         self._text = text
         self._path = path = text.passage.location.source.path
         self._around = Surroundings(draft.project, path, draft.project.budgets.root_of(draft.path))
-        self._destinations = Destinations(self._around, kind_of(path) or kind)
+        self._kind = kind_of(path) or kind
+        self._destinations = Destinations(self._around, self._kind)
         self._links = Links(text, self._around.path)
         self._is_prompt = draft.project.selection.takes
         self._accepted: dict[tuple[Piece, Path], bool] = {}
@@ -148,7 +149,10 @@ class _TextMover:
     def _pointer(self, candidate: Candidate, path: Path) -> str:
         target = link_to(path, self._around.path)
         is_essential = candidate.rank in _ESSENTIAL and not candidate.piece.part
-        return pointer(candidate.piece, target, candidate.folder, is_essential=is_essential)
+        line = pointer(candidate.piece, target, candidate.folder, is_essential=is_essential)
+        if self._kind.hides_its_path:
+            line += f" The file is `{path.relative_to(self._around.base).as_posix()}`."
+        return line
 
     def _title(self, piece: Piece, path: Path) -> str:
         name = Path(os.path.relpath(path, self._draft.path.parent)).as_posix()

@@ -46,6 +46,8 @@ class FileKind(NamedTuple):
     """Where the files that it links to belong, best first."""
     self_contained: bool = False
     """Those folders lie beside it, even inside a host's folder, since it is copied with them."""
+    hides_its_path: bool = False
+    """The model isn't told where it stands, so it can't follow a relative link."""
 
 
 def holds(condition: Condition, value_of: Callable[[str], str]) -> bool:
@@ -68,6 +70,9 @@ COMMAND = FileKind(
     listed=("name", "description", "when_to_use"),
     listed_if=MODEL_MAY_USE,
     placeholders=ARGUMENTS,
+    hides_its_path=True,
 )
-SKILL = COMMAND._replace(name="skill", linked_folders=("references",), self_contained=True)
-SUBAGENT = FileKind("subagent", loads_if=False, listed=("name", "description"))
+SKILL = COMMAND._replace(
+    name="skill", linked_folders=("references",), self_contained=True, hides_its_path=False
+)
+SUBAGENT = FileKind("subagent", loads_if=False, listed=("name", "description"), hides_its_path=True)

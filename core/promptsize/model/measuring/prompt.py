@@ -1,121 +1,31 @@
-"""A prompt with its counts, and a bundle of them with their sum."""
+"""A prompt with its counts."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from promptsize.base.errors import Unreadable
 from promptsize.base.lazy import cached_property
 from promptsize.base.text.ranges import Ranges
 from promptsize.base.text.source import Location
-from promptsize.model.findings import Problem, RuleName
-from promptsize.model.hosts.catalogue import HostName
+from promptsize.model.findings import RuleName
 from promptsize.model.measuring.broken_limits import broken_outside_limits, broken_section_limits
+from promptsize.model.measuring.budgeted import Budgeted
 from promptsize.model.measuring.never_trim import protected_names
 from promptsize.model.measuring.parts import Measured, MeasuredPart, MeasuredSection
 from promptsize.model.measuring.portion import Portion, size_of
-from promptsize.model.measuring.standing import Standing, Usage, tightest
+from promptsize.model.measuring.standing import Usage
 from promptsize.model.measuring.text import MeasuredText, Measurer
 from promptsize.model.measuring.units import PERMANENT_TOKENS, TOKENS, Limit, Unit, limits_of
-from promptsize.model.prompt import Omission, Part, Prompt
+from promptsize.model.prompt import Part, Prompt
 from promptsize.model.settings.prompt import Settings
 from promptsize.model.wording import Precision
-from promptsize.syntax.key_path import KeyPath
 from promptsize.syntax.markdown.outline import Section, may_nest_too_deep
 
 if TYPE_CHECKING:
     from promptsize.model.front_end import ContextBreakdown, LoreBudget
     from promptsize.model.measuring.sources import SourceLines
-
-
-class Budgeted(ABC):
-    """A prompt or a bundle. Its public attributes are named as in the JSON."""
-
-    path: Path
-    name: str | None
-    settings: Settings
-    tokenizer: str
-    precision: Precision
-    is_bundle = False
-    former_names: Sequence[str] = ()
-    _limiting_settings: Settings
-
-    @property
-    def budget(self) -> int | None:
-        return self._limiting_settings.budget
-
-    @cached_property
-    def limits(self) -> Sequence[Limit]:
-        return limits_of(self._limiting_settings)
-
-    @abstractmethod
-    def size(self, unit: Unit) -> int: ...
-
-    @abstractmethod
-    def beyond(self, unit: Unit, allowed: int) -> Location:
-        """Returns the place from the first unit past `allowed` to the end of its text."""
-
-    @property
-    @abstractmethod
-    def never_trim_tokens(self) -> int: ...
-
-    @property
-    @abstractmethod
-    def members(self) -> "Sequence[MeasuredPrompt]":
-        """The prompts that it is the sum of."""
-
-    @property
-    def permanent_tokens(self) -> int | None:
-        return None
-
-    @property
-    def lore_usage(self) -> Usage | None:
-        """The always-on lore of a book, which says more than a total that is never sent whole."""
-        return None
-
-    @property
-    def paths(self) -> Collection[Path]:
-        """Its own file, and any other in which one of its parts stands."""
-        return [self.path]
-
-    @property
-    def tokens(self) -> int:
-        return self.size(TOKENS)
-
-    @property
-    def exact(self) -> bool:
-        return self.precision.exact
-
-    @property
-    def floor(self) -> bool:
-        return self.precision.floor
-
-    @cached_property
-    def usages(self) -> Mapping[Unit, Usage]:
-        """Its usage of each of its size limits."""
-        warn_at = self.settings.warn_at
-        return {
-            unit: Usage.of(self.size(unit), most, unit.name, warn_at) for unit, most in self.limits
-        }
-
-    @cached_property
-    def limit(self) -> Usage | None:
-        """The tightest of all the limits that apply."""
-        return tightest([*self.usages.values(), *self._other_limits()])
-
-    @property
-    def broken_limits(self) -> list[Usage]:
-        over = (each for each in self.usages.values() if each.standing == "over")
-        return [*over, *(each for each in self._other_limits() if each.standing == "over")]
-
-    @property
-    def standing(self) -> Standing:
-        return self.limit.standing if self.limit else "fine"
-
-    def _other_limits(self) -> Sequence[Usage]:
-        return ()
 
 
 class MeasuredPrompt(Budgeted):
@@ -283,69 +193,3 @@ class MeasuredPrompt(Budgeted):
         if unit is PERMANENT_TOKENS:
             return [part for part in self._loaded if part.parsed.permanent]
         return self._loaded
-
-
-class BundleKey(NamedTuple):
-    budget_file: Path
-    table: KeyPath
-
-
-class Bundle(Budgeted):
-    name: str
-    is_bundle = True
-
-    def __init__(
-        self,
-        key: BundleKey,
-        name: str,
-        settings: Settings,
-        portions: Sequence[Portion],
-        host: HostName | None = None,
-        failures: Sequence[Problem] = (),
-        omissions: Sequence[Omission] = (),
-    ) -> None:
-        """`failures` are of files that belong in it, and `omissions` are no member's own."""
-        self.key = key
-        self.path = key.budget_file
-        self.name = name
-        self.settings = settings
-        self.portions = portions
-        self.host = host
-        self.failures = failures
-        self.omissions = omissions
-        self.tokenizer = ", ".join(dict.fromkeys(member.tokenizer for member in self.members))
-        own = Precision(floor=bool(failures or omissions))
-        self.precision = Precision.of_sum([own, *(member.precision for member in self.members)])
-        self._limiting_settings = settings
-
-    @property
-    def members(self) -> Sequence[MeasuredPrompt]:
-        return list(dict.fromkeys(portion.prompt for portion in self.portions))
-
-    @property
-    def places(self) -> Iterator[Location]:
-        """Yields where each text that it counts is written, which may be in an imported file."""
-        texts = (part.text for portion in self.portions for part in portion.parts if part.text)
-        for text in texts:
-            yield from (each.passage.location for each in (text, *text.included))
-
-    @property
-    def fits(self) -> bool:
-        return self.standing != "over"
-
-    @property
-    def never_trim_tokens(self) -> int:
-        return sum(portion.never_trim_tokens for portion in self.portions)
-
-    def tokens_from(self, path: Path) -> int:
-        return sum(portion.tokens for portion in self.portions if portion.prompt.path == path)
-
-    def size(self, unit: Unit) -> int:
-        return sum(portion.size(unit) for portion in self.portions)
-
-    def beyond(self, unit: Unit, allowed: int) -> Location:
-        for portion in self.portions:
-            if allowed < portion.size(unit):
-                return portion.beyond(unit, allowed)
-            allowed -= portion.size(unit)
-        return Location.of_file(self.path)

@@ -7,8 +7,9 @@ from fractions import Fraction
 from typing import Generic, NamedTuple, TypeVar
 
 from promptsize.base.lazy import cached_property
+from promptsize.model.measuring.budgeted import Budgeted
 from promptsize.model.measuring.parts import Measured
-from promptsize.model.measuring.prompt import Budgeted, MeasuredPrompt
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.wording import EXACT
 from promptsize.project.project import Project
 from promptsize.reports.costs import pricing

@@ -15,7 +15,7 @@ from promptsize.base.text.source import Location
 from promptsize.checks.checking import count_only, count_together
 from promptsize.model.findings import Finding, Problem
 from promptsize.model.hosts.kinds import FileKind
-from promptsize.model.measuring.prompt import Bundle
+from promptsize.model.measuring.bundle import Bundle
 from promptsize.project import bundles, scope
 from promptsize.project.analysis import Analysis, analyse
 from promptsize.project.budgets.layers import Configuration

@@ -14,7 +14,11 @@ from promptsize.model.hosts.record import (
 
 GEMINI_MD = FileKind("gemini-md", sends_front_matter=True, imports="gemini")
 TOML_COMMAND = FileKind(
-    "other", loads_if=False, text_key="prompt", placeholders=r"\{\{args\}\}|[!@]\{[^\n]*\}"
+    "other",
+    loads_if=False,
+    text_key="prompt",
+    hides_its_path=True,
+    placeholders=r"\{\{args\}\}|[!@]\{[^\n]*\}",
 )
 TAGGED_SKILL = (
     "  <skill>\n    <name>{name}</name>\n    <description>{description}</description>\n"
