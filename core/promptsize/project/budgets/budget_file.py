@@ -1,6 +1,7 @@
 """One budget file, read as far as it is sound. A mistake costs only the value that has it."""
 
 import posixpath
+from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any, Literal
 from promptsize.base.errors import PromptsizeError, Unreadable
 from promptsize.base.files import Files, require_inside
 from promptsize.base.guards import CONTAINER_BYTES
+from promptsize.base.lazy import cached_property
 from promptsize.base.patterns import PatternIndex, Patterns
 from promptsize.base.text.source import Location, Source
 from promptsize.model.findings import ALWAYS_ERRORS, RuleName, Severity
@@ -77,9 +79,17 @@ class BudgetFile:
         return (self.bundles if kind == "bundle" else self.entries)[int(index)]
 
     def bundle_name(self, layer: Layer) -> str:
+        return self._bundle_names[int(layer.path[-1])]
+
+    @cached_property
+    def _bundle_names(self) -> list[str]:
         """Numbers a name that an earlier bundle has, since a baseline knows bundles by name."""
-        *earlier, name = map(self._plain_name, self.bundles[: int(layer.path[-1]) + 1])
-        return f"{name} #{earlier.count(name) + 1}" if name in earlier else name
+        uses: Counter[str] = Counter()
+        names = []
+        for name in map(self._plain_name, self.bundles):
+            uses[name] += 1
+            names.append(f"{name} #{uses[name]}" if uses[name] > 1 else name)
+        return names
 
     def _plain_name(self, layer: Layer) -> str:
         table, host = self.table(layer), self.host_of(layer)
