@@ -12,3 +12,12 @@ def pytest_runtest_call(item):
             window.page.screenshot(path=picture)
             error.add_note(f"The window looked like {picture}")
         raise
+
+
+@pytest.fixture
+def show(project, window):
+    def write_and_open(name, content):
+        project.write({name: content})
+        window.open(name)
+
+    return write_and_open

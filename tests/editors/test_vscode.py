@@ -47,15 +47,6 @@ def window(project, tmp_path_factory):
         yield opened
 
 
-@pytest.fixture
-def show(project, window):
-    def write_and_open(name, content):
-        project.write({name: content})
-        window.open(name)
-
-    return write_and_open
-
-
 def against_budget(text):
     return f"{tokens(text)} / {BUDGET} tokens"
 

@@ -37,13 +37,9 @@ def window(project, tmp_path_factory):
         yield opened
 
 
-@pytest.fixture
-def show(project, window):
-    def write_and_open(name, content):
-        project.write({name: content})
-        window.open(name)
-
-    yield write_and_open
+@pytest.fixture(autouse=True)
+def closing_editors(window):
+    yield
     window.run("View: Close All Editors")
 
 

@@ -21,7 +21,7 @@ from promptsize.checks.rules import Rule, all_rules
 from promptsize.model import wording
 from promptsize.model.findings import RULE_NAMES, Finding, Problem
 from promptsize.model.measuring.budgeted import Budgeted
-from promptsize.model.measuring.bundle import Bundle
+from promptsize.model.measuring.bundle import Bundle, BundleKey
 from promptsize.model.measuring.parts import Measured, MeasuredPart, MeasuredSection, marked_tokens
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.measuring.standing import Usage
@@ -38,7 +38,7 @@ from promptsize.model.wording import (
 from promptsize.project import scope
 from promptsize.project.anchoring import all_anchored, anchored
 from promptsize.project.discovery import Certainty
-from promptsize.project.project import BundleKey, Project, fallback_roots
+from promptsize.project.project import Project, fallback_roots
 from promptsize.project.scope import Scope
 
 __all__ = [

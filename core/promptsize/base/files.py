@@ -146,6 +146,11 @@ def folders_down_to(folder: Path, root: Path) -> list[Path]:
     return [*reversed(folder.parents[:depth]), folder] if is_below else [folder]
 
 
+def way_down(folder: Path, above: Path) -> str:
+    """Spells the steps from `above` down to a folder, each with a slash after it."""
+    return "/".join((*folder.parts[len(above.parts) :], ""))
+
+
 def follow_links(path: Path, target_of: Callable[[Path], str | None]) -> Path:
     """Resolves a path as the system would, for links that the system doesn't know of."""
     done, waiting, followed = Path(path.anchor), list(path.parts[:0:-1]), 0

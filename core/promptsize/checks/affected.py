@@ -9,9 +9,10 @@ from promptsize.base.files import is_present
 from promptsize.checks import judging
 from promptsize.checks.checking import listings_among
 from promptsize.formats import is_source
+from promptsize.model.measuring.bundle import BundleKey
 from promptsize.project import scope
 from promptsize.project.discovery import Certainty
-from promptsize.project.project import BundleKey, Project
+from promptsize.project.project import Project
 from promptsize.project.scanning import loaded_by, within_reach
 from promptsize.project.scope import Scope
 from promptsize.project.staged import is_another_programs, staged_changes

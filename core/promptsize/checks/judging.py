@@ -12,11 +12,11 @@ from promptsize.checks.rules import Rule, all_rules, rule_named
 from promptsize.model.findings import ALWAYS_ERRORS, Finding, Problem
 from promptsize.model.hosts.kinds import HostName
 from promptsize.model.measuring.budgeted import Budgeted
-from promptsize.model.measuring.bundle import Bundle
+from promptsize.model.measuring.bundle import Bundle, BundleKey
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.project.baseline import Accepted, CeilingKey
 from promptsize.project.discovery import Certainty
-from promptsize.project.project import BundleKey, Project
+from promptsize.project.project import Project
 
 if TYPE_CHECKING:
     from promptsize.project.budgets.budget_file import BudgetFile

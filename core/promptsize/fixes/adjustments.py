@@ -16,11 +16,11 @@ from promptsize.model import wording
 from promptsize.model.findings import RuleName
 from promptsize.model.measuring.broken_limits import oversized_sections
 from promptsize.model.measuring.budgeted import Budgeted
+from promptsize.model.measuring.bundle import BundleKey
 from promptsize.model.measuring.parts import MeasuredSection
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.measuring.text import MeasuredText
 from promptsize.model.measuring.units import SETTING_OF
-from promptsize.project.project import BundleKey
 from promptsize.reports.starter import room_for
 from promptsize.syntax.markdown.markers import NEVER_TRIM
 

@@ -9,10 +9,10 @@ from promptsize.fixes.progress import Progress
 from promptsize.fixes.trim_offers import TrimOffers
 from promptsize.fixes.verifier import Revision
 from promptsize.model.findings import RuleName
-from promptsize.model.measuring.bundle import Bundle
+from promptsize.model.measuring.bundle import Bundle, BundleKey
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.project import scope
-from promptsize.project.project import BundleKey, Project
+from promptsize.project.project import Project
 
 _OVERSHOOTS: tuple[RuleName, ...] = (
     *("over-budget", "section-over-budget", "host-limit", "grew"),

@@ -15,6 +15,7 @@ from promptsize.model.measuring.bundle import Bundle, BundleKey
 from promptsize.model.measuring.portion import Portion, Sent
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.prompt import Omission
+from promptsize.model.reading import tokenizer_for
 from promptsize.project.analysis import Analysis
 from promptsize.project.budgets.layers import Layer
 from promptsize.project.discovery import Certainty
@@ -71,7 +72,7 @@ def named_files(project: "Project", key: BundleKey) -> list[Analysis]:
         project.analyse(
             path,
             Certainty.PROMPT,
-            tokenizer_for(project, key, path),
+            member_tokenizer(project, key, path),
             select,
             kind_for(project, key, path),
         )
@@ -86,7 +87,7 @@ def kind_for(project: "Project", key: BundleKey, path: Path) -> FileKind | None:
     return None
 
 
-def tokenizer_for(project: "Project", key: BundleKey, path: Path) -> Tokenizer | None:
+def member_tokenizer(project: "Project", key: BundleKey, path: Path) -> Tokenizer | None:
     """Chooses what counts one of a bundle's `files`. None leaves it the file's own."""
     budget_file, layer = _table(project, key)
     if project.budgets.invocation.flags.tokenizer:
@@ -94,8 +95,7 @@ def tokenizer_for(project: "Project", key: BundleKey, path: Path) -> Tokenizer |
     host = budget_file.host_of(layer)
     if layer.tokenizer or not host or project.budgets.configuration(path).tokenizer:
         return layer.tokenizer
-    model = HOSTS[host].model
-    return tokenizers.for_model(model) if model else tokenizers.by_name(tokenizers.DEFAULT)
+    return tokenizer_for(None, HOSTS[host].model)
 
 
 def assembled(

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from promptsize.base.errors import Forbidden, Unreadable
-from promptsize.base.files import Files
+from promptsize.base.files import Files, way_down
 from promptsize.base.lazy import cached_property
 from promptsize.project import discovery
 from promptsize.project.baseline import Baseline
@@ -24,14 +24,14 @@ class FolderSelection:
         self._prefix = None
         above = None
         if budget_file and path.is_relative_to(budget_file.folder):
-            self._prefix = _prefix(path, budget_file.folder)
+            self._prefix = way_down(path, budget_file.folder)
             start = max(start, budget_file.folder, key=lambda each: len(each.parts))
             above = budget_file.folder.parent
         # Where nothing marks a project every folder above counts, wherever the user stands.
         above = budgets.outer_top(path) or above or Path(path.anchor)
         self._guesses = discovery.Folder(
-            _prefix(path, above),
-            _prefix(path, start),
+            way_down(path, above),
+            way_down(path, start),
             scan_code=budget_file is None or budget_file.scan_code,
             is_named_by_host=partial(kind_in, budgets, str(path)),
         )
@@ -77,7 +77,3 @@ def _is_forbidden(files: Files, folder: Path) -> bool:
     except Unreadable as error:
         return isinstance(error, Forbidden)
     return False
-
-
-def _prefix(folder: Path, above: Path) -> str:
-    return "/".join((*folder.parts[len(above.parts) :], ""))

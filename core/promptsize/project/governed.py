@@ -7,12 +7,12 @@ from promptsize.base.lazy import cached_property
 from promptsize.base.patterns import NameIndex, Patterns
 from promptsize.base.progress import checkpoint
 from promptsize.model.findings import Problem
-from promptsize.model.measuring.bundle import Bundle
+from promptsize.model.measuring.bundle import Bundle, BundleKey
 from promptsize.project.analysis import Analysis
 from promptsize.project.budgets.budget_file import BudgetFile
 from promptsize.project.budgets.layers import Configuration, Layer
 from promptsize.project.discovery import Certainty
-from promptsize.project.project import BundleKey, Project
+from promptsize.project.project import Project
 
 
 class Governed:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from promptsize.base.files import folder_name, folders_down_to
+from promptsize.base.files import folder_name, folders_down_to, way_down
 from promptsize.base.memo import remembered
 from promptsize.model.hosts.catalogue import HOSTS, FileKind, HostName
 from promptsize.model.hosts.recognition import kind_of
@@ -57,12 +57,12 @@ def _places_for(budgets: Budgets, folder: str) -> Sequence[_NamedPlace]:
         return ()
     above = folders_down_to(path, root)
     places = [
-        _NamedPlace(host, place, _prefix(path, start))
+        _NamedPlace(host, place, way_down(path, start))
         for host, place in named
         for start in (above[:1] if place.beside_setting else above)
     ]
     for start in reversed(above) if is_packaged else ():
-        places += (_NamedPlace(*each, _prefix(path, start)) for each in _packaged(budgets, start))
+        places += (_NamedPlace(*each, way_down(path, start)) for each in _packaged(budgets, start))
     return places
 
 
@@ -89,7 +89,3 @@ def _spelt_out(budgets: Budgets, name: HostName, folder: Path) -> list[Place]:
 
     search = Search(name, files, folder, budgets.root(folder))
     return [each for place in host.places for each in search.spelt_out(place, folder)]
-
-
-def _prefix(folder: Path, start: Path) -> str:
-    return "".join(f"{step}/" for step in folder.parts[len(start.parts) :])

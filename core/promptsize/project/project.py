@@ -22,8 +22,6 @@ from promptsize.project.named_by_hosts import kind_by_settings
 from promptsize.project.selection import Selection
 from promptsize.tokenizers import Tokenizer
 
-__all__ = ["BundleKey", "Project", "fallback_roots"]
-
 
 class Project:
     """Files and their analyses.

@@ -8,11 +8,12 @@ from promptsize.base.errors import PromptsizeError
 from promptsize.base.files import exists, folder_name, is_present
 from promptsize.base.memo import remembered
 from promptsize.model.hosts.recognition import kind_of
+from promptsize.model.measuring.bundle import BundleKey
 from promptsize.project.aliases import is_alias, kind_name
 from promptsize.project.baseline import BASELINE
 from promptsize.project.budgets import file_names
 from promptsize.project.discovery import Certainty
-from promptsize.project.project import BundleKey, Project
+from promptsize.project.project import Project
 
 if TYPE_CHECKING:
     from promptsize.project.budgets.budget_file import BudgetFile

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from promptsize import tokenizers
 from promptsize.base.text.edits import Edit, apply_edits
 from promptsize.formats.agents.listing import keys_of, name_of
 from promptsize.formats.agents.search_paths import Found, Search, has_sign
@@ -13,6 +12,7 @@ from promptsize.model.hosts.catalogue import HOSTS, HostName
 from promptsize.model.hosts.kinds import holds
 from promptsize.model.measuring.parts import MeasuredPart
 from promptsize.model.measuring.prompt import MeasuredPrompt
+from promptsize.model.reading import tokenizer_for
 from promptsize.model.wording import Precision
 from promptsize.project.analysis import Analysis
 from promptsize.project.listings import Listed, as_loaded, listings
@@ -77,8 +77,7 @@ def startup(
     project: Project, folder: Path, host: HostName, tokenizer: Tokenizer | None = None
 ) -> Startup:
     """Works out what a host loads, in use or not. A `tokenizer` replaces each file's own."""
-    model = HOSTS[host].model
-    default = tokenizers.for_model(model) if model else tokenizers.by_name(tokenizers.DEFAULT)
+    default = tokenizer_for(None, HOSTS[host].model)
     search = Search(host, project.files, folder, project.budgets.root(folder), ignored=True)
     in_use = search.host.always_reported or has_sign(host, project.files, folder, search.root)
     analyses: dict[Found, Analysis] = {}

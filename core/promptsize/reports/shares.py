@@ -11,6 +11,7 @@ from promptsize.checks.checking import judge
 from promptsize.checks.judging import bundle_result
 from promptsize.model import wording
 from promptsize.model.findings import Finding, Problem
+from promptsize.model.measuring.bundle import BundleKey
 from promptsize.model.measuring.cursor import parts_among
 from promptsize.model.measuring.parts import Measured, MeasuredSection
 from promptsize.model.measuring.prompt import MeasuredPrompt
@@ -18,7 +19,7 @@ from promptsize.model.measuring.text import MeasuredText
 from promptsize.project import scope
 from promptsize.project.discovery import Certainty
 from promptsize.project.holders import holders_of
-from promptsize.project.project import BundleKey, Project
+from promptsize.project.project import Project
 
 _OVERSHOOTS = ("over-budget", "grew")
 

@@ -18,11 +18,12 @@ from promptsize.base.writing import Write, write_all
 from promptsize.checks.checking import Report, count_only, judge
 from promptsize.model.hosts.catalogue import HOSTS
 from promptsize.model.measuring.budgeted import Budgeted
+from promptsize.model.measuring.bundle import BundleKey
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.project import scope
 from promptsize.project.budgets import file_names
 from promptsize.project.discovery import is_conventional, usual_pattern
-from promptsize.project.project import BundleKey, Project
+from promptsize.project.project import Project
 from promptsize.project.startup import startups
 
 _HEADROOM = 1.25

@@ -99,5 +99,4 @@ def _replacement(node: Node, value: Any) -> Edit:
 
 def _separator(sibling: Node) -> str:
     """Returns a comma, and the line break and indentation that the file puts before `sibling`."""
-    before = sibling.source.text[: sibling.member.start]
-    return "," + before[len(before.rstrip()) :]
+    return f",{sibling.space_before}"

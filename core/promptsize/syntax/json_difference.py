@@ -52,7 +52,7 @@ def _inside(node: Node, value: dict[str, Any] | list[Any]) -> Iterator[Edit]:
     margin = text[: len(text) - len(text.lstrip())]
     pieces = [margin, _member_text(members[0], last)]
     for (_, _, before), member in pairwise(members):
-        pieces += _gap(before, member[2]) or f",{_space_before(last)}", _member_text(member, last)
+        pieces += _gap(before, member[2]) or f",{_spacing(last)}", _member_text(member, last)
     for edit in edits_between(text, "".join(pieces)):
         yield edit._replace(start=start + 1 + edit.start, end=start + 1 + edit.end)
 
@@ -85,19 +85,18 @@ def _member_text(member: _Member, sibling: Node) -> str:
         return apply_edits(old.member.text, edits)
     if isinstance(key, int):
         return _written(value, sibling)
-    return dump_json(key) + (": " if _space_before(sibling) else ":") + _written(value, sibling)
+    return dump_json(key) + (": " if _spacing(sibling) else ":") + _written(value, sibling)
 
 
 def _written(value: Any, beside: Node) -> str:
     """Writes a value as the file lays out the member `beside`."""
-    space = _space_before(beside)
+    space = _spacing(beside)
     if "\n" in space and (indent := _INDENT.search(beside.source.text)):
         return dump_json(value, indent=indent[1]).replace("\n", space[space.rindex("\n") :])
     return dump_json(value, separators=(", ", ": ") if space else (",", ":"))
 
 
-def _space_before(node: Node) -> str:
+def _spacing(node: Node) -> str:
     """Returns the line break and indentation before a member or, with none, the file's spacing."""
-    before = node.source.text[: node.member.start]
-    space = before[len(before.rstrip()) :]
+    space = node.space_before
     return space if "\n" in space else " " if _SPACED.match(node.source.text) else ""

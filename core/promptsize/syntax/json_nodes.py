@@ -90,6 +90,12 @@ class Node:
         start, _, end = self.parent._ranges[self.key]
         return Location(self.source, start, end)
 
+    @property
+    def space_before(self) -> str:
+        """The white space in front of this member, such as a line break and its indentation."""
+        before = self.source.text[: self.member.start]
+        return before[len(before.rstrip()) :]
+
     def removal(self) -> Edit:
         """Returns the edit that takes this member out of its parent, with one comma."""
         text, start, end = self.source.text, *self.member[1:]

@@ -10,6 +10,7 @@ from promptsize.base.errors import Unreadable
 from promptsize.base.files import Files, require_inside
 from promptsize.base.text.source import Source
 from promptsize.model.hosts.record import SettingsFiles
+from promptsize.syntax.key_path import value_at
 
 _STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
 _COMMENT = rf"{_STRING}|//.*|(?s:/\*.*?(?:\*/|\Z))"
@@ -61,7 +62,9 @@ class HostSettings:
         return [each for each in found if each[1]]
 
     def _set(self, key: str) -> Iterator[tuple[Path, Any]]:
-        found = ((folder, value_at(values, key)) for folder, values in self._layers if key)
+        found = (
+            (folder, value_at(values, key.split("."))) for folder, values in self._layers if key
+        )
         return (each for each in found if each[1] is not None)
 
 
@@ -69,12 +72,6 @@ def read_values(files: Files, path: Path, root: Path) -> Any:
     """Parses JSON with comments, TOML or YAML. Raises `Unreadable`."""
     require_inside(files, path, root)
     return _parsed(path, files.read(path))
-
-
-def value_at(values: Any, key: str) -> Any:
-    for step in key.split("."):
-        values = values.get(step) if isinstance(values, dict) else None
-    return values
 
 
 @lru_cache(maxsize=64)

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from promptsize.base.errors import Unreadable
-from promptsize.formats.agents.host_settings import HostSettings, read_values, value_at
+from promptsize.formats.agents.host_settings import HostSettings, read_values
 from promptsize.formats.agents.search_paths import Found, Search
 from promptsize.model.hosts.entries import Entry
 from promptsize.model.hosts.host_file import Keys
@@ -14,6 +14,7 @@ from promptsize.model.hosts.kinds import holds
 from promptsize.model.hosts.record import Cap, Listing
 from promptsize.model.prompt import Prompt
 from promptsize.syntax.front_matter import FrontMatterKeys, front_matter_end
+from promptsize.syntax.key_path import value_at
 
 _HIDDEN = ("off", "user-invocable-only", "deny")
 _PARAGRAPH = re.compile(r"\S.*(?:\n[ \t]*\S.*)*")
@@ -84,7 +85,10 @@ def _is_hidden_by_file(search: Search, path: Path, listing: Listing) -> bool:
         name, key = listing.hidden_by_file
         if search.files.is_file(beside := path.parent / name):
             with suppress(Unreadable):
-                return value_at(read_values(search.files, beside, search.root), key) is False
+                return (
+                    value_at(read_values(search.files, beside, search.root), key.split("."))
+                    is False
+                )
     return False
 
 

@@ -3,6 +3,7 @@
 from hashlib import sha256
 
 from promptsize.base.errors import PromptsizeError, Unreadable
+from promptsize.base.lazy import cached_property
 from promptsize.base.text.edits import Edit, apply_edits
 from promptsize.base.text.source import Source
 from promptsize.formats.sillytavern.prose_view.reading import Mistake
@@ -23,7 +24,7 @@ class CardDocument:
         self._root = root
         self._copies = v1_copies(root)
 
-    @property
+    @cached_property
     def text(self) -> str:
         shown = {key: value for key, value in self._root.value.items() if key not in self._copies}
         return dump_json(shown, indent=2) + "\n"
@@ -61,7 +62,7 @@ class CardAsProse(CardDocument):
         super().__init__(root)
         self._card = StoredCard(root)
 
-    @property
+    @cached_property
     def text(self) -> str:
         return self._card.text
 

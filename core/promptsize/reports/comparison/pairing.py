@@ -15,7 +15,7 @@ from promptsize.base.text.source import Location
 from promptsize.checks.checking import count_only, count_together
 from promptsize.model.findings import Finding, Problem
 from promptsize.model.hosts.kinds import FileKind
-from promptsize.model.measuring.bundle import Bundle
+from promptsize.model.measuring.bundle import Bundle, BundleKey
 from promptsize.project import bundles, scope
 from promptsize.project.analysis import Analysis, analyse
 from promptsize.project.budgets.layers import Configuration
@@ -23,7 +23,7 @@ from promptsize.project.discovery import Certainty
 from promptsize.project.launch import launch_of, loaded_at
 from promptsize.project.named_by_hosts import kind_by_settings
 from promptsize.project.past import PastFiles, files_at
-from promptsize.project.project import BundleKey, Project
+from promptsize.project.project import Project
 from promptsize.reports.comparison.changes import Change, SizeChange, numbered
 
 
@@ -164,7 +164,7 @@ class _Past:
         tokenizers = {member.path: member.parsed.tokenizer for member in now.members}
         named = []
         for path in self._then.selection.find_members(budget_file, layer):
-            chosen = tokenizers.get(path) or bundles.tokenizer_for(self._today, key, path)
+            chosen = tokenizers.get(path) or bundles.member_tokenizer(self._today, key, path)
             configuration = budgets.configuration(path).overridden(chosen, now.settings.select)
             kind = bundles.kind_for(self._today, key, path)
             named.append(self._analyse(path, Certainty.PROMPT, configuration, kind))

@@ -22,7 +22,7 @@ class TooSlow(Exception):
     """A pattern ran past its limit, now or before."""
 
 
-class Patterns:
+class RegexRunner:
     """Remembers the patterns that ran away, so that each costs its limit only once."""
 
     def __init__(self) -> None:

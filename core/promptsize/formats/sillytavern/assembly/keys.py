@@ -3,7 +3,7 @@
 import re
 import string
 
-from promptsize.formats.sillytavern.assembly.js_regex import Patterns, TooSlow
+from promptsize.formats.sillytavern.assembly.js_regex import RegexRunner, TooSlow
 
 _WORD_CHARACTERS = frozenset(string.ascii_letters + string.digits + "_")
 _LITERAL = re.compile(r"/((?:[^/\\]|\\.)+)/([gimsuy]*)", re.DOTALL)
@@ -17,7 +17,7 @@ class Haystack:
 
 class KeyMatcher:
     def __init__(self) -> None:
-        self._patterns = Patterns()
+        self._patterns = RegexRunner()
 
     def matches(
         self, key: str, scan: Haystack, *, match_case: bool, whole_words: bool

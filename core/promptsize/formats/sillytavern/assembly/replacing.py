@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from promptsize.base.guards import EXPANDED_BYTES, require_size
-from promptsize.formats.sillytavern.assembly.js_regex import Patterns, TooSlow
+from promptsize.formats.sillytavern.assembly.js_regex import RegexRunner, TooSlow
 from promptsize.formats.sillytavern.assembly.js_syntax import from_units
 from promptsize.formats.sillytavern.macros import Macros
 from promptsize.formats.sillytavern.stored.scripts import Script
@@ -34,7 +34,7 @@ class Replacer:
         self.warnings: dict[str, None] = {}
         """About the scripts that SillyTavern may run, and that we don't."""
         self._macros = macros
-        self._patterns = Patterns()
+        self._patterns = RegexRunner()
         self._seconds: dict[int, float] = defaultdict(float)
         self._scripts: list[Script] = []
         if not setup.scripts_enabled:

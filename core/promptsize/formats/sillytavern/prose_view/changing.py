@@ -8,11 +8,11 @@ from promptsize.base.text.source import Source
 from promptsize.formats.sillytavern.prose_view.blocks import FIELD_TITLES, GREETING, LORE, Block
 from promptsize.formats.sillytavern.prose_view.pairing import paired_entries, paired_greetings
 from promptsize.formats.sillytavern.prose_view.reading import Mistake, Section
-from promptsize.formats.sillytavern.prose_view.stored import StoredCard, value_at
+from promptsize.formats.sillytavern.prose_view.stored import StoredCard
 from promptsize.formats.sillytavern.prose_view.strings import retyped
 from promptsize.formats.sillytavern.stored.new_members import NEW_BOOK, NewEntries
 from promptsize.formats.sillytavern.stored.v1_copies import v1_copies
-from promptsize.syntax.key_path import KeyPath
+from promptsize.syntax.key_path import KeyPath, value_at
 
 
 class Placed(NamedTuple):

@@ -13,7 +13,7 @@ from promptsize.formats.sillytavern.stored.lore import read_book
 from promptsize.formats.sillytavern.stored.new_members import NewEntries
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
 from promptsize.syntax.json_nodes import Node
-from promptsize.syntax.key_path import KeyPath
+from promptsize.syntax.key_path import KeyPath, value_at
 
 
 class Field(NamedTuple):
@@ -102,13 +102,6 @@ class StoredCard:
         value = self.value_at(path)
         is_reachable = all(not each or isinstance(each, dict) for each in above)
         return is_reachable and (not value or isinstance(value, kinds))
-
-
-def value_at(value: Any, path: KeyPath) -> Any:
-    """Follows the keys of objects. Returns None if nothing is there."""
-    for key in path:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
 
 
 def _usual_path(layout: Layout, name: str) -> KeyPath | None:

@@ -16,6 +16,7 @@ from promptsize.formats.sillytavern.stored.setup import CharacterNote, Choices, 
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader, as_number
 from promptsize.model.settings.sillytavern import SillyTavernSettings
 from promptsize.syntax.json_nodes import Node
+from promptsize.syntax.key_path import value_at
 
 _TOP_KEYS = {
     *("main_api", "username", "max_context", "amount_gen", "power_user", "oai_settings"),
@@ -190,8 +191,7 @@ def _allowed_presets(root: Node, api: str, reader: FieldReader) -> dict[str, Any
 
 def _unsimulated(root: Node, api: str) -> dict[str, str]:
     def value(*keys: str) -> Any:
-        node = _at(root, *keys)
-        return node and node.value
+        return value_at(root.value, keys)
 
     main_api = value("main_api") if api == "text" else None
     guidance = as_number(value("extension_settings", "cfg", "global", "guidance_scale"))
