@@ -1,6 +1,7 @@
 """Shorten with a model: the editor's own, or a command."""
 
 import os
+import re
 import shlex
 import sys
 import time
@@ -11,8 +12,10 @@ import pytest
 from tests.fixes.rewriting import model
 from tests.fixes.rewriting.model import FILLER, faithful
 from tests.server.editor import CAPABLE, Refused
-from tests.server.samples import budget
+from tests.server.samples import budget, card
+from tests.server.test_cards import read
 from tests.server.test_fixes import actions, carry_out, titled
+from tests.server.test_prose_view import prose
 from tests.tokenizers.reference import reference
 
 NAME = "system.md"
@@ -65,6 +68,22 @@ def test_the_editors_model_shortens_a_prompt_until_it_fits(start):
     assert not notices(editor, "workspace/applyEdit")
     carry_out(editor, {"documentChanges": fix["changes"]})
     assert editor.text(NAME) == faithful(WORDY)
+
+
+def test_a_field_is_shortened_in_a_cards_prose_view(start, workspace):
+    editor = start()
+    workspace.write({"ann.json": card(first_mes=SHIPPING)})
+    editor.open(uri := prose(editor, "ann.json"), text := read(editor, uri))
+    fix = editor.command("shorten", uri, editor.position(uri, text.index("ship each")))
+    carry_out(editor, {"documentChanges": fix["changes"]})
+    assert editor.text(uri) == text.replace(SHIPPING, faithful(SHIPPING)) != text
+
+
+def test_an_estimated_saving_has_no_minus_sign_before_its_mark(start, workspace):
+    editor = start()
+    workspace.write({"promptsize.toml": budget(1000) + 'tokenizer = "estimate-bytes"\n'})
+    fix = editor.command("shorten", NAME, editor.position(NAME, WORDY.index("ship each")))
+    assert re.search(r"\(~\d+ tokens fewer", fix["title"])
 
 
 def test_only_the_section_at_the_cursor_is_sent(start):
