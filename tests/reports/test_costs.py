@@ -79,7 +79,7 @@ def test_no_amount_is_rounded_to_nothing(amount, expected):
         (priced(), 1023, "cached as part of a cacheable prefix (1,024 tokens or more)."),
         (priced(more="max_input_tokens = 1000"), 1100, "A trim to its budget would drop it below"),
         (priced("gpt-4"), 8193, "past gpt-4's context window of 8,192"),
-        ('[budget]\nmodel = "gpt-4"', 10, "uncached, unknown cached"),
+        ('[budget]\nmodel = "gpt-4"', 10, "1,000 calls to gpt-4: $0.30.\n"),
         ('[budget]\nmodel = "llama-3.1"', 10, "The price of llama-3.1 is unknown"),
         (priced("llama-3.1"), 2000, "$2.00 uncached"),
     ],
@@ -87,6 +87,25 @@ def test_no_amount_is_rounded_to_nothing(amount, expected):
 def test_explain_shows_the_cost(workspace, budget, tokens, expected):
     workspace.write({"promptsize.toml": budget, A: words(tokens)})
     assert expected in workspace.run("explain", A).out
+
+
+def test_a_lorebook_has_no_price_since_no_call_sends_all_of_it(workspace):
+    def book(size):
+        return {"book.json": {"entries": {"0": {"key": ["a"], "content": words(size)}}}}
+
+    workspace.write({"promptsize.toml": '[[prompt]]\nfiles = ["*.json"]', **book(50)}).commit()
+    workspace.write(book(90))
+    for command in ("explain --model=gpt-4o", "explain --model=gpt-4o,o3", "compare --model=o3"):
+        out = workspace.run(*command.split()).out
+        assert "90" in out and "$" not in out
+    assert workspace.json("explain", "--model=gpt-4o")["prompts"][0]["cost"] is None
+
+
+@pytest.mark.parametrize("command", ["explain --model=gpt-4,gpt-4-32k", "compare --model=gpt-4"])
+def test_a_table_leaves_out_a_cached_price_that_no_model_has(workspace, command):
+    workspace.write({A: words(10)}).commit().write({A: words(20)})
+    said = workspace.run(*command.split()).out.lower().split()
+    assert "uncached" in said and "cached" not in said
 
 
 def test_your_own_price_holds_for_the_models_dated_names_and_keeps_the_rest(workspace):

@@ -13,11 +13,15 @@ from promptsize_linter.options import add_common, open_project
 from promptsize_linter.reports import as_json, as_text, blocks, explanation, models, startup
 
 _NOTHING = "No prompt is selected."
+_MOST_ROWS = 25
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "path", nargs="?", default=".", metavar="PATH", help="a prompt or a folder (default: .)"
+    )
+    parser.add_argument(
+        "--all", action="store_true", help="show every part, prompt and file, not just the largest"
     )
     add_common(parser, ("text", "json", "html"), several_models=True)
 
@@ -30,15 +34,18 @@ def run(options: Namespace) -> int:
         project, [path] = open_project(chosen, [options.path], files)
         runs[model] = project, judge(project, scope.named(project, [path]))
         files = project.files.base
+    most = None if options.all else _MOST_ROWS
     if len(runs) > 1:
-        _print_side_by_side(runs, path, options.format)
+        _print_side_by_side(runs, path, options.format, most)
     else:
-        _print_one(*runs[model], path, options.format)
+        _print_one(*runs[model], path, options.format, most)
     # Explaining an overshoot is a success. Being unable to count is not.
     return 1 if any(report.obstacles for _, report in runs.values()) else 0
 
 
-def _print_one(project: Project, report: Report, path: Path, form: str | None) -> None:
+def _print_one(
+    project: Project, report: Report, path: Path, form: str | None, most: int | None
+) -> None:
     if form == "html":
         from promptsize_linter.reports.as_html import page
 
@@ -47,24 +54,23 @@ def _print_one(project: Project, report: Report, path: Path, form: str | None) -
         loads = {"startup": startup.startup_json(project, _loads(project, path))}
         as_json.print_json(explanation.report_json(project, report) | loads)
     else:
-        print("\n\n".join(_paragraphs(project, report, path)) or _NOTHING)
+        print("\n\n".join(_paragraphs(project, report, path, most)) or _NOTHING)
 
 
-def _paragraphs(project: Project, report: Report, path: Path) -> Iterator[str]:
+def _paragraphs(project: Project, report: Report, path: Path, most: int | None) -> Iterator[str]:
     loads = _loads(project, path)
-    yield from startup.paragraphs(project, loads)
+    yield from startup.paragraphs(project, loads, whole=most is None)
     # The files of a bundle that is just what its host loads here needn't be listed twice.
     totals = {(each.host, each.tokens) for each in loads}
     same = [each for each in report.bundles if (each.host, each.tokens) in totals]
     yield from map(explanation.bundle_heading, same)
     if project.files.is_folder(path) and len(report.prompts) > 1:
-        yield "\n".join(
-            as_text.count_table([each for each in report.summaries if not each.is_bundle])
-        )
+        yield explanation.prompt_table(report, most)
     else:
-        for prompt in report.prompts:
-            yield from explanation.prompt_paragraphs(project, prompt)
-    yield from (explanation.bundle_paragraph(each) for each in report.bundles if each not in same)
+        yield from explanation.prompt_paragraphs(project, report.prompts, most)
+    yield from (
+        explanation.bundle_paragraph(each, most) for each in report.bundles if each not in same
+    )
     if report.findings:
         yield "\n".join(map(as_text.finding_line, report.findings))
 
@@ -74,7 +80,7 @@ def _loads(project: Project, path: Path) -> list[Startup]:
 
 
 def _print_side_by_side(
-    runs: Mapping[str, tuple[Project, Report]], path: Path, form: str | None
+    runs: Mapping[str, tuple[Project, Report]], path: Path, form: str | None, most: int | None
 ) -> None:
     if form == "html":
         raise PromptsizeError("An HTML page shows one model. Give one, or leave out --format.")
@@ -89,5 +95,9 @@ def _print_side_by_side(
     else:
         found = (each for _, report in runs.values() for each in report.findings)
         findings = "\n".join(dict.fromkeys(map(as_text.finding_line, found)))
-        paragraphs = startup.side_by_side(loads), blocks.as_text(models.blocks(runs)), findings
+        paragraphs = (
+            startup.side_by_side(loads),
+            blocks.as_text(models.blocks(runs, most)),
+            findings,
+        )
         print("\n\n".join(filter(None, paragraphs)) or _NOTHING)

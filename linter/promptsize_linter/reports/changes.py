@@ -1,6 +1,7 @@
 """A comparison with a git ref, for people and for programs."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from promptsize.api import Budgeted, Precision, counted, title, wording
@@ -18,13 +19,14 @@ class _Columns(NamedTuple):
     """Which columns follow the sizes."""
 
     budgets: bool
-    costs: bool
+    uncached: bool
+    cached: bool
 
     def cells(
-        self, sizes: list[str], room: Sequence[str] = (), costs: Sequence[str] = ()
+        self, sizes: list[str], room: Sequence[str] = ("", ""), costs: Sequence[str] = ("", "")
     ) -> list[str]:
-        pairs = ((room, self.budgets), (costs, self.costs))
-        return sizes + [cell for pair, is_shown in pairs if is_shown for cell in pair or ("", "")]
+        shown = self.budgets, self.budgets, self.uncached, self.cached
+        return [*sizes, *compress([*room, *costs], shown)]
 
 
 def blocks(comparison: Comparison, most: int | None = None) -> Iterator[Block]:
@@ -41,18 +43,16 @@ def blocks(comparison: Comparison, most: int | None = None) -> Iterator[Block]:
     )
     costs = [each.cost for each in changed if each.cost]
     with_costs = any(cost.uncached for cost in costs)
-    header = ["Prompt", "Before", "After", "Change"]
-    columns = _Columns(any(each.budget for each in (*changed, *bundles)), with_costs)
-    if columns.budgets:
-        header += ["Budget", "Room"]
-    if with_costs:
-        header += ["Uncached", "Cached"]
+    with_budgets = any(each.budget for each in (*changed, *bundles))
+    columns = _Columns(with_budgets, with_costs, any(cost.cached for cost in costs))
+    titles = ["Prompt", "Before", "After", "Change"]
+    header = columns.cells(titles, ["Budget", "Room"], ["Uncached", "Cached"])
     largest = set(sorted(changed, key=lambda change: -abs(change.growth))[:most])
     rows = [row for change in changed if change in largest for row in _rows(change, columns)]
     if more := len(changed) - len(largest):
         rows.append(Row(f"and {more:,} smaller changes", [""] * (len(header) - 1), is_total=True))
     sizes = _sizes(comparison.before, comparison.after, comparison.changes)
-    cells = columns.cells(sizes, costs=_dollars(_total(costs), changed) if with_costs else ())
+    cells = columns.cells(sizes, costs=_dollars(_total(costs), changed) if costs else ("", ""))
     rows.append(Row("All prompts", cells, is_total=True))
     rows += (_bundle_row(each, columns) for each in bundles[:most])
     yield Table(header, rows)
@@ -87,7 +87,7 @@ def _method(comparison: Comparison, changed: Sequence[Change], with_costs: bool)
         models = ", ".join(sorted(prices.keys() - unpriced))
         yield f"Costs are the estimated change for {CALLS:,} calls to {models}."
         if not all(each.prices for each in changed):
-            yield "They leave out prompts with no model."
+            yield "They leave out prompts that have no model or are never sent whole."
     if unpriced:
         yield f"No price is known for {', '.join(sorted(unpriced))}."
 
@@ -96,7 +96,7 @@ def _rows(change: Change, columns: _Columns) -> Iterator[Row]:
     note = change.status if change.status != "changed" else ""
     if change.moved_from:
         note = f"renamed from {shown_path(change.moved_from)}"
-    costs = _dollars(change.cost, [change]) if change.cost else ()
+    costs = _dollars(change.cost, [change]) if change.cost else ("", "")
     sizes = _sizes(change.before, change.after, [change])
     yield Row(plain_label(change.latest), columns.cells(sizes, _room(change), costs), note)
     sections = sorted(change.sections, key=lambda s: -abs((s.after or 0) - (s.before or 0)))
@@ -141,7 +141,7 @@ def _signed(growth: int) -> str:
 def _dollars(cost: Cost, changes: Sequence[Change]) -> list[str]:
     # The difference of two floors is no floor, only inexact.
     precision = Precision(estimated=not all(each.exact for each in changes))
-    return [dollars(amount, precision, signed=True) for amount in cost]
+    return ["no price" if each is None else dollars(each, precision, signed=True) for each in cost]
 
 
 def _total(costs: Sequence[Cost]) -> Cost:

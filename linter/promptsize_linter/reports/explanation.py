@@ -1,44 +1,74 @@
 """Where one prompt's tokens go, what they cost, and which setting came from where."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
+from pathlib import Path
 
-from promptsize.api import Budgeted, Bundle, MeasuredPrompt, Project, Report, wording
+from promptsize.api import Budgeted, Bundle, MeasuredPrompt, Precision, Project, Report, wording
 from promptsize.api.costs import compaction_advice, cost_notes, pricing
 from promptsize_linter.reports import as_json, as_text, compaction
 from promptsize_linter.reports.as_json import Json
-from promptsize_linter.reports.tree import tree
+from promptsize_linter.reports.tree import ONLY_THE_LARGEST, tree
 from promptsize_linter.terminal import paint, printable, shown_path
 
 
-def prompt_paragraphs(project: Project, prompt: MeasuredPrompt) -> Iterator[str]:
+def prompt_paragraphs(
+    project: Project, prompts: Sequence[MeasuredPrompt], most: int | None
+) -> Iterator[str]:
+    """Explains each prompt, with the settings once for each file. `most` limits the parts."""
+    for path, of_file in groupby(prompts, attrgetter("path")):
+        for prompt in of_file:
+            yield from _paragraphs(project, prompt, most)
+        yield "\n".join(_settings_lines(_settings(project, path)))
+
+
+def prompt_table(report: Report, most: int | None) -> str:
+    """Lists the prompts, the largest first."""
+    prompts = (each for each in report.summaries if not each.is_bundle)
+    header, *rows, total = as_text.count_table(sorted(prompts, key=lambda each: -each.tokens))
+    rest = [paint(ONLY_THE_LARGEST, "dim")] if most and rows[most:] else []
+    return "\n".join([header, *rows[:most], total, *rest])
+
+
+def _paragraphs(project: Project, prompt: MeasuredPrompt, most: int | None) -> Iterator[str]:
     caveats = map(printable, wording.caveats(prompt))
     yield "\n".join([paint(as_text.label(prompt), "bold"), _headline(prompt), *caveats])
     if prompt.parts:
-        yield "\n".join(tree(prompt))
+        yield "\n".join(tree(prompt, most))
     if notes := [*cost_notes(prompt, project), *compaction.notes(prompt, project)]:
         yield "\n".join(map(printable, notes))
-    yield "\n".join(_settings_lines(_settings(project, prompt)))
 
 
 def bundle_heading(bundle: Bundle) -> str:
     return "\n".join([paint(as_text.label(bundle), "bold"), _headline(bundle)])
 
 
-def bundle_paragraph(bundle: Bundle) -> str:
-    members = [
-        f"  {each.prompt.precision.figure(each.tokens):>7}  {as_text.label(each.prompt)}"
-        + (paint("  listed only", "dim") if each.is_description else "")
-        for each in bundle.portions
+def bundle_paragraph(bundle: Bundle, most: int | None) -> str:
+    portions = sorted(bundle.portions, key=lambda each: -each.tokens)
+    rows = [
+        (
+            each.prompt.precision.figure(each.tokens),
+            as_text.label(each.prompt)
+            + paint("  listed only" if each.is_description else "", "dim"),
+        )
+        for each in portions[:most]
     ]
-    return "\n".join([bundle_heading(bundle), *members])
+    if rest := portions[len(rows) :]:
+        precision = Precision.of_sum(each.prompt.precision for each in rest)
+        name = paint(f"({len(rest):,} more)", "dim")
+        rows.append((precision.figure(sum(each.tokens for each in rest)), name))
+    cells = max((len(size) for size, _ in rows), default=0)
+    lines = [bundle_heading(bundle), *(f"  {size:>{cells}}  {name}" for size, name in rows)]
+    return "\n".join([*lines, paint(ONLY_THE_LARGEST, "dim")] if rest else lines)
 
 
 def report_json(project: Project, report: Report) -> Json:
     fields = as_json.report_json(report)
     for entry, prompt in zip(fields["prompts"], report.prompts, strict=True):
         advice = compaction_advice(prompt, project)
-        entry["settings"] = _settings(project, prompt)
+        entry["settings"] = _settings(project, prompt.path)
         entry["cost"] = _cost_json(project, prompt)
         entry["compaction"] = advice._asdict() if advice else None
     return fields
@@ -64,10 +94,10 @@ def _cost_json(project: Project, prompt: MeasuredPrompt) -> Json | None:
     }
 
 
-def _settings(project: Project, prompt: MeasuredPrompt) -> dict[str, Json]:
-    budget_file = project.budgets.for_file(prompt.path)
+def _settings(project: Project, path: Path) -> dict[str, Json]:
+    budget_file = project.budgets.for_file(path)
     settings = {}
-    for key, layer in project.budgets.configuration(prompt.path).origins.items():
+    for key, layer in project.budgets.configuration(path).origins.items():
         origin = shown_path(layer.file) if layer.file else "the command line"
         if layer.path and budget_file:
             line = budget_file.locate((*layer.path, key), key=True).line

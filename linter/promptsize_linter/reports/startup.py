@@ -9,21 +9,22 @@ from promptsize_linter.terminal import paint, printable, shown_path
 
 LEFT_OUT = "A host's own system prompt and tools are left out, as is anything outside the project."
 ON_DEMAND = "On demand, outside the total"
-_MOST_LINKED = 10
+_MOST_FILES = 10
+_SEE_ALL = ", which --all shows"
 
 
-def paragraphs(project: Project, startups: Sequence[Startup]) -> Iterator[str]:
+def paragraphs(project: Project, startups: Sequence[Startup], *, whole: bool) -> Iterator[str]:
     """Yields all the totals, and then what is in each."""
     lines = [
         " · ".join([paint(total(each), "bold"), *map(printable, each.tokenizers)])
         for each in startups
     ]
     if len(startups) == 1:
-        lines += _files(project, *startups)
+        lines += _files(project, startups[0], whole)
     if startups:
         yield "\n".join([*lines, paint(LEFT_OUT, "dim")])
     for startup in startups if len(startups) > 1 else ():
-        yield "\n".join([paint(startup.title, "bold"), *_files(project, startup)])
+        yield "\n".join([paint(startup.title, "bold"), *_files(project, startup, whole)])
 
 
 def side_by_side(by_model: Mapping[str, Sequence[Startup]]) -> str:
@@ -55,25 +56,34 @@ def startup_json(project: Project, startups: Sequence[Startup]) -> list[dict[str
     ]
 
 
-def _files(project: Project, startup: Startup) -> Iterator[str]:
+def _files(project: Project, startup: Startup, whole: bool) -> Iterator[str]:
+    most = None if whole else _MOST_FILES
     linked = sorted(on_demand(project, startup), key=lambda each: -each.tokens)
     cells = len(figure(max([startup.tokens, *(each.tokens for each in linked)])))
-    yield from (f"  {each.tokens:>{cells},}  {_name(each)}" for each in startup.loaded)
+    # A file that loads whole always shows, as does an entry that is cut.
+    entries = [each for each in startup.loaded if each.how == "listing" and not each.cut_tokens]
+    entries.sort(key=lambda each: -each.tokens)
+    others = (each for each in startup.loaded if each.how != "listing" or each.cut_tokens)
+    yield from (f"  {each.tokens:>{cells},}  {_name(each)}" for each in (*others, *entries[:most]))
+    if rest := entries[most:] if most else []:
+        name = paint(f"({counted(len(rest), 'more listed file')}{_SEE_ALL})", "dim")
+        yield f"  {sum(each.tokens for each in rest):>{cells},}  {name}"
     if tokens := startup.label_tokens:
         yield f"  {tokens:>{cells},}  {paint('its labels for these files', 'dim')}"
     if startup.unknowns:
         yield printable(f"Not counted: {', '.join(dict.fromkeys(startup.unknowns))}.")
-    yield from _linked_lines(linked, cells)
+    yield from _linked_lines(linked, cells, most)
 
 
-def _linked_lines(linked: Sequence[Linked], cells: int) -> Iterator[str]:
+def _linked_lines(linked: Sequence[Linked], cells: int, most: int | None) -> Iterator[str]:
     if linked:
         yield f"{ON_DEMAND}:"
-    for path, tokens, linked_from in linked[:_MOST_LINKED]:
+    for path, tokens, linked_from in linked[:most]:
         origin = paint(f"from {printable(shown_path(linked_from))}", "dim")
         yield f"  {tokens:>{cells},}  {printable(shown_path(path))}  {origin}"
-    if rest := linked[_MOST_LINKED:]:
-        yield f"  {'':{cells}}  and {counted(len(rest), 'smaller file')}"
+    if rest := linked[most:] if most else []:
+        name = paint(f"({counted(len(rest), 'more file')}{_SEE_ALL})", "dim")
+        yield f"  {sum(each.tokens for each in rest):>{cells},}  {name}"
 
 
 def _linked_json(linked: Linked) -> dict[str, Any]:

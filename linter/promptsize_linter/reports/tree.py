@@ -2,29 +2,34 @@
 
 from collections.abc import Iterator, Sequence
 
-from promptsize.api import Measured, MeasuredPrompt, figure, part_name, part_notes
+from promptsize.api import MeasuredPrompt, figure, part_notes
+from promptsize.api.breakdown import Branch, breakdown
 from promptsize_linter.terminal import fit, paint, printable, width
 
+ONLY_THE_LARGEST = "Only the largest are shown. Add --all to see the rest."
 _BAR_CELLS = 20
 _MOST_NAME_CELLS = 44
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
-def tree(prompt: MeasuredPrompt) -> Iterator[str]:
-    rows = list(_rows(prompt.parts, None, True))
-    name_cells = min(_MOST_NAME_CELLS, max((width(name) for name, _, _ in rows), default=0))
-    figure_cells = max((len(figure(part.tokens)) for _, part, _ in rows), default=0)
-    for name, part, is_counted in rows:
-        share = part.tokens / prompt.tokens if prompt.tokens and is_counted else 0
-        chart = paint(bar(share), "cyan" if part.never_trim else "blue")
+def tree(prompt: MeasuredPrompt, most: int | None) -> Iterator[str]:
+    branches = breakdown(prompt.parts, most)
+    rows = list(_rows(branches, None))
+    name_cells = min(_MOST_NAME_CELLS, max((width(name) for name, _ in rows), default=0))
+    figure_cells = max((len(figure(branch.tokens)) for _, branch in rows), default=0)
+    for name, (_, tokens, is_counted, part, _) in rows:
+        share = tokens / prompt.tokens if prompt.tokens and is_counted else 0
+        chart = paint(bar(share), "cyan" if part and part.never_trim else "blue")
         percent = f"{share:4.0%}" if is_counted else "    "
-        notes = part_notes(part)
-        if 0 < part.overhead < part.tokens:
-            notes.append(f"{part.tokens - part.overhead:,} + {part.overhead:,} framing")
+        notes = part_notes(part) if part else []
+        if part and 0 < part.overhead < tokens:
+            notes.append(f"{tokens - part.overhead:,} + {part.overhead:,} framing")
         yield (
-            f"{fit(name, name_cells)}  {part.tokens:>{figure_cells},}  {percent} {chart} "
-            f"{paint(', '.join(notes), 'dim')}"
+            f"{paint(fit(name, name_cells), None if part else 'dim')}  {tokens:>{figure_cells},}  "
+            f"{percent} {chart} {paint(', '.join(notes), 'dim')}"
         ).rstrip()
+    if not all(each.is_whole for each in branches):
+        yield paint(ONLY_THE_LARGEST, "dim")
 
 
 def bar(share: float) -> str:
@@ -32,12 +37,9 @@ def bar(share: float) -> str:
     return ("█" * full + _EIGHTHS[rest].strip()).ljust(_BAR_CELLS)
 
 
-def _rows(
-    parts: Sequence[Measured], indent: str | None, is_counted: bool
-) -> Iterator[tuple[str, Measured, bool]]:
-    for part in parts:
-        branch, below = ("└ ", "  ") if part is parts[-1] else ("├ ", "│ ")
-        name = printable(part_name(part))
-        counts = is_counted and part.loads == "always"
-        yield (name if indent is None else indent + branch + name), part, counts
-        yield from _rows(part.parts, "" if indent is None else indent + below, counts)
+def _rows(branches: Sequence[Branch], indent: str | None) -> Iterator[tuple[str, Branch]]:
+    for branch in branches:
+        fork, below = ("└ ", "  ") if branch is branches[-1] else ("├ ", "│ ")
+        name = printable(branch.name)
+        yield (name if indent is None else indent + fork + name), branch
+        yield from _rows(branch.branches, "" if indent is None else indent + below)

@@ -31,13 +31,11 @@ def check(subject: MeasuredPrompt | Bundle) -> Iterator[Problem]:
 
 def _advice(subject: MeasuredPrompt | Bundle) -> str:
     if isinstance(subject, MeasuredPrompt):
-        largest = [(part.name, part.tokens, EXACT) for part in _parts_to_cut(subject)]
+        largest = [(wording.title(p.name), p.tokens, EXACT) for p in _parts_to_cut(subject)]
     else:
         largest = _portions(subject)
     largest = sorted(largest, key=lambda each: -each[1])[:_MOST_NAMED]
-    listed = ", ".join(
-        f"{wording.title(name)} {precision.figure(tokens)}" for name, tokens, precision in largest
-    )
+    listed = ", ".join(f"{name} {precision.figure(tokens)}" for name, tokens, precision in largest)
     advice = f" Largest: {listed}." if listed else ""
     if isinstance(subject, MeasuredPrompt) and subject.parsed.window:
         advice = wording.window_note(subject.settings) + advice

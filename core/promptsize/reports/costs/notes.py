@@ -10,19 +10,20 @@ from promptsize.reports.costs.pricing import CALLS, Pricing
 
 
 def cost_notes(prompt: MeasuredPrompt, project: Project) -> list[str]:
-    """Says what 1,000 calls cost, then any cliff nearby. A prompt with no model gets no notes."""
+    """Says what 1,000 calls cost, then any cliff nearby. What has no pricing gets no notes."""
     prices = pricing.of_prompt(prompt, project)
     if prices is None:
         return []
     tokens, model = prompt.tokens, prices.model
     if prices.rates(tokens).miss is None:
         return [f"The price of {model} is unknown. Name an exact model, or add it to [prices]."]
-    uncached, cached = (dollars(each, prompt.precision) for each in prices.cost(tokens))
-    minimum = prices.smallest_cached or 0
-    proviso = ""
-    if tokens < minimum:
-        proviso = f" as part of a cacheable prefix ({minimum:,} tokens or more)"
-    notes = [f"{CALLS:,} calls to {model}: {uncached} uncached, {cached} cached{proviso}."]
+    cost, minimum = prices.cost(tokens), prices.smallest_cached or 0
+    amounts = dollars(cost.uncached, prompt.precision)
+    if cost.cached is not None:
+        amounts += f" uncached, {dollars(cost.cached, prompt.precision)} cached"
+        if tokens < minimum:
+            amounts += f" as part of a cacheable prefix ({minimum:,} tokens or more)"
+    notes = [f"{CALLS:,} calls to {model}: {amounts}."]
     notes += _tier_note(prices, 0, tokens, "It is")
     if prompt.budget and prompt.budget < minimum <= tokens:
         notes.append(f"A trim to its budget would drop it below {_minimum(prices)}.")

@@ -90,8 +90,8 @@ def total_of(amounts: Sequence[float | None]) -> float | None:
 
 
 def of_prompt(prompt: MeasuredPrompt, project: Project) -> Pricing | None:
-    """Returns None when neither the settings nor the file name a model."""
-    if not prompt.model:
+    """Returns None if nothing names a model, or if no call ever sends the prompt's total."""
+    if not (prompt.model and prompt.parsed.sent_whole):
         return None
     is_local = prompt.parsed.runs_locally and not prompt.settings.model
     return of_model(prompt.model, project.budgets.for_file(prompt.path), is_local=is_local)

@@ -1,0 +1,5 @@
+"""Where a prompt's tokens go."""
+
+from promptsize.reports.breakdown import Branch, breakdown
+
+__all__ = ["Branch", "breakdown"]
