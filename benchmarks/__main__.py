@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import agent_loop, commands, growth, keystroke, peers
+from benchmarks import agent_loop, commands, growth, keystroke, launch, peers
 
 
 def print_ratios(rows):
@@ -39,6 +39,7 @@ def main(chosen):
             "one": lambda: print_ratios(commands.one_prompt(folder / "one")),
             "many": lambda: print_ratios(commands.many_prompts(folder / "many")),
             "keys": lambda: print_ratios(keystroke.keystrokes(folder / "keys")),
+            "launch": lambda: print_ratios(launch.launches(folder / "launch")),
             "loop": lambda: print_ratios(agent_loop.turns()),
             "growth": lambda: print_growth(growth.growth(folder / "growth")),
         }

@@ -57,3 +57,20 @@ def request(turns):
     roles = ["system", *["user", "assistant"] * (turns // 2), "user"]
     messages = [{"role": role, "content": prose(chance, chance.randint(1, 9))} for role in roles]
     return json.dumps({"model": "gpt-4o", "messages": messages})
+
+
+def lorebook(size):
+    """Makes entries of a few sentences each, in SillyTavern's own layout."""
+    chance, entries, text = random.Random(0), {}, ""
+    while len(text) < size:
+        uid = len(entries)
+        entries[uid] = {
+            "uid": uid,
+            "key": [f"key{uid}"],
+            "comment": f"Entry {uid}",
+            "content": "Long ago, " + prose(chance, 6),
+            "constant": uid % 9 == 0,
+            "disable": False,
+        }
+        text = json.dumps({"entries": entries}, indent=2)
+    return text

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tests.workspace import BIN
 
+SERVER = (BIN / "promptsize-lsp", "--stdio")
 PATIENCE_SECONDS = 40
 CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 EVERYTHING = {"start": {"line": 0, "character": 0}, "end": {"line": 10**7, "character": 0}}
@@ -43,14 +44,14 @@ class Refused(Exception):
 class Editor:
     """Documents go by their name in `folder`, or by their URI. Offsets are in their own text."""
 
-    def __init__(self, encoding="utf-16", capabilities=CAPABLE, *, initialize=True, **options):
-        self.process = subprocess.Popen(
-            [BIN / "promptsize-lsp", "--stdio"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
-        )
+    def __init__(
+        self, encoding="utf-16", capabilities=CAPABLE, *, initialize=True, command=SERVER, **options
+    ):
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.folder = Path.cwd()
         self.texts, self.versions = {}, {}
         self.diagnostics, self.statuses = {}, {}
-        self.received = []
+        self.received, self.answered = [], set()
         self.model, self.questions = None, {}
         self._codec, self._unit = CODECS[encoding]
         self._inbox = queue.Queue()
@@ -78,8 +79,9 @@ class Editor:
         self._send(method=method, params=params.get("params", params))
 
     def request(self, method, **params):
-        self.send(method, **params)
-        message = self.answer()
+        asked = self.send(method, **params)
+        while (message := self.answer())["id"] != asked:
+            pass
         if "error" in message:
             raise Refused(**message["error"])
         return message["result"]
@@ -210,6 +212,8 @@ class Editor:
             self.statuses[params["uri"]] = params
         if method:
             self.received.append((method, params))
+        else:
+            self.answered.add(message["id"])
         if method == "promptsize/askModel":
             self.questions[message["id"]] = params["question"]
             if self.model:
