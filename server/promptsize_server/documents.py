@@ -7,12 +7,15 @@ import io
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
 from promptsize.api import BOM, Range, Source, cached_property
-from promptsize.api.editor import ProseView
 from promptsize_server.positions import Encoding, Positions
+
+if TYPE_CHECKING:
+    from promptsize.api.cards import ProseView
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -51,7 +54,7 @@ class Document:
         return Positions(source, self.encoding, bom=self.text.startswith(BOM))
 
     @property
-    def prose(self) -> ProseView | None:
+    def prose(self) -> "ProseView | None":
         """The card that it shows, if it is not its file's own text."""
         return None
 

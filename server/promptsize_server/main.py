@@ -5,10 +5,12 @@ import gc
 import logging
 import sys
 
-from promptsize.api import NESTING, VERSION
-
 
 def main() -> int:
+    # Starting makes many objects and no garbage.
+    gc.disable()
+    from promptsize.api import NESTING, VERSION, tokenizers
+
     parser = argparse.ArgumentParser(
         "promptsize-lsp", description="The language server for promptsize. An editor starts it."
     )
@@ -18,7 +20,8 @@ def main() -> int:
     )
     parser.parse_args()
 
-    from promptsize.api import tokenizers
+    # This comes first, since it goes on in another thread while pygls is imported.
+    tokenizers.expect_many_counts()
     from promptsize_server.routes import create_server
     from promptsize_server.stdio import serve
 
@@ -28,10 +31,10 @@ def main() -> int:
     sys.setrecursionlimit(15 * NESTING)
     # A hover passes between threads several times, and each time waits this long for a busy one.
     sys.setswitchinterval(0.001)
-    tokenizers.expect_many_counts()
     server = create_server()
     # A keystroke makes thousands of objects and hardly a cycle, so collections only delay it.
     gc.freeze()
     gc.set_threshold(50_000)
+    gc.enable()
     serve(server)
     return 0 if server.protocol.was_shut_down else 1

@@ -9,7 +9,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from promptsize.api import PromptsizeError
-from promptsize.api.editor import POLL_SECONDS, Command, NoAnswer, Rewriter
+from promptsize.api.quick_fixes import POLL_SECONDS, Command, NoAnswer, Rewriter
 from promptsize_server.server import Server
 
 _ASK_MODEL = "promptsize/askModel"

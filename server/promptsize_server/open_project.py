@@ -66,6 +66,11 @@ class OpenProject:
             self._views[uri] = self._view_of(document)
         return self._views[uri]
 
+    def fresh_view(self, uri: str) -> View:
+        """Looks at the disk first, since a fix must not go by what a file used to hold."""
+        self.catch_up(thoroughly=True)
+        return self.view(uri)
+
     def unopened_view(self, uri: str) -> View:
         """Returns a card's prose view as it would be if it were opened."""
         self.catch_up()

@@ -2,18 +2,22 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from promptsize.api import Unreadable, cached_property
-from promptsize.api.editor import ProseView, StoredCard, WatchedDisk, stored_json
+from promptsize.api.editor import WatchedDisk
 from promptsize_server import uris
 from promptsize_server.documents import Document, split_lines
 from promptsize_server.positions import Encoding
 
+if TYPE_CHECKING:
+    from promptsize.api.cards import ProseView, StoredCard
+
 
 class ProseDocument(Document):
-    def __init__(self, typed: Document, stored: Callable[[Path], StoredCard]) -> None:
+    def __init__(self, typed: Document, stored: Callable[[Path], "StoredCard"]) -> None:
         super().__init__(typed.uri, typed.path, True, typed.version, typed.lines, typed.encoding)
         self._stored = stored
 
@@ -23,13 +27,15 @@ class ProseDocument(Document):
         return self._view.json.text.encode()
 
     @property
-    def prose(self) -> ProseView | None:
+    def prose(self) -> "ProseView | None":
         with suppress(Unreadable):
             return self._view
         return None
 
     @cached_property
-    def _view(self) -> ProseView:
+    def _view(self) -> "ProseView":
+        from promptsize.api.cards import ProseView
+
         return ProseView(self._stored(self.path), self.positions.source)
 
 
@@ -37,7 +43,7 @@ class ProseDocuments:
     """Lays each prose view over the card on disk, which has all that the view doesn't show."""
 
     def __init__(self, disk: WatchedDisk) -> None:
-        self._stored = cache(lambda path: StoredCard(stored_json(disk, path)))
+        self._stored = cache(partial(_read_card, disk))
         self._latest: dict[str, ProseDocument] = {}
 
     def over_cards(self, document: Document) -> Document:
@@ -58,3 +64,9 @@ class ProseDocuments:
     def forget(self) -> None:
         self._stored.cache_clear()
         self._latest.clear()
+
+
+def _read_card(disk: WatchedDisk, path: Path) -> "StoredCard":
+    from promptsize.api.cards import StoredCard, stored_json
+
+    return StoredCard(stored_json(disk, path))

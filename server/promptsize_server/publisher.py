@@ -51,10 +51,10 @@ class Publisher:
         self._owed: set[str] = set()
         self._pauses = itertools.count(1)
 
-    def schedule(self) -> None:
+    def schedule(self, pause: float = _PAUSE_SECONDS) -> None:
         """Drops the work in hand, whose results would be stale."""
         self.stop()
-        self._task = asyncio.create_task(self._publish())
+        self._task = asyncio.create_task(self._publish(pause))
 
     def stop(self) -> None:
         if self._task:
@@ -64,12 +64,12 @@ class Publisher:
         """Publishes for a document that was just opened, even if the answer is as before."""
         self._statuses.pop(uri, None)
         self._owed.add(uri)
-        self.schedule()
+        self.schedule(pause=0)
 
-    async def _publish(self) -> None:
+    async def _publish(self, pause: float) -> None:
         # In two halves, so that a slow request can't use up the whole pause.
         for _ in range(2):
-            await asyncio.sleep(_PAUSE_SECONDS / 2)
+            await asyncio.sleep(pause / 2)
         lane = self._server.quick_lane
         await lane.run(OpenProject.catch_up)
         # The collector goes by the number of objects, and a cycle of a few can hold a whole file.

@@ -77,7 +77,7 @@ def create_server() -> Server:
     server = Server()
     for method in _NOT_LEFT_TO_PYGLS:
         del server.protocol.fm.builtin_features[method]
-    server.protocol.fm.commands.update(commands.COMMANDS)
+    server.protocol.fm.commands.update(dict.fromkeys(commands.COMMANDS, commands.execute))
     for method, notice in {types.INITIALIZE: _initialize, **_NOTICES}.items():
         _route_on_loop(server, method, notice)
     for method, handler in _ABOUT_THE_WORKSPACE.items():

@@ -4,17 +4,20 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from lsprotocol import types
 from pygls.exceptions import FeatureRequestError, JsonRpcException, PyglsError
 from pygls.lsp.server import LanguageServer
 
 from promptsize.api import VERSION, PromptsizeError
-from promptsize.api.editor import CardDocument
 from promptsize_server.lane import Lane
 from promptsize_server.lifecycle import StrictProtocol
 from promptsize_server.publisher import Publisher
 from promptsize_server.workspace import Workspace
+
+if TYPE_CHECKING:
+    from promptsize.api.cards import CardDocument
 
 
 class Server(LanguageServer):

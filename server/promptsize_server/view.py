@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
@@ -18,7 +19,6 @@ from promptsize.api import (
 )
 from promptsize.api.budget_files import BudgetFile
 from promptsize.api.editor import (
-    QuickFixes,
     Share,
     has_prose_view,
     is_source,
@@ -29,6 +29,9 @@ from promptsize_server import uris
 from promptsize_server.client import Client
 from promptsize_server.documents import Document
 from promptsize_server.positions import Positions
+
+if TYPE_CHECKING:
+    from promptsize.api.quick_fixes import QuickFixes
 
 _START = types.Range(types.Position(0, 0), types.Position(0, 0))
 """Stands for a place in a card that is not open, whose text no editor shows."""
@@ -98,11 +101,13 @@ class View:
     def prose_uri(self) -> str | None:
         """Where a card that is open as JSON can be edited as prose."""
         is_json = self.document.is_its_file and not uris.is_prose_view(self.document.uri)
-        has_one = is_json and any(map(has_prose_view, self.prompts))
+        has_one = is_json and any(has_prose_view(each.parsed) for each in self.prompts)
         return uris.prose_uri(self.path) if has_one else None
 
     @cached_property
-    def fixes(self) -> QuickFixes:
+    def fixes(self) -> "QuickFixes":
+        from promptsize.api.quick_fixes import QuickFixes
+
         return QuickFixes(self.project, self.path, forced=self._forced)
 
     @property

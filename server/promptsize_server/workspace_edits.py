@@ -1,20 +1,25 @@
 """A fix from the core as an edit for the client to apply."""
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
 from promptsize.api import Location, PromptsizeError, Source
-from promptsize.api.editor import Edit, ProseView, QuickFix, line_ending
+from promptsize.api.editor import Edit, line_ending
 from promptsize_server.documents import Document
 from promptsize_server.view import View
+
+if TYPE_CHECKING:
+    from promptsize.api.cards import ProseView
+    from promptsize.api.quick_fixes import QuickFix
 
 _LOSSY = "lossy"
 
 Replacement = types.TextEdit | types.AnnotatedTextEdit
 
 
-def is_editable(view: View, fix: QuickFix) -> bool:
+def is_editable(view: View, fix: "QuickFix") -> bool:
     """Tells whether an editor can make a fix.
 
     It can't reach a card that isn't open, or change what a prose view doesn't show.
@@ -25,7 +30,7 @@ def is_editable(view: View, fix: QuickFix) -> bool:
     )
 
 
-def workspace_edit(view: View, fix: QuickFix) -> types.WorkspaceEdit:
+def workspace_edit(view: View, fix: "QuickFix") -> types.WorkspaceEdit:
     """Returns the changes to files that exist. LSP can only create a file empty."""
     supports = view.client.capability("workspace.workspace_edit")
     supports = supports or types.WorkspaceEditClientCapabilities()
@@ -41,13 +46,13 @@ def workspace_edit(view: View, fix: QuickFix) -> types.WorkspaceEdit:
     )
 
 
-def preview(view: View, fix: QuickFix) -> dict[str, object]:
+def preview(view: View, fix: "QuickFix") -> dict[str, object]:
     """Returns all of a fix, for a client that shows and applies it by itself."""
     new_files = [{"uri": view.uri(path), "text": text} for path, text in fix.new_files.items()]
     return {"title": fix.title, "changes": list(_changes(view, fix, None)), "newFiles": new_files}
 
 
-def _changes(view: View, fix: QuickFix, mark: str | None) -> Iterator[types.TextDocumentEdit]:
+def _changes(view: View, fix: "QuickFix", mark: str | None) -> Iterator[types.TextDocumentEdit]:
     for source in fix.changes:
         document = view.unsaved.get(source.path)
         changed = types.OptionalVersionedTextDocumentIdentifier(
@@ -62,7 +67,7 @@ def text_edits(document: Document, edits: Iterable[Edit]) -> list[types.TextEdit
     return [types.TextEdit(place(a, b), text.replace("\n", line_end)) for a, b, text in edits]
 
 
-def _edits(view: View, fix: QuickFix, source: Source) -> list[types.TextEdit]:
+def _edits(view: View, fix: "QuickFix", source: Source) -> list[types.TextEdit]:
     edits = fix.changes[source]
     if prose := _prose(view, source):
         if (shown := prose.shown_edits(edits)) is None:
@@ -75,7 +80,7 @@ def _edits(view: View, fix: QuickFix, source: Source) -> list[types.TextEdit]:
     ]
 
 
-def _prose(view: View, source: Source) -> ProseView | None:
+def _prose(view: View, source: Source) -> "ProseView | None":
     return view.unsaved[source.path].prose if source.path in view.unsaved else None
 
 

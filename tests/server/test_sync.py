@@ -1,4 +1,5 @@
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -302,3 +303,11 @@ def test_a_folder_that_is_opened_through_a_link_has_its_repositorys_budget(edito
     editor.open("SOUL.md", "word")
     editor.status("SOUL.md")
     assert editor.rules("SOUL.md") == ["over-budget"]
+
+
+def test_launching_loads_no_fixes_and_no_cards():
+    script = "import sys, promptsize_server.routes as r; r.create_server(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    waiting = ("promptsize.fixes", "promptsize.formats.sillytavern")
+    assert "promptsize_server.publisher" in loaded
+    assert [name for name in loaded if name.startswith(waiting)] == []

@@ -13,14 +13,8 @@ from promptsize.fixes.saving import save
 from promptsize.fixes.verifier import Revision
 from promptsize.formats.sillytavern.document import CardAsProse, CardDocument
 from promptsize.formats.sillytavern.stored import containers
-from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.project.project import Project
 from promptsize.syntax.json_nodes import Node, parse_json
-
-
-def has_prose_view(prompt: MeasuredPrompt) -> bool:
-    """Tells whether a prompt is a card or a lorebook that is stored as JSON."""
-    return bool(prompt.parsed.front_end) and prompt.source.text[:99].lstrip().startswith("{")
 
 
 def stored_json(files: Files, path: Path) -> Node:

@@ -126,6 +126,11 @@ def is_prose(prompt: Prompt) -> bool:
     return _candidates("", prompt.format)[0].is_prose
 
 
+def has_prose_view(prompt: Prompt) -> bool:
+    """Tells whether a prompt is a card or a lorebook that is stored as JSON."""
+    return bool(prompt.front_end) and prompt.body.location.source.text[:99].lstrip().startswith("{")
+
+
 def is_scanned(path: Path) -> bool:
     return _ending(path) in SCANNED_ENDINGS
 

@@ -65,10 +65,11 @@ def stand_in(name: str) -> Tokenizer:
 
 
 def expect_many_counts() -> None:
-    """Has a long-lived process load whole vocabularies at the first count, not in mid-use."""
-    from promptsize.tokenizers.openai import OpenAI
+    """Has a long-lived process load whole vocabularies, not in mid-use: the default one now."""
+    from promptsize.tokenizers.openai import BULK, OpenAI, shared
 
     OpenAI.most_excerpts = 0
+    shared(DEFAULT).warm_up(BULK)
 
 
 @cache

@@ -1,14 +1,16 @@
 """Reads and saves a card as a document to edit: its prose view, or the JSON in a PNG or CHARX."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from promptsize.api import PromptsizeError
-from promptsize.api.editor import CardDocument, open_card, save_card
 from promptsize_server import uris
 from promptsize_server.features.breakdown import card_summary
 from promptsize_server.features.sync import reload
 from promptsize_server.open_project import OpenProject
 from promptsize_server.server import Server
+
+if TYPE_CHECKING:
+    from promptsize.api.cards import CardDocument
 
 _MOST_REMEMBERED = 32
 
@@ -19,9 +21,11 @@ async def read_card(server: Server, params: Any) -> dict[str, str]:
 
 
 async def write_card(server: Server, params: Any) -> dict[str, str] | None:
+    from promptsize.api.cards import save_card
+
     expected, began_as = getattr(params, "expected", None), getattr(params, "beganAs", None)
 
-    def write(opened: OpenProject) -> CardDocument:
+    def write(opened: OpenProject) -> "CardDocument":
         card = _open(params.uri)
         name = card.stored.path.name
         if expected not in (None, card.token):
@@ -49,11 +53,13 @@ async def describe_card(server: Server, params: Any) -> dict[str, Any]:
     )
 
 
-def _open(uri: str) -> CardDocument:
+def _open(uri: str) -> "CardDocument":
+    from promptsize.api.cards import open_card
+
     return open_card(uris.card_path(uri), as_prose=uris.is_prose_view(uri))
 
 
-def _remember(server: Server, card: CardDocument) -> str:
+def _remember(server: Server, card: "CardDocument") -> str:
     token, cards = card.token, server.cards
     cards.pop(token, None)
     cards[token] = card

@@ -1,15 +1,18 @@
 """The core's fixes as code actions."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
-from promptsize.api.editor import QuickFix, Shortening
 from promptsize_server.features import prose_view
 from promptsize_server.features.commands import APPLY_FIX, SHORTEN, TRIM_TO_FIT
 from promptsize_server.features.diagnostics import diagnostic
 from promptsize_server.view import View
 from promptsize_server.workspace_edits import is_editable, preview, workspace_edit
+
+if TYPE_CHECKING:
+    from promptsize.api.quick_fixes import QuickFix, Shortening
 
 _QUICK_FIX = types.CodeActionKind.QuickFix.value
 _REFACTOR = types.CodeActionKind.Refactor.value
@@ -45,6 +48,8 @@ def code_actions(
 
 
 def _quick_fixes(view: View, where: types.Range) -> Iterator[types.CodeAction]:
+    from promptsize.api.quick_fixes import Shortening
+
     for fix in view.fixes.menu(*view.offsets(where), has_model=view.client.offers_shortening):
         if isinstance(fix, Shortening):
             yield _shortening(view, fix, where.start)
@@ -52,14 +57,14 @@ def _quick_fixes(view: View, where: types.Range) -> Iterator[types.CodeAction]:
             yield _action(view, _QUICK_FIX, fix, where)
 
 
-def _shortening(view: View, shortening: Shortening, cursor: types.Position) -> types.CodeAction:
+def _shortening(view: View, shortening: "Shortening", cursor: types.Position) -> types.CodeAction:
     title, uri = shortening.title, view.document.uri
     arguments = [uri, cursor] if shortening.section else [uri]
     command = types.Command(title, view.client.shorten_command or SHORTEN, arguments=arguments)
     return types.CodeAction(title, _QUICK_FIX, command=command)
 
 
-def _action(view: View, kind: str, fix: QuickFix, where: types.Range) -> types.CodeAction:
+def _action(view: View, kind: str, fix: "QuickFix", where: types.Range) -> types.CodeAction:
     client = view.client
     prefers = client.capability("text_document.code_action.is_preferred_support")
     answered = _answered(view, fix, where)
@@ -82,7 +87,7 @@ def _as_commands(view: View) -> list[types.Command]:
     return [types.Command(fix.title, TRIM_TO_FIT, arguments=[view.document.uri])] if fix else []
 
 
-def _applies(view: View, fix: QuickFix) -> bool:
+def _applies(view: View, fix: "QuickFix") -> bool:
     client = view.client
     if not is_editable(view, fix):
         return False
@@ -92,7 +97,7 @@ def _applies(view: View, fix: QuickFix) -> bool:
     return view.document.is_its_file or all(source.path == view.path for source in fix.changes)
 
 
-def _answered(view: View, fix: QuickFix, where: types.Range) -> list[types.Diagnostic] | None:
+def _answered(view: View, fix: "QuickFix", where: types.Range) -> list[types.Diagnostic] | None:
     start, end = view.offsets(where)
     found = [f for f in view.findings if f.rule == fix.rule and f.path == view.path]
     touched = [f for f in found if f.start <= end and start <= f.end]

@@ -6,7 +6,7 @@ from pathlib import Path
 from lsprotocol import types
 
 from promptsize.api import PromptsizeError
-from promptsize.api.editor import QuickFix, Write, take_back, write_all
+from promptsize.api.quick_fixes import QuickFix, Write, take_back, write_all
 from promptsize_server.features.refusals import refusal_to_trim
 from promptsize_server.features.sync import reload
 from promptsize_server.open_project import OpenProject
@@ -24,7 +24,7 @@ async def trim_to_fit(server: Server, uri: str) -> object:
         raise PromptsizeError("This editor takes no edits from a command. Use the quick fix.")
 
     def find(opened: OpenProject) -> Deliverable:
-        view = fresh_view(opened, uri)
+        view = opened.fresh_view(uri)
         trims = view.fixes.trims()
         fix = trims.to_fit() if trims else None
         if not (fix and is_editable(view, fix)):
@@ -41,7 +41,7 @@ async def apply_fix(server: Server, uri: str, start: int, end: int, title: str) 
     """
 
     def find(opened: OpenProject) -> tuple[Mapping[Path, str], types.ApplyWorkspaceEditParams]:
-        view = fresh_view(opened, uri)
+        view = opened.fresh_view(uri)
         for fix in view.fixes.at(start, end):
             if fix.title == title:
                 return fix.new_files, _request(view, fix)
@@ -69,11 +69,6 @@ def deliver(server: Server, found: Deliverable) -> dict[str, object] | None:
         return found
     server.workspace_apply_edit(found)
     return None
-
-
-def fresh_view(opened: OpenProject, uri: str) -> View:
-    opened.catch_up(thoroughly=True)
-    return opened.view(uri)
 
 
 def _request(view: View, fix: QuickFix) -> types.ApplyWorkspaceEditParams:

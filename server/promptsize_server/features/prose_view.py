@@ -1,6 +1,7 @@
 """What only a card's prose view has: counts at its own headings, and new greetings and entries."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
@@ -12,16 +13,7 @@ from promptsize.api import (
     Source,
     line_end,
 )
-from promptsize.api.editor import (
-    ProseView,
-    Section,
-    additions,
-    apply_edits,
-    paragraphs,
-    removal_of,
-    walk,
-)
-from promptsize_server.features.fixing import fresh_view
+from promptsize.api.editor import apply_edits, paragraphs, walk
 from promptsize_server.open_project import OpenProject
 from promptsize_server.positions import Positions
 from promptsize_server.server import Server
@@ -29,12 +21,15 @@ from promptsize_server.summary import part_facts
 from promptsize_server.view import View
 from promptsize_server.workspace_edits import text_edits
 
+if TYPE_CHECKING:
+    from promptsize.api.cards import ProseView, Section
+
 ADD_TO_CARD = "promptsize.server.addToCard"
 
 
 def counted_sections(
-    prose: ProseView, prompt: MeasuredPrompt
-) -> Iterator[tuple[Section, MeasuredPart | None]]:
+    prose: "ProseView", prompt: MeasuredPrompt
+) -> Iterator[tuple["Section", MeasuredPart | None]]:
     """Yields each section with the part that it shows. An empty or unsent field may have none."""
     parts = {part.location.start: part for part in prompt.body.descendants() if part.text}
     for section in prose.sections:
@@ -42,7 +37,7 @@ def counted_sections(
         yield section, parts.get(place.member.start) if place else None
 
 
-def labels(prose: ProseView, prompt: MeasuredPrompt, start: int, end: int) -> dict[int, str]:
+def labels(prose: "ProseView", prompt: MeasuredPrompt, start: int, end: int) -> dict[int, str]:
     """Gives the counts to show in a stretch of the view, by their offsets."""
     found = {}
     for section, part in counted_sections(prose, prompt):
@@ -60,7 +55,9 @@ def labels(prose: ProseView, prompt: MeasuredPrompt, start: int, end: int) -> di
     return found
 
 
-def lenses(view: View, prose: ProseView) -> Iterator[types.CodeLens]:
+def lenses(view: View, prose: "ProseView") -> Iterator[types.CodeLens]:
+    from promptsize.api.cards import additions
+
     if view.client.applies_edits:
         for kind, addition in additions(prose).items():
             command = types.Command(
@@ -69,8 +66,10 @@ def lenses(view: View, prose: ProseView) -> Iterator[types.CodeLens]:
             yield types.CodeLens(view.document.positions.range(0, 0), command)
 
 
-def actions(view: View, prose: ProseView, cursor: types.Position) -> Iterator[types.CodeAction]:
+def actions(view: View, prose: "ProseView", cursor: types.Position) -> Iterator[types.CodeAction]:
     """Offers, on a heading, to remove its greeting or entry and to add another."""
+    from promptsize.api.cards import additions, removal_of
+
     document, offset = view.document, view.document.offset(cursor)
     on_heading = (s for s in prose.sections if s.location.start <= offset <= s.heading.end)
     if not (section := next(on_heading, None)):
@@ -85,8 +84,10 @@ def actions(view: View, prose: ProseView, cursor: types.Position) -> Iterator[ty
 
 
 async def add_to_card(server: Server, uri: str, kind: str) -> None:
+    from promptsize.api.cards import additions
+
     def find(opened: OpenProject) -> tuple[types.ApplyWorkspaceEditParams, types.Range]:
-        document = fresh_view(opened, uri).document
+        document = opened.fresh_view(uri).document
         if not (addition := document.prose and additions(document.prose).get(kind)):
             raise PromptsizeError(f'There is no place here for a new "{kind}".')
         edit = types.WorkspaceEdit(changes={uri: text_edits(document, [addition.edit])})

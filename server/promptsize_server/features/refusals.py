@@ -3,7 +3,7 @@
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from promptsize.api.editor import ProtectionMistakes, WayForward, advice, ways_forward
+from promptsize.api.quick_fixes import ProtectionMistakes, WayForward, advice, ways_forward
 from promptsize_server.features.diagnostics import first_mistake
 from promptsize_server.summary import headline
 from promptsize_server.view import View

@@ -7,8 +7,8 @@ from pathlib import Path
 from lsprotocol import types
 
 from promptsize.api import PromptsizeError, progress
-from promptsize.api.editor import Rewriter, Shortened, Shortening
-from promptsize_server.features.fixing import Deliverable, deliver, deliverable, fresh_view
+from promptsize.api.quick_fixes import Rewriter, Shortened, Shortening
+from promptsize_server.features.fixing import Deliverable, deliver, deliverable
 from promptsize_server.features.refusals import why_untouched
 from promptsize_server.lane import Lane
 from promptsize_server.models import rewriter_of
@@ -31,7 +31,7 @@ async def shorten(
         shortened, read = await lane.run(partial(_ask, uri, cursor, rewriter, watcher))
 
     def if_unchanged(opened: OpenProject) -> Deliverable:
-        view = fresh_view(opened, uri)
+        view = opened.fresh_view(uri)
         for path, data in read.items():
             if view.project.files.read(path) != data:
                 raise PromptsizeError(

@@ -1,14 +1,17 @@
 """The outline of a prompt, with counts."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
 from promptsize.api import Measured, MeasuredPrompt, wording
-from promptsize.api.editor import ProseView
 from promptsize_server.features.prose_view import counted_sections
 from promptsize_server.summary import part_facts, short_name, worth_showing
 from promptsize_server.view import View
+
+if TYPE_CHECKING:
+    from promptsize.api.cards import ProseView
 
 _NESTING = "text_document.document_symbol.hierarchical_document_symbol_support"
 _KINDS = {
@@ -38,7 +41,7 @@ def _flattened(
         yield from _flattened(view, each.children or (), each.name)
 
 
-def _headings(view: View, prose: ProseView, prompt: MeasuredPrompt) -> list[types.DocumentSymbol]:
+def _headings(view: View, prose: "ProseView", prompt: MeasuredPrompt) -> list[types.DocumentSymbol]:
     place = view.document.positions.range
     return [
         types.DocumentSymbol(
