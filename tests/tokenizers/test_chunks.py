@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from promptsize.base.text import incremental
 from promptsize.tokenizers import Tokenizer, by_name, chunks, names
 from promptsize.tokenizers.formulas import ByBytes
 from tests.tokenizers.reference import reference
@@ -15,6 +16,7 @@ edits = st.lists(st.tuples(st.integers(0, 200), st.integers(0, 10), texts), max_
 def with_tiny_chunks(function, *arguments):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(chunks, "LONGEST_CHUNK", 8)
+        patch.setattr(incremental, "LONG", 64)
         return function(*arguments)
 
 

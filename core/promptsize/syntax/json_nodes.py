@@ -11,26 +11,27 @@ from promptsize.base.lazy import cached_property
 from promptsize.base.text.edits import Edit
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location, Source
+from promptsize.syntax.json_layout import Layout, Place, skip_punctuation
+from promptsize.syntax.json_parsing import JSON, root_start
 from promptsize.syntax.key_path import KeyPath
 
-_PUNCTUATION = re.compile(r"[\s,:]*")
 _ESCAPE = re.compile(r"\\u(?i:d[89ab]..)\\u(?i:d[c-f]..)|\\u....|\\.")
 _COMMENT = re.compile(r"(?://|/\*|#).*")
 _FENCE = re.compile(r"^(?:```|~~~).*", re.MULTILINE)
-_decode_at = json.JSONDecoder().raw_decode
 
 
 def parse_json(source: Source) -> "Node":
     try:
-        value = json.loads(source.text)
+        value, layout = JSON.of(source.text)
     except json.JSONDecodeError as error:
         raise _invalid(source, error) from None
     except ValueError:
         raise Unreadable("Invalid JSON: a number has too many digits.") from None
     except RecursionError:
         require_nesting(NESTING + 1)
-    _require_shallow(value)
-    return Node(source, value)
+    root = Node(source, value)
+    root.layout = layout
+    return root
 
 
 def dump_json(value: object, **layout: Any) -> str:
@@ -78,8 +79,8 @@ class Node:
     def location(self) -> Location:
         if self.parent is None:
             text = self.source.text
-            return Location(self.source, len(text) - len(text.lstrip()), len(text.rstrip()))
-        _, start, end = self.parent._ranges[self.key]
+            return Location(self.source, root_start(text), len(text.rstrip()))
+        _, start, end = self.parent._place_of(self.key)
         return Location(self.source, start, end)
 
     @property
@@ -87,7 +88,7 @@ class Node:
         """The value with its key."""
         if self.parent is None:
             return self.location
-        start, _, end = self.parent._ranges[self.key]
+        start, _, end = self.parent._place_of(self.key)
         return Location(self.source, start, end)
 
     @property
@@ -99,26 +100,24 @@ class Node:
     def removal(self) -> Edit:
         """Returns the edit that takes this member out of its parent, with one comma."""
         text, start, end = self.source.text, *self.member[1:]
-        following = _skip(text, end)
+        following = skip_punctuation(text, end)
         if text[following] not in "]}":
             return Edit(start, following)
         return Edit(len(text[:start].rstrip().removesuffix(",")), end)
 
     @cached_property
-    def _ranges(self) -> dict[str | int, tuple[int, int, int]]:
-        """Where each member's key starts, and where its value starts and ends."""
-        text = self.source.text
-        ranges: dict[str | int, tuple[int, int, int]] = {}
-        at = _skip(text, self.location.start + 1)
-        while text[at] not in "]}":
-            key, start = len(ranges), at
-            if isinstance(self.value, dict):
-                key, key_end = _decode_at(text, at)
-                start = _skip(text, key_end)
-            _, end = _decode_at(text, start)
-            ranges[key] = at, start, end
-            at = _skip(text, end)
-        return ranges
+    def layout(self) -> Layout:
+        """All nodes of one value share it, even across edits elsewhere in a long text."""
+        return self.parent.layout.of_member(self.key) if self.parent else Layout()
+
+    def _place_of(self, key: str | int) -> Place:
+        base = self._start
+        first, start, end = self.layout.places(self.source.text, base)[key]
+        return base + first, base + start, base + end
+
+    @cached_property
+    def _start(self) -> int:
+        return self.location.start
 
 
 class ValueNode(Node):
@@ -163,22 +162,3 @@ def _invalid(source: Source, error: json.JSONDecodeError) -> Unreadable:
         return Unreadable(message, Location(source, *comment.span()))
     reason = error.msg.removesuffix(" at").removesuffix(" starting")
     return Unreadable(f"Invalid JSON: {reason}.", source.at(at))
-
-
-def _skip(text: str, offset: int) -> int:
-    match = _PUNCTUATION.match(text, offset)
-    assert match
-    return match.end()
-
-
-def _require_shallow(value: object) -> None:
-    depth, level = 0, [value] if isinstance(value, dict | list) else []
-    while level:
-        depth += 1
-        require_nesting(depth)
-        level = [
-            child
-            for parent in level
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-            if type(child) is dict or type(child) is list
-        ]

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, filterfalse, pairwise
 
-from promptsize.base.text.edits import shared_ends
+from promptsize.base.text.incremental import Change, Incremental
 from promptsize.tokenizers.engine import Engine, Ruler
 
 # No token crosses the end of one of these: a paragraph, a line, a clause. The slash is excepted
@@ -30,15 +30,17 @@ def split(text: str, cuts: Sequence[str] = _CUTS) -> list[str]:
     return chunks
 
 
-def split_edited(text: str, old_text: str, old_chunks: list[str]) -> list[str]:
+def _split_again(old: list[str], change: Change) -> list[str]:
     """Keeps the old chunks at both ends, which spares finding, copying and hashing them again."""
-    ends = list(accumulate(map(len, old_chunks)))
-    head, tail = shared_ends(text, old_text)
+    ends = list(accumulate(map(len, old)))
     # A cut depends on the chunks on both sides of it, so one unchanged chunk goes at each end.
-    first = max(bisect_right(ends, head) - 1, 0)
-    last = min(bisect_left(ends, len(old_text) - tail) + 1, len(ends) - 1)
-    middle = text[ends[first] - len(old_chunks[first]) : ends[last] + len(text) - len(old_text)]
-    return [*old_chunks[:first], *split(middle), *old_chunks[last + 1 :]]
+    first = max(bisect_right(ends, change.start) - 1, 0)
+    last = min(bisect_left(ends, change.old_end) + 1, len(ends) - 1)
+    middle = change.new[ends[first] - len(old[first]) : ends[last] + change.growth]
+    return [*old[:first], *split(middle), *old[last + 1 :]]
+
+
+CHUNKS = Incremental(split, _split_again)
 
 
 class ChunkCache:
@@ -48,7 +50,6 @@ class ChunkCache:
         self.engine = engine
         self._weights: dict[str, int] = {}
         self._rulers: dict[str, Ruler] = {}
-        self._last_long: tuple[str, list[str]] | None = None
         self._size = 0
         self._largest_batch = 0
 
@@ -56,13 +57,7 @@ class ChunkCache:
         text = self.engine.trimmed(text)
         if len(text) <= LONGEST_CHUNK or not self.engine.additive:
             return [text] if text else []
-        if len(text) <= 8 * LONGEST_CHUNK:
-            return split(text)
-        last = self._last_long
-        if last is None or last[0] != text:
-            chunks = split_edited(text, *last) if last else split(text)
-            last = self._last_long = text, chunks
-        return last[1]
+        return CHUNKS.of(text)
 
     def weights(self, chunks: Sequence[str]) -> list[int]:
         known = self._weights
@@ -83,6 +78,8 @@ class ChunkCache:
 
     def _trim_to(self, chunks: Sequence[str], known: dict[str, int]) -> None:
         """Replaces the tables instead of emptying them, as another thread may be reading."""
+        if self._size <= _SPARE_ROOM + 2 * self._largest_batch:
+            return
         size = _size_of(chunks)
         self._largest_batch = max(self._largest_batch, size)
         if self._size > _SPARE_ROOM + 2 * self._largest_batch:

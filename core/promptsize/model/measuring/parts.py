@@ -6,10 +6,12 @@ from promptsize.base.lazy import cached_property
 from promptsize.base.text.source import Location
 from promptsize.model.measuring.text import MeasuredText, Measurer
 from promptsize.model.prompt import Loads, Part
-from promptsize.syntax.markdown.outline import Section
+from promptsize.syntax.markdown.outline import Section, SectionKind
 
 
 class MeasuredSection:
+    __slots__ = ("name", "section", "text")
+
     loads: Loads = "always"
     overhead = 0
     state = ""
@@ -18,7 +20,10 @@ class MeasuredSection:
         self.text = text
         self.section = section
         self.name = section.title
-        self.kind = section.kind
+
+    @property
+    def kind(self) -> SectionKind:
+        return self.section.kind
 
     @property
     def tokens(self) -> int:

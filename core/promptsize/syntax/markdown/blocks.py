@@ -25,9 +25,11 @@ _STRUCTURE = re.compile(
 )
 _NOT_A_PARAGRAPH = re.compile(rf"[ \t]*(?:{_LIST_MARK}|[>|]|(?:[*_][ \t]*){{3,}}$)")
 
+BlockKind = Literal["front-matter", "heading", "open", "close", "fence"]
+
 
 class Block(NamedTuple):
-    kind: Literal["front-matter", "heading", "open", "close", "fence"]
+    kind: BlockKind
     start: int
     end: int
     """The offset past its last line break."""

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from promptsize.base.spelling import closest, near_miss
+from promptsize.base.text.incremental import occurrences
 from promptsize.base.text.ranges import Range
 from promptsize.syntax.markdown.outline import Outline, Section
 
@@ -14,6 +15,7 @@ END = "never-trim:end"
 TRIM_FIRST = "trim-first"
 MARKERS = (NEVER_TRIM, START, END, TRIM_FIRST)
 
+_COMMENTS = occurrences("<!--")
 _SHORT_COMMENT = re.compile(r"<!--\s*+([^<>\n]{1,200}?)\s*+(-->|(?<=[^-])-?>|$)", re.MULTILINE)
 # Formatters put a blank line below every heading, and a section may have several markers.
 _LINE_BELOW = re.compile(r"(?:[ \t]*+(?:<!--[^<>\n]*-->)?[ \t\r]*+\n)*+.*")
@@ -46,7 +48,8 @@ class Markers:
         self._opened: list[Marker] = []
         self._reach: dict[Section, int] = {}
 
-        for comment in _SHORT_COMMENT.finditer(outline.text):
+        comments = (_SHORT_COMMENT.match(outline.text, at) for at in _COMMENTS.of(outline.text))
+        for comment in filter(None, comments):
             word = comment[1]
             meant = word if word in MARKERS else _intended_marker(word)
             if not meant or comment.start() in outline.code:

@@ -2,19 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from promptsize.base.guards import NESTING, require_nesting
 from promptsize.base.lazy import cached_property
+from promptsize.base.text.incremental import occurrences
 from promptsize.base.text.ranges import Range, Ranges
 
 if TYPE_CHECKING:
-    from promptsize.syntax.markdown.blocks import Block
+    from promptsize.syntax.markdown.rescan import Blocks
 
 SectionKind = Literal["heading", "tag", "front-matter", "example", "text"]
 
 _BLANK_LINES = re.compile(r"(?:[ \t\r]*+\n)*+")
+_CLOSING_TAGS = occurrences("</")
 
 
 class Section:
@@ -78,18 +80,16 @@ class Outline:
 
 def outline(text: str) -> Outline:
     # A prompt that fits needs no outline, nor the time that compiling the scanner takes.
-    from promptsize.syntax.markdown.rescan import blocks_of
+    from promptsize.syntax.markdown.rescan import BLOCKS
 
-    blocks = blocks_of(text)
+    blocks, size = BLOCKS.of(text), len(text)
     paired = _paired_tags(blocks)
-    stack = [Section("", "text", 0, 0, len(text))]
-    for kind, start, end, title, level in blocks:
-        if kind == "front-matter":
-            stack[0].sections.append(Section(title, kind, start, end, end))
-        elif kind == "heading" or (kind == "open" and start in paired):
+    stack, fences = [Section("", "text", 0, 0, size)], []
+    for start, end, (kind, title, level) in zip(*blocks, strict=True):
+        if kind == "heading" or (kind == "open" and start in paired):
             while 0 < level <= stack[-1].level:
                 stack.pop().end = start
-            section = Section(title, "heading" if level else "tag", start, end, len(text), level)
+            section = Section(title, "heading" if level else "tag", start, end, size, level)
             stack[-1].sections.append(section)
             stack.append(section)
             if len(stack) > NESTING:
@@ -98,13 +98,16 @@ def outline(text: str) -> Outline:
             while stack[-1].level:
                 stack.pop().end = start
             stack.pop().end = after_blank_lines(text, end)
-    fences = [(block.start, block.end) for block in blocks if block.kind == "fence"]
+        elif kind == "fence":
+            fences.append((start, end))
+        elif kind == "front-matter":
+            stack[0].sections.append(Section(title, kind, start, end, end))
     return Outline(text, stack[0].sections, fences)
 
 
 def may_nest_too_deep(text: str) -> bool:
     """Tells quickly whether sections could nest too deep. Each tag can hold six heading levels."""
-    return "<" in text and (text.count("</") + 1) * 7 > NESTING
+    return "<" in text and (len(_CLOSING_TAGS.of(text)) + 1) * 7 > NESTING
 
 
 def after_blank_lines(text: str, offset: int) -> int:
@@ -113,18 +116,19 @@ def after_blank_lines(text: str, offset: int) -> int:
     return match.end()
 
 
-def _paired_tags(blocks: Iterable["Block"]) -> set[int]:
+def _paired_tags(blocks: "Blocks") -> set[int]:
     """Finds the starts of the tags that nest properly. The others, such as `<br>`, are text."""
     paired = set()
-    waiting: list[Block] = []
+    waiting: list[tuple[str, int]] = []
     open_count: Counter[str] = Counter()
-    for block in blocks:
-        if block.kind == "open":
-            waiting.append(block)
-            open_count[block.title] += 1
-        elif block.kind == "close" and open_count[block.title]:
-            while (opening := waiting.pop()).title != block.title:
-                open_count[opening.title] -= 1
-            open_count[block.title] -= 1
-            paired |= {opening.start, block.start}
+    for start, (kind, title, _) in zip(blocks.starts, blocks.labels, strict=True):
+        if kind == "open":
+            waiting.append((title, start))
+            open_count[title] += 1
+        elif kind == "close" and open_count[title]:
+            opened = None
+            while opened != title:
+                opened, opening = waiting.pop()
+                open_count[opened] -= 1
+            paired |= {opening, start}
     return paired

@@ -31,6 +31,8 @@ class ShownEntry(NamedTuple):
         """Returns the entry's value with a block's changes, or that very value if it has none."""
         entry, old = self.entry, self.block
         value: dict[str, Any] = entry.node.value
+        if block == old:
+            return value
         is_spec = has_spec_names(entry.node)
         changes: dict[str, Any] = {}
         if block.text != old.text:

@@ -73,7 +73,7 @@ class ProseView:
         """What a save does to the stored JSON."""
         self.json = Source(source.path, apply_edits(stored.root.source.text, self.edits))
         self._translations: dict[tuple[Edit, ...], list[Edit] | None] = {}
-        self._nodes: dict[KeyPath, Node | None] = {(): Node(self.json, self._changed.value)}
+        self._nodes: dict[KeyPath, Node | None] = {(): parse_json(self.json)}
 
     def first_mistake(self) -> Mistake | None:
         """Finds what keeps it from being saved. The JSON must read back as all that was typed."""

@@ -175,6 +175,18 @@ def spellings_of(option: str) -> list[str]:
 
 
 def _entry(node: Node, reader: FieldReader, embedded: bool) -> Entry:
+    """Reads an entry only once while others are edited, unless it has problems to point at."""
+    notes, problems = node.layout.notes, len(reader.problems)
+    if known := notes.get((Entry, embedded)):
+        uid, text_key, options = known
+        return Entry._make((node, uid, text_key and node[text_key], *options))
+    entry = _read_entry(node, reader, embedded)
+    if len(reader.problems) == problems:
+        notes[Entry, embedded] = entry.uid, entry.text and entry.text.key, entry[3:]
+    return entry
+
+
+def _read_entry(node: Node, reader: FieldReader, embedded: bool) -> Entry:
     key = str(node.key)
     found: dict[str, Any] = {"uid": int(key) if key.isdecimal() and len(key) < 16 else key}
     if has_spec_names(node):

@@ -7,6 +7,7 @@ from promptsize.base.errors import Unreadable, Unrecognised
 from promptsize.base.lazy import cached_property
 from promptsize.base.text.source import Source, line_end
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
+from promptsize.syntax.json_layout import Place
 from promptsize.syntax.json_nodes import Node, parse_json
 
 _HEADER_KEYS = {"chat_metadata", "user_name", "character_name"}
@@ -40,11 +41,15 @@ class Chat(NamedTuple):
 class _Lines(Node):
     """A value in a JSON Lines file. The root is the list of the file's lines."""
 
-    @cached_property
-    def _ranges(self) -> dict[str | int, tuple[int, int, int]]:
+    def _place_of(self, key: str | int) -> Place:
         if self.parent:
-            return super()._ranges
-        return {at: (start, start, end) for at, (start, end) in enumerate(_lines(self.source))}
+            return super()._place_of(key)
+        start, end = self._spans[int(key)]
+        return start, start, end
+
+    @cached_property
+    def _spans(self) -> list[tuple[int, int]]:
+        return _lines(self.source)
 
 
 def read_chat(source: Source, reader: FieldReader) -> Chat:
