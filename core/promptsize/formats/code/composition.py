@@ -9,6 +9,8 @@ from promptsize.base.lazy import cached_property
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location
 from promptsize.formats.code.following.branches import Branches
+from promptsize.formats.code.following.building import holding
+from promptsize.formats.code.following.inspecting import has_prose, is_empty, reachable
 from promptsize.formats.code.following.values import (
     Choice,
     Closure,
@@ -17,10 +19,6 @@ from promptsize.formats.code.following.values import (
     Table,
     Text,
     Value,
-    derived,
-    holding,
-    is_empty,
-    reachable,
 )
 from promptsize.formats.templates.holes import Hole, HoledString
 from promptsize.formats.templates.variables import Variables
@@ -169,7 +167,7 @@ def unfollowed_additions(values: Sequence[Value]) -> set[LiteralKey]:
 def _unfollowed(values: Sequence[Value]) -> Iterator[tuple[str, Location]]:
     holes = (hole for each in values if isinstance(each, Text) for hole in each.holes)
     for expression, at, fill in holes:
-        if not fill.is_text and (isinstance(fill, Closure) or derived(at, [fill]).hides_text):
+        if not fill.is_text and (isinstance(fill, Closure) or has_prose([fill])):
             yield expression, at
 
 

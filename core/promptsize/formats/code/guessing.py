@@ -1,7 +1,6 @@
 """Finds the prompts in a source file when nothing selects any."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
@@ -20,6 +19,7 @@ from promptsize.formats.code.parsing.scopes import Definition, Scope
 from promptsize.formats.code.parsing.terms import Class, Member, Name, encloses
 from promptsize.formats.code.program import Program
 from promptsize.formats.code.schemas import schemas_of
+from promptsize.formats.code.searching import AnyOf, Places
 from promptsize.formats.code.shapes import may_compose_text
 from promptsize.formats.code.signatures import is_signature
 from promptsize.formats.code.tools import tools_of
@@ -30,12 +30,16 @@ _TRAIL = 200
 _SHORT_CODE = 500
 _FEW_WORDS = 15
 _MANY_WORDS = 50
-_ASSEMBLED = re.compile(
+_ASSEMBLED = AnyOf(
     r"""(?i:prompt)\w*(?:[^=\n]{0,20}= *(?:[\w.]+|"[^"\n]{0,40}") *\+"""
-    r"""| *= *(?:f"[^"{\n]{0,40}\{|`[^`{\n]{0,40}\{))|Signature\)"""
+    r"""| *= *(?:f"[^"{\n]{0,40}\{|`[^`{\n]{0,40}\{))""",
+    r"Signature\)",
 )
-_RENAMED = re.compile(
-    r"(?i:prompt|instructions|system)(?:: *\w+)? *[=:] *(?:\w+\.)*(?!\w*PROMPT)[A-Z][A-Z\d_]+\b"
+_RENAMED = AnyOf(
+    *(
+        rf"(?i:{name})(?:: *\w+)? *[=:] *(?:\w+\.)*(?!\w*PROMPT)[A-Z][A-Z\d_]+\b"
+        for name in ("prompt", "instructions", "system")
+    )
 )
 """A constant that gets its telling name where it is used."""
 
@@ -76,27 +80,30 @@ class _Search:
         self._source = source = program.file.source
         root = program.reading.root
         self._path = source.path.relative_to(root).as_posix() if root in source.path.parents else ""
-        self._is_near_a_model = signs.talks_to_a_model(source.text)
-        self._likely = sorted(self._likely_places())
+        self._is_near_a_model = signs.talks_to_a_model(source)
+        self._prompt_words = signs.PROMPT_WORDS.places(source.text)
+        self._roles = signs.ROLE.places(source.text)
+        self._likely = Places(self._likely_places())
 
     def _likely_places(self) -> Iterator[int]:
         """Yields the places of the strings that have any sign of a prompt."""
-        for at, lead in self._program.file.strings(_SHORTEST):
-            text = at.text[:5000].replace("\\n", "\n").lstrip("fr@$#").strip("\"'`")
+        for at, leads in self._program.file.strings(_SHORTEST):
+            text = _roughly_decoded(at)
             if signs.words_in(text[:300]) < 3 and len(text) < 300:
                 continue
-            has_a_sign = signs.has_a_sign(text, self._path, is_near_a_model=self._is_near_a_model)
-            if has_a_sign or signs.leads_to_a_prompt(lead()):
+            if self._is_led_to(leads) or signs.has_a_sign(
+                text, self._path, is_near_a_model=self._is_near_a_model
+            ):
                 yield at.start
         for pattern in (_ASSEMBLED, _RENAMED):
-            yield from (each.end() - 1 for each in pattern.finditer(self._source.text))
+            yield from (each.end() - 1 for each in pattern.matches(self._source.text))
 
-    def _is_likely(self, at: Location) -> bool:
-        index = bisect_left(self._likely, at.start)
-        return index < len(self._likely) and self._likely[index] < at.end
+    def _is_led_to(self, leads: Iterator[Location]) -> bool:
+        telling = [each for each in (self._prompt_words, self._roles) if each]
+        return bool(telling) and any(each.any_in(lead) for lead in leads for each in telling)
 
     def _is_wanted(self, function: Location) -> bool:
-        return self._is_likely(function) or bool(signs.NAMES_A_PROMPT.search(function.text))
+        return self._likely.any_in(function) or self._prompt_words.any_in(function)
 
     def guesses(self) -> Iterator[_Guess]:
         if not self._likely:
@@ -105,7 +112,7 @@ class _Search:
         for definition, scope in self._program.definitions(self._is_wanted):
             at, name = definition.at, definition.name.rpartition(".")[2]
             is_worth_following = (
-                self._is_likely(at)
+                self._likely.any_in(at)
                 or signs.NAMES_A_PROMPT.search(name)
                 or (found and not found.isdisjoint(re.findall(r"\w+", at.text[:_SHORT_CODE])))
             )
@@ -121,6 +128,8 @@ class _Search:
         is_declared = isinstance(term, Class) and is_signature(term)
         if isinstance(term, Class) and not (is_declared or self._is_one_of_a_family(term)):
             return None
+        if definition.kind == "argument" and self._is_said_to_people(definition):
+            return None
         value = self._program.value(definition, scope)
         if not (value.is_text or _is_list_of_texts(value) or definition.kind == "class"):
             return None
@@ -132,6 +141,11 @@ class _Search:
             return None
         candidate = candidate._replace(name=short_name(definition, scope))
         return _Guess(candidate, definition, literals_in(possible) | unfollowed_additions(counted))
+
+    def _is_said_to_people(self, argument: Definition) -> bool:
+        """Tells an error or a line of a log by its own words, without following what it quotes."""
+        setting = self._setting(argument, [])._replace(name=argument.name.rpartition(".")[2])
+        return signs.is_for_people(_roughly_decoded(argument.at), setting)
 
     def _setting(self, definition: Definition, texts: Sequence[Text]) -> signs.Setting:
         source, start, end = definition.term.at
@@ -148,8 +162,12 @@ class _Search:
         return is_data and any(each.scope.names for each in evaluator.ancestors(of)[1:])
 
 
+def _roughly_decoded(string: Location) -> str:
+    return string.text[:5000].replace("\\n", "\n").lstrip("fr@$#").strip("\"'`")
+
+
 def _is_renamed(definition: Definition) -> bool:
-    return isinstance(definition.term, Name | Member) and bool(_RENAMED.search(definition.at.text))
+    return isinstance(definition.term, Name | Member) and _RENAMED.is_in(definition.at)
 
 
 def _is_list_of_texts(value: Value) -> bool:

@@ -11,16 +11,9 @@ from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location
 from promptsize.base.text.spans import Cutter, Span, text_of
 from promptsize.formats.code.composition import Candidate, Composition, included
-from promptsize.formats.code.following.values import (
-    Choice,
-    Plain,
-    Series,
-    Table,
-    Text,
-    Value,
-    has_words,
-    holding,
-)
+from promptsize.formats.code.following.building import holding
+from promptsize.formats.code.following.inspecting import has_words
+from promptsize.formats.code.following.values import Choice, Plain, Series, Table, Text, Value
 from promptsize.formats.code.parsing.terms import encloses, spelling
 from promptsize.formats.code.strings import numbered
 from promptsize.formats.templates.filling import Renderer, filled_part, language_of

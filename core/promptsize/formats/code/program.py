@@ -1,6 +1,5 @@
 """One source file's definitions, and the value of each."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
@@ -9,28 +8,35 @@ from promptsize.base.text.source import Location, Source
 from promptsize.formats.code.composition import Candidate, Composition
 from promptsize.formats.code.following import editing
 from promptsize.formats.code.following.evaluator import Evaluator
+from promptsize.formats.code.following.inspecting import hides_text, reachable
 from promptsize.formats.code.following.lookup import Files
 from promptsize.formats.code.following.values import (
     Closure,
     Instance,
+    Later,
     Module,
     Series,
     Table,
     Text,
     Unknown,
     Value,
-    reachable,
 )
-from promptsize.formats.code.parsing.files import SourceFile, scopes_in
+from promptsize.formats.code.parsing.files import SourceFile, parsed, scopes_in
 from promptsize.formats.code.parsing.scopes import Definition, Scope
 from promptsize.formats.code.parsing.terms import Class, Function
 from promptsize.formats.code.parts import PromptMaker
+from promptsize.formats.code.searching import AnyOf
 from promptsize.formats.code.signatures import is_signature, signature_texts
 from promptsize.formats.templates.placeholders import FIELDS
 from promptsize.model.reading import Reading
 
-_FORMATTED = re.compile(
-    r"\b(\w++)(?:\.format\w*\(| (%) )|\b(?:[Ff]ormat|Sprintf|from_?[Tt]emplate)\(\s*(?:\w+\.)*(\w+)"
+_FORMATTED = AnyOf(
+    r"\b(?P<name>\w++)\.format\w*\(",
+    r"\b(?P<name>\w++) % ",
+    *(
+        rf"\b{function}\(\s*(?:\w+\.)*(?P<name>\w+)"
+        for function in ("[Ff]ormat", "Sprintf", "from_?[Tt]emplate")
+    ),
 )
 
 
@@ -46,11 +52,11 @@ class Program:
 
     def beside(self, source: Source) -> "Program":
         """Returns another file of the same program."""
-        return Program(SourceFile(source, self.file.language), self._format, self.reading)
+        return Program(parsed(source, self.file.language), self._format, self.reading)
 
     def definitions(self, is_wanted: Callable[[Location], bool]) -> list[tuple[Definition, Scope]]:
         """Lists the definitions in order, but for those inside functions that aren't wanted."""
-        scopes = scopes_in(self.file.scope(), is_wanted)
+        scopes = scopes_in(self.file.scope, is_wanted)
         found = [(each, scope) for scope in scopes for each in scope.definitions]
         return sorted(found, key=lambda pair: (pair[0].at.start, -pair[0].at.end))
 
@@ -64,7 +70,7 @@ class Program:
         # Outside a function there are no parameters, so the program itself supplies the value.
         is_fixed = definition.kind == "variable" and scope.kind != "function"
         if is_fixed and isinstance(value, Unknown | Module):
-            return Unknown(value.at, hides_text=True, ingredients=value.inside)
+            return Unknown(value.at, stands_for_text=True, ingredients=Later(lambda: value.inside))
         return self._with_fields(definition, self._called(value))
 
     def candidate(self, name: str, at: Location, value: Value) -> Candidate:
@@ -93,7 +99,7 @@ class Program:
                 isinstance(v, Text) and v.written for v in reachable([value])
             )
             if value not in inner and (
-                has_text or (isinstance(value, Unknown) and value.hides_text)
+                has_text or (isinstance(value, Unknown) and hides_text(value))
             ):
                 yield name, value
 
@@ -107,8 +113,8 @@ class Program:
     def _find_formatted(self) -> dict[str, bool]:
         """Finds the names that are formatted, each with whether its fields start with `%`."""
         by_default = self.file.language.formats_with_percent
-        matches = _FORMATTED.finditer(self.file.source.text)
-        return {each[1] or each[3]: by_default or bool(each[2]) for each in matches}
+        matches = sorted(_FORMATTED.matches(self.file.source.text), key=lambda each: each.start())
+        return {each["name"]: by_default or each[0].endswith("% ") for each in matches}
 
 
 def _attribute_names(of: Class) -> Iterator[str]:

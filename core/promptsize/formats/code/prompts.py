@@ -7,7 +7,7 @@ from functools import partial
 from promptsize.base.errors import Unreadable
 from promptsize.base.guards import NESTING, require_nesting
 from promptsize.formats.code.guessing import guessed
-from promptsize.formats.code.parsing.files import SourceFile
+from promptsize.formats.code.parsing.files import SourceFile, parsed
 from promptsize.formats.code.parsing.language import Language
 from promptsize.formats.code.program import Program
 from promptsize.formats.code.selecting import may_end, selected
@@ -22,10 +22,13 @@ def reader(language: Language, format: str = "") -> Reader:
 
 
 def _parse(language: Language, format: str, reading: Reading) -> list[Prompt]:
-    program = Program(SourceFile(reading.source, language), format, reading)
+    file = parsed(reading.source, language)
+    # A place is told to be in this file by its source, and an earlier parse brings its own.
+    reading.source = file.source
+    program = Program(file, format, reading)
     patterns = reading.settings.select
     if patterns or not reading.is_scanned:
-        _require_valid_syntax(program.file, patterns)
+        _require_valid_syntax(file, patterns)
     try:
         found = selected(program, patterns) if patterns else guessed(program)
         return list(map(program.maker.prompt, found))

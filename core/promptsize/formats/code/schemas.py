@@ -1,26 +1,30 @@
 """Finds the schemas that tell a model how to answer, whose descriptions are sent to it."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from promptsize.base.text.source import Location
 from promptsize.formats.code import signs
 from promptsize.formats.code.composition import Candidate, LiteralKey, literals_in
-from promptsize.formats.code.following.values import Table, Text, Value, reachable
+from promptsize.formats.code.following.inspecting import reachable
+from promptsize.formats.code.following.values import Table, Text, Value
 from promptsize.formats.code.parsing.files import scopes_in
 from promptsize.formats.code.parsing.terms import Call, Class, Name, Term, operands_of
 from promptsize.formats.code.program import Program
+from promptsize.formats.code.searching import AnyOf
 from promptsize.formats.code.strings import numbered
 from promptsize.formats.code.tool_parameters import described_parameters, labels_in
 
 _NAME = "(schemas)"
-_ASKING_CALL = re.compile(
-    r"(?i)with_?structured_?output|(?:generate|stream)_?object|zod(?:response|text)format"
+_ASKING_CALL = AnyOf(
+    *("with_?structured_?output", "(?:generate|stream)_?object", "zod(?:response|text)format"),
+    any_case=True,
 )
 # Web frameworks have a `response_model` too.
-_ASKING_KEY = re.compile(r"(?i)(?:response|text)_?format|(?:output|result)_type|response_?schema")
-_DESCRIBES = re.compile(r"Field\([^()]*description ?=|\.describe\(")
+_ASKING_KEY = AnyOf(
+    "(?:response|text)_?format", "(?:output|result)_type", "response_?schema", any_case=True
+)
+_DESCRIBES = AnyOf(r"Field\([^()]*description ?=", r"\.describe\(")
 
 _Descriptions = Sequence[tuple[str, Value]]
 
@@ -46,13 +50,13 @@ def schemas_of(program: Program, in_tools: set[LiteralKey]) -> Candidate | None:
 
 def _worded_for_a_model(program: Program) -> Iterator[tuple[str, Location, _Descriptions]]:
     """Yields the schemas that give orders. Those of an API only say what each field is."""
-    code = program.file.source.text
-    if not _DESCRIBES.search(code):
+    code = program.file.source
+    if not _DESCRIBES.is_in(code.whole):
         return
     schemas = [
         (name, term.at, described_parameters(program.evaluator, [term]))
-        for name, term in program.file.scope().names.items()
-        if isinstance(term, Class | Call) and _DESCRIBES.search(term.at.text)
+        for name, term in program.file.scope.names.items()
+        if isinstance(term, Class | Call) and _DESCRIBES.is_in(term.at)
     ]
     # One schema that is plainly for a model speaks for its neighbours.
     is_near = signs.talks_to_a_model(code) or any(
@@ -68,22 +72,22 @@ def _asked_for(program: Program) -> Iterator[tuple[str, Location, _Descriptions]
     """Yields the schemas that the file hands to a model, wherever they are written."""
     if not _may_ask(program.file.source.whole):
         return
-    for scope in scopes_in(program.file.scope(), _may_ask):
+    for scope in scopes_in(program.file.scope, _may_ask):
         for term in (schema for each in scope.labelled for schema in _schemas_in(each)):
             name = term.name if isinstance(term, Name) else "schema"
             yield name, term.at, described_parameters(program.evaluator, [term])
 
 
 def _may_ask(code: Location) -> bool:
-    return bool(_ASKING_CALL.search(code.text) or _ASKING_KEY.search(code.text))
+    return _ASKING_CALL.is_in(code) or _ASKING_KEY.is_in(code)
 
 
 def _schemas_in(term: Term) -> Sequence[Term]:
     items = term.arguments if isinstance(term, Call) else operands_of(term)
     labels = labels_in(items)
-    if isinstance(term, Call) and _ASKING_CALL.fullmatch(term.name):
+    if isinstance(term, Call) and _ASKING_CALL.joined.fullmatch(term.name):
         return [labels["schema"]] if "schema" in labels else items[:1]
-    return [value for key, value in labels.items() if _ASKING_KEY.fullmatch(key)]
+    return [value for key, value in labels.items() if _ASKING_KEY.joined.fullmatch(key)]
 
 
 def _wording(descriptions: _Descriptions) -> str:

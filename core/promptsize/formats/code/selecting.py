@@ -6,14 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from promptsize.formats.code.composition import Candidate
-from promptsize.formats.code.following.values import (
-    Choice,
-    Series,
-    Table,
-    Text,
-    hides_text,
-    leaves,
-)
+from promptsize.formats.code.following.inspecting import hides_text, leaves
+from promptsize.formats.code.following.values import Choice, Series, Table, Text
 from promptsize.formats.code.guessing import guessed
 from promptsize.formats.code.naming import short_name
 from promptsize.formats.code.parsing.scopes import Definition

@@ -3,6 +3,9 @@
 import re
 from typing import NamedTuple
 
+from promptsize.base.text.source import Source
+from promptsize.formats.code.searching import AnyOf
+
 _HINTS = (
     *(b"prompt", b"instruction", b"you are ", b"you're ", b"your task", b"preamble", b"backstory"),
     *(b"systemmessage", b"system_message", b'"system"', b"'system'", b"role.system", b"llm"),
@@ -14,18 +17,21 @@ _HINTS = (
 )
 _TOOL_HINTS = (b"descri", b"@tool", b".tool", b"_tool\n", b"_tool(", b"tool(", b"tools=")
 
-NAMES_A_PROMPT = re.compile(
-    r"(?i)prompt(?!er|ed|ing)|instruction|preamble|backstory|system_?(?:message|msg|text|content)"
-    r"|user_?message|tool\w*description|\bsystem\b"
+PROMPT_WORDS = AnyOf(
+    *("prompt(?!er|ed|ing)", "instruction", "preamble", "backstory", "user_?message"),
+    *("system_?(?:message|msg|text|content)", r"\bsystem\b", r"tool\w*description"),
+    any_case=True,
 )
+NAMES_A_PROMPT = PROMPT_WORDS.joined
+ROLE = AnyOf("role", any_case=True)
 _NAMES_A_SYSTEM_PROMPT = re.compile(
     r"(?i)sys(?:tem)?_?(?:prompt|message|msg|instruction)|backstory$"
 )
 _CALLS_A_MODEL = re.compile(r"(?i)(?:model|messages|prompts?|llm|agent|max_?tokens)(?! \w)")
-_TALKS_TO_A_MODEL = re.compile(
-    r"(?<![a-zA-Z])(?:llm|genai)|LLM|Llm|[Oo]pen[Aa][Ii]|[Aa]nthropic|[Ll]ang[Cc]hain|[Oo]llama"
-    r"|Chat(?:Client|Model|Completion)|(?i:system_?(?:prompt|message))"
-    r"|[\"`]\s*(?:You are an? |你是)"
+_TALKS_TO_A_MODEL = AnyOf(
+    *("(?<![a-zA-Z])llm", "LLM", "Llm", "(?<![a-zA-Z])genai", "[Oo]pen[Aa][Ii]", "[Aa]nthropic"),
+    *("[Ll]ang[Cc]hain", "[Oo]llama", "Chat(?:Client|Model|Completion)"),
+    *("(?i:system_?(?:prompt|message))", r'["`]\s*You are an? ', r'["`]\s*你是'),
 )
 _HAS_A_ROLE = re.compile(
     r"""(?ix)(?: role["']?\s*[:=,]\s*["']?[\w.:]*?(system|developer|user)\w*["']?\s*,
@@ -33,6 +39,7 @@ _HAS_A_ROLE = re.compile(
                | [(\[]\s*(?:["'](?-i:(?=[a-z]))|\w*role\.)(system|developer|user|human)["']?\s*,
                )\s*[\w.]*\(?\s*$"""
 )
+_SYSTEM_ROLES = ("system", "developer")
 _PLACE = re.compile(r"(?i)prompt(?!er)|instruction")
 _ADDRESSES_A_MODEL = re.compile(
     r"(?im)(?:^\W*|[.!] +)(?:you(?: are|'re) (?:now )?(?:an?|the|(?-i:[A-Z]\w+,))\s"
@@ -117,8 +124,8 @@ def addresses_a_model(text: str) -> bool:
     return bool(_ADDRESSES_A_MODEL.search(text, 0, 300))
 
 
-def talks_to_a_model(code: str) -> bool:
-    return bool(_TALKS_TO_A_MODEL.search(code))
+def talks_to_a_model(code: Source) -> bool:
+    return _TALKS_TO_A_MODEL.is_in(code.whole)
 
 
 def instructs_a_model(text: str, *, is_near_a_model: bool) -> bool:
@@ -136,10 +143,6 @@ def has_a_sign(text: str, path: str, *, is_near_a_model: bool) -> bool:
     return bool(_PLACE.search(path)) or addresses_a_model(text) or _directions(text) > 1
 
 
-def leads_to_a_prompt(code: str) -> bool:
-    return bool(NAMES_A_PROMPT.search(code) or "role" in code.lower())
-
-
 def is_prompt(text: str, setting: Setting) -> bool:
     """Weighs the signs. The shorter a text is, the more of them it needs."""
     text = text[:5000]
@@ -148,10 +151,10 @@ def is_prompt(text: str, setting: Setting) -> bool:
     is_prose = words >= min(150, len(text.split()) * 0.4) or addresses_a_model(text)
     if words < 3 or _CODE.match(text) or not is_prose:
         return False
-    role = _HAS_A_ROLE.search(setting.lead)
-    if role and (role[1] or role[2]).lower() in ("system", "developer"):
+    role = _role(setting)
+    if role in _SYSTEM_ROLES:
         return True
-    if _is_named_for_people(text, words, setting.name):
+    if _is_named_for_people(text, setting.name):
         return False
     if _IS_A_MODEL.match(text):
         return True
@@ -169,14 +172,23 @@ def is_prompt(text: str, setting: Setting) -> bool:
     return points >= (3 if words >= 20 else 4)
 
 
-def _is_named_for_people(text: str, words: int, name: str) -> bool:
+def is_for_people(text: str, setting: Setting) -> bool:
+    return _is_named_for_people(text, setting.name) and _role(setting) not in _SYSTEM_ROLES
+
+
+def _role(setting: Setting) -> str:
+    match = _HAS_A_ROLE.search(setting.lead)
+    return (match[1] or match[2]).lower() if match else ""
+
+
+def _is_named_for_people(text: str, name: str) -> bool:
     """Tells a title or an error from a prompt that asks for one, though their names end alike."""
     *outer, own = name.split(".")
     holder = "".join(outer[-1:])
     names = [own] if NAMES_A_PROMPT.search(own) else [own, holder]
     if not any(map(_NAMES_A_MESSAGE_TO_PEOPLE.search, names)):
         return False
-    is_a_model = _IS_A_MODEL.match(text)
+    words, is_a_model = words_in(text), _IS_A_MODEL.match(text)
     # A manual gives directions too, and a hint beside a field for a prompt may quote a short one.
     if any(map(_NAMES_A_HINT.search, names)):
         return not (is_a_model and words >= 20)

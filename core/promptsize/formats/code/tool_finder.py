@@ -6,16 +6,13 @@ from typing import NamedTuple
 
 from promptsize.base.text.source import Location
 from promptsize.formats.code.following import editing
-from promptsize.formats.code.following.values import (
-    Closure,
-    Series,
-    Text,
-    Value,
+from promptsize.formats.code.following.inspecting import (
     has_words,
     hides_text,
     plain_text,
     reachable,
 )
+from promptsize.formats.code.following.values import Closure, Series, Text, Value
 from promptsize.formats.code.parsing.files import scopes_in
 from promptsize.formats.code.parsing.scopes import Scope
 from promptsize.formats.code.parsing.terms import (
@@ -32,6 +29,7 @@ from promptsize.formats.code.parsing.terms import (
     operands_of,
 )
 from promptsize.formats.code.program import Program
+from promptsize.formats.code.searching import AnyOf
 from promptsize.formats.code.signs import words_in
 from promptsize.formats.code.tool_parameters import (
     DESCRIBING,
@@ -47,14 +45,17 @@ _DECORATOR = re.compile(
 _MAKER = re.compile(r"(?i)tool(?:info|def\w*|spec\w*|param)?$|^function_?(?:decl|def)\w+$")
 _CONVERTER = re.compile(r"Tool\.from_(?:function|defaults)$")
 _MEMBER = re.compile(r"(?i)_?(?:get_?)?(?:tool_?)?(name|description|parameters|\w*schema)")
-_DESCRIBED = re.compile(r"""(?i)description["']? ?[:=(]|\.describe\(""")
-_NEAR_A_TOOL = re.compile(r"(?i)tool|schema|parameters")
-_CALLED = re.compile(
-    r"""(?i)tool(?:\(\s*(?:["'`]|[\w.]*name,|(?:\w+=)?\w+[,)])|\.from_|s *= *(?:\[|\w+[,)]))"""
+_DESCRIBED = AnyOf(r"""description["']? ?[:=(]""", r"\.describe\(", any_case=True)
+_NEAR_A_TOOL = AnyOf("tool", "schema", "parameters", any_case=True)
+_CALLED = AnyOf(
+    r"""tool(?:\(\s*(?:["'`]|[\w.]*name,|(?:\w+=)?\w+[,)])|\.from_|s *= *(?:\[|\w+[,)]))""",
+    any_case=True,
 )
-_DECORATED = re.compile(
-    r"(?i)(?:@|[\s#]\[(?=[A-Za-z]\w*[(,\]])(?:\w+(?:\(.*\))?, ?)?)"
-    r"[\w.]*(?:tool(?:_plain)?|action|(?:kernel|ai)_?function)\b"
+_MARK = r"[\w.]*(?:tool(?:_plain)?|action|(?:kernel|ai)_?function)\b"
+_DECORATED = AnyOf(
+    f"@{_MARK}",
+    rf"\[(?<=[\s#].)(?=[A-Za-z]\w*[(,\]])(?:\w+(?:\(.*\))?, ?)?{_MARK}",
+    any_case=True,
 )
 _DECORATORS_REACH = 2000
 _FEWEST_WORDS = 3
@@ -69,11 +70,10 @@ class Tool(NamedTuple):
 
 def may_hold_tools(code: Location) -> bool:
     """Searches the text of a file or a function, which spares reading most."""
-    text, start, end = code.source.text, code.start, code.end
-    if _DESCRIBED.search(text, start, end) and _NEAR_A_TOOL.search(text, start, end):
+    if _DESCRIBED.is_in(code) and _NEAR_A_TOOL.is_in(code):
         return True
-    lead = max(0, start - _DECORATORS_REACH)
-    return bool(_CALLED.search(text, start, end) or _DECORATED.search(text, lead, end))
+    with_decorators = code._replace(start=max(0, code.start - _DECORATORS_REACH))
+    return _CALLED.is_in(code) or _DECORATED.is_in(with_decorators)
 
 
 def _says_something(tool: Tool) -> bool:
@@ -114,7 +114,7 @@ class Finder:
         self._handed_over: set[Function] = set()
 
     def tools(self) -> Iterator[Tool]:
-        for scope in scopes_in(self._file.scope(), may_hold_tools):
+        for scope in scopes_in(self._file.scope, may_hold_tools):
             found = [
                 self._decorated(scope),
                 self._subclassed(scope),

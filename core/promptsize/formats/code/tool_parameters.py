@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from promptsize.formats.code.following.evaluator import Evaluator
-from promptsize.formats.code.following.values import Module, Unknown, Value, hides_text
+from promptsize.formats.code.following.inspecting import hides_text
+from promptsize.formats.code.following.values import Module, Unknown, Value
 from promptsize.formats.code.parsing.terms import (
     Call,
     Class,
@@ -45,7 +46,7 @@ def described_parameters(evaluator: Evaluator, terms: Sequence[Term]) -> list[tu
                 continue
         key = term.name if isinstance(term, Label) else key
         if schema := _unfollowed_schema(evaluator, term):
-            found.append((key, Unknown(schema.at, hides_text=True)))
+            found.append((key, Unknown(schema.at, stands_for_text=True)))
         waiting += reversed([*_behind(evaluator, key, term)])
     return found
 

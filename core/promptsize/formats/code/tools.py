@@ -5,10 +5,7 @@ from collections.abc import Sequence
 
 from promptsize.base.text.source import Location
 from promptsize.formats.code.composition import Candidate
-from promptsize.formats.code.following.values import (
-    Table,
-    Value,
-)
+from promptsize.formats.code.following.values import Table, Value
 from promptsize.formats.code.parsing.terms import (
     encloses,
 )

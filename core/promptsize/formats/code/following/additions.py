@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from promptsize.base.text.source import Location
+from promptsize.formats.code.following.building import choice
+from promptsize.formats.code.following.inspecting import is_empty, leaves
 from promptsize.formats.code.following.operations import separated
 from promptsize.formats.code.following.values import (
     Choice,
@@ -12,11 +14,7 @@ from promptsize.formats.code.following.values import (
     Table,
     Unknown,
     Value,
-    choice,
-    derived,
-    is_empty,
     is_list,
-    leaves,
 )
 from promptsize.formats.code.parsing.terms import spelling
 
@@ -27,10 +25,6 @@ class Entry(Table):
 
 class Unfollowed(Unknown):
     """What a change that we don't follow may add."""
-
-
-def unfollowed(at: Location, ingredients: Sequence[Value]) -> Unfollowed:
-    return Unfollowed(at, derived(at, ingredients).hides_text, ingredients)
 
 
 def extended(at: Location, values: Sequence[Value]) -> Value:

@@ -3,15 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
-from promptsize.formats.code.following.values import (
-    Choice,
-    Condition,
-    Series,
-    Table,
-    Text,
-    Value,
-    reachable,
-)
+from promptsize.formats.code.following.inspecting import reachable
+from promptsize.formats.code.following.values import Choice, Condition, Series, Table, Text, Value
 from promptsize.formats.code.parsing.terms import spelling
 from promptsize.formats.templates.variables import Variables
 
@@ -23,7 +16,8 @@ class Branches:
     def __init__(self, value: Value, variables: Variables, count: Callable[[str], int]) -> None:
         self._variables = variables
         self._count = count
-        asked = Counter(each.condition for each in reachable([value]) if isinstance(each, Choice))
+        sent = reachable([value], through=(Choice, Series, Table, Text))
+        asked = Counter(each.condition for each in sent if isinstance(each, Choice))
         samples = variables.samples
         self._sampled = {each: bool(samples[each.name]) for each in asked if each.name in samples}
         self._answers = dict(self._sampled)

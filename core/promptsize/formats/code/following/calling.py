@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice
 
 from promptsize.base.text.source import Location
-from promptsize.formats.code.following.additions import unfollowed
+from promptsize.formats.code.following.additions import Unfollowed
+from promptsize.formats.code.following.building import any_of, derived, generated, through_choices
+from promptsize.formats.code.following.inspecting import has_prose, hides_text, is_empty, plain_text
 from promptsize.formats.code.following.lookup import Files
 from promptsize.formats.code.following.names import Names
 from promptsize.formats.code.following.operations import OPERATIONS, Operand, Operation, key_of
@@ -15,19 +18,13 @@ from promptsize.formats.code.following.values import (
     Closure,
     Frame,
     Instance,
+    Later,
     Module,
     Series,
     Table,
     Unknown,
     Value,
-    any_of,
-    derived,
-    generated,
-    hides_text,
-    is_empty,
     is_list,
-    plain_text,
-    through_choices,
 )
 from promptsize.formats.code.parsing import terms
 from promptsize.formats.code.parsing.expressions import SELVES
@@ -59,29 +56,31 @@ class Calls(Names):
         if isinstance(callee, Instance) and key in ("super", "base"):
             return callee
         if key in _FILE_READS:
-            return Unknown(call.at, hides_text=True)
+            return Unknown(call.at, stands_for_text=True)
         if value := self._built_in(call, owner, frame):
             return value
-        arguments = {
-            each.name if isinstance(each, Label) else str(position): self.value(each, frame)
-            for position, each in enumerate(call.arguments)
-        }
         if isinstance(callee, Instance):
-            return Instance(call.at, callee.of, arguments)
+            return self._constructed(callee.of, call, frame)
         if _constructs(call):
-            return Instance(call.at, None, arguments)
+            return self._constructed(None, call, frame)
+        arguments = self.later(call.arguments, frame)
         if owner is None or isinstance(owner, Instance | Module):
             is_library = isinstance(callee, Module) and callee.is_library
             is_own = not isinstance(owner, Instance) or bool(owner.of) or _is_on_self(call)
             is_parameter = isinstance(call.callee, Name) and isinstance(
                 call.callee.local, Parameter
             )
-            hides = is_own and not is_library and not is_parameter
-            return derived(call.at, list(arguments.values()), hides=hides)
-        given = derived(call.at, list(arguments.values()))
-        if owner.is_text and given.hides_text and not _QUESTIONS.match(key):
-            return Series(call.at, [owner, given])
-        return derived(call.at, [callee, *arguments.values()])
+            return derived(call.at, arguments, hides=is_own and not is_library and not is_parameter)
+        if owner.is_text and not _QUESTIONS.match(key) and has_prose(arguments):
+            return Series(call.at, [owner, derived(call.at, arguments)])
+        return derived(call.at, Later(lambda: [callee, *arguments]))
+
+    def _constructed(self, of: terms.Class | None, call: Call, frame: Frame) -> Instance:
+        arguments = {
+            each.name if isinstance(each, Label) else str(place): partial(self.value, each, frame)
+            for place, each in enumerate(call.arguments)
+        }
+        return Instance(call.at, of, arguments)
 
     def _built_in(self, call: Call, owner: Value | None, frame: Frame) -> Value | None:
         key, at = key_of(call.name), call.at
@@ -96,7 +95,7 @@ class Calls(Names):
         if key == "require" and first and (module := plain_text(self.value(first, frame))):
             return self.imported(terms.Import(at, module))
         if key in ("map", "select") and owner and first:
-            return self._mapped(owner, self.value(first, frame), at)
+            return self._mapped(owner, self.value(first, frame), at, frame)
         if key == "get" and isinstance(owner, Table) and first:
             found = owner.fields.get(plain_text(self.value(first, frame)) or "")
             defaults = (self.value(each, frame) for each in call.arguments[1:])
@@ -122,12 +121,13 @@ class Calls(Names):
         percent = percent and not call.at.text.startswith("MessageFormat")
         return Operation(call.at, operands(positional), keywords, items_of, name, percent)
 
-    def _mapped(self, items: Value, function: Value, at: Location) -> Value | None:
+    def _mapped(self, items: Value, function: Value, at: Location, frame: Frame) -> Value | None:
         if not isinstance(function, Closure):
             return None
         first = function.function.body().signature.parameters[:1]
         rounds = (dict.fromkeys(first, each) for each in self.rounds(items))
-        return Series(at, [self._returned(function, each, ()) for each in rounds], is_list=True)
+        results = [self._returned(function, each, frame.callers) for each in rounds]
+        return Series(at, results, is_list=True)
 
     def rounds(self, items: Value) -> Sequence[Value]:
         """Lists the values that a loop goes through. Over unknown items it runs once."""
@@ -141,7 +141,7 @@ class Calls(Names):
     def result(self, closure: Closure) -> Value:
         key = closure.function, closure.receiver
         if key not in self._results:
-            self._results[key] = Unknown(closure.at, hides_text=True)
+            self._results[key] = Unknown(closure.at, stands_for_text=True)
             result = closure.function.body().result()
             if result and closure.receiver is None:
                 self._results[key] = self.value(result, closure.frame)
@@ -164,7 +164,7 @@ class Calls(Names):
         function = closure.function
         term = wanted or function.body().result()
         if not term or function in callers or len(callers) > _DEEPEST_CALL:
-            return Unknown(closure.at, hides_text=True)
+            return Unknown(closure.at, stands_for_text=True)
         given = {**closure.frame.arguments, **arguments}
         return self.value(term, Frame(given, closure.receiver, (*callers, function)))
 
@@ -192,8 +192,7 @@ class Calls(Names):
             # Such as `io.WriteString(b, RULES)`, whose first argument takes in the others.
             others = [] if term.position else term.call.arguments[1:]
             given = [self.value(each, frame) for each in others if not isinstance(each, Label)]
-            added = unfollowed(term.at, given)
-            return added if added.hides_text else nothing
+            return Unfollowed(term.at, ingredients=given) if has_prose(given) else nothing
         body = callee.function.body()
         parameters = body.signature.parameters[term.position : term.position + 1]
         if not parameters or parameters[0].name not in body.mutated:
@@ -205,14 +204,14 @@ class Calls(Names):
     def added_inside(self, term: terms.AddedInside, frame: Frame) -> Value:
         callee = self.value(term.call.callee, frame)
         if not isinstance(callee, Closure):
-            return Unknown(term.at, hides_text=True)
+            return Unknown(term.at, stands_for_text=True)
         arguments = self._arguments(callee, term.call, frame)
         return self._returned(callee, arguments, frame.callers, term.added)
 
     def namesakes(self, term: Member) -> Iterator[Value]:
         """Yields the members of that name in the file's own classes."""
         own = self.files.own
-        for each in own.scope().inner if term.at.source is own.source else ():
+        for each in own.scope.inner if term.at.source is own.source else ():
             if isinstance(each, terms.Class) and term.name in each.scope.names:
                 value = self.attribute(self.instance(each), term.name, term.at)
                 if value:

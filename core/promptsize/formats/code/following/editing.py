@@ -7,16 +7,9 @@ from itertools import count
 
 from promptsize.base.text.source import Location
 from promptsize.base.text.spans import Cutter, Span, strip_end, strip_start
-from promptsize.formats.code.following.values import (
-    Choice,
-    Series,
-    Text,
-    Unknown,
-    Value,
-    generated,
-    hides_text,
-    holding,
-)
+from promptsize.formats.code.following.building import generated, holding
+from promptsize.formats.code.following.inspecting import hides_text
+from promptsize.formats.code.following.values import Choice, Series, Text, Unknown, Value
 from promptsize.formats.code.parsing.terms import spelling
 from promptsize.syntax.quoting import dedented
 

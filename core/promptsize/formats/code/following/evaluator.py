@@ -4,13 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from promptsize.base.progress import checkpoint
-from promptsize.formats.code.following.additions import Entry, extended, unfollowed
+from promptsize.formats.code.following.additions import Entry, Unfollowed, extended
+from promptsize.formats.code.following.building import any_of, choice, concatenated, derived
 from promptsize.formats.code.following.calling import Calls
+from promptsize.formats.code.following.inspecting import plain_text
 from promptsize.formats.code.following.lookup import Files
 from promptsize.formats.code.following.values import (
     Closure,
     Condition,
     Frame,
+    Later,
     Module,
     Plain,
     Series,
@@ -18,12 +21,7 @@ from promptsize.formats.code.following.values import (
     Text,
     Unknown,
     Value,
-    any_of,
-    choice,
-    concatenated,
-    derived,
     is_list,
-    plain_text,
 )
 from promptsize.formats.code.parsing import terms
 from promptsize.formats.code.parsing.terms import Term, spelling
@@ -43,10 +41,10 @@ class Evaluator(Calls):
         value = frame.values.get(term)
         if value is None:
             if self._steps_left <= 0 or self._depth > _DEEPEST:
-                return Unknown(term.at, hides_text=True)
+                return Unknown(term.at, stands_for_text=True)
             checkpoint()
             # This is what the term gives if it turns out to depend on itself.
-            frame.values[term] = Unknown(term.at, hides_text=isinstance(term, terms.Import))
+            frame.values[term] = Unknown(term.at, stands_for_text=isinstance(term, terms.Import))
             self._steps_left -= 1
             self._depth += 1
             value = self._worked_out(term, frame)
@@ -71,7 +69,7 @@ class Evaluator(Calls):
             case terms.Parameter():
                 given = frame.arguments.get(term)
                 if given is None:
-                    return derived(at, [self.value(term.among, frame)] if term.among else [])
+                    return derived(at, self.later([term.among] if term.among else [], frame))
                 return given if isinstance(given, Value) else self.value(*given)
             case terms.Sum():
                 return self._sum(term, frame)
@@ -96,7 +94,7 @@ class Evaluator(Calls):
             case terms.Stored():
                 return Entry(at, {term.key: self.value(term.value, frame)})
             case terms.Change():
-                return unfollowed(at, [self.value(each, frame) for each in term.operands])
+                return Unfollowed(at, ingredients=self.later(term.operands, frame))
             case terms.Label() | terms.Spread():
                 return self.value(term.value, frame)
             case terms.Import():
@@ -106,9 +104,9 @@ class Evaluator(Calls):
             case terms.Class():
                 return self.instance(term)
             case terms.Opaque():
-                values = [self.value(each, frame) for each in term.operands]
-                if not values or not all(isinstance(each, Plain) for each in values):
-                    return derived(at, values)
+                are_plain = (isinstance(self.value(each, frame), Plain) for each in term.operands)
+                if not term.operands or not all(are_plain):
+                    return derived(at, self.later(term.operands, frame))
         return Plain(at, _TRUTHS.get(spelling(at).lower()))
 
     def _member(self, term: terms.Member, frame: Frame) -> Value:
@@ -117,7 +115,7 @@ class Evaluator(Calls):
         value = self.member(owner, term.name, term.at, reader)
         if isinstance(owner, Unknown) and isinstance(value, Unknown):
             # It may be of any class, so never-trim text must reach all that have such a member.
-            return replace(value, ingredients=[owner, *self.namesakes(term)])
+            return replace(value, namesakes=Later(lambda: list(self.namesakes(term))))
         return value
 
     def _sum(self, term: terms.Sum, frame: Frame) -> Value:

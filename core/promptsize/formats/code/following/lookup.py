@@ -1,18 +1,17 @@
-"""Finds what a name is bound to: in its scopes, in its class's bases, or in another file."""
+"""Finds what a name is bound to: in another file."""
 
 import os
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from pathlib import Path
 
 from promptsize.base.errors import Unreadable
+from promptsize.base.files import StrPath
 from promptsize.base.guards import SCANNED_BYTES
 from promptsize.base.text.source import Source
-from promptsize.formats.code.parsing.files import SourceFile
-from promptsize.formats.code.parsing.language import Language
+from promptsize.formats.code.parsing.files import SourceFile, parsed
 from promptsize.formats.code.parsing.scopes import Scope
-from promptsize.formats.code.parsing.terms import Class, Function, Import, Term
+from promptsize.formats.code.parsing.terms import Class, Import, Term
 from promptsize.model.reading import Reading
 
 _MOST_FILES = 100
@@ -43,10 +42,10 @@ class Files:
         paths = self._present(self.language.neighbours(name, path, self._reading))
         return self._exported(paths, name, {path})
 
-    def _present(self, paths: Iterable[Path]) -> list[Path]:
-        root, files = self._reading.root, self._reading.files
-        normal = (Path(os.path.normpath(each)) for each in paths)
-        return [each for each in normal if each.is_relative_to(root) and files.is_file(each)]
+    def _present(self, paths: Iterable[StrPath]) -> list[Path]:
+        root, files = os.path.join(self._reading.root, ""), self._reading.files
+        normal = map(os.path.normpath, paths)
+        return [Path(each) for each in normal if each.startswith(root) and files.is_file(each)]
 
     def _exported(self, paths: Iterable[Path], name: str, seen: set[Path]) -> Term | None:
         for path in paths:
@@ -77,47 +76,12 @@ class Files:
         if path not in self._parsed:
             if len(self._parsed) > _MOST_FILES or len(source.text) > SCANNED_BYTES:
                 return None
-            self._parsed[path] = _parse(path, source.text, self.language)
+            self._parsed[path] = parsed(source, self.language)
         try:
-            return self._parsed[path].scope()
+            return self._parsed[path].scope
         except Unreadable:
             return None
 
 
-@lru_cache(maxsize=64)
-def _parse(path: Path, text: str, language: Language) -> SourceFile:
-    return SourceFile(Source(path, text), language)
-
-
 def wildcards_around(scope: Scope) -> Iterator[Import]:
     return (each for outer in scope.enclosing() for each in outer.wildcards)
-
-
-def assigned_in_methods(owner: Class, name: str, *, is_implicit: bool) -> Iterator[Term]:
-    """Yields what a class's methods assign to one of its attributes."""
-    for body, spelt in _changing(owner, name, is_implicit):
-        if spelt not in body.added:
-            yield body.names[spelt]
-
-
-def added_in_methods(
-    owner: Class, name: str, but: Scope | None, *, is_implicit: bool
-) -> Iterator[Term]:
-    """Yields what a class's methods add to one of its attributes."""
-    for body, spelt in _changing(owner, name, is_implicit):
-        if body is not but and spelt in body.added:
-            yield body.added[spelt]
-
-
-def _changing(owner: Class, name: str, is_implicit: bool) -> Iterator[tuple[Scope, str]]:
-    """Yields the methods that change an attribute, each with how it spells the name."""
-    prefix = r"(?:\b(?:self|this)\.)?" if is_implicit else r"\b(?:self|this|cls)\."
-    change = re.compile(rf"{prefix}\b{re.escape(name)}\b *(?::[^=\n]+)?(?:\+?=(?!=)|\.\w+\(|\[)")
-    for each in owner.scope.inner:
-        source, start, end = each.at
-        if isinstance(each, Function) and change.search(source.text, start, end):
-            body = each.body()
-            if f"self.{name}" in body.names:
-                yield body, f"self.{name}"
-            elif is_implicit and (name in body.added or name in body.reassigned):
-                yield body, name

@@ -2,32 +2,25 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from promptsize.base.text.source import Location
 from promptsize.formats.code.following.additions import extended
-from promptsize.formats.code.following.lookup import (
-    Files,
-    added_in_methods,
-    assigned_in_methods,
-    wildcards_around,
-)
+from promptsize.formats.code.following.building import any_of, derived, generated, through_choices
+from promptsize.formats.code.following.lookup import Files, wildcards_around
+from promptsize.formats.code.following.methods import Methods
 from promptsize.formats.code.following.values import (
     Choice,
     Closure,
     Frame,
     Instance,
+    Later,
     Module,
     Series,
     Table,
     Unknown,
     Value,
-    any_of,
-    derived,
-    generated,
-    hides_text,
-    through_choices,
 )
 from promptsize.formats.code.parsing.expressions import SELVES
 from promptsize.formats.code.parsing.scopes import Scope
@@ -54,6 +47,7 @@ class Names(ABC):
         """The frame of all that stands outside a followed call."""
         self._as_assigned = Frame()
         """The frame in which an attribute has only what it was assigned."""
+        self._methods = Methods(has_implicit_self=self.language.has_implicit_self)
         self._instances: dict[Class, Instance] = {}
 
     @abstractmethod
@@ -62,6 +56,9 @@ class Names(ABC):
     @abstractmethod
     def result(self, closure: Closure) -> Value:
         """Returns what a function gives for any arguments."""
+
+    def later(self, terms: Sequence[Term], frame: Frame) -> Later:
+        return Later(lambda: [self.value(each, frame) for each in terms])
 
     def named(self, term: Name, frame: Frame) -> Value:
         name, scope = term.name, term.scope
@@ -74,7 +71,7 @@ class Names(ABC):
             bases = self.ancestors(scope.owner)[1:]
             if name in SELVES:
                 return receiver
-            return self.instance(bases[0]) if bases else Unknown(term.at, hides_text=True)
+            return self.instance(bases[0]) if bases else Unknown(term.at, stands_for_text=True)
         for outer in scope.enclosing():
             if outer.kind == "class" and outer.owner and self.language.has_implicit_self:
                 own = frame.receiver if outer.owner is scope.owner else None
@@ -92,7 +89,7 @@ class Names(ABC):
             return self.value(term, frame)
         # What fills a file's variable that is declared with no value, we can't see.
         is_unfilled = scope.kind == "file" and isinstance(term, Opaque) and not term.operands
-        return Unknown(term.at, hides_text=True) if is_unfilled else self.value(term, self.top)
+        return Unknown(term.at, stands_for_text=True) if is_unfilled else self.value(term, self.top)
 
     def _from_elsewhere(self, term: Name) -> Value:
         name, path = term.name, term.at.source.path
@@ -105,7 +102,7 @@ class Names(ABC):
             return self.value(found, self.top)
         if name in ("crate", "super"):
             return Module(term.at, name, path)
-        return Unknown(term.at, hides_text=_may_be_text(name, term.scope.owner))
+        return Unknown(term.at, stands_for_text=_may_be_text(name, term.scope.owner))
 
     def definition_of(self, term: Term) -> Term | None:
         """Returns the term that a name is bound to, in whichever file, without working it out."""
@@ -152,7 +149,7 @@ class Names(ABC):
             case Choice() if not owner.is_text:
                 return through_choices(owner, lambda arm: self.member(arm, name, at))
             case Unknown():
-                return Unknown(at, hides_text(owner), [owner])
+                return derived(at, [owner])
         return Unknown(at) if name in ("length", "Length", "Count") else derived(at, [owner])
 
     def instance(self, of: Class) -> Instance:
@@ -174,7 +171,7 @@ class Names(ABC):
     ) -> Value | None:
         """Gives it with what methods add to it, but for `reader`, which keeps its own account."""
         if name in owner.arguments:
-            return owner.arguments[name]
+            return owner.arguments[name]()
         for each in self.ancestors(owner.of) if owner.of else ():
             if values := list(self._assigned(each, owner, name)):
                 value = any_of(at, name, values)
@@ -187,11 +184,10 @@ class Names(ABC):
         return Series(term.at, added, is_list=bool(added))
 
     def _added(self, to: Class | None, name: str, but: Scope | None) -> list[Value]:
-        is_implicit = self.language.has_implicit_self
         return [
             self.value(term, self.top)
             for each in (self.ancestors(to) if to else ())
-            for term in added_in_methods(each, name, but, is_implicit=is_implicit)
+            for term in self._methods.added(each, name, but)
         ]
 
     def _assigned(self, of: Class, owner: Instance, name: str) -> Iterator[Value]:
@@ -207,7 +203,7 @@ class Names(ABC):
             if not isinstance(term, Opaque) or term.operands:
                 yield value
         # Seen from another method, a method's parameters aren't known.
-        for term in assigned_in_methods(of, name, is_implicit=self.language.has_implicit_self):
+        for term in self._methods.assigned(of, name):
             yield self.value(term, self._as_assigned)
 
 

@@ -8,6 +8,14 @@ from typing import NamedTuple
 
 from promptsize.base.text.source import Location
 from promptsize.formats.code.following import editing
+from promptsize.formats.code.following.building import (
+    choice,
+    concatenated,
+    derived,
+    generated,
+    holding,
+)
+from promptsize.formats.code.following.inspecting import has_prose, has_words, is_empty, plain_text
 from promptsize.formats.code.following.values import (
     Choice,
     Condition,
@@ -15,15 +23,7 @@ from promptsize.formats.code.following.values import (
     Series,
     Table,
     Value,
-    choice,
-    concatenated,
-    derived,
-    generated,
-    has_words,
-    holding,
-    is_empty,
     is_list,
-    plain_text,
 )
 from promptsize.formats.code.parsing.terms import Collection, Term, spelling
 from promptsize.formats.templates.placeholders import DOUBLE, FIELDS, SINGLE
@@ -87,7 +87,7 @@ def _format(fields: re.Pattern[str] | None, operation: Operation) -> Value | Non
     for position, (term, value) in enumerate(operation.operands[1:]):
         if isinstance(value, Table):
             arguments |= {key: (each.at, each) for key, each in value.fields.items()}
-        elif term.at.text.startswith("*") and derived(term.at, [value]).hides_text:
+        elif term.at.text.startswith("*") and has_prose([value]):
             unplaced.append(derived(term.at, [value]))
         else:
             arguments[str(position)] = term.at, value

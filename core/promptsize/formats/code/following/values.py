@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from promptsize.base.lazy import cached_property
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location
 from promptsize.base.text.spans import Span
-from promptsize.formats.code.parsing.terms import Class, Function, Parameter, Term, encloses, hole
+from promptsize.formats.code.parsing.terms import Class, Function, Parameter, Term
 from promptsize.syntax.quoting import Quoted, QuotedText
 
 
@@ -27,15 +26,35 @@ class Value:
         return ()
 
 
+class Later:
+    """Values that are worked out when first gone through.
+
+    Most of a program only goes into what we can't follow, and matters only if that is in a prompt.
+    """
+
+    def __init__(self, work_out: Callable[[], Sequence[Value]]) -> None:
+        self._work_out = work_out
+
+    @cached_property
+    def _values(self) -> Sequence[Value]:
+        return self._work_out()
+
+    def __iter__(self) -> Iterator[Value]:
+        return iter(self._values)
+
+
 @dataclass(eq=False)
 class Unknown(Value):
-    hides_text: bool = False
-    """It stands for the program's own text, and not for a run-time value."""
-    ingredients: Sequence[Value] = ()
+    stands_for_text: bool = False
+    """It is the program's own text, and no run-time value, whatever went into it."""
+    ingredients: Iterable[Value] = ()
+    """What went into it. It hides any prose among them."""
+    namesakes: Iterable[Value] = ()
+    """What it may be, going by its name alone."""
 
     @property
     def inside(self) -> Sequence[Value]:
-        return self.ingredients
+        return [*self.ingredients, *self.namesakes]
 
 
 @dataclass(eq=False)
@@ -131,11 +150,12 @@ class Instance(Value):
     """A class, or an object of it. The class is None if it isn't the project's."""
 
     of: Class | None
-    arguments: Mapping[str, Value] = field(default_factory=dict)
+    arguments: Mapping[str, Callable[[], Value]] = field(default_factory=dict)
+    """Each is worked out only when it is asked for."""
 
     @property
     def inside(self) -> Sequence[Value]:
-        return list(self.arguments.values())
+        return [each() for each in self.arguments.values()]
 
 
 @dataclass(eq=False)
@@ -168,116 +188,7 @@ class Closure(Value):
     receiver: Instance | None = None
 
 
-def reachable(values: Iterable[Value]) -> Iterator[Value]:
-    """Yields some values and all that they are made of, each once and in order."""
-    waiting, seen = list(values)[::-1], set()
-    while waiting:
-        if (value := waiting.pop()) not in seen:
-            seen.add(value)
-            yield value
-            waiting += reversed(value.inside)
-
-
-def leaves(values: Iterable[Value], *holders: type[Value]) -> Iterator[Value]:
-    """Yields some values, with what is inside in place of those of some kinds."""
-    waiting, seen = list(values), set()
-    while waiting:
-        if (value := waiting.pop()) not in seen:
-            seen.add(value)
-            if isinstance(value, holders):
-                waiting += value.inside
-            else:
-                yield value
-
-
-def hides_text(value: Value) -> bool:
-    if isinstance(value, Module):
-        return not value.is_library
-    return isinstance(value, Unknown) and value.hides_text
-
-
-def derived(at: Location, ingredients: Sequence[Value], *, hides: bool = False) -> Unknown:
-    """Makes the result of something that we can't do. It hides whatever prose went into it."""
-    waiting, seen = list(ingredients), set()
-    while waiting and not hides:
-        if (value := waiting.pop()) not in seen:
-            seen.add(value)
-            hides = hides_text(value) or (isinstance(value, Text) and has_words(value.written))
-            waiting += () if isinstance(value, Unknown) else value.inside
-    return Unknown(at, hides, ingredients)
-
-
-def has_words(text: str) -> bool:
-    """Tells text from a separator, a key or a pattern."""
-    if not text.isascii():
-        return any(map(str.isalpha, text))
-    return sum(word.strip(".,:;!?").isalpha() for word in text.split(maxsplit=40)) > 1
-
-
-def is_empty(value: Value) -> bool:
-    return isinstance(value, Series) and not value.members
-
-
 def is_list(value: Value) -> bool:
     if isinstance(value, Choice):
         return value.has_list
     return isinstance(value, Series) and value.is_list
-
-
-def plain_text(value: Value) -> str | None:
-    """Returns a value's text if all of it is known."""
-    return value.written if isinstance(value, Text) and not value.fills else None
-
-
-def choice(at: Location, condition: Condition, yes: Value, no: Value) -> Value:
-    """Makes a choice, unless neither arm has anything to count."""
-    if all(isinstance(each, Unknown | Plain | Module) for each in (yes, no)):
-        return derived(at, [yes, no])
-    return yes if yes is no else Choice(at, condition, yes, no)
-
-
-def through_choices(value: Value, change: Callable[[Value], Value]) -> Value:
-    """Changes each value that a choice may come to."""
-
-    @cache
-    def changed(each: Value) -> Value:
-        if isinstance(each, Choice):
-            return choice(each.at, each.condition, changed(each.yes), changed(each.no))
-        return change(each)
-
-    return changed(value)
-
-
-def any_of(at: Location, name: str, values: Sequence[Value]) -> Value:
-    """Makes a choice among values, as a tree that stays shallow."""
-    if len(values) <= 1:
-        return values[0] if values else Unknown(at)
-    half = len(values) // 2
-    yes, no = any_of(at, name, values[:half]), any_of(at, name, values[half:])
-    return choice(at, Condition(name, object()), yes, no)
-
-
-def holding(at: Location, value: Value, name: str = "") -> Text:
-    """Makes a text that is one hole."""
-    return Text(at, [hole(at, name)], fills={at.start: value})
-
-
-def generated(at: Location, text: str) -> Text:
-    """Makes a text that something at a place gives rise to."""
-    return Text(at, [Span(text, at.start, at.end)])
-
-
-def concatenated(at: Location, pieces: Sequence[tuple[Location, Value]], between: str = "") -> Text:
-    """Joins the values at some places. Those that are written there stay editable."""
-    spans: list[Span] = []
-    quoted: list[Quoted] = []
-    fills: dict[int, Value] = {}
-    for place, value in pieces:
-        is_inline = isinstance(value, Text) and value.quoted and encloses(place, value.at)
-        text = value if is_inline and isinstance(value, Text) else holding(place, value)
-        if between and spans and text.spans:
-            spans.append(Span(between, spans[-1].end, text.spans[0].start))
-        spans += text.spans
-        quoted += text.quoted
-        fills.update(text.fills)
-    return Text(at, spans, quoted, fills)

@@ -1,12 +1,15 @@
 """Parses a source file."""
 
 import re
+import threading
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache, lru_cache
+from pathlib import Path
 
 import tree_sitter
 from tree_sitter import Node
 
+from promptsize.base.lazy import cached_property
 from promptsize.base.text.source import Location, Source
 from promptsize.formats.code.parsing.changes import note_functions
 from promptsize.formats.code.parsing.language import Language, Walk
@@ -16,27 +19,30 @@ from promptsize.formats.code.parsing.statements import block
 from promptsize.formats.code.parsing.terms import Class
 
 _HEAD = 80
+_MOST_KEPT = 256
 
 
 class SourceFile:
     def __init__(self, source: Source, language: Language) -> None:
         self.source = source
         self.language = language
-        # With one byte for each character, the tree's offsets are ours.
-        narrow = re.sub(r"[^\x01-\x7f]", "_", language.prepare(source.text)).encode()
         self._grammar = tree_sitter.Language(language.grammar(source.path))
-        self._root = tree_sitter.Parser(self._grammar).parse(narrow).root_node
-        self.scope = cache(self._read)
-        """Reads the top level, when first called."""
+        self._root = tree_sitter.Parser(self._grammar).parse(self._narrowed()).root_node
 
-    def _read(self) -> Scope:
+    def _narrowed(self) -> bytes:
+        """Spells the code with one byte for each character, so that the tree's offsets are ours."""
+        text = self.language.prepare(self.source.text).replace("\0", "_")
+        return (text if text.isascii() else re.sub(r"[^\0-\x7f]", "_", text)).encode()
+
+    @cached_property
+    def scope(self) -> Scope:
         scope = Scope("file", self.source.whole)
         block(self._root, Walk(self.source, self.language, scope))
         note_functions(scope)
         return scope
 
-    def strings(self, shortest: int) -> Iterator[tuple[Location, Callable[[], str]]]:
-        """Yields the string literals, each with a way to see the code that leads up to it.
+    def strings(self, shortest: int) -> Iterator[tuple[Location, Iterator[Location]]]:
+        """Yields the string literals, each with the code that leads up to it.
 
         This is far quicker than reading the code.
         """
@@ -44,16 +50,14 @@ class SourceFile:
         for node in tree_sitter.QueryCursor(query).captures(self._root).get("string", []):
             at = Location(self.source, node.start_byte, node.end_byte)
             if at.end - at.start >= shortest:
-                yield at, partial(self._lead, node)
+                yield at, self._leads(node)
 
-    def _lead(self, string: Node) -> str:
-        """Joins the first words of all that holds a string, which have the names that it gets."""
-        heads, node = [], string
+    def _leads(self, node: Node) -> Iterator[Location]:
+        """Yields the first words of all that holds a node, which have the names that it gets."""
         while (parent := node.parent) and parent != self._root:
             start = parent.start_byte
-            heads.append(self.source.text[start : min(start + _HEAD, node.start_byte)])
+            yield Location(self.source, start, min(start + _HEAD, node.start_byte))
             node = parent
-        return "\n".join(heads)
 
     def syntax_error(self) -> tuple[int, Location] | None:
         """Returns the start of the first broken statement, and the place of the error in it."""
@@ -65,6 +69,21 @@ class SourceFile:
         while inner := next((child for child in node.children if child.has_error), None):
             node = inner
         return start, Location(self.source, node.start_byte, node.end_byte).first_line()
+
+
+def parsed(source: Source, language: Language) -> SourceFile:
+    """Parses a file, unless its text is the same as when it was last parsed."""
+    # Functions are read when first needed, so two threads can't share a file.
+    latest = _latest(source.path, language, threading.get_ident())
+    if not latest or latest[0].source.text != source.text:
+        latest[:] = [SourceFile(source, language)]
+    return latest[0]
+
+
+@lru_cache(maxsize=_MOST_KEPT)
+def _latest(path: Path, language: Language, thread: int) -> list[SourceFile]:
+    """Makes the place for one version of a file, so that typing in it keeps no others."""
+    return []
 
 
 @cache

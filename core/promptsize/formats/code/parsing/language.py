@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from promptsize.base.files import StrPath
 from promptsize.base.guards import require_nesting
 from promptsize.base.text.source import Location, Source
 from promptsize.formats.code.parsing.scopes import Definition, Scope
@@ -37,7 +38,7 @@ class Language:
     quotes: Sequence[Quotes]
     imports: Callable[[str], Iterable[tuple[str, str, str]]]
     """Reads an import as the names that it binds (`*` for all), each with module and member."""
-    modules: Callable[[str, Path, Reading], Iterable[Path]]
+    modules: Callable[[str, Path, Reading], Iterable[StrPath]]
     """Lists the files that may hold a module, as a file at that path spells it."""
     library: frozenset[str]
     """Built-ins and standard modules, which give what was in their arguments or in the world."""

@@ -40,7 +40,7 @@ def _imports(statement: str) -> Iterator[tuple[str, str, str]]:
         yield alias or name, module, name
 
 
-def _modules(module: str, importer: Path, reading: Reading) -> Iterator[Path]:
+def _modules(module: str, importer: Path, reading: Reading) -> Iterator[str]:
     name = re.sub(r"\.[cm]?[jt]sx?$", "", module)
     if name.startswith("."):
         stems = [importer.parent / name]
@@ -48,7 +48,7 @@ def _modules(module: str, importer: Path, reading: Reading) -> Iterator[Path]:
         stems = [each / inner / name[2:] for each in importer.parents for inner in ("src", "")]
     else:
         stems = []
-    return (Path(f"{stem}{ending}") for stem in stems for ending in _ENDINGS)
+    return (f"{stem}{ending}" for stem in stems for ending in _ENDINGS)
 
 
 _TYPESCRIPT = Language(
