@@ -85,7 +85,9 @@ class OpenAI(Vocabulary):
             covered = "".join(texts)
             encoder = self._excerpts[covered] = self._tiktoken(self._ranks.excerpt(covered))
             return encoder
-        self._whole = self._tiktoken(self._ranks.whole())
+        # A run that has used up its excerpts may well go on to bulk, and shouldn't load both.
+        self._is_splintr = bool(self._excerpts)
+        self._whole = self._splintr() if self._is_splintr else self._tiktoken(self._ranks.whole())
         return self._whole
 
     @cached_property
