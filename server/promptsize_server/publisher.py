@@ -104,7 +104,8 @@ class Publisher:
         current: Published = {}
         client = self._server.editor.client
         takes_versions = client.capability("text_document.publish_diagnostics.version_support")
-        for uri in (*found, *(self._diagnostics.keys() - found.keys())):
+        # Clearing comes first, since an editor takes two spellings of a URI for one file.
+        for uri in (*(self._diagnostics.keys() - found.keys()), *found):
             version = documents[uri].version if takes_versions and uri in documents else None
             params = types.PublishDiagnosticsParams(uri, found.get(uri, []), version)
             if uri in self._owed or params != self._diagnostics.get(uri):
