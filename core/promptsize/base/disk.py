@@ -36,14 +36,16 @@ class Disk:
                 require_size(os.fstat(file.fileno()).st_size, limit)
                 return file.readall()
         except OSError as error:
-            raise Unreadable(f"The file can't be read: {error.strerror}.") from None
+            # Windows words some errors its own way, and in the user's language.
+            reason = os.strerror(error.errno) if error.errno else error
+            raise Unreadable(f"The file can't be read: {reason}.") from None
 
     def is_file(self, path: StrPath) -> bool:
         mode = self._mode(str(path))
         return stat.S_ISREG(mode) or (stat.S_ISLNK(mode) and os.path.isfile(path))
 
     def is_folder(self, path: Path) -> bool:
-        return os.path.isdir(path)
+        return os.path.isdir(path) and not _is_misread(str(path))
 
     def is_link(self, path: StrPath) -> bool:
         return stat.S_ISLNK(self._mode(str(path)))
@@ -79,7 +81,7 @@ class Disk:
         mode = self._modes.get(path)
         if mode is None:
             try:
-                mode = os.lstat(path).st_mode
+                mode = 0 if _is_misread(path) else os.lstat(path).st_mode
             except (OSError, ValueError):
                 mode = 0
             self._modes[path] = mode
@@ -154,6 +156,11 @@ def hard_links(folder: Path, others: Iterable[Path]) -> Mapping[Inode, list[Path
         if inode := shared_inode(path):
             found[inode].append(path)
     return found
+
+
+def _is_misread(path: str) -> bool:
+    """Windows drops dots and spaces from the end of a name, so "a.md." would find a.md."""
+    return os.name == "nt" and path.endswith((".", " ")) and not path.endswith("\\..")
 
 
 def _folded(name: str) -> str:

@@ -105,6 +105,11 @@ def absolute(path: StrPath) -> Path:
     return Path(os.path.abspath(path))
 
 
+def path_order(path: Path) -> tuple[str, ...]:
+    """Sorts paths alike on every system. Windows would compare them without regard to case."""
+    return path.parts
+
+
 def folder_name(path: Path) -> str:
     """Returns the path's folder as a string, far quicker to make and to hash than `parent`."""
     return str(path).rpartition(os.sep)[0]

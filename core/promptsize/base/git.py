@@ -46,7 +46,10 @@ def _program(folder: Path) -> str:
         is_program = os.path.isfile(program) and os.access(program, os.X_OK)
         if is_program and (is_home or not _is_inside(program, top)):
             return program
-    raise PromptsizeError(f"Can't run git in {folder}: PATH has none outside that repository.")
+    raise PromptsizeError(
+        f"Can't run git in {folder}: PATH has none outside that repository. "
+        "Install git, or add its folder to PATH."
+    )
 
 
 def _is_inside(path: str, folder: Path) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from promptsize.base.dependencies import Dependency, FileChange
-from promptsize.base.files import is_present
+from promptsize.base.files import is_present, path_order
 from promptsize.checks import judging
 from promptsize.checks.checking import listings_among
 from promptsize.formats import is_source
@@ -29,7 +29,7 @@ def affected(project: Project, named: Iterable[Path], folder: Path) -> Scope:
     changes = staged_changes(project, named, folder)
     root = project.budgets.root(folder)
     selected = dict(project.selection.candidates(root))
-    for path in sorted(path for path, _ in changes if path not in selected):
+    for path in sorted((path for path, _ in changes if path not in selected), key=path_order):
         if is_present(project.files, path) and (certainty := project.selection.certainty(path)):
             selected[path] = certainty
     loaded = loaded_by(project, [path for path, _ in changes if path in selected], root)
@@ -63,7 +63,7 @@ def affected(project: Project, named: Iterable[Path], folder: Path) -> Scope:
     )
     stale = _stale(project, changes, [*of_files, *of_bundles, *of_budget_files])
     # The commit may be what makes a prompt of a file that its code loads.
-    touched = _touched(of_files, stale) + sorted(loaded)
+    touched = _touched(of_files, stale) + sorted(loaded, key=path_order)
     touched += _newly_counted_links(project, _only(files, linked), touched, changes)
     found = scope.around(project, _only(files, touched), [])
     bundles = list(dict.fromkeys([*found.bundles, *_touched(of_bundles, stale)]))

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from promptsize.base.files import path_order
 from promptsize.base.progress import track
 from promptsize.checks import judging
 from promptsize.checks.judging import Mode
@@ -93,7 +94,7 @@ def _report(project: Project, scope: Scope, mode: Mode) -> Report:
     count_together([*prompts, *(member for bundle in bundles for member in bundle.members)])
     results = [*_results(project, scope, mode), *_listing_results(project, prompts, mode)]
     distinct = {
-        (each.path, each.start, each.rule, each.message): each
+        (path_order(each.path), each.start, each.rule, each.message): each
         for result in results
         for each in result.findings
     }

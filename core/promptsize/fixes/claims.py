@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from promptsize.base.files import path_order
 from promptsize.base.text.ranges import Ranges
 
 
@@ -22,6 +23,6 @@ def combined(claims: Iterable[Claims]) -> Claims:
     return Claims(
         Ranges(stretch for each in every for stretch in each.protected),
         Ranges(stretch for each in every for stretch in each.quoted),
-        sorted({path for each in every for path in each.protectors}),
-        sorted({path for each in every for path in each.broken}),
+        sorted({path for each in every for path in each.protectors}, key=path_order),
+        sorted({path for each in every for path in each.broken}, key=path_order),
     )

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from promptsize.base.checkout import is_checked_out
+from promptsize.base.files import path_order
 from promptsize.base.progress import track
 from promptsize.checks.checking import judge
 from promptsize.fixes import refusals
@@ -137,7 +138,7 @@ class Fixer:
 
     def _move_for_hosts(self) -> None:
         # A file draws on a shared limit before those in the folders below it.
-        for path in sorted(self._editable, key=lambda path: (len(path.parts), path)):
+        for path in sorted(self._editable, key=lambda path: (len(path.parts), path_order(path))):
             outcome = moved_for_hosts(self.done, path, self._editable.__contains__)
             if isinstance(outcome, Refusal):
                 self.refusals.append(outcome)

@@ -7,7 +7,7 @@ from pathlib import Path
 from promptsize import formats
 from promptsize.base import git
 from promptsize.base.errors import Unreadable
-from promptsize.base.files import Files, StrPath, is_present, require_inside
+from promptsize.base.files import Files, StrPath, is_present, path_order, require_inside
 from promptsize.base.git_files import GitFiles
 from promptsize.base.guards import TEXT_BYTES
 from promptsize.base.lazy import cached_property
@@ -86,7 +86,7 @@ class PastFiles:
         moves = {path: renames[path] for path in present if renames.get(path) in unclaimed}
         unclaimed -= set(moves.values())
         # git knows nothing of a move that isn't staged.
-        by_content = {self._content(self, path): path for path in sorted(unclaimed)}
+        by_content = {self._content(self, path): path for path in sorted(unclaimed, key=path_order)}
         by_content.pop(None, None)
         for path in present:
             is_candidate = by_content and path not in moves and not is_present(self, path)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from promptsize.base import git
 from promptsize.base.errors import PromptsizeError
-from promptsize.base.files import is_inside
+from promptsize.base.files import is_inside, path_order
 from promptsize.base.writing import Write, write_all
 from promptsize.checks.ceilings import whole_size
 from promptsize.checks.checking import judge
@@ -96,7 +96,8 @@ def _moved(project: Project, baseline: Path, old: Ceilings, today: Ceilings) -> 
     if not (gone and top and (commit := git.last_change(top, baseline))):
         return {}
     with files_at(top, commit, project.files) as files:
-        return {old: new for new, old in files.moves(gone, sorted(now - was)).items()}
+        arrived = sorted(now - was, key=path_order)
+        return {old: new for new, old in files.moves(gone, arrived).items()}
 
 
 def _is_tighter(key: CeilingKey, size: Ceiling, old: Ceiling | None) -> bool:

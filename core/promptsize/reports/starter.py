@@ -13,6 +13,7 @@ import tomlkit
 
 from promptsize import formats
 from promptsize.base.errors import PromptsizeError
+from promptsize.base.files import path_order
 from promptsize.base.patterns import Patterns, escaped, exact_pattern
 from promptsize.base.writing import Write, write_all
 from promptsize.checks.checking import Report, count_only, judge
@@ -132,7 +133,8 @@ def _found(project: Project, budget_file: Path) -> Iterator[_File]:
         report = count_only(project, scope.named(project, [folder], cards_anywhere=cards_anywhere))
         # A piece is judged by its own file's budget, so that must leave it room.
         prompts = sorted(
-            [*report.prompts, *report.pieces], key=lambda p: (p.path, p.body.location.start)
+            [*report.prompts, *report.pieces],
+            key=lambda p: (path_order(p.path), p.body.location.start),
         )
         by_path |= {path: list(run) for path, run in groupby(prompts, attrgetter("path"))}
     aliases: defaultdict[Path, list[str]] = defaultdict(list)

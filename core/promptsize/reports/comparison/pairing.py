@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from promptsize.base import git
 from promptsize.base.errors import PromptsizeError, Unreadable
-from promptsize.base.files import Files, is_present
+from promptsize.base.files import Files, is_present, path_order
 from promptsize.base.guards import CONTAINER_BYTES
 from promptsize.base.progress import track
 from promptsize.base.text.source import Location
@@ -91,7 +91,7 @@ def compare(project: Project, folder: Path, ref: str, paths: Sequence[Path]) -> 
             findings.append(_warning(old.path, message))
         changes += _paired(old, new, project)
     changes = [each for each in changes if each.new not in report.pieces]
-    changes.sort(key=lambda change: change.latest.path)
+    changes.sort(key=lambda change: path_order(change.latest.path))
     return Comparison(ref, changes, findings, sums)
 
 
