@@ -12,6 +12,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from promptsize.api import VERSION, PromptsizeError, tokenizers
+from promptsize_linter import windows
 from promptsize_linter.terminal import printable
 
 COMMANDS = {
@@ -47,15 +48,15 @@ def _guarded_run(options: argparse.Namespace) -> int:
         if isinstance(stream, io.TextIOWrapper):
             # On Windows, added CRs would spoil a diff.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    windows.prepare_console()
     try:
         status = run(sys.argv[1:], options)
         sys.stdout.flush()
-    except BrokenPipeError:
-        return FAILED_TO_RUN
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception as error:
-        _report_bug(error)
+        if not windows.is_closed_pipe(error):
+            _report_bug(error)
         return FAILED_TO_RUN
     return status
 
@@ -64,13 +65,14 @@ def run(arguments: Sequence[str], options: argparse.Namespace | None = None) -> 
     options = _parser(arguments[0] if arguments else "").parse_args(
         _with_paths_apart_from_ref(_with_staged_names_as_paths(arguments)), options
     )
+    windows.read_paths_as_a_shell_would(options)
     try:
         with nullcontext() if options.no_cache else tokenizers.count_cache(), _progress():
             status: int = options.run(options)
             return status
-    except BrokenPipeError:
-        raise
     except (PromptsizeError, OSError) as error:
+        if windows.is_closed_pipe(error):
+            raise
         for line in f"promptsize: {error}".split("\n"):
             print(printable(line), file=sys.stderr)
         return FAILED_TO_RUN

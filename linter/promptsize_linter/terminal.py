@@ -27,7 +27,7 @@ def shown_path(path: Path) -> str:
     name = str(path)
     if name.startswith(here):
         name = name.removeprefix(here)
-    elif path.drive == Path(here).drive:
+    elif path.drive.lower() == Path(here).drive.lower():
         name = os.path.relpath(name)
     return name.replace(os.sep, "/")
 
