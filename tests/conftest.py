@@ -14,7 +14,7 @@ settings.load_profile("quick")
 def corpus():
     if not os.environ.get("PROMPTSIZE_CORPUS"):
         pytest.skip("PROMPTSIZE_CORPUS doesn't name a folder of real prompts")
-    return Path(os.environ["PROMPTSIZE_CORPUS"])
+    return Path(os.environ["PROMPTSIZE_CORPUS"]).resolve()
 
 
 @pytest.fixture(scope="session", autouse=True)

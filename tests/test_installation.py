@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from tests import needs
 from tests.workspace import BIN, REPOSITORY, words
 
 
@@ -15,7 +16,7 @@ def call(*command, **options):
 
 def test_pre_commit(workspace, tmp_path, monkeypatch):
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "pre-commit"))
-    revision = call("git", "rev-parse", "HEAD", cwd=REPOSITORY).stdout.strip()
+    revision = call(needs.program("git"), "rev-parse", "HEAD", cwd=REPOSITORY).stdout.strip()
     hooks = [{"id": "promptsize-fix"}, {"id": "promptsize"}]
     budget = "[budget]\nmax_input_tokens = 20\n"
     config = {"repos": [{"repo": REPOSITORY.as_uri(), "rev": revision, "hooks": hooks}]}
@@ -62,6 +63,7 @@ def test_pre_commit(workspace, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_a_new_environment(workspace, tmp_path, source):
+    needs.package_index()
     package = f"git+{REPOSITORY.as_uri()}"
     if source == "wheel":
         call(BIN / "pip", "wheel", "--no-deps", "--wheel-dir", tmp_path, REPOSITORY, check=True)

@@ -5,15 +5,16 @@ import json
 import os
 import shutil
 import subprocess
-import sys
+import sysconfig
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
 from promptsize_linter.main import run
+from tests import needs
 
 REPOSITORY = Path(__file__).parent.parent
-BIN = Path(sys.executable).parent
+BIN = Path(sysconfig.get_path("scripts"))
 
 
 def words(count):
@@ -44,6 +45,7 @@ class Workspace:
         None deletes the file.
         """
         for name, content in files.items():
+            needs.file_name(name)
             path = self.folder / name
             if content is None or isinstance(content, Path):
                 path.unlink(missing_ok=True)
@@ -51,7 +53,7 @@ class Workspace:
                 continue
             path.parent.mkdir(parents=True, exist_ok=True)
             if isinstance(content, Path):
-                path.symlink_to(content)
+                needs.symlink(path, content)
                 continue
             if not isinstance(content, str | bytes):
                 content = json.dumps(content, indent=2, ensure_ascii=False)
@@ -59,6 +61,7 @@ class Workspace:
         return self
 
     def clear(self):
+        os.chdir(self.folder.parent)  # Windows won't delete the working folder.
         shutil.rmtree(self.folder)
         self.folder.mkdir()
         os.chdir(self.folder)
@@ -73,7 +76,7 @@ class Workspace:
         return (self.folder / name).read_bytes().decode()
 
     def git(self, *arguments):
-        command = ["git", *arguments]
+        command = [needs.program("git"), *arguments]
         return subprocess.run(command, cwd=self.folder, check=True, capture_output=True).stdout
 
     def commit(self):

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -141,12 +142,12 @@ def test_checking_markdown_loads_nothing_heavy(workspace):
     assert not set(heavy.split()) & set(loaded)
 
 
-def test_library():
+def test_library(tmp_path):
     assert promptsize.count("\ufeffword\r\nword", model="gpt-4") == 3
     assert promptsize.count("你好世界", tokenizer="estimate") == 6
     with pytest.raises(promptsize.PromptsizeError, match="not both"):
         promptsize.count("", model="gpt-4", tokenizer="estimate")
-    report = promptsize.check([REPOSITORY / "examples"])
+    report = promptsize.check([shutil.copytree(REPOSITORY / "examples", tmp_path / "examples")])
     assert not report.ok
     assert [(each.path.name, each.rule) for each in report.findings] == [
         ("support.md", "over-budget")

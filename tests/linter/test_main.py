@@ -7,6 +7,7 @@ from pathlib import Path
 
 from promptsize.base import progress as core_progress
 from promptsize_linter import progress
+from tests.workspace import BIN
 
 
 def test_a_bug_gets_a_short_message_and_a_log(tmp_path):
@@ -42,3 +43,12 @@ def test_progress_is_drawn_during_a_slow_step_and_then_erased(monkeypatch):
         for step in core_progress.track(["quick", "slow"], "Reading"):
             assert step == "quick" or drawn.wait(30)
         assert "".join(written).endswith("…\r\x1b[K")
+
+
+def test_a_reader_that_has_gone_ends_the_run_quietly(workspace):
+    workspace.write({"AGENTS.md": "word"})
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "wb") as pipe:
+        done = subprocess.run([BIN / "promptsize", "count"], stdout=pipe, stderr=subprocess.PIPE)
+    assert (done.stderr, done.returncode) == (b"", 2)

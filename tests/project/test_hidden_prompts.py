@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests import needs
 from tests.workspace import BIN, Workspace, words
 
 BUDGET = {"promptsize.toml": '[budget]\ntokenizer = "o200k_base"\nmax_input_tokens = 5\n'}
@@ -161,6 +162,7 @@ def test_a_checkout_without_symlinks_gives_what_one_with_them_does(workspace, tm
     assert workspace.json("check") == whole
 
 
+@needs.posix
 @pytest.mark.parametrize("in_git", [True, False])
 @pytest.mark.parametrize(("exclude", "status"), [([], 1), (["p/"], 0)])
 def test_a_folder_that_cant_be_listed_is_reported(workspace, in_git, exclude, status):

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from tests import needs
+
 CARD = {"name": "A", "description": "word", "first_mes": "word"}
 
 
@@ -161,5 +163,5 @@ def test_a_project_is_found_through_a_link_into_it(workspace, tmp_path):
     workspace.write(
         {"promptsize.toml": "[budget]\nmax_chars = 2", "app/AGENTS.md": "word"}
     ).commit()
-    (tmp_path / "link").symlink_to(workspace.folder / "app")
+    needs.symlink(tmp_path / "link", workspace.folder / "app")
     assert workspace.findings(tmp_path / "link") == ["app/AGENTS.md:1:3 over-budget"]

@@ -190,8 +190,9 @@ def test_ceilings_are_not_lost_while_something_is_unreadable(adopted, edits):
     assert sizes(adopted) == [(A, "over-budget", 150)]
 
 
-def test_it_survives_windows_and_odd_names(workspace):
-    workspace.write({"promptsize.toml": BUDGET, 'prompts/é "x"\\\x1b.md': words(150)})
+@pytest.mark.parametrize("name", ["prompts/é 猫.md", 'prompts/"x"\\\x1b.md'])
+def test_it_survives_windows_and_odd_names(workspace, name):
+    workspace.write({"promptsize.toml": BUDGET, name: words(150)})
     workspace.run("baseline")
     workspace.write({BASELINE: "\ufeff" + workspace.read(BASELINE).replace("\n", "\r\n")})
     assert rules(workspace) == []

@@ -33,6 +33,7 @@ CAPABLE = {
     },
 }
 PROBE = "untitled:probe"
+_DRIVE = re.compile(r"(file:///|promptsize-card:/)([A-Za-z])(?::|%3A)(?=/)")
 
 
 class Refused(Exception):
@@ -42,7 +43,10 @@ class Refused(Exception):
 
 
 class Editor:
-    """Documents go by their name in `folder`, or by their URI. Offsets are in their own text."""
+    """Documents go by their name in `folder`, or by their URI. Offsets are in their own text.
+
+    As real editors do, it spells each URI that it gets in its own way.
+    """
 
     def __init__(
         self, encoding="utf-16", capabilities=CAPABLE, *, initialize=True, command=SERVER, **options
@@ -54,6 +58,7 @@ class Editor:
         self.received, self.answered = [], set()
         self.model, self.questions = None, {}
         self._codec, self._unit = CODECS[encoding]
+        self._is_vs_code = encoding == "utf-16"
         self._inbox = queue.Queue()
         self._last_id = 0
         threading.Thread(target=self._listen, daemon=True).start()
@@ -123,14 +128,14 @@ class Editor:
 
     def change_folders(self, added=(), removed=()):
         added, removed = (
-            [{"uri": folder.as_uri(), "name": folder.name} for folder in each]
+            [{"uri": self._respelt(folder.as_uri()), "name": folder.name} for folder in each]
             for each in (added, removed)
         )
         event = {"added": added, "removed": removed}
         self.notify("workspace/didChangeWorkspaceFolders", event=event)
 
     def uri(self, name):
-        return name if ":" in name else (self.folder / name).as_uri()
+        return name if ":" in name else self._respelt((self.folder / name).as_uri())
 
     def open(self, name, text=None):
         uri = self.uri(name)
@@ -197,6 +202,12 @@ class Editor:
         hover = self.ask("hover", name, position=position)
         return hover and hover["contents"]["value"]
 
+    def _respelt(self, text):
+        """VS Code writes a drive as file:///z%3A/, and Neovim as file:///Z:/."""
+        if self._is_vs_code:
+            return _DRIVE.sub(lambda match: f"{match[1]}{match[2].lower()}%3A", text)
+        return _DRIVE.sub(lambda match: f"{match[1]}{match[2].upper()}:", text)
+
     def _send(self, **message):
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
         self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
@@ -228,5 +239,6 @@ class Editor:
         while header := stream.readline():
             while stream.readline().strip():
                 pass
-            self._inbox.put(json.loads(stream.read(int(header.split()[1]))))
+            body = stream.read(int(header.split()[1])).decode()
+            self._inbox.put(json.loads(self._respelt(body)))
         self._inbox.put(None)

@@ -9,6 +9,7 @@ from functools import partial
 
 import pytest
 
+from tests import needs
 from tests.fixes.rewriting import model
 from tests.fixes.rewriting.model import FILLER, faithful
 from tests.server.editor import CAPABLE, Refused
@@ -31,8 +32,8 @@ def tokens(text):
 
 
 def command(manner, folder):
-    line = shlex.join([sys.executable, model.__file__, manner])
-    return f"cd {shlex.quote(str(folder))} && {line}"
+    change_folder = "cd /d" if needs.IS_WINDOWS else "cd"
+    return f'{change_folder} "{folder}" && "{sys.executable}" "{model.__file__}" {manner}'
 
 
 @pytest.fixture
@@ -186,7 +187,7 @@ def test_any_editor_can_give_a_command(start, workspace):
     assert not editor.questions
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+@needs.posix
 def test_cancelling_ends_the_command(start, tmp_path):
     record = tmp_path / "pid"
     editor = start(1000, rewriter=f"echo $$ >{shlex.quote(str(record))}; exec sleep 60")

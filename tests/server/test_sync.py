@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import promptsize
+from tests import needs
 from tests.server.editor import EVERYTHING, PATIENCE_SECONDS, Editor, Refused
 from tests.server.samples import EXACT, SECTIONS, budget, card, in_a_bare_editor, in_every_encoding
 from tests.workspace import BIN, words
@@ -156,9 +157,11 @@ def test_a_uri_may_name_this_machine(editor, workspace):
 
 def test_a_document_with_no_file_is_offered_no_budget_entry(editor, workspace):
     workspace.write({"promptsize.toml": budget(50)})
-    editor.open("untitled:1", SECTIONS)
-    editor.command("treatAsPrompt", "untitled:1")
-    actions = editor.ask("codeAction", "untitled:1", range=EVERYTHING, context={"diagnostics": []})
+    editor.open("untitled:forced", SECTIONS)
+    editor.command("treatAsPrompt", "untitled:forced")
+    actions = editor.ask(
+        "codeAction", "untitled:forced", range=EVERYTHING, context={"diagnostics": []}
+    )
     assert {each["title"].split()[0] for each in actions} == {"Trim", "Remove"}
 
 
@@ -236,6 +239,7 @@ def test_a_card_is_recognised_anywhere(editor, workspace):
 
 
 def test_a_failure_is_shown_once_and_the_server_goes_on(editor, workspace):
+    needs.program("git")
     workspace.write({".git/HEAD": "not a ref", "promptsize.toml": '[[prompt]]\nfiles = ["x"]'})
     editor.open("AGENTS.md", "Hello")
     editor.settle()

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import promptsize
+from tests import needs
 from tests.fixes.rewriting import model
 from tests.fixes.rewriting.model import faithful
 from tests.workspace import BIN, words
@@ -49,8 +50,8 @@ def saving(*texts):
 @pytest.mark.parametrize("manner", ["faithful", "tagged", "wrapping", "corrigible"])
 def test_it_shortens_paragraphs_and_lists_with_their_lead_in(workspace, manner):
     workspace.write({"system.md": PROMPT})
-    status, out, _ = fix(workspace, manner, over=saving(PROMPT))
-    assert (status, workspace.read("system.md")) == (0, faithful(PROMPT))
+    status, out, err = fix(workspace, manner, over=saving(PROMPT))
+    assert (status, err, workspace.read("system.md")) == (0, "", faithful(PROMPT))
     assert sorted(set(passages())) == sorted([INVOICES, PARCELS, STEPS])
     assert f"\n-{PARCELS}\n+{faithful(PARCELS)}\n" in out
     assert 'Reword the passage "It is really very important that you weigh' in out
@@ -88,6 +89,8 @@ def test_a_bad_answer_gets_one_retry_that_names_its_fault(workspace, manner, fau
 def test_a_model_that_never_answers_is_an_error_and_is_not_asked_for_long(
     workspace, manner, seconds, cause
 ):
+    if manner == "slow":
+        needs.ending_of_child_processes()
     text = "".join(f"{PARCELS} Rule {number}.\n\n" for number in range(30))
     workspace.write({"system.md": text})
     start = time.monotonic()
@@ -251,7 +254,7 @@ def test_an_empty_command_is_a_mistake(workspace):
     assert workspace.write({"system.md": PROMPT}).run("fix", "--rewriter", "").status == 2
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no signal to catch")
+@needs.posix
 def test_being_terminated_ends_the_commands(workspace):
     workspace.write({"system.md": PROMPT})
     slow = "echo $$ > ../pid; exec sleep 60"

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 import promptsize
+from tests import needs
 
 
 @pytest.fixture(scope="module")
@@ -13,7 +14,7 @@ def reports(corpus, tmp_path_factory):
     copy = tmp_path_factory.mktemp("corpus").resolve() / "agent-files"
     shutil.copytree(corpus / "agent-files", copy, symlinks=True)
     for folder in copy.iterdir():
-        subprocess.run(["git", "init", "--quiet", folder], check=True)
+        subprocess.run([needs.program("git"), "init", "--quiet", folder], check=True)
     return {folder.name.partition("@")[0]: promptsize.check(folder) for folder in copy.iterdir()}
 
 
