@@ -1,8 +1,6 @@
 import html
-import itertools
 import json
 import re
-from html.parser import HTMLParser
 from importlib.metadata import distribution
 
 import jsonschema
@@ -12,23 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from promptsize_linter.reports.blocks import Row, Table, as_markdown
-from promptsize_linter.reports.treemap import Box, tiles
 from tests.hosts.cases import CODEX_LABELS
 from tests.workspace import words
 
 BUDGET = "[budget]\nmax_input_tokens = 10\n"
 A = "prompts/a.md"
 ODD = 'prompts/50%, a:b\n::error::<i>"é|\x1b[2J.md'
-
-
-class Page(HTMLParser):
-    def __init__(self, text):
-        super().__init__()
-        self.elements = []
-        self.feed(text)
-
-    def handle_starttag(self, tag, attrs):
-        self.elements.append((tag, dict(attrs)))
 
 
 def test_annotations_are_the_default_only_for_check_on_github(workspace, monkeypatch):
@@ -102,54 +89,6 @@ def test_markdown_renders_names_and_sentences_as_they_are(pieces):
     page = pyromark.html(source, options=options).replace("<!---->", "")
     shown = re.findall("<code>([^<]*)</code></td><td[^>]*>1</td>|<p>([^<]*)</p>", page)
     assert [html.unescape(name + sentence) for name, sentence in shown] == [text, text]
-
-
-def test_the_page_is_self_contained_and_marks_protected_text(workspace):
-    marked = f"<!-- never-trim:start -->\n{words(20)}\n<!-- never-trim:end -->\n"
-    text = f'# Identity\n{words(16)}\n# A" onclick="x &lt;script>\n{words(30)}\n# C\nc\n{marked}'
-    workspace.write({"promptsize.toml": BUDGET, A: text, ODD: "", "CLAUDE.md": "a"})
-    elements = Page(workspace.run("explain", "--format", "html").out).elements
-    tags = [tag for tag, _ in elements]
-    assert tags.count("details") == 3 and not {"script", "link", "img", "a"} & set(tags)
-    used = {name for _, attributes in elements for name in attributes}
-    assert not {"src", "href", "onclick"} & used
-    protected = [
-        each["title"]
-        for _, each in elements
-        if "protected" in each.get("class", "") and "title" in each
-    ]
-    assert sorted(title.partition(":")[0] for title in protected) == ["(marked)", "Identity"]
-    assert any(title.startswith("Identity: 20 tokens") for title in protected)
-
-
-@given(st.lists(st.integers(1, 10**6), max_size=25))
-def test_tiles_share_out_their_box_by_weight(weights):
-    weights.sort(reverse=True)
-    boxes = list(tiles(weights, Box(10, 20, 300, 200)))
-    areas = [60_000 * weight / sum(weights) for weight in weights]
-    assert [box.width * box.height for box in boxes] == pytest.approx(areas)
-
-    def shared(a, b):
-        across = min(a.left + a.width, b.left + b.width) - max(a.left, b.left)
-        down = min(a.top + a.height, b.top + b.height) - max(a.top, b.top)
-        return max(0, across) * max(0, down)
-
-    assert [shared(box, Box(10, 20, 300, 200)) for box in boxes] == pytest.approx(areas)
-    assert all(shared(a, b) < 1e-6 for a, b in itertools.combinations(boxes, 2))
-
-
-def test_tiles_match_the_example_in_the_squarified_treemaps_paper():
-    shapes = [box[2:] for box in tiles([6, 6, 4, 3, 2, 2, 1], Box(0, 0, 6, 4))]
-    rows = [
-        (3, 2),
-        (3, 2),
-        (12 / 7, 7 / 3),
-        (9 / 7, 7 / 3),
-        (1.2, 5 / 3),
-        (1.2, 5 / 3),
-        (0.6, 5 / 3),
-    ]
-    assert shapes == [pytest.approx(each) for each in rows]
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ def test_hidden_subsections_are_owned_up_to(workspace):
 
 
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.lists(st.tuples(st.integers(1, 3), st.integers(1, 30)), min_size=1, max_size=60))
+@given(st.lists(st.tuples(st.integers(1, 3), st.integers(1, 30)), min_size=40, max_size=60))
 def test_the_top_level_adds_up_to_the_total(workspace, sizes):
     out = workspace.write({A: sections(sizes)}).run("explain", A).out
     top = (

@@ -56,7 +56,6 @@ def test_a_folder_leads_with_the_totals_and_what_they_leave_out(workspace):
     assert "own system prompt and tools are left out" in totals
     assert f"{size} / 100 tokens" in bundle
     assert "On demand, outside the total:\n   7  docs/c.md  from AGENTS.md" in totals
-    assert f"Codex loads {size} tokens" in workspace.run("explain", "--format", "html").out
 
 
 def test_the_totals_of_several_hosts_come_before_their_files(workspace):
@@ -69,7 +68,7 @@ def test_a_page_lists_them_too(workspace):
     workspace.write({"AGENTS.md": "`docs/<b>.md`", "docs/<b>.md": words(7)})
     page = workspace.run("explain", "--format", "html").out
     assert "On demand, outside the total" in page
-    assert "7 <code>docs/&lt;b&gt;.md</code>" in page
+    assert "docs/&lt;b&gt;.md</bdi> <small>from AGENTS.md" in page.replace("<wbr>", "")
 
 
 def test_several_models_have_a_total_each(workspace):

@@ -55,7 +55,7 @@ def test_one_precision_everywhere(editor, workspace, text, model, mark):
     assert (f": {mark}$" in explained) == (model == "gpt-4o")
     page = workspace.run("explain", "--format", "html").out
     assert f">{headline}<" in page
-    assert f" · {mark}9 tokens ·" in page
+    assert f" · {mark}9 tokens<" in page
     rows = [line.split() for line in workspace.run("compare").out.splitlines()]
     before = "~2" if model == "phi-4" else "2"
     assert [NAME, before, f"{mark}9"] in [row[:3] for row in rows]

@@ -7,7 +7,7 @@ import pytest
 from tests.server.samples import card
 from tests.workspace import words
 
-COLOURS = {"fine": ("green", 32), "near": ("yellow", 33), "over": ("red", 31)}
+COLOURS = {"fine": 32, "near": 33, "over": 31}
 STATES = {"fine": "ok", "near": "near", "over": "over"}
 LINES = {"system.md": "word\n" * 10}
 # Without framing a card costs its text: "Ann" is one token.
@@ -51,13 +51,13 @@ def test_one_standing_everywhere(editor, workspace, monkeypatch, files, settings
     workspace.write(
         {**files, "promptsize.toml": f"[budget]\nmax_input_tokens = {tokens}\n{settings}"}
     )
-    (colour, code), size = COLOURS[standing], shown.partition(" · ")[0]
+    code, size = COLOURS[standing], shown.partition(" · ")[0]
 
     assert [each["standing"] for each in workspace.json("check")["prompts"]] == [standing]
     assert workspace.run("check").status == (standing == "over")
     page = workspace.run("explain", "--format", "html").out
-    assert f'class="{colour}"' in page
-    assert html.escape(shown) in page
+    assert f'class="entry {standing}"' in page
+    assert shown in html.unescape(page)
     monkeypatch.setenv("FORCE_COLOR", "1")
     assert f"\x1b[{code}m{size}" in workspace.run("explain", name).out
     assert workspace.run("count").out.splitlines()[1].startswith(f"\x1b[{code}m")

@@ -22,7 +22,7 @@ from promptsize.model import wording
 from promptsize.model.findings import RULE_NAMES, Finding, Problem
 from promptsize.model.measuring.budgeted import Budgeted
 from promptsize.model.measuring.bundle import Bundle, BundleKey
-from promptsize.model.measuring.parts import Measured, MeasuredPart, MeasuredSection, marked_tokens
+from promptsize.model.measuring.parts import Measured, MeasuredPart, MeasuredSection
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.measuring.standing import Usage
 from promptsize.model.measuring.text import MeasuredText
@@ -89,7 +89,6 @@ __all__ = [
     "judge",
     "line_end",
     "line_start",
-    "marked_tokens",
     "part_name",
     "part_notes",
     "progress",

@@ -5,29 +5,41 @@ from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from promptsize.model import wording
-from promptsize.model.measuring.parts import Measured, MeasuredPart
+from promptsize.model.measuring.parts import Measured, MeasuredPart, marked_tokens
 
 _Address = tuple[int, ...]
 """A part's index among its siblings, after those of the parts around it."""
 
 
 class Branch(NamedTuple):
-    name: str
-    tokens: int
+    parts: Sequence[Measured]
+    """One part, or several smaller ones that it is the sum of."""
     is_counted: bool
     """Whether its tokens are in the prompt's total."""
-    part: Measured | None = None
-    """None where it stands for several smaller parts."""
     branches: Sequence["Branch"] = ()
+
+    @property
+    def part(self) -> Measured | None:
+        return self.parts[0] if len(self.parts) == 1 else None
+
+    @property
+    def name(self) -> str:
+        return wording.part_name(self.part) if self.part else f"({len(self.parts):,} more)"
+
+    @property
+    def tokens(self) -> int:
+        return sum(part.tokens for part in self.parts)
+
+    @property
+    def never_trim_tokens(self) -> int:
+        return sum(map(_never_trim_tokens, self.parts))
 
     @property
     def is_whole(self) -> bool:
         """Whether it names every part that it holds."""
-        if self.part is None:
-            return False
-        return (
-            all(each.is_whole for each in self.branches) if self.branches else not self.part.parts
-        )
+        if self.branches:
+            return all(each.is_whole for each in self.branches)
+        return bool(self.part and not self.part.parts)
 
 
 def breakdown(parts: Sequence[Measured], most: int | None) -> list[Branch]:
@@ -61,24 +73,28 @@ def _bulk(part: Measured) -> int:
     return part.tokens
 
 
+def _never_trim_tokens(part: Measured) -> int:
+    if part.never_trim:
+        return part.tokens
+    loaded = (each for each in part.parts if each.loads == "always")
+    return marked_tokens(part) + sum(map(_never_trim_tokens, loaded))
+
+
 def _branches(
     parts: Sequence[Measured], kept: Container[_Address], above: _Address, is_counted: bool
 ) -> list[Branch]:
     counted = [is_counted and part.loads == "always" for part in parts]
-    others: dict[bool, list[int]] = {True: [], False: []}
+    others: dict[bool, list[Measured]] = {True: [], False: []}
     for index, counts in enumerate(counted):
         if (*above, index) not in kept:
-            others[counts].append(parts[index].tokens)
+            others[counts].append(parts[index])
     # A sum of all that a part holds would only repeat its size.
     if above and sum(map(len, others.values())) == len(parts):
         return []
-    branches = []
-    for index, (part, counts) in enumerate(zip(parts, counted, strict=True)):
+    branches = [
+        Branch([part], counts, _branches(part.parts, kept, (*above, index), counts))
+        for index, (part, counts) in enumerate(zip(parts, counted, strict=True))
         # One part takes no more room than a sum would.
-        if (*above, index) in kept or len(others[counts]) == 1:
-            inner = _branches(part.parts, kept, (*above, index), counts)
-            branches.append(Branch(wording.part_name(part), part.tokens, counts, part, inner))
-    sums = ((counts, sizes) for counts, sizes in others.items() if len(sizes) > 1)
-    return branches + [
-        Branch(f"({len(sizes):,} more)", sum(sizes), counts) for counts, sizes in sums
+        if (*above, index) in kept or len(others[counts]) == 1
     ]
+    return branches + [Branch(rest, counts) for counts, rest in others.items() if len(rest) > 1]

@@ -47,9 +47,9 @@ def _print_one(
     project: Project, report: Report, path: Path, form: str | None, most: int | None
 ) -> None:
     if form == "html":
-        from promptsize_linter.reports.as_html import page
+        from promptsize_linter.reports.page.rendering import page
 
-        print(page(project, report, path, _loads(project, path)))
+        print(page(project, report, path, _loads(project, path), most))
     elif form == "json":
         loads = {"startup": startup.startup_json(project, _loads(project, path))}
         as_json.print_json(explanation.report_json(project, report) | loads)
@@ -60,9 +60,7 @@ def _print_one(
 def _paragraphs(project: Project, report: Report, path: Path, most: int | None) -> Iterator[str]:
     loads = _loads(project, path)
     yield from startup.paragraphs(project, loads, whole=most is None)
-    # The files of a bundle that is just what its host loads here needn't be listed twice.
-    totals = {(each.host, each.tokens) for each in loads}
-    same = [each for each in report.bundles if (each.host, each.tokens) in totals]
+    same = list(filter(None, (startup.bundle_of(each, report.bundles) for each in loads)))
     yield from map(explanation.bundle_heading, same)
     if project.files.is_folder(path) and len(report.prompts) > 1:
         yield explanation.prompt_table(report, most)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from promptsize.api import Project, counted, figure
+from promptsize.api import Bundle, Project, counted, figure
 from promptsize.api.startup import Linked, Loaded, Startup, on_demand
 from promptsize_linter.terminal import paint, printable, shown_path
 
 LEFT_OUT = "A host's own system prompt and tools are left out, as is anything outside the project."
 ON_DEMAND = "On demand, outside the total"
+LABELS = "its labels for these files"
 _MOST_FILES = 10
 _SEE_ALL = ", which --all shows"
 
@@ -37,6 +38,21 @@ def side_by_side(by_model: Mapping[str, Sequence[Startup]]) -> str:
 
 def total(startup: Startup) -> str:
     return f"{startup.title} loads {startup.precision.counted(startup.tokens, 'token')} at start-up"
+
+
+def caveats(startup: Startup) -> list[str]:
+    unknowns = ", ".join(dict.fromkeys(startup.unknowns))
+    return [f"Not counted: {unknowns}."] if unknowns else []
+
+
+def cut_note(tokens: int) -> str:
+    return f"{tokens:,} more are cut" if tokens else ""
+
+
+def bundle_of(startup: Startup, bundles: Sequence[Bundle]) -> Bundle | None:
+    """Finds a bundle that is just what the host loads here, whose files needn't be listed twice."""
+    same = (each for each in bundles if (each.host, each.tokens) == (startup.host, startup.tokens))
+    return next(same, None)
 
 
 def startup_json(project: Project, startups: Sequence[Startup]) -> list[dict[str, Any]]:
@@ -69,9 +85,8 @@ def _files(project: Project, startup: Startup, whole: bool) -> Iterator[str]:
         name = paint(f"({counted(len(rest), 'more listed file')}{_SEE_ALL})", "dim")
         yield f"  {sum(each.tokens for each in rest):>{cells},}  {name}"
     if tokens := startup.label_tokens:
-        yield f"  {tokens:>{cells},}  {paint('its labels for these files', 'dim')}"
-    if startup.unknowns:
-        yield printable(f"Not counted: {', '.join(dict.fromkeys(startup.unknowns))}.")
+        yield f"  {tokens:>{cells},}  {paint(LABELS, 'dim')}"
+    yield from map(printable, caveats(startup))
     yield from _linked_lines(linked, cells, most)
 
 
@@ -109,5 +124,5 @@ def _name(loaded: Loaded) -> str:
     if loaded.note:
         name += paint(f"  {loaded.note}", "dim")
     if loaded.cut_tokens:
-        name += paint(f"  {loaded.cut_tokens:,} more are cut", "red")
+        name += paint(f"  {cut_note(loaded.cut_tokens)}", "red")
     return f"{'  ' * (loaded.depth - 1)}└ {name}" if loaded.depth else name

@@ -17,7 +17,8 @@ def tree(prompt: MeasuredPrompt, most: int | None) -> Iterator[str]:
     rows = list(_rows(branches, None))
     name_cells = min(_MOST_NAME_CELLS, max((width(name) for name, _ in rows), default=0))
     figure_cells = max((len(figure(branch.tokens)) for _, branch in rows), default=0)
-    for name, (_, tokens, is_counted, part, _) in rows:
+    for name, branch in rows:
+        part, tokens, is_counted = branch.part, branch.tokens, branch.is_counted
         share = tokens / prompt.tokens if prompt.tokens and is_counted else 0
         chart = paint(bar(share), "cyan" if part and part.never_trim else "blue")
         percent = f"{share:4.0%}" if is_counted else "    "
