@@ -18,7 +18,8 @@ MAY_TOUCH_THE_DISK = {
         "base/watched_disk.py",
         "base/writing.py",
     ),
-    "tokenizers/disk_cache.py",
+    "base/cache/folder.py",
+    "base/cache/store.py",
     "tokenizers/openai.py",  # It reads the vocabularies that we ship.
 }
 # `Files` has an is_file of its own, which unlike a path's takes an argument.

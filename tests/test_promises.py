@@ -56,13 +56,12 @@ def test_no_quick_fix_changes_protected_text(workspace, generated):
 
 def verdicts(project, folder):
     results = judge(project, scope.named(project, [folder])).results
-    # Only plain data survives JSON.
-    plain = [result._replace(dependencies=sorted(result.dependencies)) for result in results]
     leaves = (folder / name for name in LEAVES if (folder / name).exists())
     trims = filter(None, (QuickFixes(project, path).trims() for path in leaves))
     fixes = [fix for each in trims for fix in (each.tidy(), each.to_fit()) if fix]
+    # Only plain data survives JSON.
     return json.loads(
-        json.dumps([plain, [[*f.changes.values()] for f in fixes]], default=os.fspath)
+        json.dumps([results, [[*f.changes.values()] for f in fixes]], default=os.fspath)
     )
 
 

@@ -10,8 +10,8 @@ from promptsize.base.version import VERSION
 
 if TYPE_CHECKING:
     from promptsize.base.files import StrPath
-    from promptsize.checks.checking import Report
     from promptsize.checks.library import assert_fits, measure
+    from promptsize.checks.verdict import Report
     from promptsize.fixes.comparing.library import verify
     from promptsize.fixes.requests.library import fit, fit_async
     from promptsize.fixes.requests.pipeline import BudgetExceeded

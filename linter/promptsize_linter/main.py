@@ -6,7 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from functools import partial
 from importlib import import_module
 from typing import NoReturn
@@ -67,7 +67,9 @@ def run(arguments: Sequence[str], options: argparse.Namespace | None = None) -> 
     )
     windows.read_paths_as_a_shell_would(options)
     try:
-        with nullcontext() if options.no_cache else tokenizers.count_cache(), _progress():
+        with ExitStack() as options.closing, _progress():
+            if not options.no_cache:
+                options.closing.enter_context(tokenizers.count_cache())
             status: int = options.run(options)
             return status
     except (PromptsizeError, OSError) as error:

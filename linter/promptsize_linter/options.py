@@ -47,7 +47,7 @@ def add_common(
         group.add_argument(f"--{key.replace('_', '-')}", type=whole, metavar="N", help=summary)
     group.add_argument("--config", metavar="FILE", help="use this budget file for everything")
     group.add_argument("--format", choices=formats, help="how to print the result")
-    group.add_argument("--no-cache", action="store_true", help="don't use the count cache")
+    group.add_argument("--no-cache", action="store_true", help="don't use or write the cache")
 
 
 def whole(text: str) -> int:
@@ -81,12 +81,27 @@ def open_project(
     return project, paths
 
 
-def open_selection(options: Namespace) -> tuple[Project, list[Path], Scope]:
+def open_cached(
+    options: Namespace, names: Sequence[str], files: Files | None = None
+) -> tuple[Project, list[Path]]:
+    """Opens the project with the results of earlier runs, for a command that changes no file."""
+    project, paths = open_project(options, names, files)
+    if not options.no_cache:
+        # Whichever files are staged, the hook asks the same of all the others.
+        purpose = "hook" if getattr(options, "changed", False) else paths
+        options.closing.enter_context(project.cached(purpose))
+    return project, paths
+
+
+def open_selection(
+    options: Namespace, *, cached: bool = False
+) -> tuple[Project, list[Path], Scope]:
     """Opens the project, and finds what the paths select or, with --changed, what they affect."""
+    opened = open_cached if cached else open_project
     if not options.changed:
-        project, paths = open_project(options, options.paths)
+        project, paths = opened(options, options.paths)
         return project, paths, scope.named(project, paths)
     from promptsize.api.hook import StagedDisk, affected
 
-    project, paths = open_project(options, options.paths, StagedDisk())
+    project, paths = opened(options, options.paths, StagedDisk())
     return project, paths, affected(project, paths if options.paths else [], Path.cwd())

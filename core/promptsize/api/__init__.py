@@ -15,9 +15,11 @@ from promptsize.base.progress import Step
 from promptsize.base.text.ranges import Range, Ranges
 from promptsize.base.text.source import BOM, Location, Source, line_end, line_start
 from promptsize.base.version import VERSION
-from promptsize.checks.checking import Report, count_only, judge
+from promptsize.checks.checking import count_only, judge, verdict
+from promptsize.checks.judging import Mode
 from promptsize.checks.result import Summary
 from promptsize.checks.rules import Rule, all_rules
+from promptsize.checks.verdict import Report, Verdict
 from promptsize.model import wording
 from promptsize.model.findings import RULE_NAMES, Finding, Problem
 from promptsize.model.measuring.budgeted import Budgeted
@@ -60,6 +62,7 @@ __all__ = [
     "MeasuredPrompt",
     "MeasuredSection",
     "MeasuredText",
+    "Mode",
     "Overlay",
     "Precision",
     "Problem",
@@ -75,6 +78,7 @@ __all__ = [
     "Summary",
     "Unreadable",
     "Usage",
+    "Verdict",
     "absolute",
     "against_limit",
     "all_anchored",
@@ -95,5 +99,6 @@ __all__ = [
     "scope",
     "title",
     "tokenizers",
+    "verdict",
     "wording",
 ]

@@ -63,8 +63,8 @@ class _Checkout:
         is_on_disk = self._base.is_file(path) and path not in self._missing.links
         return is_on_disk or path in self._missing.blobs
 
-    def is_folder(self, path: Path) -> bool:
-        path = self._followed(path)
+    def is_folder(self, path: StrPath) -> bool:
+        path = self._followed(Path(path))
         return path in self._missing.folders or self._base.is_folder(path)
 
     def is_link(self, path: StrPath) -> bool:

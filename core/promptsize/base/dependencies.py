@@ -1,10 +1,11 @@
 """What a result depends on, and whether a change to the files touches that."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from promptsize.base import git
 from promptsize.base.files import Files, StrPath
 from promptsize.base.guards import TEXT_BYTES, require_content
 from promptsize.base.listing import Lister
@@ -16,8 +17,9 @@ Reach = Literal["content", "entry", "tree"]
 class Dependency(NamedTuple):
     """One question that was put to the files."""
 
-    kind: Literal["content", "presence", "listing", "role"]
-    """To ask for a file's role is to read it only to see whether it is a budget file."""
+    kind: Literal["content", "presence", "route", "role", "ignoring", "listing", "full listing"]
+    """A path's route is where it leads. To ask for a file's role is to read it only to see whether
+    it is a budget file. A full listing has the files that git ignores too."""
     path: str
     patterns: tuple[str, ...] = ()
     """The only names in a listing that mattered. With none, all did."""
@@ -36,11 +38,18 @@ class RecordingFiles:
     def __init__(self, base: Files) -> None:
         self.base = base
         self.noted: set[Dependency] = set()
+        self.witness: Callable[[Path, int, bytes | None], None] | None = None
+        """It is shown each read: the path, the limit, and the bytes unless it failed."""
         self._indexes: dict[Path, tuple[NameIndex, set[Dependency]]] = {}
 
     def read(self, path: Path, limit: int = TEXT_BYTES) -> bytes:
         self.noted.add(Dependency("content", str(path)))
-        data = self.base.read(path, limit)
+        data = None
+        try:
+            data = self.base.read(path, limit)
+        finally:
+            if self.witness:
+                self.witness(path, limit, data)
         require_content(data)
         return data
 
@@ -48,21 +57,33 @@ class RecordingFiles:
         self.noted.add(Dependency("presence", str(path)))
         return self.base.is_file(path)
 
-    def is_folder(self, path: Path) -> bool:
-        return self.base.is_folder(self._probed(path))
+    def is_folder(self, path: StrPath) -> bool:
+        self.noted.add(Dependency("presence", str(path)))
+        return self.base.is_folder(path)
 
     def is_link(self, path: StrPath) -> bool:
         self.noted.add(Dependency("presence", str(path)))
         return self.base.is_link(path)
 
     def resolve(self, path: Path) -> Path:
-        return self.base.resolve(self._probed(path))
+        self.noted.add(Dependency("route", str(path)))
+        return self.base.resolve(path)
 
     def link_target(self, path: Path) -> str:
-        return self.base.link_target(self._probed(path))
+        self.noted.add(Dependency("route", str(path)))
+        return self.base.link_target(path)
+
+    def is_top_level(self, folder: Path) -> bool:
+        """Tells whether a folder is the top of a repository."""
+        self.noted.add(Dependency("presence", str(folder)))
+        return git.is_top_level(folder)
+
+    def is_ignored(self, path: Path) -> bool:
+        self.noted.add(Dependency("ignoring", str(path)))
+        return git.ignores(path)
 
     def below(self, folder: Path, *, ignored: bool = False) -> list[str]:
-        self.noted.add(Dependency("listing", str(folder)))
+        self.noted.add(Dependency("full listing" if ignored else "listing", str(folder)))
         return self.base.below(folder, ignored=ignored)
 
     def matching(self, folder: Path, pattern: Patterns, root: Path) -> Iterable[str]:
@@ -100,10 +121,6 @@ class RecordingFiles:
     def forget_listings(self) -> None:
         self.base.forget_listings()
         self._indexes.clear()
-
-    def _probed(self, path: Path) -> Path:
-        self.noted.add(Dependency("presence", str(path)))
-        return path
 
 
 class Routes:
@@ -166,9 +183,9 @@ class Invalidation:
         changed = self._changed if kind in ("content", "role") else self._entries
         if changed and not changed.isdisjoint(self._routes.of(path)):
             return True
-        return kind == "listing" and (
-            self._gitignore_changed or self._alters_listing(path, patterns)
-        )
+        if kind in ("listing", "full listing"):
+            return self._gitignore_changed or self._alters_listing(path, patterns)
+        return kind == "ignoring" and self._gitignore_changed
 
     def _alters_listing(self, folder: str, patterns: Sequence[str]) -> bool:
         prefix = os.path.join(self._routes.real_folder(folder), "")

@@ -22,7 +22,7 @@ class Disk:
     def __init__(self, *, untracked: bool = True) -> None:
         self._untracked = untracked
         self._listings: dict[tuple[Path, bool], list[str]] = {}
-        self._modes: dict[str, int] = {}
+        self._statuses: dict[str, os.stat_result | None] = {}
         self._real_paths: dict[str, Path] = {}
         self._spellings: dict[Path, dict[str, str]] = {}
 
@@ -44,8 +44,9 @@ class Disk:
         mode = self._mode(str(path))
         return stat.S_ISREG(mode) or (stat.S_ISLNK(mode) and os.path.isfile(path))
 
-    def is_folder(self, path: Path) -> bool:
-        return os.path.isdir(path) and not _is_misread(str(path))
+    def is_folder(self, path: StrPath) -> bool:
+        mode = self._mode(str(path))
+        return stat.S_ISDIR(mode) or (stat.S_ISLNK(mode) and os.path.isdir(path))
 
     def is_link(self, path: StrPath) -> bool:
         return stat.S_ISLNK(self._mode(str(path)))
@@ -74,18 +75,21 @@ class Disk:
         return self._listings[folder, ignored]
 
     def forget_listings(self) -> None:
-        for known in (self._listings, self._modes, self._real_paths, self._spellings):
+        for known in (self._listings, self._statuses, self._real_paths, self._spellings):
             known.clear()
 
-    def _mode(self, path: str) -> int:
-        mode = self._modes.get(path)
-        if mode is None:
+    def status(self, path: str) -> os.stat_result | None:
+        """Returns what the system said of a path when it was first asked, before any read."""
+        if path not in self._statuses:
             try:
-                mode = 0 if _is_misread(path) else os.lstat(path).st_mode
+                self._statuses[path] = None if _is_misread(path) else os.lstat(path)
             except (OSError, ValueError):
-                mode = 0
-            self._modes[path] = mode
-        return mode
+                self._statuses[path] = None
+        return self._statuses[path]
+
+    def _mode(self, path: str) -> int:
+        status = self.status(path)
+        return status.st_mode if status else 0
 
     def _own_spelling(self, folder: Path, name: str) -> Path:
         # Most disks don't know the name in the other case, and then need no listing.

@@ -21,7 +21,7 @@ class Files(Protocol):
 
     def is_file(self, path: StrPath) -> bool: ...
 
-    def is_folder(self, path: Path) -> bool: ...
+    def is_folder(self, path: StrPath) -> bool: ...
 
     def is_link(self, path: StrPath) -> bool: ...
 
@@ -61,7 +61,7 @@ class Overlay:
     def is_file(self, path: StrPath) -> bool:
         return Path(path) in self._contents or self.base.is_file(path)
 
-    def is_folder(self, path: Path) -> bool:
+    def is_folder(self, path: StrPath) -> bool:
         return self.base.is_folder(path)
 
     def is_link(self, path: StrPath) -> bool:

@@ -87,7 +87,7 @@ def running(folder: Path, *arguments: str) -> Iterator[Callable[[], Output]]:
         yield output
 
 
-def is_top_level(folder: Path) -> bool:
+def is_top_level(folder: Path | str) -> bool:
     return os.path.isfile(f"{folder}/.git/HEAD") or os.path.isfile(f"{folder}/.git")
 
 

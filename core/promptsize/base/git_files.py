@@ -56,8 +56,8 @@ class GitFiles:
         name = self._name(self.resolve(Path(path)))
         return name in self._blobs and name not in self.links
 
-    def is_folder(self, path: Path) -> bool:
-        return self._name(self.resolve(path)) in self._folders
+    def is_folder(self, path: StrPath) -> bool:
+        return self._name(self.resolve(Path(path))) in self._folders
 
     def is_link(self, path: StrPath) -> bool:
         if not self.links:

@@ -18,7 +18,11 @@ _Value = TypeVar("_Value")
 _Arguments = TypeVarTuple("_Arguments")
 
 
-class _Entry(NamedTuple):
+Key = tuple[Hashable, tuple[Any, ...]]
+"""A function, and its arguments."""
+
+
+class Entry(NamedTuple):
     value: Any
     dependencies: Sequence[Dependency]
 
@@ -32,18 +36,18 @@ class Memo:
 
     def __init__(self, files: Files) -> None:
         self.files = RecordingFiles(files)
-        self._entries: dict[Hashable, _Entry] = {}
+        self._entries: dict[Key, Entry] = {}
         self._routes = Routes(files)
-        self._inherited: Callable[[Hashable], _Entry | None] | None = None
+        self._inherited: Callable[[Key], Entry | None] | None = None
 
     def get(
-        self, key: Hashable, work_out: Callable[[*_Arguments], _Value], *arguments: *_Arguments
+        self, key: Key, work_out: Callable[[*_Arguments], _Value], *arguments: *_Arguments
     ) -> _Value:
         entry = self._entries.get(key)
         if entry is None and self._inherited and (entry := self._inherited(key)):
             self._entries[key] = entry
         if entry is None:
-            entry = self._entries[key] = _Entry(*self.record(work_out, *arguments))
+            entry = self._entries[key] = Entry(*self.record(work_out, *arguments))
         else:
             self.files.noted.update(entry.dependencies)
         value: _Value = entry.value
@@ -61,9 +65,18 @@ class Memo:
             outer |= noted
             self.files.noted = outer
 
-    def dependencies_so_far(self) -> Sequence[Dependency]:
-        """Lists the dependencies of the value that is being worked out."""
-        return tuple(self.files.noted)
+    def knows(self, function: Callable[..., object], *arguments: Hashable) -> bool:
+        """Tells whether a `@stored` function's value is at hand."""
+        return (function.__qualname__, arguments) in self._entries
+
+    @property
+    def storable(self) -> dict[Key, Entry]:
+        """The entries of `@stored` functions, which go by names that another process knows."""
+        return {key: entry for key, entry in self._entries.items() if isinstance(key[0], str)}
+
+    def adopt(self, entries: Mapping[Key, Entry]) -> None:
+        """Takes entries that another process worked out from the same files."""
+        self._entries.update(entries)
 
     def touched_by(
         self, changes: Sequence[FileChange], among: Iterable[Dependency]
@@ -95,7 +108,7 @@ class Memo:
     def _derived(self, files: Files, changes: Sequence[FileChange]) -> "Memo":
         touches = Invalidation(changes, self._routes).touches
 
-        def inherited(key: Hashable) -> _Entry | None:
+        def inherited(key: Key) -> Entry | None:
             entry = self._entries.get(key)
             if entry is None or any(map(touches, entry.dependencies)):
                 return None
@@ -119,9 +132,21 @@ def remembered(
     function: Callable[[_Owner, *_Arguments], _Value],
 ) -> Callable[[_Owner, *_Arguments], _Value]:
     """Keeps a function's results in the memo of its first argument, by its other arguments."""
+    return _recalled(function, function)
 
+
+def stored(
+    function: Callable[[_Owner, *_Arguments], _Value],
+) -> Callable[[_Owner, *_Arguments], _Value]:
+    """Remembers a function whose arguments and value are plain data, which a cache may keep."""
+    return _recalled(function, function.__qualname__)
+
+
+def _recalled(
+    function: Callable[[_Owner, *_Arguments], _Value], name: Hashable
+) -> Callable[[_Owner, *_Arguments], _Value]:
     @wraps(function)
     def recall(owner: _Owner, *arguments: *_Arguments) -> _Value:
-        return owner.memo.get((function, arguments), function, owner, *arguments)
+        return owner.memo.get((name, arguments), function, owner, *arguments)
 
     return recall

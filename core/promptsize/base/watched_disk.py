@@ -31,8 +31,8 @@ class WatchedDisk(Disk):
     def is_file(self, path: StrPath) -> bool:
         return super().is_file(self._watched(Path(path)))
 
-    def is_folder(self, path: Path) -> bool:
-        return super().is_folder(self._watched(path))
+    def is_folder(self, path: StrPath) -> bool:
+        return super().is_folder(self._watched(Path(path)))
 
     def changes(self) -> list[FileChange]:
         """Lists the changes since the last call, so that each is told once."""

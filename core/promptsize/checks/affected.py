@@ -6,8 +6,10 @@ from typing import TypeVar
 
 from promptsize.base.dependencies import Dependency, FileChange
 from promptsize.base.files import is_present, path_order
+from promptsize.base.memo import stored
 from promptsize.checks import judging
 from promptsize.checks.checking import listings_among
+from promptsize.checks.result import Skill
 from promptsize.formats import is_source
 from promptsize.model.measuring.bundle import BundleKey
 from promptsize.project import scope
@@ -23,8 +25,8 @@ _Key = TypeVar("_Key")
 def affected(project: Project, named: Iterable[Path], folder: Path) -> Scope:
     """Returns the scope that a commit affects, where `named` are the staged files.
 
-    Every prompt file is read, but only those affected are counted. Of the code, only what the
-    commit can reach is parsed.
+    Every prompt file is read, unless the cache knows what it depends on, but only those affected
+    are counted. Of the code, only what the commit can reach is parsed.
     """
     changes = staged_changes(project, named, folder)
     root = project.budgets.root(folder)
@@ -45,21 +47,21 @@ def affected(project: Project, named: Iterable[Path], folder: Path) -> Scope:
     everything = scope.around(project, {}, budget_files)
 
     record = project.memo.record
-    of_files = [
-        (path, record(judging.file_case, project, path, certainty, "check")[1])
+    gathered = {
+        path: record(_gather_file, project, path, certainty)
         for path, certainty in (*files.items(), *links.items())
-    ]
+    }
+    of_files = [(path, dependencies) for path, (_, dependencies) in gathered.items()]
     of_bundles = [(key, record(_gather_bundle, project, key)[1]) for key in everything.bundles]
     # With only itself at hand, a budget file is judged without parsing the code that it lists.
     of_budget_files = [
-        (path, judging.budget_file_result(project, path, (path,), "check").dependencies)
+        (path, record(judging.budget_file_result, project, path, (path,), "check")[1])
         for path in everything.budget_files
     ]
-    prompts = (p for path, each in files.items() for p in project.analyse(path, each).prompts)
     # Any one skill brings its whole listing to be judged.
     of_files += (
         (listing.skill, record(listing.read_settings, project)[1])
-        for listing in listings_among(project, prompts)
+        for listing in listings_among(project, (gathered[path][0] for path in files))
     )
     stale = _stale(project, changes, [*of_files, *of_bundles, *of_budget_files])
     # The commit may be what makes a prompt of a file that its code loads.
@@ -93,6 +95,14 @@ def _without_distant_code(
     return {path: each for path, each in listed.items() if path in near or path not in costly}
 
 
+@stored
+def _gather_file(project: Project, path: Path, certainty: Certainty) -> Skill | None:
+    """Asks the files all that judging one would ask, and counts nothing."""
+    judging.file_case(project, path, certainty, "check")
+    return Skill.among(project.analyse(path, certainty).prompts)
+
+
+@stored
 def _gather_bundle(project: Project, key: BundleKey) -> None:
     from promptsize.project.bundles import sketch
 

@@ -5,6 +5,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
+from promptsize.checks.result import Skill
 from promptsize.formats.agents.host_settings import HostSettings
 from promptsize.formats.agents.search_paths import Search, has_sign, home_of
 from promptsize.model import wording
@@ -28,7 +29,7 @@ class SharedListing(NamedTuple):
         return Search(self.host, project.files, self.folder, root).settings
 
 
-def listings_of(project: Project, skills: Sequence[MeasuredPrompt]) -> list[SharedListing]:
+def listings_of(project: Project, skills: Sequence[Skill]) -> list[SharedListing]:
     """Lists the hosts in use that cap a listing, each with a folder that has some skills."""
     homes = {home_of(each.path, project.budgets.root_of(each.path)): each for each in skills}
     return [
@@ -36,8 +37,7 @@ def listings_of(project: Project, skills: Sequence[MeasuredPrompt]) -> list[Shar
         for home, skill in homes.items()
         for name, host in HOSTS.items()
         if any(map(_is_capped, host.places))
-        if name in skill.settings.hosts
-        or has_sign(name, project.files, home, project.budgets.root(home))
+        if name in skill.hosts or has_sign(name, project.files, home, project.budgets.root(home))
     ]
 
 

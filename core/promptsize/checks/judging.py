@@ -5,9 +5,10 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from promptsize.base.memo import Memo, remembered
+from promptsize.base.memo import stored
 from promptsize.checks.ceilings import CeilingCheck, Size, overshoot_size
-from promptsize.checks.result import Result, Summary
+from promptsize.checks.pieces import extents_of
+from promptsize.checks.result import Result, Skill, Summary
 from promptsize.checks.rules import Rule, all_rules, rule_named
 from promptsize.model.findings import ALWAYS_ERRORS, Finding, Problem
 from promptsize.model.hosts.kinds import HostName
@@ -48,18 +49,21 @@ def bundle_case(project: Project, bundle: Bundle, mode: Mode) -> Case:
     return _case(project, [bundle], bundle.failures, project.budgets.load(bundle.path), mode)
 
 
-@remembered
+@stored
 def file_result(project: Project, path: Path, certainty: Certainty, mode: Mode) -> Result:
-    case = file_case(project, path, certainty, mode)
-    return _Verdict(case.budget_file).on_case(case, _rules(mode), project.memo)
+    prompts = project.analyse(path, certainty).prompts
+    return _result(file_case(project, path, certainty, mode), _rules(mode))._replace(
+        extents=extents_of(prompts, are_guesses=certainty is Certainty.SCANNED),
+        skill=Skill.among(prompts),
+    )
 
 
-def prompt_result(prompt: MeasuredPrompt, memo: Memo) -> Result:
+def prompt_result(prompt: MeasuredPrompt) -> Result:
     """Judges a prompt that no budget file or baseline governs."""
-    return _Verdict(None).on_case(Case([(prompt, None)], [], None, False), all_rules(), memo)
+    return _result(Case([(prompt, None)], [], None, False), all_rules())
 
 
-@remembered
+@stored
 def link_result(project: Project, path: Path, certainty: Certainty, mode: Mode) -> Result:
     """Judges a link by its own name, which may bring another host's limits.
 
@@ -67,16 +71,18 @@ def link_result(project: Project, path: Path, certainty: Certainty, mode: Mode) 
     """
     case = file_case(project, path, certainty, mode)
     rules = [rule for rule in _rules(mode) if rule.for_every_name]
-    return _Verdict(case.budget_file).on_link(case, rules, project.memo)
+    findings = _Findings(case.budget_file)
+    for subject, accepted in case.subjects:
+        findings.add_for(subject, _problems(subject, rules), accepted, case)
+    return findings.result()
 
 
-@remembered
+@stored
 def bundle_result(project: Project, key: BundleKey, mode: Mode) -> Result:
-    case = bundle_case(project, project.bundle(key), mode)
-    return _Verdict(case.budget_file).on_case(case, _rules(mode), project.memo)
+    return _result(bundle_case(project, project.bundle(key), mode), _rules(mode))
 
 
-@remembered
+@stored
 def listing_results(project: Project, host: HostName, folder: Path, mode: Mode) -> list[Result]:
     """Judges the skills that share a host's listing. The finding is in one of them."""
     from promptsize.checks.crowded_listings import crowding
@@ -84,22 +90,35 @@ def listing_results(project: Project, host: HostName, folder: Path, mode: Mode) 
     results = []
     for prompt, problem in crowding(project, host, folder):
         case = _case(project, [prompt], [], project.budgets.for_file(prompt.path), mode)
-        results.append(_Verdict(case.budget_file).on_problem(case, problem, project.memo))
+        [(_, accepted)] = case.subjects
+        findings = _Findings(case.budget_file)
+        findings.add_for(prompt, [problem], accepted, case)
+        results.append(findings.result())
     return results
 
 
-@remembered
+@stored
 def budget_file_result(
     project: Project, path: Path, at_hand: tuple[Path, ...], mode: Mode
 ) -> Result:
     from promptsize.project.governed import Governed
 
     governed = Governed(project, project.budgets.load(path), at_hand)
-    verdict = _Verdict(governed.budget_file)
+    findings = _Findings(governed.budget_file)
     for rule in _rules(mode):
         if rule.check_budget_file:
-            verdict.add(rule.check_budget_file(governed))
-    return verdict.result((), project.memo)
+            findings.add(rule.check_budget_file(governed))
+    return findings.result()
+
+
+def _result(case: Case, rules: Sequence[Rule]) -> Result:
+    findings = _Findings(case.budget_file)
+    findings.add(case.failures)
+    for subject, accepted in case.subjects:
+        if isinstance(subject, MeasuredPrompt):
+            findings.add(subject.parsed.problems)
+        findings.add_for(subject, _problems(subject, rules), accepted, case)
+    return findings.result([Summary.of(subject) for subject, _ in case.subjects])
 
 
 def _case(
@@ -126,7 +145,7 @@ def _problems(subject: MeasuredPrompt | Bundle, rules: Sequence[Rule]) -> list[P
     return [each for r in rules if r.check_bundle for each in r.check_bundle(subject)]
 
 
-class _Verdict:
+class _Findings:
     """Turns problems into findings, as the budget file and the baseline would have them."""
 
     def __init__(self, budget_file: "BudgetFile | None") -> None:
@@ -135,25 +154,8 @@ class _Verdict:
         self._overshoots: list[Size] = []
         self._excused: list[CeilingKey] = []
 
-    def on_case(self, case: Case, rules: Sequence[Rule], memo: Memo) -> Result:
-        self.add(case.failures)
-        for subject, _ in case.subjects:
-            if isinstance(subject, MeasuredPrompt):
-                self.add(subject.parsed.problems)
-        self._apply(case, rules)
-        return self.result([Summary.of(subject) for subject, _ in case.subjects], memo)
-
-    def on_link(self, case: Case, rules: Sequence[Rule], memo: Memo) -> Result:
-        self._apply(case, rules)
-        return self.result((), memo)
-
-    def on_problem(self, case: Case, problem: Problem, memo: Memo) -> Result:
-        rule = rule_named(problem.rule)._replace(check_prompt=lambda _: [problem])
-        return self.on_link(case, [rule], memo)
-
-    def result(self, summaries: Sequence[Summary], memo: Memo) -> Result:
-        dependencies = memo.dependencies_so_far()
-        return Result(summaries, self._findings, self._overshoots, self._excused, dependencies)
+    def result(self, summaries: Sequence[Summary] = ()) -> Result:
+        return Result(summaries, self._findings, self._overshoots, self._excused)
 
     def add(self, problems: Iterable[Problem]) -> None:
         for problem in problems:
@@ -162,17 +164,18 @@ class _Verdict:
                 severity = chosen or problem.severity or rule_named(problem.rule).severity
                 self._findings.append(problem.finding(severity))
 
-    def _apply(self, case: Case, rules: Sequence[Rule]) -> None:
-        for subject, accepted in case.subjects:
-            problems = _problems(subject, rules)
-            if accepted is None:
-                self.add(self._against_ceilings(subject, problems, None) if problems else ())
-                continue
-            check = CeilingCheck(subject, accepted, tokenizer_is_a_flag=case.tokenizer_is_a_flag)
-            self.add(self._against_ceilings(subject, problems, check))
-            self.add(check.on_whole())
-            self.add(each for baseline in accepted.baselines.values() for each in baseline.problems)
-            self._excused += check.excused
+    def add_for(
+        self, subject: Budgeted, problems: Sequence[Problem], accepted: Accepted | None, case: Case
+    ) -> None:
+        """Adds a subject's problems, but for those that its ceilings excuse."""
+        if accepted is None:
+            self.add(self._against_ceilings(subject, problems, None))
+            return
+        check = CeilingCheck(subject, accepted, tokenizer_is_a_flag=case.tokenizer_is_a_flag)
+        self.add(self._against_ceilings(subject, problems, check))
+        self.add(check.on_whole())
+        self.add(each for baseline in accepted.baselines.values() for each in baseline.problems)
+        self._excused += check.excused
 
     def _against_ceilings(
         self, subject: Budgeted, problems: Iterable[Problem], check: CeilingCheck | None

@@ -58,7 +58,7 @@ def assert_fits(prompt: Any, *, max_input_tokens: int, **settings: Any) -> None:
 
 
 def _errors(prompt: MeasuredPrompt) -> Iterator[str]:
-    for finding in prompt_result(prompt, Memo(Disk())).findings:
+    for finding in prompt_result(prompt).findings:
         if finding.severity == "error":
             yield f"{finding.rule} {finding.message.removesuffix(wording.SEE_EXPLAIN)}"
     analysis = Analysis(prompt.path, [prompt])

@@ -1,25 +1,51 @@
 """Guesses that are only pieces of a prompt in another file. One file alone can't tell."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from promptsize.model.measuring.prompt import MeasuredPrompt
-from promptsize.project.discovery import Certainty
+from promptsize.model.measuring.sources import SourceLines
+
+PromptName = tuple[Path, str | None]
 
 
-def pieces_among(
-    prompts: Sequence[MeasuredPrompt], files: Mapping[Path, Certainty]
-) -> Collection[MeasuredPrompt]:
+class Extent(NamedTuple):
+    """Where the text that a prompt counts stands."""
+
+    path: Path
+    name: str | None
+    sources: Sequence[SourceLines]
+    is_guess: bool
+
+    @property
+    def lines(self) -> set[tuple[Path, int]]:
+        return {(path, n) for path, first, last in self.sources for n in range(first, last + 1)}
+
+
+def extents_of(prompts: Sequence[MeasuredPrompt], *, are_guesses: bool) -> list[Extent]:
+    """Gives the extents of the prompts that could be a piece, or hold one."""
+    return [
+        Extent(each.path, each.name, each.sources, are_guesses)
+        for each in prompts
+        if are_guesses or _includes_another_file(each)
+    ]
+
+
+def pieces_among(extents: Sequence[Extent]) -> Collection[PromptName]:
     """Finds the guessed prompts all of whose text another of these prompts counts."""
-    takers: defaultdict[Path, list[MeasuredPrompt]] = defaultdict(list)
-    for prompt in prompts:
-        if inclusions := prompt.parsed.inclusions:
-            for path in {each.passage.location.source.path for each in inclusions} - {prompt.path}:
-                takers[path].append(prompt)
-    guesses = (p for p in prompts if p.path in takers and files[p.path] is Certainty.SCANNED)
-    return {each for each in guesses if any(_lines(each) < _lines(t) for t in takers[each.path])}
+    takers: defaultdict[Path, list[Extent]] = defaultdict(list)
+    for extent in extents:
+        for path in {each.path for each in extent.sources} - {extent.path}:
+            takers[path].append(extent)
+    return {
+        (each.path, each.name)
+        for each in extents
+        if each.is_guess and any(each.lines < taker.lines for taker in takers[each.path])
+    }
 
 
-def _lines(prompt: MeasuredPrompt) -> set[tuple[Path, int]]:
-    return {(path, line) for path, first, last in prompt.sources for line in range(first, last + 1)}
+def _includes_another_file(prompt: MeasuredPrompt) -> bool:
+    places = (each.passage.location for each in prompt.parsed.inclusions)
+    return any(place.source.path != prompt.path for place in places)

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from promptsize.base.dependencies import Dependency
 from promptsize.checks.ceilings import Size
+from promptsize.checks.pieces import Extent
 from promptsize.model.findings import Finding
+from promptsize.model.hosts.kinds import HostName
 from promptsize.model.measuring.budgeted import Budgeted
+from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.measuring.standing import Usage
 from promptsize.model.wording import Precision
 from promptsize.project.baseline import CeilingKey
@@ -43,11 +45,24 @@ class Summary(NamedTuple):
         )
 
 
+class Skill(NamedTuple):
+    """A file that hosts list by its description, and so is judged with the others in the list."""
+
+    path: Path
+    hosts: Sequence[HostName]
+    """Those that its settings name."""
+
+    @classmethod
+    def among(cls, prompts: Sequence[MeasuredPrompt]) -> "Skill | None":
+        listed = (each for each in prompts if (file := each.parsed.host_file) and file.kind.listed)
+        return next((cls(each.path, each.settings.hosts) for each in listed), None)
+
+
 class Result(NamedTuple):
     summaries: Sequence[Summary]
     findings: Sequence[Finding]
     overshoots: Sequence[Size]
     """Every size that is past a limit, whether or not a baseline excuses it."""
     excused: Sequence[CeilingKey]
-    dependencies: Sequence[Dependency]
-    """While none of these changes, neither does the result."""
+    extents: Sequence[Extent] = ()
+    skill: Skill | None = None

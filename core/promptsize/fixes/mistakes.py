@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from promptsize.checks.checking import Report
+from promptsize.checks.verdict import Report
 from promptsize.model.findings import Finding, RuleName
 from promptsize.project.project import Project
 

@@ -42,8 +42,7 @@ def analyse(
     settings = configuration.settings
     kind = kind or kind_of(path, settings.hosts)
     try:
-        # This needn't be recorded, since the read depends on all that it does.
-        if certainty is not Certainty.NAMED and files.base.is_link(path):
+        if certainty is not Certainty.NAMED and files.is_link(path):
             require_inside(files, path, root)
         if path.suffix.lower() == ".json" and formats.is_private(files, path):
             if certainty < Certainty.NAMED:

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from promptsize.base import git
 from promptsize.base.files import absolute, is_inside
 from promptsize.base.memo import remembered
 from promptsize.model.findings import Problem
@@ -35,8 +34,8 @@ def launch_of(project: "Project", key: BundleKey) -> Launch | None:
         return None
     tokenizer = project.budgets.invocation.flags.tokenizer or layer.tokenizer
     # The hook lists no untracked file, so only git can tell a new one from one that it ignores.
-    is_shared = not (_unlisted(project, [key.budget_file]) and git.ignores(key.budget_file))
-    return Launch(host, _folder(project, key), tokenizer, is_shared)
+    is_private = _unlisted(project, [key.budget_file]) and project.files.is_ignored(key.budget_file)
+    return Launch(host, _folder(project, key), tokenizer, is_shared=not is_private)
 
 
 def folder_fault(project: "Project", key: BundleKey) -> Problem | None:

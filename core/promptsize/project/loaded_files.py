@@ -11,7 +11,7 @@ from promptsize import formats
 from promptsize.base.errors import Unreadable
 from promptsize.base.files import require_inside
 from promptsize.base.guards import SCANNED_BYTES
-from promptsize.base.memo import Memo, remembered
+from promptsize.base.memo import Memo, stored
 from promptsize.base.progress import checkpoint
 from promptsize.base.text.source import Source
 from promptsize.formats.code.loaded_files import Load, loads
@@ -38,11 +38,11 @@ class LoadedFiles:
                         found.add(self._root / name)
         return found
 
-    @remembered
+    @stored
     def _loads(self, root: Path, loader: Path) -> Sequence[Load]:
         files = self.memo.files
         with suppress(Unreadable):
-            data = b"" if files.base.is_link(loader) else files.read(loader, SCANNED_BYTES)
+            data = b"" if files.is_link(loader) else files.read(loader, SCANNED_BYTES)
             if formats.may_load_files(loader, data) and not is_machine_made(data):
                 return loads(_relative(loader, root), data)
         return ()

@@ -36,8 +36,8 @@ class PastFiles:
         real = self.resolve(Path(path))
         return self._holder(real).is_file(real)
 
-    def is_folder(self, path: Path) -> bool:
-        real = self.resolve(path)
+    def is_folder(self, path: StrPath) -> bool:
+        real = self.resolve(Path(path))
         return self._holder(real).is_folder(real)
 
     def is_link(self, path: StrPath) -> bool:

@@ -1,6 +1,7 @@
 """A set of files, and what has been worked out about them so far."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -69,6 +70,16 @@ class Project:
     def without(self, paths: Collection[Path]) -> "Project":
         """Returns the project as it would be if some files weren't there."""
         return Project(self.memo.without(paths), self.budgets.invocation)
+
+    def cached(self, purpose: object) -> AbstractContextManager[None]:
+        """Uses and adds to the results on disk of earlier runs with the same purpose."""
+        from promptsize.base.cache.store import storing
+
+        invocation = self.budgets.invocation
+        tokenizer = invocation.flags.tokenizer
+        flags = invocation.flags.values, tokenizer and tokenizer.identity
+        places = Path.cwd(), invocation.fallback_roots, invocation.config, invocation.presets
+        return storing(self.memo, repr([purpose, flags, places]))
 
     def forget(self, changes: Sequence[FileChange]) -> None:
         self.memo.forget(changes)

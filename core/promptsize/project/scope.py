@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from promptsize.base.errors import PromptsizeError
 from promptsize.base.files import exists, folder_name, is_present
-from promptsize.base.memo import remembered
+from promptsize.base.memo import remembered, stored
 from promptsize.model.hosts.recognition import kind_of
 from promptsize.model.measuring.bundle import BundleKey
 from promptsize.project.aliases import is_alias, kind_name
@@ -29,6 +29,16 @@ class Scope(NamedTuple):
 
 def named(project: Project, paths: Iterable[Path], *, cards_anywhere: bool = False) -> Scope:
     """Returns the scope of the files and folders that a user names."""
+    paths, files = tuple(paths), project.files
+    for path in paths:
+        is_there = is_present(files, path) or files.is_folder(path) or exists(path)
+        if not (is_there or project.budgets.is_budget_file(path)):
+            raise PromptsizeError(f"No such file or folder: {path}")
+    return _named(project, paths, cards_anywhere)
+
+
+@stored
+def _named(project: Project, paths: tuple[Path, ...], cards_anywhere: bool) -> Scope:
     files: dict[Path, Certainty] = {}
     links: dict[Path, Certainty] = {}
     budget_files: list[BudgetFile | None] = []
@@ -43,10 +53,8 @@ def named(project: Project, paths: Iterable[Path], *, cards_anywhere: bool = Fal
             budget_files += budget_files_below(project, path)
         elif budgets.is_budget_file(path):
             budget_files.append(budgets.load(path))
-        elif is_present(project.files, path) or exists(path):
-            files[path] = Certainty.NAMED
         else:
-            raise PromptsizeError(f"No such file or folder: {path}")
+            files[path] = Certainty.NAMED
     return around(project, files, budget_files)._replace(links=links)
 
 

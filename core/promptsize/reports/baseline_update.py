@@ -50,7 +50,7 @@ def update(project: Project, start: Path, *, everything: bool, may_raise: bool) 
         raise PromptsizeError(f"{path} is a link to outside the project's root. Delete it first.")
     saved = project.files.read(path) if project.files.is_file(path) else None
     old = existing.ceilings if existing else {}
-    report = judge(project, scope.named(project, [path.parent]), baseline=False)
+    report = judge(project, scope.named(project, [path.parent]), "no-baseline")
     obstacles = report.obstacles
     if existing and not may_raise:
         obstacles += (problem.finding("error") for problem in existing.problems)

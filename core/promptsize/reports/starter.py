@@ -16,7 +16,8 @@ from promptsize.base.errors import PromptsizeError
 from promptsize.base.files import path_order
 from promptsize.base.patterns import Patterns, escaped, exact_pattern
 from promptsize.base.writing import Write, write_all
-from promptsize.checks.checking import Report, count_only, judge
+from promptsize.checks.checking import count_only, judge
+from promptsize.checks.verdict import Report
 from promptsize.model.hosts.catalogue import HOSTS
 from promptsize.model.measuring.budgeted import Budgeted
 from promptsize.model.measuring.bundle import BundleKey

@@ -26,12 +26,16 @@ class Tokenizer:
         """The special tokens that its file declares, which `count` takes for ordinary text."""
         return self._cache.engine.markers
 
+    @property
+    def identity(self) -> str:
+        """Words that change whenever its counts might."""
+        return f"{self.name} {self._cache.engine.version}"
+
     def count(self, text: str) -> int:
         return self.tally(text).total
 
     def tally(self, text: str) -> "Tally":
-        saved = disk_cache.counts_of(text, f"{self.name} {self._cache.engine.version}")
-        return Tally(text, self._cache, saved)
+        return Tally(text, self._cache, disk_cache.counts_of(text, self.identity))
 
     def prepare(self, texts: Sequence[str]) -> None:
         """Counts in one batch, which is much faster, texts whose counts are about to be needed."""

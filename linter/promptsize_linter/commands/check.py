@@ -4,7 +4,7 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 
-from promptsize.api import judge
+from promptsize.api import Mode, judge, verdict
 from promptsize_linter.options import add_common, open_selection
 from promptsize_linter.reports import as_text
 from promptsize_linter.reports.as_github import annotation
@@ -27,16 +27,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project, _, selected = open_selection(options)
-    report = judge(project, selected, baseline=not options.no_baseline)
+    project, _, selected = open_selection(options, cached=True)
+    mode: Mode = "no-baseline" if options.no_baseline else "check"
+    report = verdict(project, selected, mode)
     # Most commits touch no prompt, and there is nothing wrong with that.
-    found_nothing = not (report.prompts or options.changed)
+    found_nothing = not options.changed and all(each.is_bundle for each in report.summaries)
 
     form = options.format or ("github" if os.environ.get("GITHUB_ACTIONS") == "true" else "text")
     if form == "json":
         from promptsize_linter.reports.as_json import print_json, report_json
 
-        print_json(report_json(report))
+        print_json(report_json(judge(project, selected, mode)))
     elif form == "sarif":
         from promptsize_linter.reports.as_sarif import sarif
 

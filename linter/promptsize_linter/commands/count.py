@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from promptsize.api import count_only, scope
-from promptsize_linter.options import add_common, open_project
+from promptsize.api import count_only, scope, verdict
+from promptsize_linter.options import add_common, open_cached
 from promptsize_linter.reports import as_text
 
 
@@ -13,12 +13,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    project, paths = open_project(options, options.paths)
-    report = count_only(project, scope.named(project, paths))
+    project, paths = open_cached(options, options.paths)
+    selected = scope.named(project, paths)
+    report = verdict(project, selected, "count")
     if options.format == "json":
         from promptsize_linter.reports.as_json import print_json, report_json
 
-        print_json(report_json(report))
+        print_json(report_json(count_only(project, selected)))
     else:
         lines = [
             *as_text.count_table(report.summaries),

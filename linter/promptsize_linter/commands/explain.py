@@ -9,7 +9,7 @@ from pathlib import Path
 
 from promptsize.api import Project, PromptsizeError, Report, judge, scope
 from promptsize.api.startup import Startup, startups
-from promptsize_linter.options import add_common, open_project
+from promptsize_linter.options import add_common, open_cached
 from promptsize_linter.reports import as_json, as_text, blocks, explanation, models, startup
 
 _NOTHING = "No prompt is selected."
@@ -31,7 +31,7 @@ def run(options: Namespace) -> int:
     files = None
     for model in dict.fromkeys(options.model or [None]):
         chosen = Namespace(**vars(options) | {"model": model})
-        project, [path] = open_project(chosen, [options.path], files)
+        project, [path] = open_cached(chosen, [options.path], files)
         runs[model] = project, judge(project, scope.named(project, [path]))
         files = project.files.base
     most = None if options.all else _MOST_ROWS

@@ -6,9 +6,9 @@ from promptsize.api import (
     Budgeted,
     Finding,
     Precision,
-    Report,
     Summary,
     Usage,
+    Verdict,
     against_limit,
     counted,
     wording,
@@ -26,11 +26,11 @@ def finding_line(finding: Finding) -> str:
     return f"{paint(place, 'bold')} {rule} {printable(finding.message)}{paint(note, 'dim')}"
 
 
-def summary(report: Report) -> str:
+def summary(report: Verdict) -> str:
     prompts = [each for each in report.summaries if not each.is_bundle]
     checked = f"Checked {counted(len(prompts), 'prompt')}"
-    if report.bundles:
-        checked += f" and {counted(len(report.bundles), 'bundle')}"
+    if bundles := len(report.summaries) - len(prompts):
+        checked += f" and {counted(bundles, 'bundle')}"
     if prompts:
         checked += f" ({sum(not prompt.has_budget for prompt in prompts):,} with no budget)"
     severities = [finding.severity for finding in report.findings]

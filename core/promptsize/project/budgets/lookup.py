@@ -84,7 +84,7 @@ class Budgets:
 
     @remembered
     def top_level(self, folder: Path) -> Path | None:
-        if git.is_top_level(folder):
+        if self.memo.files.is_top_level(folder):
             return folder
         return None if folder == folder.parent else self.top_level(folder.parent)
 

@@ -1,0 +1,1 @@
+"""What outlives a run. Trouble with it costs time, and never changes a result."""

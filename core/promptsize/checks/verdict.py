@@ -1,0 +1,67 @@
+"""What the results of one run come to."""
+
+from collections.abc import Sequence
+
+from promptsize.base.files import path_order
+from promptsize.checks.pieces import pieces_among
+from promptsize.checks.result import Result
+from promptsize.model.findings import ALWAYS_ERRORS, Finding
+from promptsize.model.measuring.bundle import Bundle
+from promptsize.model.measuring.prompt import MeasuredPrompt
+from promptsize.project.baseline import Ceiling, CeilingKey, Ceilings
+
+
+class Verdict:
+    """Findings and headline figures, for which an unchanged file needn't be read."""
+
+    def __init__(self, results: Sequence[Result]) -> None:
+        self.results = results
+        distinct = {
+            (path_order(each.path), each.start, each.rule, each.message): each
+            for result in results
+            for each in result.findings
+        }
+        self.findings = [distinct[key] for key in sorted(distinct)]
+        self._pieces = pieces_among([each for result in results for each in result.extents])
+        summaries = (each for result in results for each in result.summaries)
+        self.summaries = [each for each in summaries if (each.path, each.name) not in self._pieces]
+
+    @property
+    def ok(self) -> bool:
+        return all(finding.severity != "error" for finding in self.findings)
+
+    @property
+    def obstacles(self) -> list[Finding]:
+        """The findings that make a count wrong or missing."""
+        return [finding for finding in self.findings if finding.rule in ALWAYS_ERRORS]
+
+    @property
+    def overshoots(self) -> Ceilings:
+        largest: dict[CeilingKey, Ceiling] = {}
+        for key, size in (each for result in self.results for each in result.overshoots):
+            largest[key] = max(size, largest.get(key, size))
+        return largest
+
+    @property
+    def excused(self) -> int:
+        """How many overshoots a baseline lets pass."""
+        return len({key for result in self.results for key in result.excused})
+
+
+class Report(Verdict):
+    """A verdict, with the prompts and the bundles themselves."""
+
+    def __init__(
+        self,
+        results: Sequence[Result],
+        prompts: Sequence[MeasuredPrompt],
+        bundles: Sequence[Bundle],
+    ) -> None:
+        super().__init__(results)
+        self.prompts = [each for each in prompts if (each.path, each.name) not in self._pieces]
+        self.bundles = bundles
+        self.pieces = {each for each in prompts if (each.path, each.name) in self._pieces}
+        """Guesses that a prompt in another file counts, and so are left out of `prompts`.
+
+        They are still judged, since the hook and the editor may see one without the other.
+        """
