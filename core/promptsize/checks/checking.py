@@ -26,6 +26,7 @@ def judge(project: Project, scope: Scope, mode: Mode = "check") -> Report:
     results = _results(project, scope, mode)
     counted = {each.path for result in results for each in result.summaries}
     prompts = _read(project, {path: each for path, each in scope.files.items() if path in counted})
+    count_together(prompts)
     return Report(results, prompts, list(map(project.bundle, scope.bundles)))
 
 
