@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from promptsize.checks.checking import Report
+from promptsize.checks.verdict import Report
 from promptsize.model.findings import Finding
 from promptsize.model.measuring.bundle import Bundle
 from promptsize.model.measuring.prompt import MeasuredPrompt

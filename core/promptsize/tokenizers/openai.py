@@ -2,6 +2,7 @@
 
 import os
 import re
+from binascii import b2a_base64
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import chain, pairwise
@@ -83,21 +84,27 @@ class OpenAI(Vocabulary):
         excerpted = size + sum(map(len, self._excerpts))
         if len(self._excerpts) < self.most_excerpts and excerpted < 2 * BULK:
             covered = "".join(texts)
-            encoder = self._excerpts[covered] = self._tiktoken(self._ranks.excerpt(covered))
+            encoder = self._excerpts[covered] = self._excerpt(covered)
             return encoder
         # A run that has used up its excerpts may well go on to bulk, and shouldn't load both.
         self._is_splintr = bool(self._excerpts)
-        self._whole = self._splintr() if self._is_splintr else self._tiktoken(self._ranks.whole())
+        self._whole = self._splintr() if self._is_splintr else self._tiktoken()
         return self._whole
 
     @cached_property
     def _ranks(self) -> Ranks:
         return Ranks(self._name)
 
-    def _tiktoken(self, ranks: dict[bytes, int]) -> Encoder:
+    def _excerpt(self, text: str) -> Encoder:
+        ranks = self._ranks.excerpt(text).items()
+        listed = (b"%s %d\n" % (b2a_base64(token, newline=False), rank) for token, rank in ranks)
+        tokenizer = splintr.Tokenizer.from_bytes(b"".join(listed), _PATTERNS[self._name])
+        return Encoder(partial(map, tokenizer.encode_ordinary), tokenizer.decode_token_bytes)
+
+    def _tiktoken(self) -> Encoder:
         from tiktoken import Encoding
 
-        pattern = _PATTERNS[self._name]
+        pattern, ranks = _PATTERNS[self._name], self._ranks.whole()
         encoding = Encoding(self._name, pat_str=pattern, mergeable_ranks=ranks, special_tokens={})
         return Encoder(partial(map, encoding.encode_ordinary), encoding.decode_single_token_bytes)
 
