@@ -15,6 +15,9 @@ _SCRIPT_IMPORTS = [
     re.compile(rb"""%b[\s(]*["']((?:\.|[@~]/)[^"'\n]*)""" % word)
     for word in (b"from", b"import", b"require")
 ]
+_TYPES_IMPORT = re.compile(
+    rb"port (?:type (?:\{[\w\s,$]*\}|[\w$]+)|\{(?:\s*type [\w$]+(?: as [\w$]+)?,?)++\s*\}) from\b"
+)
 _PYTHON_FROM = re.compile(rb"from +(\.*)([\w.]*) +import")
 _PYTHON_IMPORT = re.compile(rb"import *(?:\([^)]*|(?:.*\\\r?\n)*.*)")
 _TYPE = re.compile(rb"\b(?:class|enum|interface|record|struct) +([A-Z]\w*)")
@@ -60,10 +63,12 @@ def _by_imports(
 
 
 def _script_modules(folder: str, data: bytes) -> Iterator[str]:
+    # A type carries no text, and without these far fewer files lead to each other.
+    data = _TYPES_IMPORT.sub(b"", data)
     for written in (each for pattern in _SCRIPT_IMPORTS for each in pattern.findall(data)):
         name = _SCRIPT_ENDING.sub("", written.decode(errors="replace"))
-        is_relative = name.startswith(".")
-        yield posixpath.normpath(f"{folder}/{name}") if is_relative else posixpath.basename(name)
+        is_relative, path = name.startswith("."), posixpath.join(folder, name)
+        yield posixpath.normpath(path) if is_relative else posixpath.basename(name)
 
 
 def _python_modules(folder: str, data: bytes) -> Iterator[str]:

@@ -1,9 +1,11 @@
 """One source file's definitions, and the value of each."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 
+from promptsize.base.lazy import cached_property
 from promptsize.base.text.source import Location, Source
 from promptsize.formats.code.composition import Candidate, Composition
 from promptsize.formats.code.following import editing
@@ -48,7 +50,6 @@ class Program:
         self.maker = PromptMaker(format, reading)
         self._format = format
         self.count = cache(self.maker.renderer.tokenizer.count)
-        self._formatted = cache(self._find_formatted)
 
     def beside(self, source: Source) -> "Program":
         """Returns another file of the same program."""
@@ -75,6 +76,10 @@ class Program:
 
     def candidate(self, name: str, at: Location, value: Value) -> Candidate:
         return Candidate(name, at, Composition(value, self.maker.renderer.variables, self.count))
+
+    def sketch(self, value: Value) -> Composition:
+        """Composes a value by the length of its branches, so that a mere guess counts nothing."""
+        return Composition(value, self.maker.renderer.variables, _rough_count)
 
     def _called(self, value: Value) -> Value:
         if isinstance(value, Closure):
@@ -105,16 +110,21 @@ class Program:
 
     def _with_fields(self, definition: Definition, value: Value) -> Value:
         """Takes the fields out of a string that the file goes on to format."""
-        percent = self._formatted().get(definition.name.rpartition(".")[2])
+        percent = self._formatted.get(definition.name.rpartition(".")[2])
         if percent is None or self.reading.settings.template or isinstance(value, Instance):
             return value
         return editing.formatted(value, editing.PERCENT_FIELDS if percent else FIELDS, {})
 
-    def _find_formatted(self) -> dict[str, bool]:
+    @cached_property
+    def _formatted(self) -> dict[str, bool]:
         """Finds the names that are formatted, each with whether its fields start with `%`."""
         by_default = self.file.language.formats_with_percent
         matches = sorted(_FORMATTED.matches(self.file.source.text), key=lambda each: each.start())
         return {each["name"]: by_default or each[0].endswith("% ") for each in matches}
+
+
+def _rough_count(text: str) -> int:
+    return math.ceil(len(text) / 4)
 
 
 def _attribute_names(of: Class) -> Iterator[str]:

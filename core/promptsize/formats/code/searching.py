@@ -46,6 +46,9 @@ class Places:
     def __init__(self, offsets: Iterable[int]) -> None:
         self._offsets = sorted(offsets)
 
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._offsets)
+
     def __bool__(self) -> bool:
         return bool(self._offsets)
 

@@ -23,7 +23,6 @@ PROMPT_WORDS = AnyOf(
     any_case=True,
 )
 NAMES_A_PROMPT = PROMPT_WORDS.joined
-ROLE = AnyOf("role", any_case=True)
 _NAMES_A_SYSTEM_PROMPT = re.compile(
     r"(?i)sys(?:tem)?_?(?:prompt|message|msg|instruction)|backstory$"
 )
@@ -39,7 +38,6 @@ _HAS_A_ROLE = re.compile(
                | [(\[]\s*(?:["'](?-i:(?=[a-z]))|\w*role\.)(system|developer|user|human)["']?\s*,
                )\s*[\w.]*\(?\s*$"""
 )
-_SYSTEM_ROLES = ("system", "developer")
 _PLACE = re.compile(r"(?i)prompt(?!er)|instruction")
 _ADDRESSES_A_MODEL = re.compile(
     r"(?im)(?:^\W*|[.!] +)(?:you(?: are|'re) (?:now )?(?:an?|the|(?-i:[A-Z]\w+,))\s"
@@ -151,10 +149,10 @@ def is_prompt(text: str, setting: Setting) -> bool:
     is_prose = words >= min(150, len(text.split()) * 0.4) or addresses_a_model(text)
     if words < 3 or _CODE.match(text) or not is_prose:
         return False
-    role = _role(setting)
-    if role in _SYSTEM_ROLES:
+    role = _HAS_A_ROLE.search(setting.lead)
+    if role and (role[1] or role[2]).lower() in ("system", "developer"):
         return True
-    if _is_named_for_people(text, setting.name):
+    if is_named_for_people(text, setting.name):
         return False
     if _IS_A_MODEL.match(text):
         return True
@@ -172,16 +170,7 @@ def is_prompt(text: str, setting: Setting) -> bool:
     return points >= (3 if words >= 20 else 4)
 
 
-def is_for_people(text: str, setting: Setting) -> bool:
-    return _is_named_for_people(text, setting.name) and _role(setting) not in _SYSTEM_ROLES
-
-
-def _role(setting: Setting) -> str:
-    match = _HAS_A_ROLE.search(setting.lead)
-    return (match[1] or match[2]).lower() if match else ""
-
-
-def _is_named_for_people(text: str, name: str) -> bool:
+def is_named_for_people(text: str, name: str) -> bool:
     """Tells a title or an error from a prompt that asks for one, though their names end alike."""
     *outer, own = name.split(".")
     holder = "".join(outer[-1:])

@@ -34,7 +34,6 @@ _MAKES_A_BUILDER = re.compile(
     r"String|List|Vec|Buffer|Builder|Map|Dictionary"
     r"|\b(?:dict|list|make|copy|clone|slice|to_string|to_owned|format!)$"
 )
-_USED_AS_TARGET = re.compile(r"(?<![\w$.])([\w$]++)(?: *+\+?=(?![=>])|[.\[,])")
 
 
 def builds(term: Term | None) -> bool:
@@ -143,8 +142,7 @@ def _resolved(term: Term, scope: Scope) -> Term | None:
 
 def _changed_by(function: Function, scope: Scope) -> list[str]:
     """Lists the variables around a function that it changes. Few bodies need reading for that."""
-    source, start, end = function.at
-    targets = map(scope.find, set(_USED_AS_TARGET.findall(source.text, start, end)))
+    targets = filter(None, map(scope.find, function.targets))
     is_likely = any(isinstance(_origin(e), Literal | Sum) or _is_builder(e) for e in targets)
     # A local function may well do its work through another.
     is_local = any(each.kind == "function" and function in each.inner for each in scope.enclosing())

@@ -42,11 +42,8 @@ def function(node: Node, walk: Walk) -> Term:
         walk = walk._replace(scope=owner.scope, prefix=f"{walk.prefix}{owner.name}.")
     is_declared = bool(name) and not walk.path
     path = (walk.prefix + name,) if is_declared else walk.path
-    scope = Scope("function", at, walk.scope, path, walk.scope.owner)
-    prefix = f"{'.'.join(path)}." if path else walk.prefix
-    require_nesting(sum(1 for _ in scope.enclosing()))
-    inside = Walk(walk.source, walk.language, scope, prefix)
-    term = Function(at, name or "".join(path[-1:]), cache(partial(_body, node, inside)))
+    require_nesting(1 + sum(1 for _ in walk.scope.enclosing()))
+    term = Function(at, name or "".join(path[-1:]), cache(partial(_body, node, walk, path)))
     walk.scope.inner.append(term)
     if is_declared:
         walk.scope.names[name] = term
@@ -64,8 +61,10 @@ def property_(node: Node, walk: Walk) -> Term:
     return term
 
 
-def _body(node: Node, walk: Walk) -> Scope:
-    scope, body = walk.scope, field(node, "body", "value", "accessors")
+def _body(node: Node, outer: Walk, path: tuple[str, ...]) -> Scope:
+    scope = Scope("function", outer.at(node), outer.scope, path, outer.scope.owner)
+    walk = Walk(outer.source, outer.language, scope, f"{'.'.join(path)}." if path else outer.prefix)
+    body = field(node, "body", "value", "accessors")
     if receiver := field(node, "receiver"):
         own = re.sub(r"^\(|\W.*", "", walk.text(receiver))
         scope.names[own] = Name(walk.at(receiver), "self", scope, None)

@@ -19,7 +19,7 @@ from promptsize.formats.code.parsing.statements import block
 from promptsize.formats.code.parsing.terms import Class
 
 _HEAD = 80
-_MOST_KEPT = 256
+_MOST_KEPT = 128
 
 
 class SourceFile:
@@ -42,14 +42,14 @@ class SourceFile:
         return scope
 
     def strings(self, shortest: int) -> Iterator[tuple[Location, Iterator[Location]]]:
-        """Yields the string literals, each with the code that leads up to it.
+        """Yields the string literals, each with the code that leads up to it, but no docstrings.
 
         This is far quicker than reading the code.
         """
         query = _strings_query(self.language, self._grammar)
         for node in tree_sitter.QueryCursor(query).captures(self._root).get("string", []):
             at = Location(self.source, node.start_byte, node.end_byte)
-            if at.end - at.start >= shortest:
+            if at.end - at.start >= shortest and not _is_statement(node):
                 yield at, self._leads(node)
 
     def _leads(self, node: Node) -> Iterator[Location]:
@@ -69,6 +69,10 @@ class SourceFile:
         while inner := next((child for child in node.children if child.has_error), None):
             node = inner
         return start, Location(self.source, node.start_byte, node.end_byte).first_line()
+
+
+def _is_statement(string: Node) -> bool:
+    return bool(string.parent and string.parent.type == "expression_statement")
 
 
 def parsed(source: Source, language: Language) -> SourceFile:

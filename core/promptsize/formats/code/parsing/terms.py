@@ -4,16 +4,20 @@ There are no statements. A variable stands for the term that it holds at that po
 become an `Appended`, an `if` a `Branch` and a loop a `Repeated`.
 """
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from promptsize.base.lazy import cached_property
 from promptsize.base.text.source import Location
 from promptsize.base.text.spans import Span
 from promptsize.syntax.quoting import Quoted
 
 if TYPE_CHECKING:
     from promptsize.formats.code.parsing.scopes import Scope
+
+_USED_AS_TARGET = re.compile(r"(?<![\w$.])([\w$]++)(?: *+\+?=(?![=>])|[.\[,])")
 
 
 @dataclass(eq=False)
@@ -189,6 +193,11 @@ class Function(Term):
     name: str
     body: "Callable[[], Scope]"
     """Reads the body when first called, since few of a file's functions matter."""
+
+    @cached_property
+    def targets(self) -> set[str]:
+        """The names that it may change, going by its text."""
+        return set(_USED_AS_TARGET.findall(self.at.text))
 
 
 @dataclass(eq=False)

@@ -21,6 +21,8 @@ from promptsize.model.reading import Reading
 _ESCAPES = (
     r"\\(?:u(?i:d[89ab]..)\\u(?i:d[c-f]..)|x[\da-fA-F]{2}|u[\da-fA-F]{4}|u\{[\da-fA-F]+\}|[^ae])"
 )
+_TYPES = re.compile(r"^\s+type\s+[{*\w$][\s\S]*|\btype\s+(?!as\b)[\w$]+(?:\s+as\s+[\w$]+)?")
+"""What imports only types, which carry no text."""
 _ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cjs", "/index.ts", "/index.js")
 
 
@@ -33,7 +35,7 @@ def _grammar(path: Path) -> object:
 def _imports(statement: str) -> Iterator[tuple[str, str, str]]:
     clause, _, rest = re.sub(r"//.*\n", "", statement).replace("'", '"').partition('"')
     module = rest.partition('"')[0]
-    outside, _, listed = re.sub(r"^\w+|\btype\b|\bfrom\s*$", "", clause).partition("{")
+    outside, _, listed = _TYPES.sub("", re.sub(r"^\w+|\bfrom\s*$", "", clause)).partition("{")
     for name, alias in re.findall(r"([\w$*]+)(?:\s+as\s+([\w$]+))?", outside):
         yield (alias or name, module, "" if name == "*" else "default")
     for name, alias in re.findall(r"([\w$]+)(?:\s+as\s+([\w$]+))?", listed):
