@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from tests.hosts.cases import skills
 from tests.workspace import words
 
 A = "prompts/a.md"
@@ -96,6 +97,16 @@ def test_a_hosts_smaller_skills_are_added_up(workspace):
     smallest = sum(sorted(each["tokens"] for each in host["files"])[:3])
     assert f" {smallest}  (3 more listed files, which --all shows)" in workspace.run("explain").out
     assert workspace.run("explain", "--all").out.count("description only") == 13
+
+
+def test_the_sum_of_smaller_skills_says_what_is_cut_from_them(workspace):
+    workspace.write(skills(".claude/skills", 150))
+    [host] = (
+        each for each in workspace.json("explain")["startup"] if each["host"] == "claude-code"
+    )
+    rest = sorted(host["files"], key=lambda each: -each["tokens"])[10:]
+    cut = sum(each["cut_tokens"] for each in rest)
+    assert cut and f"which --all shows)  {cut:,} more are cut" in workspace.run("explain").out
 
 
 LONG = "A_NAME_THAT_GOES_ON_" * 3

@@ -56,11 +56,12 @@ class Project:
     def with_files(self, files: Files) -> "Project":
         return Project(Memo(files), self.budgets.invocation)
 
-    def with_flags(self, values: Mapping[str, Any]) -> "Project":
+    def with_flags(self, values: Mapping[str, Any], presets: Sequence[Path] = ()) -> "Project":
         """Returns the project as it would be with these settings beating every file's."""
         invocation = self.budgets.invocation
         flags = invocation.flags._replace(values={**invocation.flags.values, **values})
-        return Project(Memo(self.files), invocation._replace(flags=flags))
+        presets = presets or invocation.presets
+        return Project(Memo(self.files), invocation._replace(flags=flags, presets=presets))
 
     def edited(self, contents: Mapping[Path, bytes]) -> "Project":
         """Returns the project as it would be with other contents. This one stays as it is."""

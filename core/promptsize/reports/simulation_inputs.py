@@ -7,7 +7,6 @@ from typing import TypeVar
 
 from promptsize.base.errors import PromptsizeError, Unreadable
 from promptsize.base.files import StrPath, absolute, is_inside
-from promptsize.base.memo import Memo
 from promptsize.base.text.source import Location, Source
 from promptsize.checks.checking import count_only
 from promptsize.formats.sillytavern import data_folder
@@ -58,13 +57,10 @@ class Inputs:
         self.reader = FieldReader()
         self._files = project.files
         table = {"api": api, "settings": settings and str(self._existing(settings))}
-        invocation = project.budgets.invocation
-        flags = invocation.flags
-        if table := {key: value for key, value in table.items() if value}:
-            flags = flags._replace(values={**flags.values, **checked(sillytavern=table)})
-        invocation = invocation._replace(flags=flags, presets=[*map(self._existing, presets)])
-        self.project = Project(Memo(project.files), invocation)
-        for path in invocation.presets:
+        given = {key: value for key, value in table.items() if value}
+        flags, paths = checked(sillytavern=given or None), list(map(self._existing, presets))
+        self.project = project.with_flags(flags, presets=paths)
+        for path in paths:
             with blaming(path):
                 load_preset(self.project.budgets, path)
 

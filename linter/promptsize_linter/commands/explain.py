@@ -51,8 +51,7 @@ def _print_one(
 
         print(page(project, report, path, _loads(project, path), most))
     elif form == "json":
-        loads = {"startup": startup.startup_json(project, _loads(project, path))}
-        as_json.print_json(explanation.report_json(project, report) | loads)
+        as_json.print_json(_json(project, report, path))
     else:
         print("\n\n".join(_paragraphs(project, report, path, most)) or _NOTHING)
 
@@ -73,6 +72,11 @@ def _paragraphs(project: Project, report: Report, path: Path, most: int | None) 
         yield "\n".join(map(as_text.finding_line, report.findings))
 
 
+def _json(project: Project, report: Report, path: Path) -> as_json.Json:
+    loads = startup.startup_json(project, _loads(project, path))
+    return explanation.report_json(project, report) | {"startup": loads}
+
+
 def _loads(project: Project, path: Path) -> list[Startup]:
     return startups(project, path) if project.files.is_folder(path) else []
 
@@ -82,15 +86,14 @@ def _print_side_by_side(
 ) -> None:
     if form == "html":
         raise PromptsizeError("An HTML page shows one model. Give one, or leave out --format.")
-    loads = {model: _loads(project, path) for model, (project, _) in runs.items()}
     if form == "json":
         fields: dict[str, list[as_json.Json]] = {}
         for model, (project, report) in runs.items():
-            totals = {"startup": startup.startup_json(project, loads[model])}
-            for key, entries in (explanation.report_json(project, report) | totals).items():
+            for key, entries in _json(project, report, path).items():
                 fields.setdefault(key, []).extend({"model": model} | entry for entry in entries)
         as_json.print_json(fields)
     else:
+        loads = {model: _loads(project, path) for model, (project, _) in runs.items()}
         found = (each for _, report in runs.values() for each in report.findings)
         findings = "\n".join(dict.fromkeys(map(as_text.finding_line, found)))
         paragraphs = (

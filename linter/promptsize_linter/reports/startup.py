@@ -1,9 +1,9 @@
 """What each host loads when it is started in a folder."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from promptsize.api import Bundle, Project, counted, figure
+from promptsize.api import Bundle, Project, figure
 from promptsize.api.startup import Linked, Loaded, Startup, on_demand
 from promptsize_linter.terminal import paint, printable, shown_path
 
@@ -11,33 +11,35 @@ LEFT_OUT = "A host's own system prompt and tools are left out, as is anything ou
 ON_DEMAND = "On demand, outside the total"
 LABELS = "its labels for these files"
 _MOST_FILES = 10
-_SEE_ALL = ", which --all shows"
+
+
+class _Row(NamedTuple):
+    tokens: int
+    name: str
+    cut_tokens: int = 0
+
+    def line(self, cells: int) -> str:
+        cut = paint(cut_note(self.cut_tokens), "red")
+        return "  ".join(filter(None, [f"  {self.tokens:>{cells},}", self.name, cut]))
 
 
 def paragraphs(project: Project, startups: Sequence[Startup], *, whole: bool) -> Iterator[str]:
     """Yields all the totals, and then what is in each."""
-    lines = [
-        " · ".join([paint(total(each), "bold"), *map(printable, each.tokenizers)])
-        for each in startups
-    ]
+    totals = [_total(each, each.tokenizers) for each in startups]
     if len(startups) == 1:
-        lines += _files(project, startups[0], whole)
-    if startups:
-        yield "\n".join([*lines, paint(LEFT_OUT, "dim")])
-    for startup in startups if len(startups) > 1 else ():
-        yield "\n".join([paint(startup.title, "bold"), *_files(project, startup, whole)])
+        yield "\n".join([*totals, *_files(project, startups[0], whole), paint(LEFT_OUT, "dim")])
+    elif startups:
+        yield "\n".join([*totals, paint(LEFT_OUT, "dim")])
+        for startup in startups:
+            yield "\n".join([paint(startup.title, "bold"), *_files(project, startup, whole)])
 
 
 def side_by_side(by_model: Mapping[str, Sequence[Startup]]) -> str:
     """Gives each host's total under each of several models."""
     totals = [(each, model) for model, startups in by_model.items() for each in startups]
     totals.sort(key=lambda pair: pair[0].title)
-    lines = [f"{paint(total(each), 'bold')} · {printable(model)}" for each, model in totals]
+    lines = [_total(each, [model]) for each, model in totals]
     return "\n".join([*lines, paint(LEFT_OUT, "dim")]) if lines else ""
-
-
-def total(startup: Startup) -> str:
-    return f"{startup.title} loads {startup.precision.counted(startup.tokens, 'token')} at start-up"
 
 
 def caveats(startup: Startup) -> list[str]:
@@ -72,33 +74,50 @@ def startup_json(project: Project, startups: Sequence[Startup]) -> list[dict[str
     ]
 
 
+def _total(startup: Startup, counters: Sequence[str]) -> str:
+    size = startup.precision.counted(startup.tokens, "token")
+    total = paint(f"{startup.title} loads {size} at start-up", "bold")
+    return " · ".join([total, *map(printable, counters)])
+
+
 def _files(project: Project, startup: Startup, whole: bool) -> Iterator[str]:
-    most = None if whole else _MOST_FILES
-    linked = sorted(on_demand(project, startup), key=lambda each: -each.tokens)
-    cells = len(figure(max([startup.tokens, *(each.tokens for each in linked)])))
-    # A file that loads whole always shows, as does an entry that is cut.
-    entries = [each for each in startup.loaded if each.how == "listing" and not each.cut_tokens]
-    entries.sort(key=lambda each: -each.tokens)
-    others = (each for each in startup.loaded if each.how != "listing" or each.cut_tokens)
-    yield from (f"  {each.tokens:>{cells},}  {_name(each)}" for each in (*others, *entries[:most]))
-    if rest := entries[most:] if most else []:
-        name = paint(f"({counted(len(rest), 'more listed file')}{_SEE_ALL})", "dim")
-        yield f"  {sum(each.tokens for each in rest):>{cells},}  {name}"
-    if tokens := startup.label_tokens:
-        yield f"  {tokens:>{cells},}  {paint(LABELS, 'dim')}"
+    files = [_loaded_row(each) for each in startup.loaded if each.how != "listing"]
+    listed = [_loaded_row(each) for each in startup.loaded if each.how == "listing"]
+    loaded = [*files, *_largest(listed, "listed files", whole)]
+    if startup.label_tokens:
+        loaded.append(_Row(startup.label_tokens, paint(LABELS, "dim")))
+    linked = _largest(map(_linked_row, on_demand(project, startup)), "files", whole)
+    cells = len(figure(max([startup.tokens, *(row.tokens for row in linked)])))
+    yield from (row.line(cells) for row in loaded)
     yield from map(printable, caveats(startup))
-    yield from _linked_lines(linked, cells, most)
-
-
-def _linked_lines(linked: Sequence[Linked], cells: int, most: int | None) -> Iterator[str]:
     if linked:
         yield f"{ON_DEMAND}:"
-    for path, tokens, linked_from in linked[:most]:
-        origin = paint(f"from {printable(shown_path(linked_from))}", "dim")
-        yield f"  {tokens:>{cells},}  {printable(shown_path(path))}  {origin}"
-    if rest := linked[most:] if most else []:
-        name = paint(f"({counted(len(rest), 'more file')}{_SEE_ALL})", "dim")
-        yield f"  {sum(each.tokens for each in rest):>{cells},}  {name}"
+        yield from (row.line(cells) for row in linked)
+
+
+def _largest(rows: Iterable[_Row], nouns: str, whole: bool) -> list[_Row]:
+    """Puts the largest first, and unless they are wanted `whole` adds up the smaller ones."""
+    ranked = sorted(rows, key=lambda row: -row.tokens)
+    rest = ranked[_MOST_FILES:]
+    if whole or len(rest) < 2:
+        return ranked
+    name = paint(f"({len(rest):,} more {nouns}, which --all shows)", "dim")
+    others = _Row(sum(row.tokens for row in rest), name, sum(row.cut_tokens for row in rest))
+    return [*ranked[:_MOST_FILES], others]
+
+
+def _loaded_row(loaded: Loaded) -> _Row:
+    name = printable(shown_path(loaded.path))
+    if loaded.depth:
+        name = f"{'  ' * (loaded.depth - 1)}└ {name}"
+    if loaded.note:
+        name += paint(f"  {loaded.note}", "dim")
+    return _Row(loaded.tokens, name, loaded.cut_tokens)
+
+
+def _linked_row(linked: Linked) -> _Row:
+    origin = paint(f"from {printable(shown_path(linked.linked_from))}", "dim")
+    return _Row(linked.tokens, f"{printable(shown_path(linked.path))}  {origin}")
 
 
 def _linked_json(linked: Linked) -> dict[str, Any]:
@@ -117,12 +136,3 @@ def _loaded_json(loaded: Loaded) -> dict[str, Any]:
         "cut_tokens": loaded.cut_tokens,
         "depth": loaded.depth,
     }
-
-
-def _name(loaded: Loaded) -> str:
-    name = printable(shown_path(loaded.path))
-    if loaded.note:
-        name += paint(f"  {loaded.note}", "dim")
-    if loaded.cut_tokens:
-        name += paint(f"  {cut_note(loaded.cut_tokens)}", "red")
-    return f"{'  ' * (loaded.depth - 1)}└ {name}" if loaded.depth else name
