@@ -9,7 +9,7 @@ from promptsize.base.files import is_present, path_order
 from promptsize.base.memo import stored
 from promptsize.checks import judging
 from promptsize.checks.checking import listings_among
-from promptsize.checks.result import Skill
+from promptsize.checks.result import SharedListing, Skill
 from promptsize.formats import is_source
 from promptsize.model.measuring.bundle import BundleKey
 from promptsize.project import scope
@@ -60,7 +60,7 @@ def affected(project: Project, named: Iterable[Path], folder: Path) -> Scope:
     ]
     # Any one skill brings its whole listing to be judged.
     of_files += (
-        (listing.skill, record(listing.read_settings, project)[1])
+        (listing.skill, record(_read_host_settings, project, listing)[1])
         for listing in listings_among(project, (gathered[path][0] for path in files))
     )
     stale = _stale(project, changes, [*of_files, *of_bundles, *of_budget_files])
@@ -107,6 +107,14 @@ def _gather_bundle(project: Project, key: BundleKey) -> None:
     from promptsize.project.bundles import sketch
 
     judging.bundle_case(project, sketch(project, key), "check")
+
+
+@stored
+def _read_host_settings(project: Project, listing: SharedListing) -> None:
+    from promptsize.formats.agents.search_paths import Search
+
+    host, folder, _ = listing
+    _ = Search(host, project.files, folder, project.budgets.root(folder)).settings
 
 
 def _read_settings(project: Project, path: Path) -> None:

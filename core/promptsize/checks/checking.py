@@ -3,21 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from promptsize.base.memo import stored
 from promptsize.base.progress import track
 from promptsize.checks import judging
 from promptsize.checks.judging import Mode
-from promptsize.checks.result import Result, Skill
+from promptsize.checks.result import Result, SharedListing, Skill
 from promptsize.checks.verdict import Report, Verdict
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.project.discovery import Certainty
 from promptsize.project.project import Project
 from promptsize.project.scope import Scope, by_folder
 from promptsize.tokenizers import Tally, Tokenizer
-
-if TYPE_CHECKING:
-    from promptsize.checks.crowded_listings import SharedListing
 
 _SMALLEST_SAMPLE = 40
 
@@ -46,12 +43,16 @@ def count_together(prompts: Sequence[MeasuredPrompt]) -> None:
         tokenizer.prepare_tallies(tallies)
 
 
-def listings_among(project: Project, skills: Iterable[Skill | None]) -> "list[SharedListing]":
-    if not (found := list(filter(None, skills))):
-        return []
+def listings_among(project: Project, skills: Iterable[Skill | None]) -> list[SharedListing]:
+    found = tuple(filter(None, skills))
+    return _listings(project, found) if found else []
+
+
+@stored
+def _listings(project: Project, skills: tuple[Skill, ...]) -> list[SharedListing]:
     from promptsize.checks.crowded_listings import listings_of
 
-    return listings_of(project, found)
+    return listings_of(project, skills)
 
 
 def _results(project: Project, scope: Scope, mode: Mode) -> list[Result]:
@@ -77,12 +78,18 @@ def _count_new(project: Project, scope: Scope, mode: Mode) -> None:
 
 
 def _budget_file_results(project: Project, scope: Scope, mode: Mode) -> Iterator[Result]:
-    at_hand: defaultdict[Path, list[Path]] = defaultdict(list)
-    for paths in by_folder(scope.files).values() if scope.budget_files else ():
-        if budget_file := project.budgets.for_file(paths[0]):
-            at_hand[budget_file.path] += paths
+    at_hand = _by_budget_file(project, tuple(scope.files)) if scope.budget_files else {}
     for path in scope.budget_files:
-        yield judging.budget_file_result(project, path, tuple(at_hand[path]), mode)
+        yield judging.budget_file_result(project, path, at_hand.get(path, ()), mode)
+
+
+@stored
+def _by_budget_file(project: Project, files: tuple[Path, ...]) -> dict[Path, tuple[Path, ...]]:
+    governed: defaultdict[Path, list[Path]] = defaultdict(list)
+    for paths in by_folder(files).values():
+        if budget_file := project.budgets.for_file(paths[0]):
+            governed[budget_file.path] += paths
+    return {owner: tuple(paths) for owner, paths in governed.items()}
 
 
 def _read(project: Project, files: Mapping[Path, Certainty]) -> list[MeasuredPrompt]:

@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
 
-from promptsize.checks.result import Skill
-from promptsize.formats.agents.host_settings import HostSettings
+from promptsize.checks.result import SharedListing, Skill
 from promptsize.formats.agents.search_paths import Search, has_sign, home_of
 from promptsize.model import wording
 from promptsize.model.findings import Overshoot, Problem
@@ -16,17 +14,6 @@ from promptsize.model.hosts.record import Cap, Place
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.project.listings import FilledListing, Listed, as_loaded, listings
 from promptsize.project.project import Project
-
-
-class SharedListing(NamedTuple):
-    host: HostName
-    folder: Path
-    skill: Path
-    """Any one of the skills that are kept for that folder."""
-
-    def read_settings(self, project: Project) -> HostSettings:
-        root = project.budgets.root(self.folder)
-        return Search(self.host, project.files, self.folder, root).settings
 
 
 def listings_of(project: Project, skills: Sequence[Skill]) -> list[SharedListing]:

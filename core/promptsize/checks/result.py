@@ -49,13 +49,20 @@ class Skill(NamedTuple):
     """A file that hosts list by its description, and so is judged with the others in the list."""
 
     path: Path
-    hosts: Sequence[HostName]
+    hosts: tuple[HostName, ...]
     """Those that its settings name."""
 
     @classmethod
     def among(cls, prompts: Sequence[MeasuredPrompt]) -> "Skill | None":
         listed = (each for each in prompts if (file := each.parsed.host_file) and file.kind.listed)
-        return next((cls(each.path, each.settings.hosts) for each in listed), None)
+        return next((cls(each.path, tuple(each.settings.hosts)) for each in listed), None)
+
+
+class SharedListing(NamedTuple):
+    host: HostName
+    folder: Path
+    skill: Path
+    """Any one of the skills that are kept for that folder."""
 
 
 class Result(NamedTuple):

@@ -2,7 +2,9 @@
 
 import io
 import pickle
+from collections.abc import Callable
 from enum import Enum
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +23,9 @@ def unpacked(data: bytes | memoryview) -> Any:
 
 
 class _Unpickler(pickle.Unpickler):
-    def find_class(self, module: str, name: str) -> type:
+    def find_class(self, module: str, name: str) -> Callable[..., object]:
         if (module, name) == (Path.__module__, "Path"):
-            return Path
+            return cache(Path)  # Paths are slow to make and to compare, and most come up often.
         if module.startswith("promptsize.") and name.isidentifier():
             found = super().find_class(module, name)
             if isinstance(found, type) and issubclass(found, tuple | Enum):
