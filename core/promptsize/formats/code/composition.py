@@ -139,11 +139,10 @@ def literals_in(values: Sequence[Value]) -> set[LiteralKey]:
     return {
         (each.at.source.path, quoted.start)
         for each in values
-        if isinstance(each, Text)
+        if isinstance(each, Text) and _LETTERS.search(each.written)
+        if each.written not in PAIR_ROLES
         for quoted in each.quoted
         if _LETTERS.search(each.at.source.text, quoted.inner_start, quoted.inner_end)
-        and _LETTERS.search(each.written)
-        and each.written not in PAIR_ROLES
     }
 
 

@@ -9,6 +9,7 @@ from promptsize.base.lazy import cached_property
 from promptsize.base.text.source import Location, Source
 from promptsize.formats.code.composition import Candidate, Composition
 from promptsize.formats.code.following import editing
+from promptsize.formats.code.following.branches import texts_to_weigh
 from promptsize.formats.code.following.evaluator import Evaluator
 from promptsize.formats.code.following.inspecting import hides_text, reachable
 from promptsize.formats.code.following.lookup import Files
@@ -75,6 +76,7 @@ class Program:
         return self._with_fields(definition, self._called(value))
 
     def candidate(self, name: str, at: Location, value: Value) -> Candidate:
+        self.maker.renderer.tokenizer.prepare(texts_to_weigh(value))
         return Candidate(name, at, Composition(value, self.maker.renderer.variables, self.count))
 
     def sketch(self, value: Value) -> Composition:

@@ -1,7 +1,7 @@
 """Finds the way through a value's branches that costs most."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from promptsize.formats.code.following.inspecting import reachable
 from promptsize.formats.code.following.values import Choice, Condition, Series, Table, Text, Value
@@ -12,12 +12,23 @@ _MOST_KEPT_CONSISTENT = 50
 """Any more are answered anew at each branch, which can only raise the count."""
 
 
+def texts_to_weigh(value: Value) -> list[str]:
+    """Lists the texts whose costs may decide a value's branches."""
+    sent = list(_sent(value))
+    has_branches = any(isinstance(each, Choice) for each in sent)
+    return [each.written for each in sent if isinstance(each, Text)] if has_branches else []
+
+
+def _sent(value: Value) -> Iterator[Value]:
+    """Yields what may be sent, and not what only went into an unknown."""
+    return reachable([value], through=(Choice, Series, Table, Text))
+
+
 class Branches:
     def __init__(self, value: Value, variables: Variables, count: Callable[[str], int]) -> None:
         self._variables = variables
         self._count = count
-        sent = reachable([value], through=(Choice, Series, Table, Text))
-        asked = Counter(each.condition for each in sent if isinstance(each, Choice))
+        asked = Counter(each.condition for each in _sent(value) if isinstance(each, Choice))
         samples = variables.samples
         self._sampled = {each: bool(samples[each.name]) for each in asked if each.name in samples}
         self._answers = dict(self._sampled)
