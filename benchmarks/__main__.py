@@ -38,6 +38,7 @@ def main(chosen):
         parts = {
             "one": lambda: print_ratios(commands.one_prompt(folder / "one")),
             "many": lambda: print_ratios(commands.many_prompts(folder / "many")),
+            "application": lambda: print_ratios(commands.application(folder / "application")),
             "keys": lambda: print_ratios(keystroke.keystrokes(folder / "keys")),
             "launch": lambda: print_ratios(launch.launches(folder / "launch")),
             "loop": lambda: print_ratios(agent_loop.turns()),

@@ -41,18 +41,24 @@ def cost_of(command, folder, status=0):
     return Cost(seconds, megabytes)
 
 
-def race(commands, folder, rounds, before_round=lambda: None):
-    """Returns each command's median cost.
+class Race:
+    """Commands that take turns, so that a busy moment slows them all alike."""
 
-    The commands take turns, so that a busy moment slows them all alike.
-    """
-    costs = {name: [] for name in commands}
-    for _ in range(rounds + 1):
-        before_round()
-        for name, command in commands.items():
-            costs[name].append(cost_of(command, folder))
-    # The first round only warms the caches.
-    return {
-        name: Cost(*map(statistics.median, zip(*each[1:], strict=True)))
-        for name, each in costs.items()
-    }
+    def __init__(self, commands, folder, rounds, before_each=lambda: None):
+        self._costs = {name: [] for name in commands}
+        for number in range(rounds + 1):
+            for name, command in commands.items():
+                before_each()
+                cost = cost_of(command, folder)
+                if number:  # The first round only warms the caches.
+                    self._costs[name].append(cost)
+
+    def median(self, name):
+        return Cost(*map(statistics.median, zip(*self._costs[name], strict=True)))
+
+    def row(self, work, ours, peer, target=None):
+        """The ratio is the median of each round's."""
+        pairs = zip(self._costs[ours], self._costs[peer], strict=True)
+        ratio = statistics.median(theirs.seconds / own.seconds for own, theirs in pairs)
+        own, theirs = (f"{self.median(name).seconds * 1000:,.0f} ms" for name in (ours, peer))
+        return Row(work, own, f"{peer}, {theirs}", ratio, target)
