@@ -53,7 +53,7 @@ async function pageOf(server: Server, document?: TextDocument): Promise<Page> {
   const status = document && server.status(document);
   const page: Page = { title: "", prompts: [], message: status?.unreadable ?? NO_PROMPT };
   if (server.isDown) page.message = "The promptsize server is not running.";
-  if (!(document && (status?.prompts.length || status?.partOf?.length))) return page;
+  if (!(document && (status?.prompts.length || status?.partOf.length))) return page;
   // The prose view shows the saved card, so an unsaved one's rows stay in its JSON.
   if (status.proseUri && !document.isDirty) return cardPage(server, document.uri);
   page.title = workspace.asRelativePath(onDisk(document.uri).fsPath);

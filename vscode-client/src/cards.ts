@@ -40,10 +40,8 @@ function keepTheText(uri: Uri): string {
   return `To keep your text, use Save As with a name such as card.${isProse(uri) ? "txt" : "json"}.`;
 }
 
-async function readCard(server: Server, card: Uri): Promise<Card> {
-  const read = await server.request<Card>("promptsize/readCard", { uri: card.toString() });
-  // An older server gives no token.
-  return { text: read.text, token: read.token ?? read.text };
+function readCard(server: Server, card: Uri): Promise<Card> {
+  return server.request<Card>("promptsize/readCard", { uri: card.toString() });
 }
 
 /** Reads and saves cards, and knows which card each document is an edit of. */
@@ -81,9 +79,9 @@ export class Cards {
     const beganAs = this.tokens.get<string>(key) ?? "";
     if (expected !== beganAs) await confirmOverwrite(uri);
     const parameters = { uri: key, text: new TextDecoder().decode(content), expected, beganAs };
-    const saved = await this.server.request<Card | null>("promptsize/writeCard", parameters);
+    const saved = await this.server.request<{ token: string }>("promptsize/writeCard", parameters);
     this.lastRead.delete(key);
-    await this.tokens.update(key, (saved ?? (await readCard(this.server, uri))).token);
+    await this.tokens.update(key, saved.token);
   }
 
   /** Tells whether the file has lost its card. A server that is down can't say that it has. */

@@ -13,7 +13,7 @@ export interface Summary {
   tokenizer: string;
   state: "none" | "ok" | "near" | "over";
   label: string;
-  lore?: string | null;
+  lore: string | null;
 }
 
 export interface Status {
@@ -24,11 +24,10 @@ export interface Status {
   neverTrim: Range[];
   cuts: Range[];
   isSource: boolean;
-  /** An older server leaves out the rest. */
-  partOf?: Summary[];
-  neverSent?: Range[];
-  proseUri?: string | null;
-  mistake?: string | null;
+  partOf: Summary[];
+  neverSent: Range[];
+  proseUri: string | null;
+  mistake: string | null;
 }
 
 export interface Fix {
@@ -57,10 +56,7 @@ export interface Count {
 }
 
 export interface Breakdown extends Summary {
-  /** An older server has only the next two. */
-  bars?: Bar[];
-  bar: Segment[];
-  limit: number | null;
+  bars: Bar[];
   rows: Row[];
   notes: string[];
 }
@@ -91,8 +87,7 @@ export interface Row {
   loads: "always" | "on-demand" | "alternative";
   location: Location;
   rows: Row[];
-  /** An older server leaves out the rest. */
-  opening?: string;
-  neverSent?: boolean;
-  notes?: string[];
+  opening: string;
+  neverSent: boolean;
+  notes: string[];
 }

@@ -42,7 +42,7 @@ export function statusBar(server: Server, cardTabs: CardTabs): Disposable[] {
     const status = editor && server.status(editor.document);
     if (status?.unreadable) return show("over", "No token count", status.unreadable);
     if (status?.mistake) return show("over", "Can't be saved yet", status.mistake);
-    const prompt = editor && status && worse(promptAtCursor(editor, status), status.partOf?.[0]);
+    const prompt = editor && status && worse(promptAtCursor(editor, status), status.partOf[0]);
     if (!prompt) return item.hide();
 
     const selected = await countSelection(server, editor);

@@ -10,9 +10,7 @@ const BUTTONS = { move: "Move Text", rewrite: "Shorten with a Model", drop: "Dro
 
 export async function trimToFit(server: Server, preview: Preview, file: Uri): Promise<void> {
   try {
-    const fix = await server.execute<Fix | null>("trimToFit", file);
-    // An older server sends the edit by itself.
-    if (fix) await preview.show(fix);
+    await preview.show(await server.execute<Fix>("trimToFit", file));
   } catch (error) {
     const { message, data } = error as ResponseError<{ ways?: Way[] } | undefined>;
     await offerWays(message, data?.ways ?? [], file);

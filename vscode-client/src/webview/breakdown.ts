@@ -32,9 +32,6 @@ function section(prompt: Breakdown, page: Page): HTMLElement {
   const [size, ...others] = facts(prompt);
   const [, figures = "", unit = ""] = /^([≥~\d,/ ]*\d)(.*)$/.exec(size) ?? [];
   const total = element("strong", prompt.state, figures);
-  const bars = prompt.bars ?? [
-    { title: size, segments: prompt.bar, limit: prompt.limit, notes: [] },
-  ];
   const details = [...others, prompt.tokenizer].map((fact) => element("span", "", fact));
   return element(
     "section",
@@ -43,7 +40,7 @@ function section(prompt: Breakdown, page: Page): HTMLElement {
     element("p", "total", total, unit),
     element("p", "quiet facts", ...details),
     ...aboutCard(page),
-    ...bars.map((bar) => titledBar(bar, size)),
+    ...prompt.bars.map((bar) => titledBar(bar, size)),
     ...notes(prompt.notes),
     element("div", "rows", sorter(), ...rows(prompt.rows, prompt.tokens, 0)),
   );
@@ -89,7 +86,7 @@ function rows(siblings: Row[], total: number, depth: number): HTMLElement[] {
 }
 
 function row(part: Row, total: number, depth: number): HTMLElement {
-  const { opening = "", notes: tags = [] } = part;
+  const { opening, notes: tags } = part;
   const name = element("span", "name", part.name, " ", element("span", "quiet", opening));
   const tag = element(
     "span",
