@@ -4,6 +4,7 @@ import json
 import re
 from contextvars import Context
 from pathlib import Path
+from random import Random
 from unittest.mock import patch
 
 import pytest
@@ -14,11 +15,12 @@ from promptsize.base.errors import Unreadable
 from promptsize.base.guards import NESTING
 from promptsize.base.text import incremental
 from promptsize.base.text.incremental import LONG, occurrences
-from promptsize.base.text.source import Source
+from promptsize.base.text.source import LINE_STARTS, Source
 from promptsize.formats.sillytavern.stored.lore import read_entries
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
 from promptsize.syntax.json_nodes import parse_json
 from promptsize.syntax.markdown.blocks import scan
+from promptsize.syntax.markdown.outline import outline
 from promptsize.syntax.markdown.rescan import BLOCKS
 from promptsize.tokenizers.chunks import CHUNKS, split
 
@@ -80,6 +82,14 @@ def test_blocks(versions):
     check(versions, rows, lambda text: list(scan(text)))
 
 
+@settings(max_examples=300)
+@example("- a\n\n    b\n\nc\n\n    d `e`\n", Random(0))
+@given(texts(["a", "`", "`a`", "\n", "\n\n", "    ", " ", "- ", "\n```\n", "<t>"]), st.randoms())
+def test_code_near_an_offset_is_as_in_the_whole_text(text, chance):
+    whole, offsets = outline(text), chance.sample(range(len(text) + 1), len(text) + 1)
+    assert [at for at in offsets if (at in whole.nearby_code) != (at in whole.code)] == []
+
+
 @given(versions(texts(["<!--", "<", "!", "-", "a"]), texts(["<!--", "<", "!", "-"])))
 @example(["a<!-a", "a<!--a", "a!--a", "a<!--a", "a<!-a-a"])
 def test_occurrences(versions):
@@ -87,6 +97,14 @@ def test_occurrences(versions):
         return [match.start() for match in re.finditer("<!--", text)]
 
     check(versions, occurrences("<!--").of, search)
+
+
+@given(versions(texts(["a", "\n"]), texts(["a", "\n"])))
+def test_line_starts(versions):
+    def search(text):
+        return [match.start() for match in re.finditer("(?m)^", text)]
+
+    check(versions, LINE_STARTS.of, search)
 
 
 @given(versions(texts(["a", "b\n\n", "\n", "/", " "]), texts(["a", "\n", "/", " "])))

@@ -53,9 +53,14 @@ def importers_at_start(project: Project, folder: Path) -> Iterator[Path]:
 
 @remembered
 def _importers(project: Project, root: Path) -> Sequence[Path]:
+    return [path for path in _able_to_import(project, root) if "@" in _text(project, path)]
+
+
+@remembered
+def _able_to_import(project: Project, root: Path) -> Sequence[Path]:
+    """Goes by names alone, so that the list outlives an edit to any of them."""
     markdown = _ending_in(project, root, (".md",))
-    able = (path for path in markdown if (kind := kind_of(path)) and kind.imports)
-    return [path for path in able if "@" in _text(project, path)]
+    return [path for path in markdown if (kind := kind_of(path)) and kind.imports]
 
 
 def _naming_templates(project: Project, root: Path, path: Path) -> list[Path]:

@@ -1,6 +1,5 @@
 """Colours never-trim text and markers."""
 
-import re
 from collections.abc import Iterator
 
 from lsprotocol import types
@@ -10,7 +9,6 @@ from promptsize_server.view import View
 
 LEGEND = types.SemanticTokensLegend(["neverTrim", "macro"], [])
 _PROTECTED, _MARKER = range(2)
-_LINE = re.compile(".+")
 
 
 def semantic_tokens(
@@ -24,15 +22,17 @@ def semantic_tokens(
     if isinstance(params, types.SemanticTokensRangeParams):
         first, last = map(view.document.offset, (params.range.start, params.range.end))
     data: list[int] = []
-    before = types.Position(0, 0)
+    last_line = last_column = 0
     for start, end, kind in _stretches(view):
+        at = positions.position(max(start, first))
+        column = at.character
         # A token may not span lines.
-        for line in _LINE.finditer(text, max(start, first), min(end, last)):
-            at = positions.position(line.start())
-            down = at.line - before.line
-            across = at.character - (0 if down else before.character)
-            data += down, across, positions.width(*line.span()), kind, 0
-            before = at
+        for line, words in enumerate(text[max(start, first) : min(end, last)].split("\n"), at.line):
+            if words:
+                across = column - (last_column if line == last_line else 0)
+                data += line - last_line, across, view.client.encoding.width(words), kind, 0
+                last_line, last_column = line, column
+            column = 0
     return types.SemanticTokens(data)
 
 

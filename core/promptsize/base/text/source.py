@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from promptsize.base.errors import Unreadable
 from promptsize.base.lazy import cached_property
+from promptsize.base.text.incremental import Change, Incremental
 
 BOM = "\ufeff"
 LINE_TAIL = re.compile(r"[ \t\r]*+(?:\n|\Z)")
@@ -39,7 +40,7 @@ class Source:
 
     @cached_property
     def line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n")[:-1])]
+        return LINE_STARTS.of(self.text)
 
     def position(self, offset: int) -> tuple[int, int]:
         """Returns the line and column of an offset, both from 1."""
@@ -92,3 +93,16 @@ def line_start(text: str, offset: int) -> int:
 def line_end(text: str, offset: int) -> int:
     end = text.find("\n", offset)
     return len(text) if end < 0 else end
+
+
+def _line_starts(text: str, first: int = 0) -> list[int]:
+    return list(accumulate([len(line) + 1 for line in text.split("\n")[:-1]], initial=first))
+
+
+def _line_starts_again(old: list[int], change: Change) -> list[int]:
+    _, *typed = _line_starts(change.new[change.start : change.new_end], change.start)
+    kept, moved = bisect_right(old, change.start), bisect_right(old, change.old_end)
+    return [*old[:kept], *typed, *change.shifted(old[moved:])]
+
+
+LINE_STARTS = Incremental(_line_starts, _line_starts_again)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from promptsize.base.progress import checkpoint
 from promptsize.base.text.ranges import Ranges
 from promptsize.base.text.source import line_start
 from promptsize.fixes.trims.trimmable import Trimmable
@@ -70,6 +71,7 @@ def pieces_in(text: Trimmable, pinned: Ranges) -> Iterator[Piece]:
     waiting: list[tuple[Section, ...]] = [(each,) for each in reversed(text.outline.root.sections)]
     seen = set()
     while waiting:
+        checkpoint()
         lineage = waiting.pop()
         section = lineage[-1]
         # A tag that comes again and again, such as <example>, marks an item and not a subject.
@@ -115,8 +117,8 @@ def _of_section(text: Trimmable, lineage: tuple[Section, ...]) -> Iterator[Piece
 
 def _is_the_document(text: Trimmable, section: Section) -> bool:
     """Tells whether a section is the file itself. To move that is only to rename it."""
-    before = text.text[front_matter_end(text.text) : section.start]
-    is_all = not before.strip() and section.end == len(text.text)
+    is_last = section.end == len(text.text)
+    is_all = is_last and not text.text[front_matter_end(text.text) : section.start].strip()
     return is_all or (section is text.outline.title and bool(section.sections))
 
 

@@ -1,7 +1,7 @@
 """The line that stands in for moved text. An agent follows a link only if it knows when to."""
 
 import re
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 
 from promptsize.fixes.moving.pieces import REST, Piece
 from promptsize.model import wording
@@ -95,10 +95,14 @@ def _labels(piece: Piece) -> list[str]:
     found = [
         each
         for each in _LABEL.finditer(text.text, piece.start, piece.end)
-        # What every section has, such as "Example:", tells none apart.
-        if each.start() not in text.code and text.text.count(each[0]) < _COMMON_LABEL
+        if each.start() not in text.code and not _is_common(each[0], text.text)
     ]
     edges = [piece.start, *(each.start() for each in found), piece.end]
     widest = max(end - start for start, end in pairwise(edges))
     is_even = widest < _WIDEST_UNLABELLED * len(piece.written)
     return [each[1] or each[2] for each in found] if is_even else []
+
+
+def _is_common(label: str, text: str) -> bool:
+    """What every section has, such as "Example:", tells none apart."""
+    return any(islice(re.finditer(re.escape(label), text), _COMMON_LABEL - 1, None))

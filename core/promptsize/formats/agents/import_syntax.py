@@ -71,7 +71,7 @@ def _words(outline: Outline) -> Iterator[Mention]:
     commented = Ranges(comments(outline))
     for match in _CLAUDE.finditer(text, front_matter_end(text)):
         at = match.start()
-        if at not in outline.code and at not in commented:
+        if at not in outline.nearby_code and at not in commented:
             written = match[1].partition("#")[0].rstrip(_PUNCTUATION)
             yield Mention(at, at + 1 + len(written), written.replace("\\ ", " "))
 

@@ -26,7 +26,7 @@ def comments(outline: Outline, start: int = 0) -> Iterator[Range]:
     text = outline.text
     while (opening := text.find("<!--", start)) >= 0:
         start = opening + len("<!--")
-        if opening not in outline.code:
+        if opening not in outline.nearby_code:
             if (closing := text.find("-->", start)) < 0:
                 return
             start = closing + len("-->")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from promptsize.base.progress import checkpoint
 from promptsize.base.text.edits import Edit, apply_edits
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location, Source
@@ -85,6 +86,7 @@ def v1_asides(root: Node, card: Card) -> list[Aside]:
 
 
 def lore_part(entry: Entry, macros: Macros) -> Part:
+    checkpoint()
     passage = _passage([entry.text]) if entry.text else None
     skipped = len(entry.decorators)
     rewrites = macros.rewrites(passage.text, skipped) if passage else []

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from promptsize.base.errors import Unreadable
+from promptsize.base.progress import checkpoint
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location
 from promptsize.base.text.spans import Span, align
@@ -46,6 +47,7 @@ class Renderer:
         engine = self._engine(passage, masked(passage.text, holes), language)
 
         def render(variables: Variables, work: Work, answers: Mapping[str, bool]) -> Run:
+            checkpoint()
             run = RunWithHoles(passage, variables, work, answers, holes)
             with stopping_recursion(run):
                 engine(run)

@@ -52,7 +52,7 @@ class Markers:
         for comment in filter(None, comments):
             word = comment[1]
             meant = word if word in MARKERS else _intended_marker(word)
-            if not meant or comment.start() in outline.code:
+            if not meant or comment.start() in outline.nearby_code:
                 continue
             if word == meant and comment[2] == "-->":
                 self._add(Marker(word, *comment.span()))

@@ -11,6 +11,7 @@ from promptsize.base.text.incremental import occurrences
 from promptsize.base.text.ranges import Range, Ranges
 
 if TYPE_CHECKING:
+    from promptsize.syntax.markdown.code import NearbyCode
     from promptsize.syntax.markdown.rescan import Blocks
 
 SectionKind = Literal["heading", "tag", "front-matter", "example", "text"]
@@ -70,6 +71,13 @@ class Outline:
         from promptsize.syntax.markdown.code import code_in
 
         return code_in(self.text, self.fences)
+
+    @cached_property
+    def nearby_code(self) -> "NearbyCode":
+        """Far quicker than `code`, to ask about a few places in a long text."""
+        from promptsize.syntax.markdown.code import NearbyCode
+
+        return NearbyCode(self.text, self.fences)
 
     @cached_property
     def title(self) -> Section | None:

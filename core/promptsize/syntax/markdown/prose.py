@@ -6,6 +6,7 @@ from typing import Any
 
 import pyromark
 
+from promptsize.base.progress import checkpoint
 from promptsize.base.text.ranges import Range
 from promptsize.syntax.front_matter import front_matter_end
 
@@ -41,6 +42,7 @@ def elements(text: str) -> defaultdict[str, list[Element]]:
     for event, place in pyromark.events_with_range(_masked(text), options=_OPTIONS):
         kind = _name(event)
         if kind == "End":
+            checkpoint()
             parent = parent.parent if parent else None
         elif kind != "Text":
             name = _name(event[kind]) if kind == "Start" else kind

@@ -20,7 +20,8 @@ class Placed(NamedTuple):
 
     section: Section
     member: KeyPath
-    text: KeyPath
+    text_key: str = ""
+    """Where that member has the text, unless it is the text."""
 
 
 class ChangedCard:
@@ -30,7 +31,8 @@ class ChangedCard:
         self, stored: StoredCard, view: Source, sections: Sequence[Section], mistakes: list[Mistake]
     ) -> None:
         self.value = stored.root.value
-        self.placed: list[Placed] = []
+        self.placed: dict[int, Placed] = {}
+        """By where each section starts."""
         self._stored = stored
         self._mistakes = mistakes
         by_kind = defaultdict(list)
@@ -64,7 +66,7 @@ class ChangedCard:
                 self._put(paths[0][:-1], {"prompt": "", "depth": 4, "role": "system"})
             for path in paths:
                 self._put(path, text)
-        self.placed.append(Placed(section, paths[0], paths[0]))
+        self._place(section, paths[0])
 
     def _change_greetings(self, path: KeyPath, sections: Sequence[Section]) -> None:
         stored, blocks = self._stored, [section.block for section in sections]
@@ -76,12 +78,12 @@ class ChangedCard:
         old = stored.value_at(path)
         if isinstance(old, str) and len(texts) == 1:
             self._put(path, texts[0])
-            self.placed.append(Placed(sections[0], path, path))
+            self._place(sections[0], path)
             return
         if blocks != stored.greeting_blocks:
             self._put(path, _refilled(old if isinstance(old, list) else [], str, texts))
         for section, key in zip(sections, self._keys_at(path, str), strict=True):
-            self.placed.append(Placed(section, (*path, key), (*path, key)))
+            self._place(section, (*path, key))
 
     def _change_entries(self, path: KeyPath, sections: Sequence[Section]) -> None:
         entries, old = self._stored.entries, self._stored.value_at(path)
@@ -107,7 +109,7 @@ class ChangedCard:
                 self._put(path, _refilled(old or [], dict, [value for _, value in members]))
         for at, key in enumerate(self._keys_at(path, dict)):
             text_key = entries[pairs[at]].text_key if at in pairs else "content"
-            self.placed.append(Placed(sections[at], (*path, key), (*path, key, text_key)))
+            self._place(sections[at], (*path, key), text_key)
 
     def _new_entry(self, section: Section, maker: NewEntries) -> tuple[str, dict[str, Any]]:
         block = section.block
@@ -121,6 +123,9 @@ class ChangedCard:
         value = value_at(self.value, path)
         members = value.items() if isinstance(value, dict) else enumerate(value or ())
         return [key for key, member in members if type(member) is kind]
+
+    def _place(self, section: Section, member: KeyPath, text_key: str = "") -> None:
+        self.placed[section.location.start] = Placed(section, member, text_key)
 
     def _put(self, path: KeyPath, value: Any) -> None:
         self.value = _with(self.value, path, value)

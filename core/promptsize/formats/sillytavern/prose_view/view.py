@@ -2,8 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 
 from promptsize.base.errors import Unreadable
 from promptsize.base.lazy import cached_property
@@ -13,8 +12,8 @@ from promptsize.base.text.passage import Passage
 from promptsize.base.text.ranges import Range
 from promptsize.base.text.source import Source
 from promptsize.formats.sillytavern.prose_view.blocks import written
-from promptsize.formats.sillytavern.prose_view.changing import ChangedCard
-from promptsize.formats.sillytavern.prose_view.reading import Mistake, Section
+from promptsize.formats.sillytavern.prose_view.changing import ChangedCard, Placed
+from promptsize.formats.sillytavern.prose_view.reading import Mistake
 from promptsize.formats.sillytavern.prose_view.stored import StoredCard
 from promptsize.formats.sillytavern.prose_view.strings import shown_offsets
 from promptsize.syntax.json_difference import edits_to
@@ -25,12 +24,11 @@ from promptsize.syntax.key_path import KeyPath
 class Place:
     """A section of the view, and the member of the JSON that it shows."""
 
-    def __init__(
-        self, section: Section, member: Node, find_text: Callable[[], Node | None]
-    ) -> None:
-        self.section = section
+    def __init__(self, placed: Placed, member: Node) -> None:
+        self.section = placed.section
         self.member = member.member
-        self._find_text = find_text
+        self._node = member
+        self._text_key = placed.text_key
 
     def in_view(self, offset: int) -> int:
         if not self._text or offset < self._text.location.start:
@@ -49,7 +47,7 @@ class Place:
 
     @cached_property
     def _text(self) -> Passage | None:
-        node = self._find_text()
+        node = self._node.get(self._text_key) if self._text_key else self._node
         return node.passage() if node and isinstance(node.value, str) else None
 
     @cached_property
@@ -73,6 +71,7 @@ class ProseView:
         """What a save does to the stored JSON."""
         self.json = Source(source.path, apply_edits(stored.root.source.text, self.edits))
         self._translations: dict[tuple[Edit, ...], list[Edit] | None] = {}
+        self._places: dict[int, Place | None] = {}
         self._nodes: dict[KeyPath, Node | None] = {(): parse_json(self.json)}
 
     def first_mistake(self) -> Mistake | None:
@@ -92,7 +91,7 @@ class ProseView:
     def place_at(self, offset: int) -> Place | None:
         """Finds the place at an offset in the view. A field that the JSON lacks has none."""
         index = bisect_right(self.sections, offset, key=lambda section: section.location.start)
-        return self._places.get(self.sections[index - 1].location.start) if index else None
+        return self._place(self.sections[index - 1].location.start) if index else None
 
     def in_json(self, offset: int) -> int:
         place = self.place_at(offset)
@@ -143,17 +142,18 @@ class ProseView:
     def _as_stored(self, text: str) -> Source:
         return Source(self.source.path, text, contained=self.stored.root.source.contained)
 
-    @cached_property
-    def _places(self) -> dict[int, Place]:
-        return {
-            section.location.start: Place(section, node, partial(self._node, text))
-            for section, member, text in self._changed.placed
-            if (node := self._node(member))
-        }
+    def _place(self, start: int) -> Place | None:
+        """Finds the place of the section that starts at an offset."""
+        if start not in self._places:
+            placed = self._changed.placed.get(start)
+            node = placed and self._node(placed.member)
+            self._places[start] = Place(placed, node) if placed and node else None
+        return self._places[start]
 
     @cached_property
     def _in_json_order(self) -> list[Place]:
-        return sorted(self._places.values(), key=lambda place: place.member.start)
+        places = filter(None, map(self._place, self._changed.placed))
+        return sorted(places, key=lambda place: place.member.start)
 
     def _node(self, path: KeyPath) -> Node | None:
         # Siblings share their parent, which finds all their ranges at once.
