@@ -32,6 +32,7 @@ def keystrokes(folder):
     files = {
         "promptsize.toml": "[budget]\nmax_input_tokens = 2000\n",
         "AGENTS.md": inputs.prompt(20_000),
+        "long/AGENTS.md": inputs.prompt(99_000),
         "large/AGENTS.md": inputs.prompt(1_000_000),
         "worlds/lore.json": inputs.lorebook(200_000),
     }
@@ -45,9 +46,11 @@ def keystrokes(folder):
         with _opened(editor, _prose_view(editor, "worlds/lore.json")) as name:
             work = "The same in that lorebook's prose view"
             yield _against_a_frame(work, _settled_keys(editor, name))
-            with _opened(editor, "large/AGENTS.md") as other:
-                work = "The same while a quick fix for the 1 MB prompt is worked out"
-                yield _against_a_frame(work, _keys_during_a_fix(editor, name, other))
+            # The first is the largest that an editor gets fixes for without the user asking.
+            for size, other in (("100 KB", "long/AGENTS.md"), ("1 MB", "large/AGENTS.md")):
+                with _opened(editor, other):
+                    work = f"The same while a quick fix for a {size} prompt is worked out"
+                    yield _against_a_frame(work, _keys_during_a_fix(editor, name, other))
 
     with _editor_in(_many_files(folder / "many")) as editor, _opened(editor, "team7/7.md") as name:
         work = f"The same among {_FILES:,} prompts with a `never_trim` entry"
@@ -93,7 +96,7 @@ def _settled_keys(editor, name):
 
 def _keys_during_a_fix(editor, name, to_fix):
     """Asks for the fix again whenever it comes. A key counts only if the fix outlasts it."""
-    keys = _settled_keys(editor, name)
+    chance, keys = random.Random(0), _typing(editor, name)
     while True:
         asked = editor.send(
             "textDocument/codeAction",
@@ -101,10 +104,11 @@ def _keys_during_a_fix(editor, name, to_fix):
             range=EVERYTHING,
             context={"diagnostics": []},
         )
-        for seconds in keys:
-            if asked in editor.answered:
-                break
-            yield seconds
+        while asked not in editor.answered:
+            time.sleep(chance.uniform(0, _LONGEST_PAUSE_SECONDS / 2))
+            seconds = next(keys)
+            if asked not in editor.answered:
+                yield seconds
 
 
 def _keys_at_any_time(editor, name):

@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from threading import Event
 from typing import TypeVar
 
@@ -20,31 +21,60 @@ _MOST_CHANGES = 1000
 class Lane:
     """Runs jobs in order, each on the documents as they were when it was asked for."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, gives_way_to: "Lane | None" = None) -> None:
+        """It waits at checkpoints while the lane that it `gives_way_to` needs the interpreter."""
         self._workspace = workspace
-        self._thread = ThreadPoolExecutor(1)
+        self._gives_way_to = gives_way_to
+        self._thread, self._lookout = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._on_disk: deque[FileChange] = deque(maxlen=_MOST_CHANGES)
         self._opened: OpenProject | None = None
+        self._jobs = 0
+        self._idle = Event()
+        self._idle.set()
 
     def tell(self, change: FileChange) -> None:
         self._on_disk.append(change)
 
     async def run(self, job: Callable[[OpenProject], _Result]) -> _Result:
-        """Runs a job.
-
-        If the caller is cancelled, it never starts or stops at its next checkpoint.
-        """
-        cancelled = Event()
-        future = self._thread.submit(self._work, job, self._workspace.now, cancelled)
+        self._jobs += 1
+        self._idle.clear()
         try:
-            return await asyncio.wrap_future(future)
+            return await self._on(self._thread, partial(self._work, job, self._workspace.now))
+        finally:
+            self._jobs -= 1
+            if not self._jobs:
+                self._idle.set()
+
+    async def look_at_disk(self) -> None:
+        """Finds the changes that the editor didn't tell of, for the next job to take in.
+
+        In a large project that takes several frames, so it has a thread of its own.
+        """
+        await self._on(self._lookout, self._look)
+
+    async def _on(self, thread: ThreadPoolExecutor, work: Callable[[], _Result]) -> _Result:
+        """If the caller is cancelled, the work never starts or stops at its next checkpoint."""
+        cancelled, first = Event(), self._gives_way_to
+
+        def is_cancelled() -> bool:
+            if first and not first._idle.is_set():
+                first._idle.wait()
+            return cancelled.is_set()
+
+        def start() -> _Result:
+            progress.cancellation.set(is_cancelled)
+            return work()
+
+        try:
+            return await asyncio.wrap_future(thread.submit(start))
         finally:
             cancelled.set()
 
-    def _work(
-        self, job: Callable[[OpenProject], _Result], snapshot: Snapshot, cancelled: Event
-    ) -> _Result:
-        progress.cancellation.set(cancelled.is_set)
+    def _look(self) -> None:
+        for change in self._opened.untold_changes() if self._opened else ():
+            self.tell(change)
+
+    def _work(self, job: Callable[[OpenProject], _Result], snapshot: Snapshot) -> _Result:
         on_disk = [self._on_disk.popleft() for _ in range(len(self._on_disk))]
         opened = self._opened
         if (

@@ -26,7 +26,7 @@ class OpenProject:
         self._client = client
         self._views: dict[str, View] = {}
         self._retired: dict[str, View] = {}
-        """Freeing a large analysis is a tenth of a keystroke, so it waits for `catch_up`."""
+        """Freeing a large analysis is a tenth of a keystroke, so it waits for `tidy`."""
         self._disk = WatchedDisk()
         self._prose = ProseDocuments(self._disk)
         # The innermost folder that holds a file is its root.
@@ -34,7 +34,7 @@ class OpenProject:
         self._contents = _Contents()
         self._unsaved = self._standing_in()
         self._contents.documents = self._by_every_name(self._unsaved)
-        self._next_listing = 0.0
+        self._next_listing, self._saves_at_listing = 0.0, snapshot.saves
         self.project = Project.open(Overlay(self._disk, self._contents), fallback_roots=roots)
 
     def follow(self, snapshot: Snapshot, on_disk: Sequence[FileChange]) -> None:
@@ -43,6 +43,9 @@ class OpenProject:
             return
         self.snapshot = snapshot
         if on_disk:
+            for change in on_disk:
+                if change.reach == "content":
+                    self._disk.note_rewritten(change.path)
             self._prose.forget()
             self._forget(on_disk)
         if self._lay_over():
@@ -50,15 +53,30 @@ class OpenProject:
 
     def catch_up(self, *, thoroughly: bool = False) -> None:
         """Takes in the changes on disk that the editor didn't tell of."""
-        self._retired = {}
-        changes, start = self._disk.changes(), time.monotonic()
-        if not self._client.watches and (thoroughly or start >= self._next_listing):
-            changes += self._disk.arrivals()
+        changes: list[FileChange] = []
+        try:
+            for change in self.untold_changes(thoroughly=thoroughly):
+                changes.append(change)
+        finally:
+            # Each is found only once, so none may be lost when the job is cancelled.
+            if changes:
+                self._prose.forget()
+                self._forget(changes)
+                self._lay_over()
+
+    def untold_changes(self, *, thoroughly: bool = False) -> Iterator[FileChange]:
+        """Looks for those changes. Unlike all else here, it may run beside the lane's jobs."""
+        saves = self.snapshot.saves
+        yield from self._disk.changes()
+        start = time.monotonic()
+        is_due = not self._client.watches and (thoroughly or start >= self._next_listing)
+        if is_due or saves != self._saves_at_listing:
+            yield from self._disk.arrivals()
             self._next_listing = start + (time.monotonic() - start) / _SHARE_FOR_LISTING
-        if changes:
-            self._prose.forget()
-            self._forget(changes)
-            self._lay_over()
+            self._saves_at_listing = saves
+
+    def tidy(self) -> None:
+        self._retired = {}
 
     def view(self, uri: str) -> View:
         if uri not in self._views:

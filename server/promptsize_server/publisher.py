@@ -71,7 +71,8 @@ class Publisher:
         for _ in range(2):
             await asyncio.sleep(pause / 2)
         lane = self._server.quick_lane
-        await lane.run(OpenProject.catch_up)
+        await lane.run(OpenProject.tidy)
+        await lane.look_at_disk()
         # The collector goes by the number of objects, and a cycle of a few can hold a whole file.
         if next(self._pauses) % _PAUSES_BETWEEN_COLLECTIONS == 0:
             gc.collect()

@@ -37,7 +37,7 @@ _NOTICES: dict[str, Callable[[Server, Any], None]] = {
     types.WORKSPACE_DID_CHANGE_CONFIGURATION: sync.reload,
     types.TEXT_DOCUMENT_DID_OPEN: sync.did_open,
     types.TEXT_DOCUMENT_DID_CHANGE: sync.did_change,
-    types.TEXT_DOCUMENT_DID_SAVE: sync.reload,
+    types.TEXT_DOCUMENT_DID_SAVE: sync.did_save,
     types.TEXT_DOCUMENT_DID_CLOSE: sync.did_close,
     types.WORKSPACE_DID_CHANGE_WATCHED_FILES: sync.did_change_watched_files,
     types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: sync.did_change_folders,
@@ -90,7 +90,8 @@ def create_server() -> Server:
 def _initialize(server: Server, params: types.InitializeParams) -> None:
     client = Client(params, ServerCapabilitiesBuilder.choose_position_encoding(params.capabilities))
     server.editor = Workspace(client, sync.folders(server))
-    server.quick_lane, server.slow_lane = Lane(server.editor), Lane(server.editor)
+    server.quick_lane = Lane(server.editor)
+    server.slow_lane = Lane(server.editor, gives_way_to=server.quick_lane)
     server.publisher = Publisher(server)
     options = code_actions.OPTIONS if client.takes_code_actions else None
     _route(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from promptsize.api import Budgeted, Measured, MeasuredPrompt, wording
+from promptsize.api import Budgeted, Measured, MeasuredPrompt, progress, wording
 from promptsize.api.costs import cost_notes
 from promptsize.api.editor import Share, never_sent
 from promptsize_server.view import View
@@ -24,6 +24,7 @@ def share_headline(share: Share) -> str:
 def worth_showing(parts: Sequence[Measured]) -> Iterator[Measured]:
     """Leaves out empty fields. A group that costs nothing itself gives way to its members."""
     for part in parts:
+        progress.checkpoint()
         if part.tokens:
             yield part
         else:

@@ -20,6 +20,8 @@ class Snapshot(NamedTuple):
     """The documents that the user asked to have counted as prompts."""
     reloads: int = 0
     """How often all that was read from the disk has been put in doubt."""
+    saves: int = 0
+    """After each, folders are listed again, since no editor watches all that decides a listing."""
 
     def document(self, uri: str) -> Document:
         if uri not in self.documents:
@@ -43,6 +45,9 @@ class Workspace:
     def reload(self, folders: Sequence[Path] | None = None) -> None:
         folders = self.now.folders if folders is None else folders
         self.now = self.now._replace(folders=folders, reloads=self.now.reloads + 1)
+
+    def note_save(self) -> None:
+        self.now = self.now._replace(saves=self.now.saves + 1)
 
     def open(self, item: types.TextDocumentItem) -> None:
         # A document with no file gets the budget of the first folder, under a name of its own.

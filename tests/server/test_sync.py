@@ -222,6 +222,16 @@ def test_a_bundle_follows_new_and_unsaved_members(editor, workspace):
     editor.until(lambda: editor.rules("b.txt") == [])
 
 
+def test_a_save_finds_a_new_member_that_the_editors_watcher_missed(editor, workspace):
+    bundle = '[[bundle]]\nfiles = ["*.txt"]\nmax_input_tokens = 25\n'
+    workspace.write({"promptsize.toml": bundle, "b.txt": words(20)}).commit()
+    editor.open("b.txt")
+    editor.settle()
+    workspace.write({"a.txt": words(10)})
+    editor.notify("textDocument/didSave", textDocument={"uri": editor.uri("b.txt")})
+    editor.until(lambda: editor.rules("b.txt") == ["over-budget"])
+
+
 def test_each_folder_has_its_own_budget_and_a_lone_file_has_none(editor, workspace, tmp_path):
     workspace.write({"promptsize.toml": budget(10), "../other/promptsize.toml": budget(20)})
     editor.change_folders(added=[tmp_path / "other"])

@@ -13,6 +13,7 @@ from promptsize.base.dependencies import (
     Routes,
 )
 from promptsize.base.files import Files, Overlay, Without
+from promptsize.base.progress import checkpoint
 
 _Value = TypeVar("_Value")
 _Arguments = TypeVarTuple("_Arguments")
@@ -43,6 +44,7 @@ class Memo:
     def get(
         self, key: Key, work_out: Callable[[*_Arguments], _Value], *arguments: *_Arguments
     ) -> _Value:
+        checkpoint()
         entry = self._entries.get(key)
         if entry is None and self._inherited and (entry := self._inherited(key)):
             self._entries[key] = entry

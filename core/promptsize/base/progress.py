@@ -17,6 +17,7 @@ Watcher = Callable[[Step | None], None]
 """A callback that is given each step, and None when a loop ends."""
 watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 cancellation: ContextVar[Callable[[], bool] | None] = ContextVar("cancellation", default=None)
+"""Says at each checkpoint whether to stop. It may first wait for more urgent work to end."""
 
 
 class Cancelled(BaseException):

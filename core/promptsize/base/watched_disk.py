@@ -5,6 +5,7 @@ Editors watch only their own folders, if anything, and a budget file may lie abo
 
 import os
 import stat
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from promptsize.base.dependencies import FileChange
 from promptsize.base.disk import Disk
 from promptsize.base.files import StrPath
 from promptsize.base.guards import TEXT_BYTES
+from promptsize.base.progress import checkpoint
 
 
 class _Stamp(NamedTuple):
@@ -21,46 +23,58 @@ class _Stamp(NamedTuple):
 
 
 class WatchedDisk(Disk):
+    """`changes` and `arrivals` may run in another thread than the one that reads."""
+
     def __init__(self) -> None:
         super().__init__()
-        self._stamps: dict[Path, _Stamp] = {}
+        self._stamps: dict[str, _Stamp] = {}
 
     def read(self, path: Path, limit: int = TEXT_BYTES) -> bytes:
-        return super().read(self._watched(path), limit)
+        self._watch(str(path))
+        return super().read(path, limit)
 
     def is_file(self, path: StrPath) -> bool:
-        return super().is_file(self._watched(Path(path)))
+        self._watch(str(path))
+        return super().is_file(path)
 
     def is_folder(self, path: StrPath) -> bool:
-        return super().is_folder(self._watched(Path(path)))
+        self._watch(str(path))
+        return super().is_folder(path)
 
-    def changes(self) -> list[FileChange]:
-        """Lists the changes since the last call, so that each is told once."""
-        changes = []
-        for path, old in self._stamps.items():
+    def changes(self) -> Iterator[FileChange]:
+        """Yields the changes since the last call, so that each is told once."""
+        for path, old in self._stamps.copy().items():
+            checkpoint()
             if (new := _stamp(path)) != old:
                 self._stamps[path] = new
                 is_same_file = new.inode == old.inode and new.modified and old.modified
-                changes.append(FileChange(path, "content" if is_same_file else "tree"))
-        return changes
+                yield FileChange(Path(path), "content" if is_same_file else "tree")
 
-    def arrivals(self) -> list[FileChange]:
+    def arrivals(self) -> Iterator[FileChange]:
         """Lists the folders again, which is slow, to find the files that have come or gone."""
         fresh = Disk()
-        return [
-            FileChange(folder / name, "entry")
-            for (folder, ignored), names in self._listings.items()
-            if fresh.is_folder(folder)
-            for name in set(fresh.below(folder, ignored=ignored)).symmetric_difference(names)
-        ]
+        for (folder, ignored), names in self._listings.copy().items():
+            checkpoint()
+            if fresh.is_folder(folder):
+                for name in set(fresh.below(folder, ignored=ignored)).symmetric_difference(names):
+                    yield FileChange(folder / name, "entry")
 
-    def _watched(self, path: Path) -> Path:
+    def note_rewritten(self, path: Path) -> None:
+        """Takes in that a file has other content, so that `changes` needn't tell.
+
+        Many editors save by putting a new file in its place, which would pass for a new path.
+        """
+        old, new = self._stamps.get(str(path)), _stamp(str(path))
+        may_lead_elsewhere = self.is_link(path) or os.path.islink(path)
+        if old and old.modified and new.modified and not may_lead_elsewhere:
+            self._stamps[str(path)] = new
+
+    def _watch(self, path: str) -> None:
         if path not in self._stamps:
             self._stamps[path] = _stamp(path)
-        return path
 
 
-def _stamp(path: Path) -> _Stamp:
+def _stamp(path: str) -> _Stamp:
     try:
         status = os.stat(path)
     except (OSError, ValueError):

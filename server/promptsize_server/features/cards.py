@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from promptsize.api import PromptsizeError
 from promptsize_server import uris
 from promptsize_server.features.breakdown import card_summary
-from promptsize_server.features.sync import reload
+from promptsize_server.features.sync import note_save
 from promptsize_server.open_project import OpenProject
 from promptsize_server.server import Server
 
@@ -41,7 +41,7 @@ async def write_card(server: Server, params: Any) -> dict[str, str] | None:
         return save_card(opened.project, card, params.text, original)
 
     token = _remember(server, await server.quick_lane.run(write))
-    reload(server)
+    note_save(server, uris.card_path(params.uri))
     return None if expected is None else {"token": token}
 
 

@@ -19,6 +19,16 @@ def did_change(server: Server, params: types.DidChangeTextDocumentParams) -> Non
     server.publisher.schedule()
 
 
+def did_save(server: Server, params: types.DidSaveTextDocumentParams) -> None:
+    note_save(server, uris.edited_path(params.text_document.uri))
+
+
+def note_save(server: Server, path: Path | None) -> None:
+    server.editor.note_save()
+    if path:
+        _tell(server, FileChange(path, "content"))
+
+
 def did_close(server: Server, params: types.DidCloseTextDocumentParams) -> None:
     server.editor.close(params.text_document.uri)
     server.publisher.schedule()
@@ -57,6 +67,10 @@ def did_change_watched_files(server: Server, params: types.DidChangeWatchedFiles
         if path is None or ".git" in path.parent.parts:
             continue
         is_edit = change.type == types.FileChangeType.Changed
-        for lane in (server.quick_lane, server.slow_lane):
-            lane.tell(FileChange(path, "content" if is_edit else "tree"))
-        server.publisher.schedule()
+        _tell(server, FileChange(path, "content" if is_edit else "tree"))
+
+
+def _tell(server: Server, change: FileChange) -> None:
+    for lane in (server.quick_lane, server.slow_lane):
+        lane.tell(change)
+    server.publisher.schedule()
