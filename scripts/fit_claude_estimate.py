@@ -3,7 +3,7 @@
     python scripts/fit_claude_estimate.py fit FILE...
     python scripts/fit_claude_estimate.py check FILE...
 
-It needs Python 3.12, scipy and promptsize. docs/tokenizers.md names the texts that were used.
+It needs Python 3.12, scipy and promptsize. docs/accuracy.md names the texts that were used.
 
 A token's cost starts as ctok's count of it alone. Ridge regression on the texts then corrects that
 for context: by a line for each kind of token, and by an offset for each token that occurs often.

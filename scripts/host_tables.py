@@ -32,9 +32,14 @@ _FLAWS = {
 }
 
 
-def hosts_table():
-    titles = "Host", "Signs", "Looks in", "Loads", "Lists", "On demand", "Source"
-    return _table(titles, (_host_row(*each) for each in HOSTS.items()))
+def signs_table():
+    titles = "Host", "Name in `hosts`", "Signs", "Where it looks", "Source"
+    return _table(titles, (_signs_row(*each) for each in HOSTS.items()))
+
+
+def files_table():
+    titles = "Host", "Loaded whole at start-up", "Listed by name or description", "Loaded on demand"
+    return _table(titles, map(_files_row, HOSTS.values()))
 
 
 def listings_table():
@@ -44,23 +49,26 @@ def listings_table():
         for place in [next((each for each in host.places if each.kind.name == "skill"), None)]
         if place and (place.listing.skips or place.listing.cap)
     ]
-    return _table(("Host", "Entry", "Room for all", "Skips a skill with", "Settings"), rows)
+    titles = "Host", "It lists", "Limit on the list", "It skips a skill with", "Settings"
+    return _table(titles, rows)
 
 
-def _host_row(name, host):
+def _signs_row(name, host):
+    source = f"{host.evidence.capitalize()}, {host.date}: {host.source}"
+    return host.title, f"`{name}`", _code(host.signs), _SEARCHES[host.searches], source
+
+
+def _files_row(host):
     at_start = [place for place in host.places if place.at_start]
     later = [place for place in host.places if not place.at_start and not place.kind.retired]
     loads = _places(place for place in at_start if place.kind.loads_if)
     if host.excluding_setting:
-        loads += f"; less *{host.excluding_setting}*"
+        loads += f"; except *{host.excluding_setting}*"
     return (
-        f"{host.title}<br>`{name}`",
-        _code(host.signs),
-        _SEARCHES[host.searches],
+        host.title,
         loads,
         _places(place for place in at_start if not place.kind.loads_if),
         _places(place for place in later if place.discovered),
-        f"{host.evidence.capitalize()}, {host.date}: {host.source}",
     )
 
 

@@ -1,5 +1,6 @@
-"""The manual's examples are run, each in a fresh copy of examples/ and sample-app/."""
+"""The manual's examples are run, and its links and generated tables are checked."""
 
+import inspect
 import re
 import shlex
 import shutil
@@ -7,43 +8,108 @@ import tomllib
 
 import pytest
 
+import promptsize
 from promptsize.project.budgets.schema import budget_file_shape
 from scripts import write_reference
 from tests.workspace import REPOSITORY
 
-PAGES = [*sorted(REPOSITORY.glob("*.md")), *sorted(REPOSITORY.glob("docs/*.md"))]
+DOCS = REPOSITORY / "docs"
+GUIDES = sorted(DOCS.glob("guides/*.md"))
+REFERENCE = [*sorted(REPOSITORY.glob("*.md")), *sorted(DOCS.glob("*.md"))]
+PAGES = REFERENCE + GUIDES
+# What each guide's reader starts with, and the name of the folder that it is copied to.
+STARTS = {
+    "agents": ("examples/agents", "repository"),
+    "application": ("sample-app", "repository"),
+    "cards": ("examples/lighthouse", "cards"),
+}
 
 
-def blocks(language):
-    fence = re.compile(rf"^```{language}\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+def page_id(page):
+    return page.relative_to(REPOSITORY).with_suffix("").as_posix().removeprefix("docs/")
+
+
+def fences(page):
+    """Returns the language and the text of each fenced block."""
+    return re.findall(r"(?ms)^```(\w+)\n(.*?)^```$", page.read_text(encoding="utf-8"))
+
+
+def blocks(language, pages):
     return [
-        pytest.param(block, id=f"{page.stem}-{number}")
-        for page in PAGES
-        for number, block in enumerate(fence.findall(page.read_text(encoding="utf-8")))
+        pytest.param(block, id=f"{page_id(page)}-{number}")
+        for page in pages
+        for number, (its_language, block) in enumerate(fences(page))
+        if its_language == language
     ]
+
+
+def run_as_shown(workspace, block):
+    """A command that is shown without its output need only succeed."""
+    for step in re.split(r"^\$ promptsize ", block, flags=re.MULTILINE)[1:]:
+        command, _, shown = step.partition("\n")
+        status, out, _ = workspace.run(*shlex.split(command))
+        assert out == shown if shown else status == 0
+
+
+def edited(budget_file, block):
+    """Does as a guide's reader does: replaces the bundle that is shown, or else adds the block."""
+    if block.startswith("[[bundle]]"):
+        budget_file, bundle, _ = budget_file.partition(block.partition("max_input_tokens")[0])
+        assert bundle
+    return budget_file + block
 
 
 @pytest.fixture
 def clone(workspace):
     for name in ("examples", "sample-app"):
         shutil.copytree(REPOSITORY / name, workspace.folder / name)
-    return workspace
+    old, new, *_ = (text for language, text in fences(DOCS / "verify.md") if language == "text")
+    return workspace.write({"old.md": old, "new.md": new})
 
 
-@pytest.mark.parametrize("block", blocks("console"))
+@pytest.mark.parametrize("block", blocks("console", REFERENCE))
 def test_commands_print_what_is_shown(clone, block):
-    for step in re.split(r"^\$ promptsize ", block, flags=re.MULTILINE)[1:]:
-        command, _, shown = step.partition("\n")
-        status, out, _ = clone.run(*shlex.split(command))
-        assert out == shown if shown else status == 0
+    run_as_shown(clone, block)
 
 
-@pytest.mark.parametrize("block", blocks("python"))
+@pytest.mark.parametrize("guide", GUIDES, ids=page_id)
+def test_a_guide_leads_to_a_check_that_passes(workspace, monkeypatch, guide):
+    start, name = STARTS[guide.stem]
+    workspace.folder = shutil.copytree(REPOSITORY / start, workspace.folder / name)
+    monkeypatch.chdir(workspace.folder)
+    if name == "repository":
+        workspace.commit()
+    budget_file = workspace.folder / "promptsize.toml"
+    for language, block in fences(guide):
+        if language == "console":
+            run_as_shown(workspace, block)
+        elif language == "toml":
+            before = workspace.read(budget_file.name) if budget_file.exists() else ""
+            workspace.write({budget_file.name: edited(before, block)})
+        elif language == "markdown":
+            assert block in workspace.read("AGENTS.md")
+    assert workspace.run("check").status == 0
+
+
+@pytest.mark.parametrize("block", blocks("python", PAGES))
 def test_python_runs(clone, block):
     exec(block, {})
 
 
-@pytest.mark.parametrize("block", blocks("toml"))
+@pytest.mark.parametrize("name", promptsize.__all__)
+def test_the_library_page_has_each_public_name_and_argument(name):
+    page = (DOCS / "library.md").read_text(encoding="utf-8")
+    assert f"`{name}`" in page
+    if inspect.isfunction(function := getattr(promptsize, name)):
+        [section] = re.findall(rf"(?ms)^## [^\n]*`{name}`.*?(?=^## |\Z)", page)
+        # These take objects that aren't public, or stand for another function's arguments.
+        arguments = inspect.signature(function).parameters.keys() - {"project", "options"}
+        if name == "advise_compaction":
+            arguments -= {"settings"}
+        assert {each for each in arguments if not re.search(rf"\b{each}\b", section)} == set()
+
+
+@pytest.mark.parametrize("block", blocks("toml", PAGES))
 def test_budget_files_are_valid(block):
     values, mistakes = tomllib.loads(block), []
     # Editors' settings and baselines are TOML too.
@@ -52,7 +118,7 @@ def test_budget_files_are_valid(block):
     assert mistakes == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", PAGES, ids=page_id)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
@@ -69,7 +135,7 @@ def test_the_reference_is_current():
 
 
 def test_the_architecture_names_only_modules_that_exist():
-    text = (REPOSITORY / "docs/architecture.md").read_text(encoding="utf-8")
+    text = (DOCS / "architecture.md").read_text(encoding="utf-8")
     names = re.findall(r"`(\w+/[\w/]+(?:\.py|/))`", text)
     homes = REPOSITORY, REPOSITORY / "core/promptsize"
     assert names

@@ -78,7 +78,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         home, folder = Path(scratch, "home"), Path(scratch, "fernway")
         shutil.copytree(REPOSITORY / "examples", folder)
-        card = png(json.loads(Path(__file__).with_name("maren.json").read_text()))
+        card = png(json.loads((REPOSITORY / "examples/lighthouse/maren.json").read_text()))
         Workspace(folder).write({"tavern/maren.png": card, "tavern/promptsize.toml": CARD_BUDGET})
         with vscode(home, folder, path=[BIN], settings=LOOK, scale=1.5) as window:
             window.page.set_viewport_size({"width": 1240, "height": 980})

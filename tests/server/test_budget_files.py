@@ -72,7 +72,7 @@ def test_only_our_tables_are_completed_in_a_pyproject(editor):
         ("warn_at", "Default: 0.9."),
         ("gpt-4", "Counted exactly, with cl100k_base."),
         ("user_name", "**user_name**"),
-        ("near-budget", "The range is the line on which that share is reached."),
+        ("near-budget", "The finding is on the line that reaches it."),
         ("[[prompt]]", "Selects 2 files · largest: b.md, 30 tokens"),
     ],
 )

@@ -1,11 +1,8 @@
-"""The file is past a limit of the program that loads it.
+"""The file is past a limit of the coding agent that loads it.
 
-The range starts where the host cuts. It is an error if the host enforces the limit and is known to
-be in use: the file is its own, its folder exists, or `hosts` names it. Advice and second-hand
-figures only warn. Files that share a limit have one finding, in the file that is cut.
-
-A saved MCP result is held to the limits on each tool's description and on the server's
-instructions. There it is an error if `hosts` names the host, or the file is in that host's bundle.
+The finding starts where the agent cuts the text, and says what is lost. It is only a warning if the
+agent may not be in use, or if the limit is advice or is known only second-hand. For a saved MCP
+result, the agent is in use if `hosts` names it or the file is in its bundle.
 """
 
 from collections.abc import Iterator

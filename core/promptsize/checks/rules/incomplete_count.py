@@ -1,11 +1,9 @@
-"""A prompt with a limit holds text that we know of and couldn't count, so it may pass wrongly.
+"""Some of a prompt's text couldn't be counted, so it may pass its limit wrongly.
 
-Such text comes from a call or an imported constant in code, which may be the whole prompt, from a
-helper, a filter or an include of unknown name in a template, an audio clip, or tools that are
-defined elsewhere. A bundle's limit counts for each of its members, and a host's bundle also
-reports a setting that can't be read or that points outside the project. An allowance in `variables`
-settles a call, a constant or a helper, and a sample settles an include. A plain run-time variable
-also makes the count a floor, but isn't reported, and a missing file is `missing-import`.
+The text may come from a call in code, a template's helper, an audio clip, or an agent's setting
+that points outside the project. Where the message names a variable, give it a number of tokens or a
+sample value in `variables`. Otherwise, leave room for that text in the limit. An ordinary run-time
+variable isn't reported.
 """
 
 from collections.abc import Iterator

@@ -1,6 +1,6 @@
-"""An imported file is absent or outside the root, so the count is a floor.
+"""An imported file is missing or outside the project, so its text isn't counted.
 
-It also marks an import that the host doesn't follow: one that closes a cycle, or lies too deep.
+The rule also reports an import that closes a cycle, or lies too deep for the agent to follow.
 """
 
 from promptsize.checks.rules import Rule

@@ -1,6 +1,6 @@
-"""A prompt or bundle is within a limit, but has reached `warn_at` of it.
+"""A prompt or bundle is within a limit, but close to it.
 
-The range is the line on which that share is reached.
+Close means 90% of the limit, or the share in `warn_at`. The finding is on the line that reaches it.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The host would drop protected text.
+"""A coding agent would cut off never-trim text.
 
 It is as severe as the `host-limit` that causes it. A quick fix moves the text above the cut.
 """

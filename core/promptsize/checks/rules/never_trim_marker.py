@@ -1,6 +1,6 @@
-"""A marker is unclosed, unopened, misspelt or not at a heading.
+"""A never-trim marker is unclosed, unopened, misspelt or not at a heading.
 
-Such a marker would leave its author believing that text is protected. Markers in code are text.
+The text that it was meant for may not be protected, so no fix changes the file until you mend it.
 """
 
 from collections.abc import Iterator

@@ -1,6 +1,6 @@
-"""Protected text alone is past the token limit, so no trim can make the prompt fit.
+"""The never-trim text alone is over the token limit, so no trim can make the prompt fit.
 
-It comes with `over-budget`. Shorten the protected text by hand, protect less, or raise the budget.
+Shorten that text yourself, protect less of it, or raise the budget.
 """
 
 from collections.abc import Iterator

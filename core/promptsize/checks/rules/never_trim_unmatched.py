@@ -1,6 +1,6 @@
 """A name in `never_trim` matches no section in any of its entry's files.
 
-This is what a renamed heading looks like: the text is no longer protected.
+Usually a heading was renamed, and its text is no longer protected.
 """
 
 from collections.abc import Iterator

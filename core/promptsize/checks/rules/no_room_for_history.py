@@ -1,8 +1,8 @@
-"""A card's fixed content leaves no room for chat, or less than `min_history_tokens`.
+"""A card leaves no room for chat, or less than `min_history_tokens`.
 
-Fixed content is all that SillyTavern sends whatever the chat: the definition, main prompt, persona,
-depth prompt, always-on lore and pinned examples. The rule needs `max_context` or
-`min_history_tokens`; with only the second it assumes SillyTavern's default window.
+This counts all that SillyTavern always sends: the card's definition and note, the main prompt,
+post-history instructions, the persona, always-on lore and pinned examples. The rule needs
+`max_context` or `min_history_tokens`. With only the second, it assumes the default context size.
 """
 
 from collections.abc import Iterator

@@ -1,8 +1,7 @@
-"""A host skips this file, skill or import, or garbles this text.
+"""A coding agent skips this file, skill or import, or garbles this text.
 
-The range is the culprit: a BOM, front matter that the host rejects, an import that it leaves as
-text, or an `@word` that Gemini CLI replaces with an error. As with `host-limit`, it is an error if
-the host is known to be in use, and second-hand facts only warn.
+The finding points at the cause, such as a byte order mark or front matter that the agent rejects.
+It is only a warning if the agent may not be in use, or if the fact is known only second-hand.
 """
 
 from collections.abc import Iterable

@@ -1,8 +1,7 @@
 """A prompt or bundle is past one of its limits.
 
-The range starts where the limit is crossed. A count equal to its limit passes. For a bundle the
-finding is in the member that crosses the limit, taking members in the order in which its host
-loads them, and then in that of `files`.
+The finding starts where the limit is crossed. A bundle's files are added up in the order in which
+its agent loads them, and then in the order of `files`.
 """
 
 from collections import Counter

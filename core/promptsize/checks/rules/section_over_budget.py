@@ -1,6 +1,6 @@
-"""A section or card field is past its own limit in `sections`.
+"""A section or a card's field is past its own limit in `sections`.
 
-A section counts with its heading and its subsections. Each section of that title is judged alone.
+A section includes its heading and subsections. Sections with the same title are judged separately.
 """
 
 from collections.abc import Iterator

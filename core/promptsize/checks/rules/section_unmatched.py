@@ -1,6 +1,6 @@
 """A name in `sections` matches no section or field in any of its entry's files.
 
-It is an error when a title is nearly the same, as after a typo. Otherwise it only warns, since
+It is an error if some title is nearly the same, as after a typo. Otherwise it only warns, since
 deleting a section is a fair way to meet its limit.
 """
 

@@ -1,6 +1,6 @@
-"""A selected file can't be decoded or parsed, or is past an input limit.
+"""A prompt can't be decoded or parsed, or is past an input limit.
 
-It never counts as zero tokens, and the other files are still checked.
+It is never counted as zero tokens, and the other files are still checked.
 """
 
 from promptsize.checks.rules import Rule

@@ -1,10 +1,7 @@
-"""A `files` or `select` pattern, or a name in `by_name`, selects nothing, as after a rename.
+"""A pattern in `files` or `select`, or a name in `by_name`, matches nothing.
 
-So does a pattern for source files in which no prompt is recognised, unless they have a `select`.
-Files that git ignores, that `exclude` names or that a nearer budget file governs don't count.
-
-A bundle whose `host` loads nothing is reported too, as is one with `descriptions_only` that holds
-no description.
+Usually something was renamed. Files that are ignored, excluded or under a nearer budget file don't
+count as matches, and nor do source files with no prompt. A bundle that is empty is reported too.
 """
 
 from collections.abc import Iterator

@@ -1,10 +1,8 @@
-"""A per-request value strands a cacheable amount of static text behind it.
+"""A value that changes with each request stands before text that could have been cached.
 
-Providers cache a prompt by its exact prefix, so everything after the first value that changes is
-paid for in full each time. Move that value below the static text.
-
-A variable is taken to change unless it has a sample in `variables` or a name in capitals. One
-whose name says that it changes, such as `date` or `user_question`, always is.
+Providers cache a prompt only up to its first change, so move that value below the fixed text. A
+variable is assumed to change unless it has a sample in `variables` or a name in capitals. One with
+a name such as `date` or `user_question` is always assumed to.
 """
 
 from collections.abc import Iterator

@@ -1,8 +1,7 @@
 """Always-on lore doesn't fit SillyTavern's lore budget.
 
-The budget is `world_info_budget` percent of the context less the reply, up to
-`world_info_budget_cap`, so the rule needs `max_context` or the cap. Each entry that would be
-dropped is reported.
+Each entry that would be dropped is reported. The lore budget is `world_info_budget` percent of the
+context less the reply, up to `world_info_budget_cap`, so the rule needs `max_context` or that cap.
 """
 
 from collections.abc import Iterator

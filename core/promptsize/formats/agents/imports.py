@@ -150,11 +150,10 @@ class Importer:
                 self._problems[place] = _not_loaded(place, f"{message} {advice}", "error")
                 return None
         rule: RuleName = "missing-import"
-        floor = "so the count is a floor."
         if targets.is_outside(path):
-            cause = f"lies outside the project's root and is not read, {floor}"
+            cause = "lies outside the project's root, so it isn't read or counted."
         elif not is_there:
-            cause = f"names no file, {floor} {self._advice(mention, place)}"
+            cause = f"names no file, so it isn't counted. {self._advice(mention, place)}"
         else:
             try:
                 self._files[path] = self._file(self._reading.read(path))

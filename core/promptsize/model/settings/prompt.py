@@ -46,17 +46,17 @@ class Settings(NamedTuple):
     ] = None
     max_input_tokens: Annotated[int, WHOLE, "The most tokens allowed."] = 0
     max_context: Annotated[
-        int, WHOLE, "The context window. Less max_response_tokens, it is a token limit too."
+        int, WHOLE, "The context window. The prompt must fit in it with the reply."
     ] = 0
     max_response_tokens: Annotated[int, WHOLE, "The part of max_context kept for the reply."] = 0
-    max_permanent_tokens: Annotated[int, WHOLE, "The most permanent tokens in a card."] = 0
+    max_permanent_tokens: Annotated[int, WHOLE, "The most tokens that a card always sends."] = 0
     min_history_tokens: Annotated[int, WHOLE, "The least room that a card must leave for chat."] = 0
     max_bytes: Annotated[int, WHOLE, "The most UTF-8 bytes allowed."] = 0
     max_chars: Annotated[int, WHOLE, "The most characters (code points) allowed."] = 0
     max_lines: Annotated[int, WHOLE, "The most lines allowed."] = 0
     warn_at: Annotated[float, SHARE, "The share of a limit at which near-budget warns."] = 0.9
     never_trim: Annotated[
-        Sequence[str], TEXTS, 'Titles to protect besides the defaults. "!Title" frees a default.'
+        Sequence[str], TEXTS, 'More section titles to protect. "!Title" releases a default.'
     ] = ()
     sections: Annotated[
         Mapping[str, int], map_of(WHOLE), "Token limits for sections and card fields, by title."
@@ -64,12 +64,12 @@ class Settings(NamedTuple):
     by_name: Annotated[
         Mapping[str, int],
         map_of(WHOLE),
-        "For single prompts in a file, by name, a limit in place of max_input_tokens.",
+        "Token limits that replace max_input_tokens for single prompts in a file, by name.",
     ] = {}
     parse_as: Annotated[
         str | None,
         TEXT,
-        "The format, where the file's name misleads.",
+        "The file's format, if its name is misleading.",
     ] = None
     select: Annotated[
         Sequence[str], TEXTS, "The keys or constants that hold prompts in a data or source file."
@@ -82,24 +82,24 @@ class Settings(NamedTuple):
     variables: Annotated[
         Mapping[str, Any],
         map_of(Shape()),
-        "For each template variable, a sample value or, as a whole number, a token allowance.",
+        "For each variable, a sample value, or a whole number of tokens to set aside for it.",
     ] = {}
     hosts: Annotated[
         Sequence[HostName],
         ListOf(Choice(lambda: HOSTS)),
-        "Agent hosts known to be in use, whose enforced limits are errors.",
+        "The coding agents that you use. Breaking a limit that they enforce is an error.",
     ] = ()
     cache_efficiency: Annotated[
         float | None, SHARE, "The recent share of input tokens read from the provider's cache."
     ] = None
     cache_guard_min_eff: Annotated[
-        float, SHARE, "Above this cache efficiency, fit tolerates a small overshoot. 0 never does."
+        float, SHARE, "The cache guard holds above this cache efficiency. 0 turns it off."
     ] = 0.5
     cache_guard_max_overshoot: Annotated[
-        float, AMOUNT, "The overshoot, as a share of the budget, below which the guard holds."
+        float, AMOUNT, "The guard holds if the excess is below this share of the budget."
     ] = 0.15
     sillytavern: Annotated[
-        SillyTavernSettings, Table(keys_of(SillyTavernSettings)), "The front end's own settings."
+        SillyTavernSettings, Table(keys_of(SillyTavernSettings)), "SillyTavern's own settings."
     ] = SillyTavernSettings()
 
     def for_prompt(self, name: str | None) -> "Settings":

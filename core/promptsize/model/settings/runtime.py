@@ -33,13 +33,13 @@ class FitSettings(NamedTuple):
     tool_output_caps: Annotated[
         Mapping[str, int] | bool,
         _Caps({}, others=WHOLE),
-        'The most bytes of output by tool name, with "default" for the rest; 0 is no cap. '
-        "true means { default = 8192, read = 16384 }, which a table builds on.",
+        'The most bytes in a result, by tool name, with "default" for the rest. 0 is no cap. '
+        "true means { default = 8192, read = 16384 }, and a table adds to those.",
     ] = False
     headroom: Annotated[
         float,
         SHARE,
-        "How far below the budget a trim goes, so that later turns keep the same prefix.",
+        "How far below the budget a trim goes, as a share of the budget.",
     ] = 0
     summary_instructions: Annotated[str, TEXT, "What a summariser is asked to do."] = (
         "Summarise the conversation below as briefly as you can. Keep the working state: the "
@@ -51,7 +51,7 @@ class FitSettings(NamedTuple):
 class CompactionSettings(NamedTuple):
     max_tokens: Annotated[int, WHOLE, "Consider compacting from this many tokens."] = 400_000
     percent: Annotated[
-        float, Number(100), "Or from this much of the context window, if less: 60 or 0.6."
+        float, Number(100), "Or from this percentage of the window, if less. 0.6 means 60."
     ] = 60
     min_turns: Annotated[int, WHOLE, "The fewest turns worth compacting."] = 50
     cooldown: Annotated[int, WHOLE, "The fewest turns between two compactions."] = 10

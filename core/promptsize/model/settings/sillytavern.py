@@ -13,7 +13,7 @@ _STORY = (
 _STORY_STRING = "".join(
     "{{#if " + name + "}}" + _LABELS.get(name, "") + "{{" + name + "}}\n{{/if}}" for name in _STORY
 )
-_AS_BESIDE = "Means the same as beside this table."
+_AS_BESIDE = "The same as the key of this name outside the table."
 
 
 class SillyTavernSettings(NamedTuple):
@@ -24,7 +24,7 @@ class SillyTavernSettings(NamedTuple):
     max_context: Annotated[int, WHOLE, _AS_BESIDE] = 0
     max_response_tokens: Annotated[int, WHOLE, _AS_BESIDE] = 0
     settings: Annotated[
-        str | None, TEXT, "The path of SillyTavern's settings.json, which the other keys beat."
+        str | None, TEXT, "The path of settings.json, from the budget file. Other keys override it."
     ] = None
     api: Annotated[str, Choice(lambda: ("chat", "text")), "Chat Completion or Text Completion."] = (
         "chat"
@@ -35,7 +35,7 @@ class SillyTavernSettings(NamedTuple):
         "Write {{char}}'s next reply in a fictional chat between {{char}} and {{user}}."
     )
     post_history_prompt: Annotated[
-        str, TEXT, "What follows the chat, unless a card or preset says otherwise."
+        str, TEXT, "The text after the chat, unless a card or preset has its own."
     ] = ""
     pin_examples: Annotated[bool, FLAG, "Examples get their room before the chat does."] = False
     strip_examples: Annotated[bool, FLAG, "Examples are never sent."] = False

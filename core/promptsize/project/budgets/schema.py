@@ -34,10 +34,10 @@ _FILES = {"files": Key(_PATTERNS, "Gitignore-style patterns, relative to the bud
 _BUNDLE = {
     "name": Key(TEXT, "What findings call the bundle."),
     **_FILES,
-    "host": Key(Choice(lambda: HOSTS), "Holds all that this agent host loads as it starts."),
-    "folder": Key(TEXT, "Where the host starts, relative to the budget file.", "."),
+    "host": Key(Choice(lambda: HOSTS), "Adds all that this coding agent loads as it starts."),
+    "folder": Key(TEXT, "Where that agent starts, relative to the budget file.", "."),
     "descriptions_only": Key(
-        FLAG, "Counts only the names and descriptions that list skills and the like.", False
+        FLAG, "Counts only the names and descriptions of skills, commands and subagents.", False
     ),
 } | {
     name: SETTINGS[name]
