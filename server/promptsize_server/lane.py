@@ -4,6 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import partial
 from threading import Event
 from typing import TypeVar
@@ -11,6 +12,7 @@ from typing import TypeVar
 from promptsize.api import progress
 from promptsize.api.editor import FileChange
 from promptsize_server.open_project import OpenProject
+from promptsize_server.right_of_way import RightOfWay
 from promptsize_server.workspace import Snapshot, Workspace
 
 _Result = TypeVar("_Result")
@@ -21,29 +23,21 @@ _MOST_CHANGES = 1000
 class Lane:
     """Runs jobs in order, each on the documents as they were when it was asked for."""
 
-    def __init__(self, workspace: Workspace, gives_way_to: "Lane | None" = None) -> None:
-        """It waits at checkpoints while the lane that it `gives_way_to` needs the interpreter."""
+    def __init__(self, workspace: Workspace, way: RightOfWay, *, is_urgent: bool = False) -> None:
+        """An urgent lane's jobs take the right of way. Any other's give it at each checkpoint."""
         self._workspace = workspace
-        self._gives_way_to = gives_way_to
+        self._way = way
+        self._is_urgent = is_urgent
         self._thread, self._lookout = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._on_disk: deque[FileChange] = deque(maxlen=_MOST_CHANGES)
         self._opened: OpenProject | None = None
-        self._jobs = 0
-        self._idle = Event()
-        self._idle.set()
 
     def tell(self, change: FileChange) -> None:
         self._on_disk.append(change)
 
     async def run(self, job: Callable[[OpenProject], _Result]) -> _Result:
-        self._jobs += 1
-        self._idle.clear()
-        try:
+        with self._way.taken() if self._is_urgent else nullcontext():
             return await self._on(self._thread, partial(self._work, job, self._workspace.now))
-        finally:
-            self._jobs -= 1
-            if not self._jobs:
-                self._idle.set()
 
     async def look_at_disk(self) -> None:
         """Finds the changes that the editor didn't tell of, for the next job to take in.
@@ -54,11 +48,11 @@ class Lane:
 
     async def _on(self, thread: ThreadPoolExecutor, work: Callable[[], _Result]) -> _Result:
         """If the caller is cancelled, the work never starts or stops at its next checkpoint."""
-        cancelled, first = Event(), self._gives_way_to
+        cancelled = Event()
 
         def is_cancelled() -> bool:
-            if first and not first._idle.is_set():
-                first._idle.wait()
+            if not self._is_urgent:
+                self._way.give()
             return cancelled.is_set()
 
         def start() -> _Result:

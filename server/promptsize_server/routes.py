@@ -90,8 +90,8 @@ def create_server() -> Server:
 def _initialize(server: Server, params: types.InitializeParams) -> None:
     client = Client(params, ServerCapabilitiesBuilder.choose_position_encoding(params.capabilities))
     server.editor = Workspace(client, sync.folders(server))
-    server.quick_lane = Lane(server.editor)
-    server.slow_lane = Lane(server.editor, gives_way_to=server.quick_lane)
+    server.quick_lane = Lane(server.editor, server.right_of_way, is_urgent=True)
+    server.slow_lane = Lane(server.editor, server.right_of_way)
     server.publisher = Publisher(server)
     options = code_actions.OPTIONS if client.takes_code_actions else None
     _route(

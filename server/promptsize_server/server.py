@@ -14,6 +14,7 @@ from promptsize.api import VERSION, PromptsizeError
 from promptsize_server.lane import Lane
 from promptsize_server.lifecycle import StrictProtocol
 from promptsize_server.publisher import Publisher
+from promptsize_server.right_of_way import RightOfWay
 from promptsize_server.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ class Server(LanguageServer):
         super().__init__("promptsize", VERSION, protocol_cls=StrictProtocol)
         self.cards: dict[str, CardDocument] = {}
         """The cards that were read or saved last, by their tokens."""
+        self.right_of_way = RightOfWay()
         self._told: set[str] = set()
 
     def report_server_error(

@@ -32,16 +32,18 @@ def serve(server: Server) -> None:
 
 async def _listen(server: Server) -> None:
     messages = _Input(limit=sys.maxsize)
-    Thread(target=_feed, args=(messages, asyncio.get_running_loop()), daemon=True).start()
+    loop = asyncio.get_running_loop()
+    Thread(target=_feed, args=(server, messages, loop), daemon=True).start()
     await run_async(Event(), messages, server.protocol, error_handler=server.report_server_error)
 
 
-def _feed(messages: _Input, loop: asyncio.AbstractEventLoop) -> None:
+def _feed(server: Server, messages: _Input, loop: asyncio.AbstractEventLoop) -> None:
     """Passes standard input to the loop from a thread, as asyncio can't wait for it on Windows."""
     # The loop may have closed.
     with suppress(RuntimeError):
         try:
             while block := os.read(sys.stdin.fileno(), _BLOCK_BYTES):
+                server.right_of_way.note_message()
                 loop.call_soon_threadsafe(messages.feed_data, block)
         finally:
             loop.call_soon_threadsafe(messages.feed_eof)

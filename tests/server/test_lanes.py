@@ -7,6 +7,7 @@ from promptsize.api import progress
 from promptsize.api.editor import FileChange
 from promptsize_server.client import Client
 from promptsize_server.lane import Lane
+from promptsize_server.right_of_way import RightOfWay
 from promptsize_server.workspace import Workspace
 from tests.server.editor import PATIENCE_SECONDS
 
@@ -17,7 +18,8 @@ def editor_in(folder):
 
 def test_a_fix_waits_at_its_checkpoint_while_the_quick_lane_works(workspace):
     editor, at_checkpoint, past_checkpoint = editor_in(workspace.folder), Event(), Event()
-    quick = Lane(editor)
+    way = RightOfWay()
+    quick, slow = Lane(editor, way, is_urgent=True), Lane(editor, way)
 
     def fix(_):
         at_checkpoint.set()
@@ -28,7 +30,7 @@ def test_a_fix_waits_at_its_checkpoint_while_the_quick_lane_works(workspace):
         return at_checkpoint.wait(PATIENCE_SECONDS), past_checkpoint.wait(0.2)
 
     async def both():
-        return await asyncio.gather(quick.run(hover), Lane(editor, gives_way_to=quick).run(fix))
+        return await asyncio.gather(quick.run(hover), slow.run(fix))
 
     assert asyncio.run(both()) == [(True, False), None]
     assert past_checkpoint.is_set()
@@ -37,7 +39,7 @@ def test_a_fix_waits_at_its_checkpoint_while_the_quick_lane_works(workspace):
 def test_a_save_keeps_what_was_worked_out_from_other_files(workspace):
     folder = workspace.write({"a.md": "Old", "b.md": "Old"}).folder
     editor = editor_in(folder)
-    lane = Lane(editor)
+    lane = Lane(editor, RightOfWay(), is_urgent=True)
 
     def analyses(opened):
         return [opened.project.analyse(folder / name) for name in ("a.md", "b.md")]

@@ -26,7 +26,7 @@ async def shorten(
     if not (client.preview_command or client.applies_edits):
         raise PromptsizeError("This editor takes no edits from a command.")
     # A model can take minutes, for which no other fix should wait.
-    lane = Lane(server.editor, gives_way_to=server.quick_lane)
+    lane = Lane(server.editor, server.right_of_way)
     async with showing_progress(server, "Shortening with a model", token) as watcher:
         shortened, read = await lane.run(partial(_ask, uri, cursor, rewriter, watcher))
 
