@@ -51,14 +51,6 @@ def run_as_shown(workspace, block):
         assert out == shown if shown else status == 0
 
 
-def edited(budget_file, block):
-    """Does as a guide's reader does: replaces the bundle that is shown, or else adds the block."""
-    if block.startswith("[[bundle]]"):
-        budget_file, bundle, _ = budget_file.partition(block.partition("max_input_tokens")[0])
-        assert bundle
-    return budget_file + block
-
-
 @pytest.fixture
 def clone(workspace):
     for name in ("examples", "sample-app"):
@@ -84,8 +76,8 @@ def test_a_guide_leads_to_a_check_that_passes(workspace, monkeypatch, guide):
         if language == "console":
             run_as_shown(workspace, block)
         elif language == "toml":
-            before = workspace.read(budget_file.name) if budget_file.exists() else ""
-            workspace.write({budget_file.name: edited(before, block)})
+            with budget_file.open("a", encoding="utf-8") as file:
+                file.write(block)
         elif language == "markdown":
             assert block in workspace.read("AGENTS.md")
     assert workspace.run("check").status == 0

@@ -50,6 +50,8 @@ def count(text: str, *, model: str | None = None, tokenizer: str | None = None) 
     from promptsize import tokenizers
     from promptsize.base.text.source import normalise
 
+    if not isinstance(text, str):
+        raise PromptsizeError(f"text must be a string, not {type(text).__name__}.")
     if model is not None and tokenizer is not None:
         raise PromptsizeError("Give a model or a tokenizer, not both.")
     if model is not None:

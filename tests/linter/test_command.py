@@ -147,6 +147,8 @@ def test_library(tmp_path):
     assert promptsize.count("你好世界", tokenizer="estimate") == 6
     with pytest.raises(promptsize.PromptsizeError, match="not both"):
         promptsize.count("", model="gpt-4", tokenizer="estimate")
+    with pytest.raises(promptsize.PromptsizeError, match="must be a string, not NoneType"):
+        promptsize.count(None)
     report = promptsize.check([shutil.copytree(REPOSITORY / "examples", tmp_path / "examples")])
     assert not report.ok
     assert [(each.path.name, each.rule) for each in report.findings] == [
