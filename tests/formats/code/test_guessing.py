@@ -38,6 +38,11 @@ STORY = "The parcel left the bay at noon, and its weight was written on the labe
             f'USER_MESSAGE = "Write the script now. {RULES}"\nllm(USER_MESSAGE)',
             ["USER_MESSAGE"],
         ),
+        (
+            "A.java",
+            f'class A {{ String a = switch (b) {{ case 1 -> "{TERSE}"; default -> ""; }}; }}',
+            ["A.a"],
+        ),
         ("src/main/java/spec/A.java", f'class A {{ String a = "{TERSE}"; }}', ["A.a"]),
         ("a.py", f"A = '{TERSE} {'[1, 2] -> [2, 1]; ' * 9}'", ["A"]),
         # Orders, in a file that talks to a model

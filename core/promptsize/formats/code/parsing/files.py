@@ -19,7 +19,7 @@ from promptsize.formats.code.parsing.statements import block
 from promptsize.formats.code.parsing.terms import Class
 
 _HEAD = 80
-_MOST_KEPT = 128
+_MOST_KEPT = 256
 
 
 class SourceFile:
@@ -49,7 +49,7 @@ class SourceFile:
         query = _strings_query(self.language, self._grammar)
         for node in tree_sitter.QueryCursor(query).captures(self._root).get("string", []):
             at = Location(self.source, node.start_byte, node.end_byte)
-            if at.end - at.start >= shortest and not _is_statement(node):
+            if at.end - at.start >= shortest and not _is_docstring(node):
                 yield at, self._leads(node)
 
     def _leads(self, node: Node) -> Iterator[Location]:
@@ -71,8 +71,12 @@ class SourceFile:
         return start, Location(self.source, node.start_byte, node.end_byte).first_line()
 
 
-def _is_statement(string: Node) -> bool:
-    return bool(string.parent and string.parent.type == "expression_statement")
+def _is_docstring(string: Node) -> bool:
+    holder = string.parent
+    if not holder or holder.type != "expression_statement":
+        return False
+    # An arm of Java's `switch` is a statement too, and has a value.
+    return bool(holder.parent and holder.parent.type in ("module", "block"))
 
 
 def parsed(source: Source, language: Language) -> SourceFile:
