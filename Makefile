@@ -6,8 +6,10 @@ CLIENT_INSTALLED := $(CLIENT)/node_modules/installed
 EDITORS_INSTALLED := .editors/installed
 HOSTS := tests/hosts/real
 HOSTS_INSTALLED := $(HOSTS)/node_modules/installed
+WINDOWS_INSTALLED := .windows/installed
 
-.PHONY: demo test lint bench reference lint-client vsix test-editors screenshot test-hosts record-hosts
+.PHONY: demo test lint bench reference test-windows
+.PHONY: lint-client vsix test-editors screenshot test-hosts record-hosts
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -36,6 +38,17 @@ bench: $(INSTALLED)
 
 reference: $(INSTALLED)
 	$(BIN)/python -m scripts.write_reference
+
+$(WINDOWS_INSTALLED): tests/windows/install.sh $(INSTALLED)
+	tests/windows/install.sh
+	touch $@
+
+test-windows: $(WINDOWS_INSTALLED)
+	rm -rf .windows/dist
+	$(BIN)/pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir .windows/dist .
+	tests/windows/wine.sh .windows/venv/Scripts/python.exe -m pip install --quiet \
+	  --force-reinstall --no-deps .windows/dist/*.whl
+	tests/windows/wine.sh .windows/venv/Scripts/python.exe -m pytest --numprocesses=auto
 
 # The targets from here on also need Node.js 20 or later.
 $(CLIENT_INSTALLED): $(CLIENT)/package.json $(CLIENT)/package-lock.json
