@@ -135,7 +135,7 @@ class Editor:
         self.notify("workspace/didChangeWorkspaceFolders", event=event)
 
     def uri(self, name):
-        return name if ":" in name else self._respelt((self.folder / name).as_uri())
+        return self._respelt(name if ":" in name else (self.folder / name).as_uri())
 
     def open(self, name, text=None):
         uri = self.uri(name)
