@@ -67,7 +67,6 @@ def test_the_console_is_told_to_obey_colour_codes(workspace):
     script = """
 import ctypes, msvcrt, sys
 from promptsize_linter import main
-sys.stdout = open("CONOUT$", "w+")
 main._guarded_run(main.argparse.Namespace())
 mode = ctypes.c_ulong()
 console = ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdout.fileno()))
@@ -76,5 +75,5 @@ sys.exit(mode.value)
 """
     command = [sys.executable, "-c", script, "count"]
     done = subprocess.run(command, creationflags=subprocess.CREATE_NO_WINDOW)
-    virtual_terminal_processing = 4
-    assert done.returncode & virtual_terminal_processing
+    default_mode, virtual_terminal_processing = 3, 4
+    assert done.returncode == default_mode | virtual_terminal_processing
