@@ -76,7 +76,12 @@ MISHAPS = {
     "an older one, or another run's": lambda data, past, chance: chance.choice(past),
     "two runs wrote at once": lambda data, past, chance: data + chance.choice(past),
 }
-COMMANDS = [("check",), ("count",), ("check", "--max-input-tokens=30"), ("check", "prompts")]
+COMMANDS = [
+    ("check", "--format=json"),
+    ("count",),
+    ("check", "--max-input-tokens=30"),
+    ("check", "prompts"),
+]
 
 
 @settings(max_examples=5, suppress_health_check=list(HealthCheck))
@@ -194,7 +199,9 @@ def test_a_tokenizer_that_a_flag_names_is_known_by_its_content(workspace):
         assert said.out.splitlines()[1].split()[0] == str(tokens)
 
 
-@pytest.mark.parametrize("command", [["check"], ["count"], ["check", "--changed", "b.md"]])
+@pytest.mark.parametrize(
+    "command", [["check"], ["count", "--format=json"], ["check", "--changed", "b.md"]]
+)
 def test_only_what_changed_is_parsed_again(workspace, either_way, parsed, command):
     files = {"AGENTS.md": "a", "CLAUDE.md": "@b.md", "b.md": "b", "parts.py": "RULES = 'a'"}
     workspace.write({**files, "app.py": SOURCE, "promptsize.toml": LIMIT}).commit()
@@ -204,6 +211,12 @@ def test_only_what_changed_is_parsed_again(workspace, either_way, parsed, comman
         parsed.clear()
         workspace.write({"b.md": words(number + 2)}).run(*command)
         assert parsed == ["CLAUDE.md"]
+
+
+def test_commands_that_share_results_each_say_their_own(workspace):
+    workspace.write({"CLAUDE.md": words(60), "promptsize.toml": LIMIT + CLAUDE_BUNDLE})
+    for command in ("explain", "count", "check", "explain"):
+        check(workspace, command, "--format=json")
 
 
 def test_a_run_that_finds_nothing_new_writes_nothing(workspace, cache):

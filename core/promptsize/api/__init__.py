@@ -11,12 +11,12 @@ from promptsize.base.errors import PromptsizeError, Unreadable
 from promptsize.base.files import Files, Overlay, absolute
 from promptsize.base.guards import NESTING, TEXT_BYTES
 from promptsize.base.lazy import cached_property
+from promptsize.base.memo import stored
 from promptsize.base.progress import Step
 from promptsize.base.text.ranges import Range, Ranges
 from promptsize.base.text.source import BOM, Location, Source, line_end, line_start
 from promptsize.base.version import VERSION
 from promptsize.checks.checking import count_only, judge, verdict
-from promptsize.checks.judging import Mode
 from promptsize.checks.result import Summary
 from promptsize.checks.rules import Rule, all_rules
 from promptsize.checks.verdict import Report, Verdict
@@ -62,7 +62,6 @@ __all__ = [
     "MeasuredPrompt",
     "MeasuredSection",
     "MeasuredText",
-    "Mode",
     "Overlay",
     "Precision",
     "Problem",
@@ -97,6 +96,7 @@ __all__ = [
     "part_notes",
     "progress",
     "scope",
+    "stored",
     "title",
     "tokenizers",
     "verdict",

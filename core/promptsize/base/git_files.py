@@ -3,6 +3,7 @@
 import os
 import subprocess
 from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 
 from promptsize.base import git, git_index
@@ -66,9 +67,9 @@ class GitFiles:
         return self._name(self.resolve(Path(folder)) / name) in self.links
 
     def resolve(self, path: Path) -> Path:
-        if not self.links and ".." not in path.parts:
-            return path
-        return follow_links(path, self._target)
+        on_the_way = accumulate(path.parts[len(self._top.parts) :], "{}/{}".format)
+        is_real = ".." not in path.parts and self.links.isdisjoint(on_the_way)
+        return path if is_real else follow_links(path, self._target)
 
     def _target(self, path: Path) -> str | None:
         return self.link_target(path) if self._name(path) in self.links else None

@@ -27,13 +27,7 @@ class Patterns:
             self._spec = GitIgnoreSpec.from_lines(map(composed, anchored), backend="simple")
 
     def __contains__(self, relative_path: str) -> bool:
-        if self._spec is None:
-            return False
-        name, rules = composed(relative_path), self._spec.patterns
-        # Most lists are one line, which is quicker to match on its own.
-        if len(rules) == 1:
-            return bool(rules[0].include and rules[0].match_file(name))
-        return self._spec.match_file(name)
+        return self._spec is not None and self._spec.match_file(composed(relative_path))
 
     def reaches_into(self, folder: str) -> bool:
         """Tells whether a line spells out a way into a folder. A bare name, as in *.md, doesn't."""

@@ -24,7 +24,7 @@ def judge(project: Project, scope: Scope, mode: Mode = "check") -> Report:
     counted = {each.path for result in results for each in result.summaries}
     prompts = _read(project, {path: each for path, each in scope.files.items() if path in counted})
     count_together(prompts)
-    return Report(results, prompts, list(map(project.bundle, scope.bundles)))
+    return Report(project, scope, results, prompts)
 
 
 def count_only(project: Project, scope: Scope) -> Report:
@@ -34,7 +34,7 @@ def count_only(project: Project, scope: Scope) -> Report:
 
 def verdict(project: Project, scope: Scope, mode: Mode) -> Verdict:
     """Judges without reading a file whose result is known."""
-    return Verdict(_results(project, scope, mode))
+    return Verdict(project, scope, _results(project, scope, mode))
 
 
 def count_together(prompts: Sequence[MeasuredPrompt]) -> None:

@@ -6,15 +6,18 @@ from promptsize.base.files import path_order
 from promptsize.checks.pieces import pieces_among
 from promptsize.checks.result import Result
 from promptsize.model.findings import ALWAYS_ERRORS, Finding
-from promptsize.model.measuring.bundle import Bundle
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.project.baseline import Ceiling, CeilingKey, Ceilings
+from promptsize.project.project import Project
+from promptsize.project.scope import Scope
 
 
 class Verdict:
     """Findings and headline figures, for which an unchanged file needn't be read."""
 
-    def __init__(self, results: Sequence[Result]) -> None:
+    def __init__(self, project: Project, scope: Scope, results: Sequence[Result]) -> None:
+        self.project = project
+        self.scope = scope
         self.results = results
         distinct = {
             (path_order(each.path), each.start, each.rule, each.message): each
@@ -53,13 +56,14 @@ class Report(Verdict):
 
     def __init__(
         self,
+        project: Project,
+        scope: Scope,
         results: Sequence[Result],
         prompts: Sequence[MeasuredPrompt],
-        bundles: Sequence[Bundle],
     ) -> None:
-        super().__init__(results)
+        super().__init__(project, scope, results)
         self.prompts = [each for each in prompts if (each.path, each.name) not in self._pieces]
-        self.bundles = bundles
+        self.bundles = list(map(project.bundle, scope.bundles))
         self.pieces = {each for each in prompts if (each.path, each.name) in self._pieces}
         """Guesses that a prompt in another file counts, and so are left out of `prompts`.
 

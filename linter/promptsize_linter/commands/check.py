@@ -4,7 +4,7 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 
-from promptsize.api import Mode, judge, verdict
+from promptsize.api import verdict
 from promptsize_linter.options import add_common, open_selection
 from promptsize_linter.reports import as_text
 from promptsize_linter.reports.as_github import annotation
@@ -28,8 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project, _, selected = open_selection(options, cached=True)
-    mode: Mode = "no-baseline" if options.no_baseline else "check"
-    report = verdict(project, selected, mode)
+    report = verdict(project, selected, "no-baseline" if options.no_baseline else "check")
     # Most commits touch no prompt, and there is nothing wrong with that.
     found_nothing = not options.changed and all(each.is_bundle for each in report.summaries)
 
@@ -37,7 +36,7 @@ def run(options: Namespace) -> int:
     if form == "json":
         from promptsize_linter.reports.as_json import print_json, report_json
 
-        print_json(report_json(judge(project, selected, mode)))
+        print_json(report_json(report))
     elif form == "sarif":
         from promptsize_linter.reports.as_sarif import sarif
 

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from promptsize.api import count_only, scope, verdict
+from promptsize.api import scope, verdict
 from promptsize_linter.options import add_common, open_cached
 from promptsize_linter.reports import as_text
 
@@ -14,12 +14,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     project, paths = open_cached(options, options.paths)
-    selected = scope.named(project, paths)
-    report = verdict(project, selected, "count")
+    report = verdict(project, scope.named(project, paths), "count")
     if options.format == "json":
         from promptsize_linter.reports.as_json import print_json, report_json
 
-        print_json(report_json(count_only(project, selected)))
+        print_json(report_json(report))
     else:
         lines = [
             *as_text.count_table(report.summaries),

@@ -1,9 +1,21 @@
 """Reports for programs."""
 
 import json
+from pathlib import Path
 from typing import Any
 
-from promptsize.api import Budgeted, Bundle, Finding, Measured, MeasuredPrompt, Report, Source
+from promptsize.api import (
+    Budgeted,
+    BundleKey,
+    Certainty,
+    Finding,
+    Measured,
+    MeasuredPrompt,
+    Project,
+    Source,
+    Verdict,
+    stored,
+)
 from promptsize_linter.terminal import shown_path
 
 Json = dict[str, Any]
@@ -13,15 +25,30 @@ def print_json(fields: Json) -> None:
     print(json.dumps({"version": 1, **fields}))
 
 
-def report_json(report: Report) -> Json:
+def report_json(verdict: Verdict) -> Json:
+    project, selected = verdict.project, verdict.scope
+    listed = {(each.path, each.name) for each in verdict.summaries}
+    paths = {path for path, _ in listed}
+    prompts = [
+        prompt
+        for path, certainty in selected.files.items()
+        if path in paths
+        for prompt in _prompts_in(project, path, certainty)
+        if (path, prompt["name"]) in listed
+    ]
     return {
-        "prompts": list(map(prompt_json, report.prompts)),
-        "bundles": list(map(_bundle, report.bundles)),
-        "findings": list(map(finding_json, report.findings)),
+        "prompts": prompts,
+        "bundles": [_bundle(project, key) for key in selected.bundles],
+        "findings": list(map(finding_json, verdict.findings)),
     }
 
 
-def prompt_json(prompt: MeasuredPrompt) -> Json:
+@stored
+def _prompts_in(project: Project, path: Path, certainty: Certainty) -> list[Json]:
+    return list(map(_prompt, project.analyse(path, certainty).prompts))
+
+
+def _prompt(prompt: MeasuredPrompt) -> Json:
     keys = ("name", "format", "tokenizer", "exact", "floor", "tokens", "budget")
     return {
         "path": shown_path(prompt.path),
@@ -54,7 +81,9 @@ def _part(part: Measured, source: Source) -> Json:
     }
 
 
-def _bundle(bundle: Bundle) -> Json:
+@stored
+def _bundle(project: Project, key: BundleKey) -> Json:
+    bundle = project.bundle(key)
     files = dict.fromkeys(shown_path(member.path) for member in bundle.members)
     return {
         "path": shown_path(bundle.path),

@@ -66,12 +66,17 @@ def bundle_paragraph(bundle: Bundle, most: int | None) -> str:
 
 def report_json(project: Project, report: Report) -> Json:
     fields = as_json.report_json(report)
-    for entry, prompt in zip(fields["prompts"], report.prompts, strict=True):
-        advice = compaction_advice(prompt, project)
-        entry["settings"] = _settings(project, prompt.path)
-        entry["cost"] = _cost_json(project, prompt)
-        entry["compaction"] = advice._asdict() if advice else None
-    return fields
+    entries = zip(fields["prompts"], report.prompts, strict=True)
+    return fields | {"prompts": [entry | _details(project, prompt) for entry, prompt in entries]}
+
+
+def _details(project: Project, prompt: MeasuredPrompt) -> Json:
+    advice = compaction_advice(prompt, project)
+    return {
+        "settings": _settings(project, prompt.path),
+        "cost": _cost_json(project, prompt),
+        "compaction": advice._asdict() if advice else None,
+    }
 
 
 def _headline(subject: Budgeted) -> str:
