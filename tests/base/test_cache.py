@@ -18,6 +18,7 @@ from promptsize.base.cache import answers, folder
 from promptsize.base.cache.folder import CacheFile
 from promptsize.base.cache.plain_data import unpacked
 from promptsize.base.disk import Disk
+from promptsize.base.errors import Unreadable
 from tests.projects import histories
 from tests.workspace import words
 
@@ -160,6 +161,18 @@ CHANGES = {
         {"CLAUDE.md": "@to/a.md", "to": Path("in"), "in/a.md": "a", "../out/a.md": "a"},
         {"to": Path("../out")},
     ),
+    "a file that becomes a link to the same text outside the root": (
+        {"AGENTS.md": "a", "../out/a.md": "a"},
+        {"AGENTS.md": Path("../out/a.md")},
+    ),
+    "an ignored rule file, which an ignored budget file counts": (
+        {
+            ".git/info/exclude": "promptsize.toml\n.claude/",
+            "promptsize.toml": CLAUDE_BUNDLE,
+            ".claude/rules/a.md": "a",
+        },
+        {".claude/rules/b.md": words(9)},
+    ),
     "a tokenizer.json": (
         {
             "promptsize.toml": '[budget]\ntokenizer = "t.json"',
@@ -189,6 +202,30 @@ def test_a_new_repository_moves_the_root(workspace):
     assert check(workspace, "check", "app/AGENTS.md").status == 1
     workspace.git("init", "app")
     assert check(workspace, "check", "app/AGENTS.md").status == 0
+
+
+def test_the_hook_learns_that_git_now_ignores_a_budget_file(workspace):
+    """Only a budget file of one's own counts the instructions of one's own."""
+    workspace.write({"CLAUDE.md": "a", ".gitignore": "CLAUDE.local.md"}).commit()
+    workspace.write({"promptsize.toml": CLAUDE_BUNDLE, "CLAUDE.local.md": words(60)})
+    assert check(workspace, "check", "--changed", "CLAUDE.md").status == 0
+    workspace.write({".git/info/exclude": "promptsize.toml"})
+    assert check(workspace, "check", "--changed", "CLAUDE.md").status == 1
+
+
+def test_two_writes_that_the_disk_gives_one_time_are_told_apart(workspace, monkeypatch):
+    monkeypatch.setattr(answers, "stamp_of", lambda status: (status.st_ino, status.st_size))
+    before = check(workspace.write({"AGENTS.md": "wordwords"}), "count")
+    assert check(workspace.write({"AGENTS.md": "a b c d e"}), "count") != before
+
+
+def test_the_results_of_other_flags_are_refused_under_any_file_name(workspace, cache):
+    workspace.write({"AGENTS.md": words(9)}).run("check", "--max-input-tokens=5")
+    (ours,) = cache.glob("results-*")
+    ours.unlink()
+    workspace.run("check", "--max-input-tokens=50")
+    next(cache.glob("results-*")).rename(ours)
+    assert workspace.run("check", "--max-input-tokens=5").status == 1
 
 
 def test_a_tokenizer_that_a_flag_names_is_known_by_its_content(workspace):
@@ -261,6 +298,20 @@ def test_a_file_that_changes_during_a_run_is_not_remembered(workspace, monkeypat
         workspace.run("count")
     workspace.write({"a.md": "a"})
     check(workspace, "count")
+
+
+def test_a_read_that_failed_only_once_is_not_remembered(workspace, monkeypatch):
+    read = Disk.read
+
+    def fail_once(disk, path, *limit):
+        if path.name != "AGENTS.md":
+            return read(disk, path, *limit)
+        monkeypatch.setattr(Disk, "read", read)
+        raise Unreadable("Another program holds the file.")
+
+    monkeypatch.setattr(Disk, "read", fail_once)
+    assert workspace.write({"AGENTS.md": "a"}).run("check").status == 1
+    assert workspace.run("check").status == 0
 
 
 def test_a_folder_that_cannot_be_written_changes_nothing(workspace, cache):
