@@ -153,7 +153,7 @@ CASES = {
     "roo": (
         "roo",
         each_a_word(".roo/rules/a.json", ".roo/rules/b/c.md", ".roo/rules/d.bak", ".roorules",
-                    ".roo/rules-code/e.md", "AGENTS.md", "AGENT.md"),
+                    ".roo/rules/f.part", ".roo/rules-code/e.md", "AGENTS.md", "AGENT.md"),
         ones("AGENTS.md", ".roo/rules/a.json", ".roo/rules/b/c.md"),
     ),
     "roo falls back": (

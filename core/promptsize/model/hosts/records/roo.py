@@ -12,7 +12,10 @@ from promptsize.model.hosts.record import (
     skills_in,
 )
 
-_LEFTOVERS = r"(\.(DS_Store|bak|cache|db|dump|lock|log|old|pyc|sw[op]|te?mp))$"
+_LEFTOVERS = (
+    r"\.(DS_Store|bak|cache|crdownload|db|du?mp|eslintcache|lock|log|old|part|partial|py[co]"
+    r"|stackdump|sw[op]|te?mp)$"
+)
 _SKILLS = Listing(
     one_per_name=True,
     skips=(
