@@ -120,6 +120,19 @@ def test_an_error_goes_with_its_own_prompt_or_bundle(workspace):
     ]
 
 
+def test_an_error_goes_with_a_prompt_that_is_a_piece_of_another(workspace):
+    own = "You are an assistant. Answer briefly, and never guess what the user wants."
+    files = {
+        "rules.py": f"RULES_PROMPT = 'You are a helper. {words(60)}'",
+        "app.py": f"from rules import RULES_PROMPT\nSYSTEM_PROMPT = f'{{RULES_PROMPT}} {own}'",
+    }
+    page = page_of(workspace.write({**budget(10), **files}))
+    assert [" ".join(each.split()[:3]) for each in lines(page, "failing")] == [
+        "app.py › SYSTEM_PROMPT",
+        "rules.py › RULES_PROMPT",
+    ]
+
+
 def test_an_error_that_is_no_overshoot_shows_without_opening_anything(workspace):
     workspace.write({**budget(100), A: "<!-- never-trim:start -->\nword"})
     assert "never-trim-marker" in text(page_of(workspace).find(".//*[@id='failing']/div/p"))

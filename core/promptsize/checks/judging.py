@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from promptsize.base.memo import stored
 from promptsize.checks.ceilings import CeilingCheck, Size, overshoot_size
 from promptsize.checks.pieces import extents_of
-from promptsize.checks.result import Result, Skill, Summary
+from promptsize.checks.result import Result, Skill, SubjectName, Summary
 from promptsize.checks.rules import Rule, all_rules, rule_named
 from promptsize.model.findings import ALWAYS_ERRORS, Finding, Problem
 from promptsize.model.hosts.kinds import HostName
@@ -116,7 +116,7 @@ def _result(case: Case, rules: Sequence[Rule]) -> Result:
     findings.add(case.failures)
     for subject, accepted in case.subjects:
         if isinstance(subject, MeasuredPrompt):
-            findings.add(subject.parsed.problems)
+            findings.add(subject.parsed.problems, subject)
         findings.add_for(subject, _problems(subject, rules), accepted, case)
     return findings.result([Summary.of(subject) for subject, _ in case.subjects])
 
@@ -150,30 +150,32 @@ class _Findings:
 
     def __init__(self, budget_file: "BudgetFile | None") -> None:
         self._findings: list[Finding] = []
+        self._subjects: list[SubjectName | None] = []
         self._severities = budget_file.severities if budget_file else {}
         self._overshoots: list[Size] = []
         self._excused: list[CeilingKey] = []
 
     def result(self, summaries: Sequence[Summary] = ()) -> Result:
-        return Result(summaries, self._findings, self._overshoots, self._excused)
+        return Result(summaries, self._findings, self._subjects, self._overshoots, self._excused)
 
-    def add(self, problems: Iterable[Problem]) -> None:
+    def add(self, problems: Iterable[Problem], subject: Budgeted | None = None) -> None:
         for problem in problems:
             chosen = self._severities.get(problem.rule)
             if chosen != "off":
                 severity = chosen or problem.severity or rule_named(problem.rule).severity
                 self._findings.append(problem.finding(severity))
+                self._subjects.append(SubjectName.of(subject) if subject else None)
 
     def add_for(
         self, subject: Budgeted, problems: Sequence[Problem], accepted: Accepted | None, case: Case
     ) -> None:
         """Adds a subject's problems, but for those that its ceilings excuse."""
         if accepted is None:
-            self.add(self._against_ceilings(subject, problems, None))
+            self.add(self._against_ceilings(subject, problems, None), subject)
             return
         check = CeilingCheck(subject, accepted, tokenizer_is_a_flag=case.tokenizer_is_a_flag)
-        self.add(self._against_ceilings(subject, problems, check))
-        self.add(check.on_whole())
+        self.add(self._against_ceilings(subject, problems, check), subject)
+        self.add(check.on_whole(), subject)
         self.add(each for baseline in accepted.baselines.values() for each in baseline.problems)
         self._excused += check.excused
 

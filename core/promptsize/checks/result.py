@@ -65,9 +65,23 @@ class SharedListing(NamedTuple):
     """Any one of the skills that are kept for that folder."""
 
 
+class SubjectName(NamedTuple):
+    """Names a prompt or a bundle."""
+
+    path: Path
+    name: str | None
+    is_bundle: bool
+
+    @classmethod
+    def of(cls, subject: Budgeted) -> "SubjectName":
+        return cls(subject.path, subject.name, subject.is_bundle)
+
+
 class Result(NamedTuple):
     summaries: Sequence[Summary]
     findings: Sequence[Finding]
+    subjects: Sequence[SubjectName | None]
+    """What each finding is about, or None if that is a whole file."""
     overshoots: Sequence[Size]
     """Every size that is past a limit, whether or not a baseline excuses it."""
     excused: Sequence[CeilingKey]

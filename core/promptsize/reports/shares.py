@@ -20,6 +20,7 @@ from promptsize.project import scope
 from promptsize.project.discovery import Certainty
 from promptsize.project.holders import holders_of
 from promptsize.project.project import Project
+from promptsize.reports.attribution import subjects_of_findings
 
 _OVERSHOOTS = ("over-budget", "grew")
 
@@ -84,10 +85,11 @@ def shared_findings(
     """
     for share in shares:
         holder = share.prompt
-        for finding in judge(project, scope.Scope({holder.path: share.certainty})).findings:
+        report = judge(project, scope.Scope({holder.path: share.certainty}))
+        for finding, subject in subjects_of_findings(report).items():
             if finding.path == path:
                 yield finding
-            elif _is_overshoot_of(holder, finding):
+            elif finding.rule in _OVERSHOOTS and subject and subject.name == holder.name:
                 message = f"{share.file_name} takes in this file, and is over: {finding.message}"
                 place = share.location.first_line()
                 yield Problem(finding.rule, place, message).finding(finding.severity)
@@ -111,12 +113,6 @@ def _bundle_findings(project: Project, path: Path, key: BundleKey) -> Iterator[F
                 )
                 problem = Problem(finding.rule, place.first_line(), message)
                 yield problem.finding(finding.severity)._replace(path=path)
-
-
-def _is_overshoot_of(prompt: MeasuredPrompt, finding: Finding) -> bool:
-    source, start, end = prompt.body.location
-    is_in_prompt = finding.path == source.path and start <= finding.start <= end
-    return is_in_prompt and finding.rule in _OVERSHOOTS
 
 
 def _name(path: Path, root: Path) -> str:
