@@ -174,6 +174,11 @@ def is_private(files: Files, path: Path) -> bool:
     return data_folder.is_private(files, path)
 
 
+def require_not_private(files: Files, path: Path) -> None:
+    if is_private(files, path):
+        raise Unreadable("This is SillyTavern's own file of settings or keys, and no prompt.")
+
+
 def may_include_files(path: Path, settings: Settings) -> bool:
     """Tells without reading a file whether it could take in the text of another."""
     if settings.template or settings.variables:

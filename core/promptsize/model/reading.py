@@ -1,12 +1,13 @@
 """What a format is given to work from."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from promptsize import tokenizers
 from promptsize.base.dependencies import RecordingFiles
-from promptsize.base.files import require_inside
+from promptsize.base.files import Files, require_inside
 from promptsize.base.lazy import cached_property
 from promptsize.base.text.source import Source
 from promptsize.model.hosts.kinds import FileKind
@@ -27,9 +28,11 @@ class Reading:
         files: RecordingFiles,
         root: Path,
         *,
+        vet: Callable[[Files, Path], None],
         is_scanned: bool = False,
         kind: FileKind | None = None,
     ) -> None:
+        """`vet` raises `Unreadable` for another file that no prompt may take in."""
         self.path = path
         self.data = data
         self.settings = settings
@@ -41,6 +44,7 @@ class Reading:
         self.files = files
         """For use while the file is parsed, and not later: only then is it recorded."""
         self._chosen_tokenizer = chosen_tokenizer
+        self._vet = vet
 
     @cached_property
     def source(self) -> Source:
@@ -73,6 +77,7 @@ class Reading:
     def read(self, path: Path) -> Source:
         """Reads another file inside the root. Raises `Unreadable`."""
         require_inside(self.files, path, self.root)
+        self._vet(self.files, path)
         return Source.decode(path, self.files.read(path))
 
 

@@ -44,14 +44,22 @@ def analyse(
     try:
         if certainty is not Certainty.NAMED and files.is_link(path):
             require_inside(files, path, root)
-        if path.suffix.lower() == ".json" and formats.is_private(files, path):
-            if certainty < Certainty.NAMED:
-                return Analysis(path, [])
-            raise Unreadable("This is SillyTavern's own file of settings or keys, and no prompt.")
+        if certainty is Certainty.NAMED:
+            formats.require_not_private(files, path)
+        elif formats.is_private(files, path):
+            return Analysis(path, [])
         data = files.read(path, _SIZE_LIMITS.get(certainty) or formats.size_limit(path))
         tokenizer, is_scanned = configuration.tokenizer, certainty is Certainty.SCANNED
         reading = Reading(
-            path, data, settings, tokenizer, files, root, is_scanned=is_scanned, kind=kind
+            path,
+            data,
+            settings,
+            tokenizer,
+            files,
+            root,
+            vet=formats.require_not_private,
+            is_scanned=is_scanned,
+            kind=kind,
         )
         prompts = [MeasuredPrompt(each, settings, silenced) for each in _parse(reading, certainty)]
         for prompt in prompts:

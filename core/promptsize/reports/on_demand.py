@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from promptsize import formats
 from promptsize.base.errors import Unreadable
 from promptsize.base.files import absolute, is_inside
 from promptsize.base.text.source import Source
@@ -35,6 +36,7 @@ def on_demand(project: Project, startup: Startup) -> list[Linked]:
                 seen.add(files.resolve(path))
                 # A picture, say, is no text to count.
                 with suppress(Unreadable):
+                    formats.require_not_private(files, path)
                     text = Source.decode(path, files.read(path)).text
                     tokens = loaded.prompt.parsed.tokenizer.count(text)
                     found.append(Linked(path, tokens, loaded.path))
@@ -44,7 +46,9 @@ def on_demand(project: Project, startup: Startup) -> list[Linked]:
 def _targets(project: Project, loaded: Loaded) -> Iterator[Path]:
     files, root = project.files, project.budgets.root_of(loaded.prompt.path)
     texts = (t for t in loaded.prompt.texts() if t.passage.location.source.path == loaded.path)
-    for name in _names(text) if (text := next(texts, None)) else ():
+    if not (text := next(texts, None)):
+        return
+    for name in _names(text):
         # An agent tries a path from the root too, since that is where it works.
         starts = [root] if name.startswith("/") else [loaded.path.parent, root]
         paths = (absolute(start / name.lstrip("/")) for start in starts)

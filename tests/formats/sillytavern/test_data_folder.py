@@ -8,6 +8,7 @@ import pytest
 from promptsize import simulate
 from promptsize.base.dependencies import FileChange
 from promptsize.base.disk import Disk
+from promptsize.base.text.source import Source
 from promptsize.project.project import Project
 from tests.formats.sillytavern.samples import book, png, text_chunk, v2
 from tests.reports.scenes import contents, entry, saved_chat
@@ -288,6 +289,42 @@ def test_passwords_stay_unsaid_and_secrets_unopened(workspace, monkeypatch, file
     assert "Ann1.png" in opened
     counted = [Path(each["path"]).stem for each in workspace.json("check")["prompts"]]
     assert not [name for name in counted if name.startswith(("settings", "secrets"))]
+
+
+@pytest.mark.parametrize("name", ["secrets", "settings"])
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("CLAUDE.md", "@user/NAME.json"),
+        ("GEMINI.md", "@keys.md"),
+        ("AGENTS.md", "See [this](user/NAME.json)."),
+        ("AGENTS.md", Path("keys.md")),
+        ("prompts/a.j2", '{% include "user/NAME.json" %}'),
+        ("a.prompty", "---\nsample: ${file:user/NAME.json}\n---\n{{ proxies }}"),
+    ],
+)
+def test_no_prompt_takes_in_a_private_file(workspace, monkeypatch, name, path, text):
+    text = text if isinstance(text, Path) else text.replace("NAME", name)
+    install(workspace, files={"keys.md": Path(f"user/{name}.json"), path: text}).commit()
+    decoded, decode = [], Source.decode
+
+    def spy(path, data, **options):
+        decoded.append(path.resolve().name)
+        return decode(path, data, **options)
+
+    monkeypatch.setattr(Source, "decode", spy)
+    for reader_of_settings in (CARD, "user/worlds/other.json"):
+        (workspace.folder / reader_of_settings).unlink()
+    assert PASSWORD not in workspace.run("explain").out
+    assert f"{name}.json" not in decoded
+
+
+def test_an_import_of_secrets_is_reported_and_makes_a_floor(workspace):
+    report = install(workspace, files={"CLAUDE.md": "@user/secrets.json"}).json(
+        "check", "CLAUDE.md"
+    )
+    assert report["prompts"][0]["floor"]
+    assert "SillyTavern's own file" in report["findings"][0]["message"]
 
 
 def test_a_lorebook_may_be_called_secrets(workspace):

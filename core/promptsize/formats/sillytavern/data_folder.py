@@ -36,7 +36,8 @@ def holds_keys(files: Files, path: Path) -> bool:
 
 def is_private(files: Files, path: Path) -> bool:
     """Tells whether a file can hold SillyTavern's keys or passwords, and so is never a prompt."""
-    if _kind(path.name) == "settings" and holds_settings(files, path):
+    names = path.name, files.resolve(path).name
+    if "settings" in map(_kind, names) and holds_settings(files, path):
         return True
     return holds_keys(files, path)
 
