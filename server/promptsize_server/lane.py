@@ -29,11 +29,16 @@ class Lane:
         self._way = way
         self._is_urgent = is_urgent
         self._thread, self._lookout = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-        self._on_disk: deque[FileChange] = deque(maxlen=_MOST_CHANGES)
+        self._on_disk: deque[FileChange] = deque()
+        self._has_lost_track = False
         self._opened: OpenProject | None = None
 
     def tell(self, change: FileChange) -> None:
-        self._on_disk.append(change)
+        """Any thread may call it."""
+        if len(self._on_disk) < _MOST_CHANGES:
+            self._on_disk.append(change)
+        else:
+            self._has_lost_track = True
 
     async def run(self, job: Callable[[OpenProject], _Result]) -> _Result:
         with self._way.taken() if self._is_urgent else nullcontext():
@@ -71,11 +76,8 @@ class Lane:
     def _work(self, job: Callable[[OpenProject], _Result], snapshot: Snapshot) -> _Result:
         on_disk = [self._on_disk.popleft() for _ in range(len(self._on_disk))]
         opened = self._opened
-        if (
-            not opened
-            or opened.snapshot.reloads != snapshot.reloads
-            or len(on_disk) == _MOST_CHANGES
-        ):
+        if not opened or opened.snapshot.reloads != snapshot.reloads or self._has_lost_track:
+            self._has_lost_track = False
             opened = self._opened = OpenProject(self._workspace.client, snapshot)
         else:
             opened.follow(snapshot, on_disk)

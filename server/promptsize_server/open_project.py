@@ -26,7 +26,7 @@ class OpenProject:
         self._client = client
         self._views: dict[str, View] = {}
         self._retired: dict[str, View] = {}
-        """Freeing a large analysis is a tenth of a keystroke, so it waits for `tidy`."""
+        """Freeing a large analysis takes a tenth of a keystroke's time, so it waits for a pause."""
         self._disk = WatchedDisk()
         self._prose = ProseDocuments(self._disk)
         # The innermost folder that holds a file is its root.
@@ -65,7 +65,7 @@ class OpenProject:
                 self._lay_over()
 
     def untold_changes(self, *, thoroughly: bool = False) -> Iterator[FileChange]:
-        """Looks for those changes. Unlike all else here, it may run beside the lane's jobs."""
+        """Yields each such change once. Unlike all else here, it may run beside a lane's job."""
         saves = self.snapshot.saves
         yield from self._disk.changes()
         start = time.monotonic()
@@ -75,7 +75,7 @@ class OpenProject:
             self._next_listing = start + (time.monotonic() - start) / _SHARE_FOR_LISTING
             self._saves_at_listing = saves
 
-    def tidy(self) -> None:
+    def free_old_views(self) -> None:
         self._retired = {}
 
     def view(self, uri: str) -> View:
@@ -127,7 +127,8 @@ class OpenProject:
 
     def _forget(self, changes: Sequence[FileChange]) -> None:
         self.project.forget(changes)
-        self._retired, self._views = self._views or self._retired, {}
+        if self._views:
+            self._retired, self._views = self._views, {}
 
 
 class _Contents(Mapping[Path, bytes]):

@@ -48,13 +48,21 @@ class Publisher:
         self._task: asyncio.Task[None] | None = None
         self._diagnostics: Published = {}
         self._statuses: dict[str, dict[str, Any]] = {}
-        self._owed: set[str] = set()
+        self._just_opened: set[str] = set()
         self._pauses = itertools.count(1)
+        self._is_behind = False
 
     def schedule(self, pause: float = _PAUSE_SECONDS) -> None:
         """Drops the work in hand, whose results would be stale."""
         self.stop()
-        self._task = asyncio.create_task(self._publish(pause))
+        self._task = asyncio.create_task(self._publish_after(pause))
+
+    def schedule_next(self) -> None:
+        """Lets the work in hand end first, so a file that keeps changing can't hold it up."""
+        if self._task and not self._task.done():
+            self._is_behind = True
+        else:
+            self.schedule()
 
     def stop(self) -> None:
         if self._task:
@@ -63,19 +71,34 @@ class Publisher:
     def start_over(self, uri: str) -> None:
         """Publishes for a document that was just opened, even if the answer is as before."""
         self._statuses.pop(uri, None)
-        self._owed.add(uri)
+        self._just_opened.add(uri)
         self.schedule(pause=0)
 
-    async def _publish(self, pause: float) -> None:
+    async def _publish_after(self, pause: float) -> None:
         # In two halves, so that a slow request can't use up the whole pause.
         for _ in range(2):
             await asyncio.sleep(pause / 2)
-        lane = self._server.quick_lane
-        await lane.run(OpenProject.tidy)
-        await lane.look_at_disk()
+        self._is_behind = False
+        await self._catch_up()
         # The collector goes by the number of objects, and a cycle of a few can hold a whole file.
         if next(self._pauses) % _PAUSES_BETWEEN_COLLECTIONS == 0:
             gc.collect()
+        await self._publish()
+        if self._is_behind:
+            self._task = asyncio.create_task(self._publish_after(_PAUSE_SECONDS))
+
+    async def _catch_up(self) -> None:
+        lane = self._server.quick_lane
+        try:
+            await lane.run(OpenProject.free_old_views)
+            await lane.look_at_disk()
+        except Exception as error:
+            # Nothing that was read can be trusted now.
+            self._server.tell_once(error)
+            self._server.editor.reload()
+
+    async def _publish(self) -> None:
+        lane = self._server.quick_lane
         found: defaultdict[str, dict[object, types.Diagnostic]] = defaultdict(dict)
         statuses = {}
         outdated = False
@@ -109,12 +132,12 @@ class Publisher:
         for uri in (*(self._diagnostics.keys() - found.keys()), *found):
             version = documents[uri].version if takes_versions and uri in documents else None
             params = types.PublishDiagnosticsParams(uri, found.get(uri, []), version)
-            if uri in self._owed or params != self._diagnostics.get(uri):
+            if uri in self._just_opened or params != self._diagnostics.get(uri):
                 self._server.text_document_publish_diagnostics(params)
             if uri in found:
                 current[uri] = params
         self._diagnostics = current
-        self._owed.clear()
+        self._just_opened.clear()
 
     def _send_statuses(self, statuses: dict[str, dict[str, Any]]) -> None:
         if self._server.editor.client.wants_status:

@@ -56,3 +56,17 @@ def test_a_save_keeps_what_was_worked_out_from_other_files(workspace):
     (_, other_before), (saved, other) = asyncio.run(around_a_save())
     assert saved.prompts[0].source.text == "Newer"
     assert other is other_before
+
+
+def test_the_last_of_very_many_changes_is_not_lost(workspace):
+    folder = workspace.write({"a.md": "Old"}).folder
+    lane = Lane(editor_in(folder), RightOfWay(), is_urgent=True)
+
+    def text(opened):
+        return opened.project.analyse(folder / "a.md").prompts[0].source.text
+
+    assert asyncio.run(lane.run(text)) == "Old"
+    workspace.write({"a.md": "New"})
+    for name in (*(f"{number}.log" for number in range(5000)), "a.md"):
+        lane.tell(FileChange(folder / name, "content"))
+    assert asyncio.run(lane.run(text)) == "New"

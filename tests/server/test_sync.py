@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 
 import promptsize
 from tests import needs
-from tests.server.editor import EVERYTHING, PATIENCE_SECONDS, Editor, Refused
+from tests.server.editor import EVERYTHING, PATIENCE_SECONDS, PROBE, Editor, Refused
 from tests.server.samples import EXACT, SECTIONS, budget, card, in_a_bare_editor, in_every_encoding
 from tests.workspace import BIN, words
 
@@ -230,6 +231,42 @@ def test_a_save_finds_a_new_member_that_the_editors_watcher_missed(editor, works
     workspace.write({"a.txt": words(10)})
     editor.notify("textDocument/didSave", textDocument={"uri": editor.uri("b.txt")})
     editor.until(lambda: editor.rules("b.txt") == ["over-budget"])
+
+
+def test_counts_go_on_when_the_look_for_new_files_fails(editor, workspace):
+    bundle = '[[bundle]]\nfiles = ["*.txt"]\nmax_input_tokens = 25\n'
+    workspace.write({"promptsize.toml": bundle, "b.txt": words(20)}).commit()
+    editor.open("b.txt")
+    editor.settle()
+    workspace.write({".git/index": "not an index"})
+    editor.notify("textDocument/didSave", textDocument={"uri": editor.uri("b.txt")})
+    editor.replace("b.txt", 4, 4, " word")
+    assert editor.status("b.txt")["unreadable"].startswith("git ls-files failed")
+    editor.received.clear()
+
+
+def test_a_new_repository_is_out_of_reach_of_the_budget_file_around_it(editor, workspace):
+    needs.program("git")
+    workspace.write({"promptsize.toml": budget(10), "inner/AGENTS.md": words(20)})
+    editor.open("inner/AGENTS.md")
+    editor.until(lambda: editor.rules("inner/AGENTS.md") == ["over-budget"])
+    subprocess.run(["git", "init", "--quiet", workspace.folder / "inner"], check=True)
+    on_disk(editor, "inner/.git", CREATED)
+    editor.settle()
+    assert editor.rules("inner/AGENTS.md") == []
+
+
+def test_a_file_that_keeps_changing_holds_no_diagnostics_back(editor, workspace):
+    workspace.write({"promptsize.toml": budget(10)})
+    editor.open("AGENTS.md", "word")
+    editor.settle()
+    editor.replace("AGENTS.md", 0, 4, words(20))
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not editor.rules("AGENTS.md"):
+        assert time.monotonic() < deadline
+        on_disk(editor, "build.log", CHANGED)
+        editor.ask("codeLens", PROBE)
+    assert editor.rules("AGENTS.md") == ["over-budget"]
 
 
 def test_each_folder_has_its_own_budget_and_a_lone_file_has_none(editor, workspace, tmp_path):

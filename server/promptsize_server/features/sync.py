@@ -26,7 +26,8 @@ def did_save(server: Server, params: types.DidSaveTextDocumentParams) -> None:
 def note_save(server: Server, path: Path | None) -> None:
     server.editor.note_save()
     if path:
-        _tell(server, FileChange(path, "content"))
+        _tell_lanes(server, FileChange(path, "content"))
+    server.publisher.schedule()
 
 
 def did_close(server: Server, params: types.DidCloseTextDocumentParams) -> None:
@@ -66,11 +67,14 @@ def did_change_watched_files(server: Server, params: types.DidChangeWatchedFiles
         path = uris.file_path(change.uri)
         if path is None or ".git" in path.parent.parts:
             continue
-        is_edit = change.type == types.FileChangeType.Changed
-        _tell(server, FileChange(path, "content" if is_edit else "tree"))
+        if change.type == types.FileChangeType.Changed:
+            _tell_lanes(server, FileChange(path, "content"))
+        else:
+            # A repository that comes or goes changes the root of all that is in its folder.
+            _tell_lanes(server, FileChange(path.parent if path.name == ".git" else path, "tree"))
+        server.publisher.schedule_next()
 
 
-def _tell(server: Server, change: FileChange) -> None:
+def _tell_lanes(server: Server, change: FileChange) -> None:
     for lane in (server.quick_lane, server.slow_lane):
         lane.tell(change)
-    server.publisher.schedule()
