@@ -46,7 +46,7 @@ class Ranks:
 
 
 class OpenAI(Vocabulary):
-    """Counts with tiktoken, and in bulk with splintr, which gives the same tokens.
+    """Counts with splintr, or in a long-lived process with tiktoken, which gives the same tokens.
 
     Loading a whole vocabulary takes far longer than counting a prompt, so a process starts on
     excerpts of it. Merging only ever looks up substrings of the text, so they lose nothing.
