@@ -10,14 +10,13 @@ from tests.workspace import REPOSITORY
 
 CORE = REPOSITORY / "core/promptsize"
 MAY_TOUCH_THE_DISK = {
-    *(
-        "base/disk.py",
-        "base/files.py",
-        "base/git.py",
-        "base/git_files.py",
-        "base/watched_disk.py",
-        "base/writing.py",
-    ),
+    "base/disk.py",
+    "base/files.py",
+    "base/git.py",
+    "base/git_files.py",
+    "base/hard_links.py",
+    "base/watched_disk.py",
+    "base/writing.py",
     "base/cache/folder.py",
     "base/cache/store.py",
     "tokenizers/openai.py",  # It reads the vocabularies that we ship.

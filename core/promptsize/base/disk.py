@@ -2,8 +2,7 @@
 
 import os
 import stat
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 from promptsize.base import git, git_index
@@ -12,7 +11,6 @@ from promptsize.base.files import StrPath
 from promptsize.base.guards import TEXT_BYTES, require_size
 from promptsize.base.patterns import composed
 
-Inode = tuple[int, int]
 _NEVER_WALKED = {".git", ".hg", ".venv", "node_modules", "site-packages", "__pycache__"}
 
 
@@ -142,24 +140,6 @@ class Disk:
         for path in (Path(failure.filename) for failure in failures):
             if path != folder:
                 yield f"{path.relative_to(folder).as_posix()}/"
-
-
-def shared_inode(path: Path) -> Inode | None:
-    """Returns what the hard-linked names of a file have in common, or None if it has one name."""
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return (status.st_dev, status.st_ino) if status.st_nlink > 1 else None
-
-
-def hard_links(folder: Path, others: Iterable[Path]) -> Mapping[Inode, list[Path]]:
-    """Groups the names that one write would change, among a folder's own and some others."""
-    found = defaultdict(list)
-    for path in {*folder.iterdir(), *others}:
-        if inode := shared_inode(path):
-            found[inode].append(path)
-    return found
 
 
 def _is_misread(path: str) -> bool:

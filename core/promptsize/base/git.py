@@ -1,4 +1,4 @@
-"""The few things that we ask git."""
+"""Runs git, and finds a repository's own folders."""
 
 import os
 import re
@@ -134,52 +134,6 @@ def ignores(path: Path) -> bool:
 
 def is_merging(top: Path) -> bool:
     return os.path.isfile(own_folder(top) / "MERGE_HEAD")
-
-
-def committed(top: Path, path: Path) -> bytes | None:
-    """Returns a file's content at HEAD."""
-    try:
-        return run(top, "cat-file", "blob", f"HEAD:{path.relative_to(top).as_posix()}")
-    except Failure:
-        return None
-
-
-def commit_of(top: Path, ref: str) -> str:
-    if commit := find_commit(top, ref):
-        return commit
-    remedy = "Check its spelling, or fetch it first: git fetch origin"
-    if run(top, "rev-parse", "--is-shallow-repository").strip() == b"true":
-        remedy = (
-            "This clone is shallow. Fetch the ref, or all history with git fetch --unshallow. "
-            "On GitHub Actions, give actions/checkout fetch-depth: 0."
-        )
-    elif ref == "HEAD":
-        remedy = "The repository has no commit yet. Make one first."
-    if ".." in ref:
-        remedy = "Name one commit, not a range. git merge-base finds where a branch began."
-    raise Failure(f'git knows no commit "{ref}". {remedy}')
-
-
-def find_commit(top: Path, ref: str) -> str | None:
-    try:
-        found = run(top, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
-    except Failure:
-        return None
-    return found.decode().strip()
-
-
-def last_change(top: Path, path: Path) -> str | None:
-    """Finds the commit that last changed a file, or else HEAD if there is one."""
-    if (head := find_commit(top, "HEAD")) is None:
-        return None
-    return run(top, "rev-list", "-1", head, "--", f":(literal){path}").decode().strip() or head
-
-
-def renames(top: Path, commit: str) -> dict[Path, Path]:
-    """Maps each file moved since `commit`, in a later commit or the index, to its old path."""
-    options = ("--cached", "-z", "--name-status", "--find-renames", "--diff-filter=R")
-    listed = fields(run(top, "diff-index", *options, commit, "--"))
-    return {top / new: top / old for old, new in zip(listed[1::3], listed[2::3], strict=True)}
 
 
 def fields(output: bytes) -> list[str]:

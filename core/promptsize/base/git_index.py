@@ -75,3 +75,11 @@ def _change(details: str) -> StagedChange:
     if letter == "M":
         return "edited"
     return "deleted" if letter == "D" else "added"
+
+
+def committed(top: Path, path: Path) -> bytes | None:
+    """Returns a file's content at HEAD."""
+    try:
+        return git.run(top, "cat-file", "blob", f"HEAD:{path.relative_to(top).as_posix()}")
+    except git.Failure:
+        return None

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from promptsize.base.disk import shared_inode
 from promptsize.base.errors import PromptsizeError
+from promptsize.base.hard_links import shared_inode
 
 
 class Write(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from os.path import relpath
 from pathlib import Path
 
-from promptsize.base.disk import shared_inode
+from promptsize.base.hard_links import shared_inode
 from promptsize.base.lazy import cached_property
 from promptsize.fixes import loss_wording
 from promptsize.fixes.draft import Draft

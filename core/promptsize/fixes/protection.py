@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from promptsize import formats
-from promptsize.base.disk import Inode, hard_links, shared_inode
+from promptsize.base.hard_links import Inode, hard_links, shared_inode
 from promptsize.base.lazy import cached_property
 from promptsize.base.memo import remembered
 from promptsize.fixes.claims import Claims, combined

@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from promptsize import formats
-from promptsize.base import git
+from promptsize.base import git, git_history
 from promptsize.base.errors import Unreadable
 from promptsize.base.files import Files, StrPath, is_present, path_order, require_inside
 from promptsize.base.git_files import GitFiles
@@ -82,7 +82,7 @@ class PastFiles:
         """Maps each of the `present` files that was moved from one of those `gone` to that one."""
         if not gone:
             return {}
-        renames, unclaimed = git.renames(self._top, self._commit), set(gone)
+        renames, unclaimed = git_history.renames(self._top, self._commit), set(gone)
         moves = {path: renames[path] for path in present if renames.get(path) in unclaimed}
         unclaimed -= set(moves.values())
         # git knows nothing of a move that isn't staged.
@@ -105,7 +105,7 @@ class PastFiles:
 
     def _submodule(self, folder: Path, commit: str) -> "PastFiles | None":
         if folder not in self._submodules:
-            is_fetched = git.is_top_level(folder) and git.find_commit(folder, commit)
+            is_fetched = git.is_top_level(folder) and git_history.find_commit(folder, commit)
             past = PastFiles(folder, commit, self._today, self._processes) if is_fetched else None
             self._submodules[folder] = past
         return self._submodules[folder]

@@ -66,7 +66,7 @@ def is_another_programs(project: Project, path: Path) -> bool:
     if project.budgets.is_budget_file(path):
         return False
     top = project.budgets.top_level(path.parent)
-    before = git.committed(top, path) if top else None
+    before = git_index.committed(top, path) if top else None
     return before is None or not file_names.is_budget_file(
         Overlay(project.files, {path: before}), path
     )

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from promptsize.base import git
+from promptsize.base import git_history
 from promptsize.base.errors import PromptsizeError
 from promptsize.base.files import is_inside, path_order
 from promptsize.base.writing import Write, write_all
@@ -93,7 +93,7 @@ def _moved(project: Project, baseline: Path, old: Ceilings, today: Ceilings) -> 
     was, now = ({key.path for key in ceilings} for ceilings in (old, today))
     gone = [path for path in was - now if not project.files.is_file(path)]
     top = project.budgets.top_level(baseline.parent)
-    if not (gone and top and (commit := git.last_change(top, baseline))):
+    if not (gone and top and (commit := git_history.last_change(top, baseline))):
         return {}
     with files_at(top, commit, project.files) as files:
         arrived = sorted(now - was, key=path_order)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from promptsize import formats
-from promptsize.base import git
+from promptsize.base import git, git_history
 from promptsize.base.errors import PromptsizeError
 from promptsize.base.files import Files, exists, is_present
 from promptsize.base.text.passage import Passage
@@ -97,7 +97,7 @@ def _at_head(new: Version) -> Version:
     top = git.top_level(path.parent)
     if top is None:
         raise PromptsizeError(f"{path} is not in a git repository. {advice}")
-    if (commit := git.find_commit(top, "HEAD")) is None:
+    if (commit := git_history.find_commit(top, "HEAD")) is None:
         raise PromptsizeError(f"The repository has no commit yet. {advice}")
     with files_at(top, commit, project.files) as past:
         if not past.is_file(path):

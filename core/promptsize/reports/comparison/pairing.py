@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from promptsize.base import git
+from promptsize.base import git, git_history
 from promptsize.base.errors import PromptsizeError, Unreadable
 from promptsize.base.files import Files, is_present, path_order
 from promptsize.base.guards import CONTAINER_BYTES
@@ -53,7 +53,7 @@ def compare(project: Project, folder: Path, ref: str, paths: Sequence[Path]) -> 
     top = git.top_level(folder)
     if top is None:
         raise git.Failure(f"{folder} is not in a git repository, so there is nothing to compare.")
-    commit = git.commit_of(top, ref)
+    commit = git_history.commit_of(top, ref)
     present = [path for path in paths if _exists(project.files, path)]
     selected = scope.named(project, present)
     report = count_only(project, selected)
