@@ -27,8 +27,8 @@ COMMANDS = {
     "baseline": "record today's overshoots as ceilings that only go down",
     "init": "write a budget file for the prompts found here",
 }
-FAILED_TO_RUN = 2
-INTERRUPTED = 130
+_FAILED_TO_RUN = 2
+_INTERRUPTED = 130
 # Given no width, argparse imports shutil and three compressors at every start.
 _HELP = partial(argparse.HelpFormatter, width=80)
 
@@ -53,11 +53,11 @@ def _guarded_run(options: argparse.Namespace) -> int:
         status = run(sys.argv[1:], options)
         sys.stdout.flush()
     except KeyboardInterrupt:
-        return INTERRUPTED
+        return _INTERRUPTED
     except Exception as error:
         if not windows.is_closed_pipe(error):
             _report_bug(error)
-        return FAILED_TO_RUN
+        return _FAILED_TO_RUN
     return status
 
 
@@ -77,7 +77,7 @@ def run(arguments: Sequence[str], options: argparse.Namespace | None = None) -> 
             raise
         for line in f"promptsize: {error}".split("\n"):
             print(printable(line), file=sys.stderr)
-        return FAILED_TO_RUN
+        return _FAILED_TO_RUN
 
 
 def _with_staged_names_as_paths(arguments: Sequence[str]) -> Sequence[str]:

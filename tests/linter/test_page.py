@@ -120,7 +120,7 @@ def test_an_error_goes_with_its_own_prompt_or_bundle(workspace):
     ]
 
 
-def test_an_error_goes_with_a_prompt_that_is_a_piece_of_another(workspace):
+def test_an_error_goes_with_a_prompt_that_is_a_fragment_of_another(workspace):
     own = "You are an assistant. Answer briefly, and never guess what the user wants."
     files = {
         "rules.py": f"RULES_PROMPT = 'You are a helper. {words(60)}'",

@@ -115,6 +115,11 @@ def folder_name(path: Path) -> str:
     return str(path).rpartition(os.sep)[0]
 
 
+def folder_path(name: str) -> Path:
+    """Turns a `folder_name` into a path. That of the file system's root has lost its slash."""
+    return Path(f"{name}/")
+
+
 def open_stream(path: Path) -> BinaryIO:
     """Opens a file that the user named and that may be a pipe, or too large to hold at once."""
     return open(path, "rb")

@@ -6,7 +6,7 @@ from promptsize.base.errors import Unreadable
 
 MIB = 1 << 20
 TEXT_BYTES = 16 * MIB
-SCANNED_BYTES = 2**20
+SCANNED_BYTES = MIB
 CONTAINER_BYTES = 256 * MIB
 INFLATED_CARD_BYTES = 32 * MIB
 EXPANDED_BYTES = 16 * MIB

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from promptsize.base.memo import stored
 from promptsize.checks.ceilings import CeilingCheck, Size, overshoot_size
-from promptsize.checks.pieces import extents_of
+from promptsize.checks.fragments import extents_of
 from promptsize.checks.result import Result, Skill, SubjectName, Summary
 from promptsize.checks.rules import Rule, all_rules, rule_named
 from promptsize.model.findings import ALWAYS_ERRORS, Finding, Problem

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from promptsize.checks.ceilings import Size
-from promptsize.checks.pieces import Extent
+from promptsize.checks.fragments import Extent
 from promptsize.model.findings import Finding
 from promptsize.model.hosts.kinds import HostName
 from promptsize.model.measuring.budgeted import Budgeted

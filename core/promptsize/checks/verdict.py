@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from promptsize.base.files import path_order
-from promptsize.checks.pieces import pieces_among
-from promptsize.checks.result import Result
+from promptsize.checks.fragments import fragments_among
+from promptsize.checks.result import Result, Summary
 from promptsize.model.findings import ALWAYS_ERRORS, Finding
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.project.baseline import Ceiling, CeilingKey, Ceilings
@@ -25,9 +25,9 @@ class Verdict:
             for each in result.findings
         }
         self.findings = [distinct[key] for key in sorted(distinct)]
-        self._pieces = pieces_among([each for result in results for each in result.extents])
+        self._fragments = fragments_among([each for result in results for each in result.extents])
         summaries = (each for result in results for each in result.summaries)
-        self.summaries = [each for each in summaries if (each.path, each.name) not in self._pieces]
+        self.summaries = [each for each in summaries if not self._is_fragment(each)]
 
     @property
     def ok(self) -> bool:
@@ -50,6 +50,9 @@ class Verdict:
         """How many overshoots a baseline lets pass."""
         return len({key for result in self.results for key in result.excused})
 
+    def _is_fragment(self, prompt: Summary | MeasuredPrompt) -> bool:
+        return (prompt.path, prompt.name) in self._fragments
+
 
 class Report(Verdict):
     """A verdict, with the prompts and the bundles themselves."""
@@ -62,9 +65,9 @@ class Report(Verdict):
         prompts: Sequence[MeasuredPrompt],
     ) -> None:
         super().__init__(project, scope, results)
-        self.prompts = [each for each in prompts if (each.path, each.name) not in self._pieces]
+        self.prompts = [each for each in prompts if not self._is_fragment(each)]
         self.bundles = list(map(project.bundle, scope.bundles))
-        self.pieces = {each for each in prompts if (each.path, each.name) in self._pieces}
+        self.fragments = set(filter(self._is_fragment, prompts))
         """Guesses that a prompt in another file counts, and so are left out of `prompts`.
 
         They are still judged, since the hook and the editor may see one without the other.

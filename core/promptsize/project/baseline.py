@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from promptsize.base.errors import PromptsizeError, Unreadable
-from promptsize.base.files import folder_name, require_inside
+from promptsize.base.files import folder_name, folder_path, require_inside
 from promptsize.base.memo import remembered
 from promptsize.base.text.source import Location, Source
 from promptsize.model.findings import Problem
@@ -95,7 +95,7 @@ class Baselines:
 
     @remembered
     def _for_folder_name(self, folder: str) -> Baseline | None:
-        return self.for_folder(Path(f"{folder}/"))
+        return self.for_folder(folder_path(folder))
 
     @remembered
     def _lost_file(self, folder: Path) -> Path | None:

@@ -56,7 +56,7 @@ _OTHER_LANGUAGE = re.compile(r"\.(?:html?|css|conf|ini|json|toml|ya?ml|sh|sql|go
 """A template such as page.html.j2, which makes a file of another kind."""
 
 
-class Folder:
+class FolderGuesses:
     """Guesses for the files of one folder, whose own path need only be looked at once."""
 
     def __init__(

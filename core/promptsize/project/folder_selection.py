@@ -6,20 +6,18 @@ from pathlib import Path
 from promptsize.base.errors import Forbidden, Unreadable
 from promptsize.base.files import Files, way_down
 from promptsize.base.lazy import cached_property
-from promptsize.project import discovery
 from promptsize.project.baseline import Baseline
 from promptsize.project.budgets.lookup import Budgets
-from promptsize.project.discovery import Certainty
+from promptsize.project.discovery import Certainty, FolderGuesses
 from promptsize.project.named_by_hosts import kind_in
 
 
 class FolderSelection:
     def __init__(
-        self, budgets: Budgets, path: Path, start: Path, *, excluded: bool = False
+        self, budgets: Budgets, path: Path, start: Path, *, heeds_exclude: bool = True
     ) -> None:
-        """With `excluded`, a file can be a prompt though `exclude` names it."""
         self.path = path
-        self._heeds_exclude = not excluded
+        self._heeds_exclude = heeds_exclude
         self._budget_file = budget_file = budgets.for_folder(path)
         self._prefix = None
         above = None
@@ -29,7 +27,7 @@ class FolderSelection:
             above = budget_file.folder.parent
         # Where nothing marks a project every folder above counts, wherever the user stands.
         above = budgets.outer_top(path) or above or Path(path.anchor)
-        self._guesses = discovery.Folder(
+        self._guesses = FolderGuesses(
             way_down(path, above),
             way_down(path, start),
             scan_code=budget_file is None or budget_file.scan_code,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from promptsize.base.files import folder_name, folders_down_to, way_down
+from promptsize.base.files import folder_name, folder_path, folders_down_to, way_down
 from promptsize.base.memo import remembered
 from promptsize.model.hosts.catalogue import HOSTS, FileKind, HostName
 from promptsize.model.hosts.recognition import kind_of
@@ -49,7 +49,7 @@ def kind_in(budgets: Budgets, folder: str, name: str) -> FileKind | None:
 @remembered
 def _places_for(budgets: Budgets, folder: str) -> Sequence[_NamedPlace]:
     """Lists the places that may hold a folder's files, by the settings at the project's root."""
-    path = Path(f"{folder}/")
+    path = folder_path(folder)
     root = budgets.top_level(path) or budgets.root(path)
     named = _named_at(budgets, root)
     is_packaged = not _PACKAGE_FOLDERS.isdisjoint(path.parts[len(root.parts) :])

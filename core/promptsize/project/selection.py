@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from promptsize import formats
-from promptsize.base.files import Files, folder_name, is_present
+from promptsize.base.files import Files, folder_name, folder_path, is_present
 from promptsize.base.listing import Lister
 from promptsize.base.memo import remembered
 from promptsize.base.patterns import Patterns
@@ -91,7 +91,9 @@ class Selection:
         for parent, run in groupby((each.rpartition("/") for each in listed), key=itemgetter(0)):
             if parent not in folders:
                 path = start / parent
-                folders[parent] = FolderSelection(self._budgets, path, start, excluded=ignored)
+                folders[parent] = FolderSelection(
+                    self._budgets, path, start, heeds_exclude=not ignored
+                )
             folder, names = folders[parent], [name for _, _, name in run]
             if "" in names and not ignored and self._may_hide_prompts(folder, files):
                 yield folder.path, Certainty.PROMPT
@@ -186,7 +188,7 @@ class Selection:
 
     @remembered
     def _from_root(self, folder: str) -> FolderSelection:
-        path = Path(f"{folder}/")
+        path = folder_path(folder)
         return FolderSelection(self._budgets, path, self._budgets.outer_root(path))
 
     def _certainty(self, folder: FolderSelection, name: str, *, cards_anywhere: bool) -> Certainty:

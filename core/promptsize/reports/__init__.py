@@ -1,1 +1,1 @@
-"""Answers that go beyond a verdict: start-up context, comparison, costs, simulation."""
+"""Answers that go beyond a verdict: breakdowns, comparison, costs, simulation."""

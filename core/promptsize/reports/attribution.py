@@ -7,8 +7,8 @@ from promptsize.model.measuring.budgeted import Budgeted
 
 
 def subjects_of_findings(report: Report) -> dict[Finding, Budgeted | None]:
-    """Gives None for a finding about a whole file. A subject may be one of the report's pieces."""
-    judged: list[Budgeted] = [*report.prompts, *report.pieces, *report.bundles]
+    """Gives None for a finding about a whole file. A subject may be a fragment."""
+    judged: list[Budgeted] = [*report.prompts, *report.fragments, *report.bundles]
     by_name = {SubjectName.of(each): each for each in judged}
     subjects: dict[Finding, Budgeted | None] = {}
     # Files come first, so that a member's own finding stays its own when a bundle repeats it.

@@ -55,7 +55,7 @@ def update(project: Project, start: Path, *, everything: bool, may_raise: bool) 
     if existing and not may_raise:
         obstacles += (problem.finding("error") for problem in existing.problems)
 
-    subjects: list[Budgeted] = [*report.prompts, *report.pieces, *report.bundles]
+    subjects: list[Budgeted] = [*report.prompts, *report.fragments, *report.bundles]
     today = dict(report.overshoots)
     if everything or any(key.is_whole for key in old):
         for key, size in map(whole_size, subjects):

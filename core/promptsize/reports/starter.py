@@ -132,9 +132,9 @@ def _found(project: Project, budget_file: Path) -> Iterator[_File]:
     by_path: dict[Path, list[MeasuredPrompt]] = {}
     for cards_anywhere in (False, True):
         report = count_only(project, scope.named(project, [folder], cards_anywhere=cards_anywhere))
-        # A piece is judged by its own file's budget, so that must leave it room.
+        # A fragment is judged by its own file's budget, so that must leave it room.
         prompts = sorted(
-            [*report.prompts, *report.pieces],
+            [*report.prompts, *report.fragments],
             key=lambda p: (path_order(p.path), p.body.location.start),
         )
         by_path |= {path: list(run) for path, run in groupby(prompts, attrgetter("path"))}

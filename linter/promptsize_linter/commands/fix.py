@@ -22,7 +22,7 @@ from promptsize_linter.reports import as_diff, as_json, as_text
 from promptsize_linter.reports.refusals import refusal_json, refusal_lines
 from promptsize_linter.terminal import paint, printable, shown_path
 
-Diffs = Mapping[int, Sequence[str]]
+_Diffs = Mapping[int, Sequence[str]]
 """The lines of each edited file's diff, by that file's `id`."""
 
 
@@ -101,7 +101,7 @@ def _interrupted_by_any_signal() -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def _lines(fixer: Fixer, obstacles: Sequence[Finding], diffs: Diffs) -> Iterator[str]:
+def _lines(fixer: Fixer, obstacles: Sequence[Finding], diffs: _Diffs) -> Iterator[str]:
     def diff_of(files: Sequence[EditedFile]) -> Iterator[str]:
         return (as_diff.shown(line) for file in files for line in diffs.get(id(file), ()))
 
@@ -122,7 +122,7 @@ def _last_line(fixer: Fixer, options: Namespace) -> str:
     return f"{done} {counted(len(fixer.done.files), 'file')}{left}."
 
 
-def _json(fixer: Fixer, obstacles: Sequence[Finding], diffs: Diffs) -> as_json.Json:
+def _json(fixer: Fixer, obstacles: Sequence[Finding], diffs: _Diffs) -> as_json.Json:
     return {
         "changes": list(map(_change_json, fixer.done.changes.values())),
         "refusals": list(map(refusal_json, fixer.refusals)),

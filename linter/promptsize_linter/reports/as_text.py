@@ -15,13 +15,13 @@ from promptsize.api import (
 )
 from promptsize_linter.terminal import paint, printable, shown_path
 
-SEVERITY_COLOURS = {"error": "red", "warning": "yellow"}
+_SEVERITY_COLOURS = {"error": "red", "warning": "yellow"}
 _STANDING_COLOURS = {"fine": "green", "near": "yellow", "over": "red"}
 
 
 def finding_line(finding: Finding) -> str:
     place = f"{printable(shown_path(finding.path))}:{finding.line}:{finding.column}:"
-    rule = paint(finding.rule, SEVERITY_COLOURS[finding.severity])
+    rule = paint(finding.rule, _SEVERITY_COLOURS[finding.severity])
     note = " (warning)" if finding.severity == "warning" else ""
     return f"{paint(place, 'bold')} {rule} {printable(finding.message)}{paint(note, 'dim')}"
 
@@ -36,7 +36,7 @@ def summary(report: Verdict) -> str:
     severities = [finding.severity for finding in report.findings]
     tallies = [
         paint(counted(severities.count(severity), severity), colour)
-        for severity, colour in SEVERITY_COLOURS.items()
+        for severity, colour in _SEVERITY_COLOURS.items()
         if severity in severities
     ]
     sentences = [f"{checked}: {', '.join(tallies) or paint('no problems', 'green')}."]

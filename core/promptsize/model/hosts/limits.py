@@ -18,7 +18,7 @@ def _utf16_start(text: MeasuredText, index: int) -> int:
     return len(text.sent.encode("utf-16-le")[: 2 * index].decode("utf-16-le", "ignore"))
 
 
-UTF16 = CHARACTERS._replace(
+_UTF16 = CHARACTERS._replace(
     name="UTF-16 unit", size=lambda text: utf16_size(text.sent), start_of=_utf16_start
 )
 
@@ -77,7 +77,7 @@ CLAUDE_LISTING = HostLimit(
     f"Shorten it, or raise {SKILLS.longest_setting} in .claude/settings.json.", SKILLS.keys,
 )
 OPENCLAW_FILE = HostLimit(
-    "openclaw-file", "openclaw", _WORKSPACE, 20_000, UTF16, "middle-cut", _OPENCLAW, "2026-09",
+    "openclaw-file", "openclaw", _WORKSPACE, 20_000, _UTF16, "middle-cut", _OPENCLAW, "2026-09",
 )
 OPENCLAW_TOTAL = OPENCLAW_FILE._replace(id="openclaw-total", most=60_000)
 
@@ -142,7 +142,7 @@ LIMITS = (
     OPENCLAW_FILE,
     OPENCLAW_TOTAL,
     HostLimit(
-        "openclaw-user", "openclaw", ("openclaw-user",), 4_000, UTF16, "middle-cut",
+        "openclaw-user", "openclaw", ("openclaw-user",), 4_000, _UTF16, "middle-cut",
         _OPENCLAW, "2026-09",
     ),
 )

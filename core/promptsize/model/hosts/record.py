@@ -137,8 +137,14 @@ class Host(NamedTuple):
     model: str | None = None
     """The model whose tokenizer counts its files, unless the user chooses."""
     searches: Literal["above", "above-in-git", "start", "workspace", "signed"] = "above"
-    """Where it looks: in every folder from the root down; so too, but only in a git repository;
-    where it starts; in the nearest folder with a sign, or else the root; or only in the former."""
+    """Where it looks.
+
+    above: in every folder from the root down to where it starts.
+    above-in-git: the same in a git repository, and otherwise only where it starts.
+    start: only where it starts.
+    workspace: in the nearest folder that has one of its signs, or else in the root.
+    signed: only in the nearest folder that has one of its signs.
+    """
     falls_back_once: bool = False
     """A preferred file in any folder keeps it from falling back in all of them."""
     settings: SettingsFiles = SettingsFiles()
@@ -168,7 +174,7 @@ class ScopedPlace(NamedTuple):
 
 
 SHARED_AGENTS_MD = Place("AGENTS.md", AGENTS_MD, claim="shared")
-USUAL_SKILLS = Listing(only_if=(MODEL_MAY_USE,))
+_USUAL_SKILLS = Listing(only_if=(MODEL_MAY_USE,))
 """For a host of which we know only that it follows the Agent Skills specification."""
 
 
@@ -180,7 +186,7 @@ def named_by(setting: str, pattern: str, kind: FileKind, listing: Listing | None
     return borrowed(pattern, kind, listing)._replace(named_by=setting)
 
 
-def skills_in(*folders: str, listing: Listing = USUAL_SKILLS, nested: bool = False) -> list[Place]:
+def skills_in(*folders: str, listing: Listing = _USUAL_SKILLS, nested: bool = False) -> list[Place]:
     inside = "**/SKILL.md" if nested else "*/SKILL.md"
     return [Place(f"{folder}/{inside}", SKILL, listing, "shared") for folder in folders]
 

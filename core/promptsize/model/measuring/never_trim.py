@@ -14,12 +14,12 @@ from promptsize.syntax.markdown.outline import Outline, Section
 if TYPE_CHECKING:
     from promptsize.syntax.markdown.markers import Markers
 
-DEFAULT_TITLES = (
+_DEFAULT_TITLES = (
     *("Identity", "Role", "Persona", "Safety", "Guardrails", "Boundaries", "Constraints"),
     *("Audience", "Working state", "約束", "约束", "受眾", "受众", "角色", "身份", "安全"),
     *("アイデンティティ", "安全境界", "ワークステート"),
 )
-DEFAULT_FIELDS = (
+_DEFAULT_FIELDS = (
     *("name", "description", "personality", "scenario"),
     *("system_prompt", "post_history_instructions", "depth_prompt"),
 )
@@ -54,11 +54,11 @@ class ProtectedNames:
 
     @cached_property
     def _loose(self) -> set[str]:
-        return set(map(title_key, DEFAULT_TITLES)) - self._freed
+        return set(map(title_key, _DEFAULT_TITLES)) - self._freed
 
     @cached_property
     def _fields(self) -> set[str]:
-        return set(map(title_key, DEFAULT_FIELDS)) - self._freed
+        return set(map(title_key, _DEFAULT_FIELDS)) - self._freed
 
     def _has_section(self, title: str) -> bool:
         key = title_key(title)

@@ -110,7 +110,7 @@ class BudgetFile:
 
     def relative(self, path: Path) -> str | None:
         """Spells a path as patterns see it."""
-        # Path.relative_to would be most of the time that a cached prompt takes.
+        # Path.relative_to is too slow to call for every file.
         name, folder = path.as_posix(), self._folder_prefix
         return name[len(folder) :] if name.startswith(folder) else None
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from promptsize import formats
 from promptsize.base import git
 from promptsize.base.errors import PromptsizeError
-from promptsize.base.files import folder_name, folders_down_to
+from promptsize.base.files import folder_name, folder_path, folders_down_to
 from promptsize.base.memo import Memo, remembered
 from promptsize.formats.endings import DATA_FOLDERS
 from promptsize.model.settings.prompt import SIZE_LIMITS
@@ -143,7 +143,7 @@ class Budgets:
     @remembered
     def is_linked_folder(self, folder: str) -> bool:
         """Tells whether the way from the root down to a folder passes through a link."""
-        path = Path(f"{folder}/")
+        path = folder_path(folder)
         root = self.outer_root(path)
         return any(map(self.memo.files.is_link, folders_down_to(path, root)[1:]))
 
@@ -174,7 +174,7 @@ class Budgets:
 
     @remembered
     def _governance(self, folder: str) -> Governance:
-        path = Path(f"{folder}/")
+        path = folder_path(folder)
         return Governance(self.for_folder(path), self.root(path))
 
     @remembered
@@ -204,7 +204,7 @@ class Budgets:
         from promptsize.project.budgets.sillytavern import with_claude_vocabulary, with_own_files
 
         own, base = self._layers(path, entries), path and path.parent
-        layers = with_own_files(self, own, base, Path(f"{folder}/"))
+        layers = with_own_files(self, own, base, folder_path(folder))
         return with_claude_vocabulary(self, self._combine(layers))
 
     def _layers(self, path: Path | None, entries: tuple[KeyPath, ...]) -> list[Layer]:

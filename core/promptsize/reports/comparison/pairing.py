@@ -90,7 +90,7 @@ def compare(project: Project, folder: Path, ref: str, paths: Sequence[Path]) -> 
             message = f"At {ref}, so it counts as absent there: {old.failure.message}"
             findings.append(_warning(old.path, message))
         changes += _paired(old, new, project)
-    changes = [each for each in changes if each.new not in report.pieces]
+    changes = [each for each in changes if each.new not in report.fragments]
     changes.sort(key=lambda change: path_order(change.latest.path))
     return Comparison(ref, changes, findings, sums)
 

@@ -18,7 +18,7 @@ from promptsize.reports.costs.usage_log import CallTotals, UsageLog
 if TYPE_CHECKING:
     from promptsize.project.budgets.budget_file import BudgetFile
 
-FEWEST_CALLS = 5
+_FEWEST_CALLS = 5
 CAUTION = "The samples are not randomised: the variants may have been given different work."
 
 
@@ -106,7 +106,7 @@ class Savings:
 
     def _measure(self, usage: CallTotals) -> MeasuredSaving:
         baseline = self.ledger.variants.get(NORMAL_VARIANT, CallTotals())
-        needed = [max(0, FEWEST_CALLS - each.calls) for each in (usage, baseline)]
+        needed = [max(0, _FEWEST_CALLS - each.calls) for each in (usage, baseline)]
         if any(needed) or not baseline.median_output:
             return MeasuredSaving(None, *needed)
         saved = baseline.median_output - usage.median_output

@@ -15,7 +15,7 @@ from promptsize.base.guards import TEXT_BYTES, require_size
 from promptsize.base.text.source import BOM
 from promptsize.reports.costs.calls import Call, Tokens, read_call
 
-RECENT_CALLS = 50
+_RECENT_CALLS = 50
 _MOST_BAD_LINES_KEPT = 100
 
 
@@ -51,7 +51,7 @@ class UsageLog:
         self.path = path
         self.total = CallTotals()
         self.variants: defaultdict[str, CallTotals] = defaultdict(CallTotals)
-        self.recent: deque[Call] = deque(maxlen=RECENT_CALLS)
+        self.recent: deque[Call] = deque(maxlen=_RECENT_CALLS)
         self.skipped = 0
         self.bad_lines: list[tuple[int, str]] = []
         """The first lines that were skipped: each one's number, and what is wrong with it."""

@@ -45,7 +45,7 @@ def page(
     prompts = sorted(report.prompts, key=lambda each: -each.tokens)
     in_detail = {*failing[:_MOST_IN_DETAIL], *prompts[:_MOST_IN_DETAIL]}
     shown: dict[Budgeted, Entry] = {each: entries.of_bundle(each) for each in report.bundles}
-    for prompt in (*prompts, *report.pieces.intersection(failing)):
+    for prompt in (*prompts, *report.fragments.intersection(failing)):
         parts = most if most is None or prompt in in_detail else _FEW_PARTS
         shown[prompt] = entries.of_prompt(project, prompt, parts)
     of_hosts = [startup.bundle_of(each, report.bundles) for each in startups]

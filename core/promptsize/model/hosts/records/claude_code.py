@@ -19,10 +19,10 @@ from promptsize.model.hosts.record import (
     first_of,
 )
 
-CLAUDE_MD = FileKind("claude-md", strips_comments=True, imports="claude")
+_CLAUDE_MD = FileKind("claude-md", strips_comments=True, imports="claude")
 AGENT = SUBAGENT._replace(placeholders=r"\$\{CLAUDE_\w+\}")
 OUTPUT_STYLE = FileKind("other")
-_RULE = CLAUDE_MD._replace(name="claude-rule", loads_if=("paths", NOTHING))
+_RULE = _CLAUDE_MD._replace(name="claude-rule", loads_if=("paths", NOTHING))
 _MEMORY = FileKind("memory", strips_comments=True, linked_folders=("topics",), self_contained=True)
 
 CAP = Cap(
@@ -65,10 +65,10 @@ HOST = Host(
     [
         *first_of(
             [
-                Place("CLAUDE.md", CLAUDE_MD),
-                Place(".claude/CLAUDE.md", CLAUDE_MD),
+                Place("CLAUDE.md", _CLAUDE_MD),
+                Place(".claude/CLAUDE.md", _CLAUDE_MD),
                 # It is one person's own, and a linked file would be everyone's.
-                Place("CLAUDE.local.md", CLAUDE_MD._replace(linked_folders=())),
+                Place("CLAUDE.local.md", _CLAUDE_MD._replace(linked_folders=())),
             ],
             [borrowed("AGENTS.md", AGENTS_MD), borrowed(".claude/AGENTS.md", AGENTS_MD)],
         ),

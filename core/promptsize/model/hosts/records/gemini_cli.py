@@ -12,8 +12,8 @@ from promptsize.model.hosts.record import (
     skills_in,
 )
 
-GEMINI_MD = FileKind("gemini-md", sends_front_matter=True, imports="gemini")
-TOML_COMMAND = FileKind(
+_GEMINI_MD = FileKind("gemini-md", sends_front_matter=True, imports="gemini")
+_TOML_COMMAND = FileKind(
     "other",
     loads_if=False,
     text_key="prompt",
@@ -50,13 +50,13 @@ HOST = Host(
     "2027-01",
     "run",
     [
-        named_by("context.fileName", "{}", GEMINI_MD)._replace(labels=_LABELS),
-        Place("GEMINI.md", GEMINI_MD, labels=_LABELS),
+        named_by("context.fileName", "{}", _GEMINI_MD)._replace(labels=_LABELS),
+        Place("GEMINI.md", _GEMINI_MD, labels=_LABELS),
         *(
             place._replace(start_folder_only=True, without=r"^\.", turned_off_by="skills.enabled")
             for place in _SKILL_PLACES
         ),
-        Place(".gemini/commands/**.toml", TOML_COMMAND, at_start=False),
+        Place(".gemini/commands/**.toml", _TOML_COMMAND, at_start=False),
         Place(".gemini/agents/*.md", SUBAGENT, at_start=False),
     ],
     # Not the folder itself, where Gemini's reviews on GitHub keep their settings too.

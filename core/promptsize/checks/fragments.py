@@ -1,14 +1,12 @@
-"""Guesses that are only pieces of a prompt in another file. One file alone can't tell."""
+"""Guesses that are only fragments of a prompt in another file. One file alone can't tell."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.measuring.sources import SourceLines
-
-PromptName = tuple[Path, str | None]
 
 
 class Extent(NamedTuple):
@@ -25,7 +23,7 @@ class Extent(NamedTuple):
 
 
 def extents_of(prompts: Sequence[MeasuredPrompt], *, are_guesses: bool) -> list[Extent]:
-    """Gives the extents of the prompts that could be a piece, or hold one."""
+    """Gives the extents of the prompts that could be a fragment, or hold one."""
     return [
         Extent(each.path, each.name, each.sources, are_guesses)
         for each in prompts
@@ -33,8 +31,8 @@ def extents_of(prompts: Sequence[MeasuredPrompt], *, are_guesses: bool) -> list[
     ]
 
 
-def pieces_among(extents: Sequence[Extent]) -> Collection[PromptName]:
-    """Finds the guessed prompts all of whose text another of these prompts counts."""
+def fragments_among(extents: Sequence[Extent]) -> set[tuple[Path, str | None]]:
+    """Finds the guessed prompts all of whose text another counts, each by path and name."""
     takers: defaultdict[Path, list[Extent]] = defaultdict(list)
     for extent in extents:
         for path in {each.path for each in extent.sources} - {extent.path}:
