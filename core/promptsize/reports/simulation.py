@@ -18,12 +18,12 @@ from promptsize.formats.sillytavern.assembly.world_info import WorldInfo
 from promptsize.formats.sillytavern.counting import TokenCounter
 from promptsize.formats.sillytavern.front_end import editor_macros
 from promptsize.formats.sillytavern.library import books_for
+from promptsize.formats.sillytavern.macros.variables import Variables
 from promptsize.formats.sillytavern.parts import card_parts
 from promptsize.formats.sillytavern.stored.card import PERMANENT, Card
 from promptsize.formats.sillytavern.stored.lore import STATES
 from promptsize.formats.sillytavern.stored.saved_chat import Chat, Turn
 from promptsize.formats.sillytavern.stored.setup import FRESH_WINDOWS
-from promptsize.formats.sillytavern.variables import Variables
 from promptsize.model.findings import Finding, Problem
 from promptsize.model.measuring.prompt import MeasuredPrompt
 from promptsize.model.settings.prompt import Settings

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from promptsize import tokenizers
 from promptsize.base.errors import Unreadable
 from promptsize.base.text.edits import apply_edits
-from promptsize.formats.sillytavern.macros import Macros
+from promptsize.formats.sillytavern.macros.edits import expansion_edits
+from promptsize.formats.sillytavern.macros.expanding import Macros
 
 FIELDS = {"name": "Ann", "description": " {{char}} sails. {{description}}", "scenario": ""}
 
@@ -41,7 +42,7 @@ def macros():
     ],
 )
 def test_expansion(text, expected):
-    assert macros().expand(text) == apply_edits(text, macros().rewrites(text)) == expected
+    assert macros().expand(text) == apply_edits(text, expansion_edits(macros(), text)) == expected
 
 
 def test_only_the_first_original_is_the_replaced_prompt():
@@ -60,7 +61,7 @@ def test_only_the_first_original_is_the_replaced_prompt():
 )
 def test_runaway_macros_are_refused(text, limit):
     with pytest.raises(Unreadable, match=limit):
-        macros().rewrites(text)
+        expansion_edits(macros(), text)
 
 
 PIECES = ["{{", "}}", "::", "\n", "\r\n", " ", "a", "if ", "random", "<USER>", "{{//}}", "{{///}}"]
@@ -70,7 +71,7 @@ PIECES += ["{{if 1}}", "{{else}}", "{{/if}}", "{{trim}}", "{{newline}}", "{{noop
 @settings(max_examples=400)
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 def test_the_editors_rewrites_agree_with_expansion(text):
-    edits = macros().rewrites(text)
+    edits = expansion_edits(macros(), text)
     offsets = [offset for edit in edits for offset in edit[:2]]
     assert offsets == sorted(offsets)
     assert apply_edits(text, edits) == macros().expand(text).replace("\r", "")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from promptsize.base.errors import Unreadable
-from promptsize.formats.sillytavern.macros import Macros
+from promptsize.formats.sillytavern.macros.expanding import Macros
 from promptsize.formats.sillytavern.parts import with_unused_lore
 from promptsize.formats.sillytavern.stored.card import Card
 from promptsize.formats.sillytavern.stored.lore import Entry

@@ -8,7 +8,9 @@ from promptsize.base.text.edits import Edit, apply_edits
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location, Source
 from promptsize.formats.sillytavern.counting import Message, TokenCounter
-from promptsize.formats.sillytavern.macros import Macros, field_macros
+from promptsize.formats.sillytavern.macros.edits import expansion_edits
+from promptsize.formats.sillytavern.macros.expanding import Macros
+from promptsize.formats.sillytavern.macros.names import field_macros
 from promptsize.formats.sillytavern.stored.card import EXAMPLE_START, PERMANENT, Card
 from promptsize.formats.sillytavern.stored.lore import Entry
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
@@ -89,7 +91,7 @@ def lore_part(entry: Entry, macros: Macros) -> Part:
     checkpoint()
     passage = _passage([entry.text]) if entry.text else None
     skipped = len(entry.decorators)
-    rewrites = macros.rewrites(passage.text, skipped) if passage else []
+    rewrites = expansion_edits(macros, passage.text, skipped) if passage else []
     return Part(
         entry.title,
         "lore",
@@ -152,7 +154,7 @@ def _text_part(
     name: str, kind: PartKind, nodes: Sequence[Node], macros: Macros, overhead: int
 ) -> Part:
     passage = _passage(nodes)
-    rewrites = macros.rewrites(passage.text)
+    rewrites = expansion_edits(macros, passage.text)
     return Part(
         name,
         kind,

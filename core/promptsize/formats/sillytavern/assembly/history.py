@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from promptsize.formats.sillytavern.assembly.injections import Injection
-from promptsize.formats.sillytavern.macros import Macros
+from promptsize.formats.sillytavern.macros.expanding import Macros
 from promptsize.formats.sillytavern.stored.preset import ROLES
 from promptsize.formats.sillytavern.stored.saved_chat import Turn
 

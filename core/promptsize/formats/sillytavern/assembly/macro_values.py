@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from promptsize.formats.sillytavern.macros import Macros
+from promptsize.formats.sillytavern.macros.expanding import Macros
 from promptsize.formats.sillytavern.stored.card import Card
 from promptsize.formats.sillytavern.stored.group import JOIN_WITH_MUTED, SWAP, Group
 from promptsize.formats.sillytavern.stored.saved_chat import Turn

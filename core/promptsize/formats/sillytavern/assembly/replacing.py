@@ -9,7 +9,7 @@ from typing import Any
 from promptsize.base.guards import EXPANDED_BYTES, require_size
 from promptsize.formats.sillytavern.assembly.js_regex import RegexRunner, TooSlow
 from promptsize.formats.sillytavern.assembly.js_syntax import from_units
-from promptsize.formats.sillytavern.macros import Macros
+from promptsize.formats.sillytavern.macros.expanding import Macros
 from promptsize.formats.sillytavern.stored.scripts import Script
 from promptsize.formats.sillytavern.stored.setup import Setup
 
@@ -75,7 +75,7 @@ class Replacer:
         if script.macros_in_pattern == 1:
             written = self._macros.expand(written)
         elif script.macros_in_pattern == 2:
-            written = self._macros.escaping(written, _escaped)
+            written = self._macros.expand_escaping(written, _escaped)
         source, flags = _source_and_flags(written)
         is_valid = source and set(flags) <= _FLAGS
         matches = self._patterns.find(source, flags, text) if is_valid else None

@@ -14,7 +14,8 @@ from promptsize.formats.sillytavern.assembly.replacing import (
 from promptsize.formats.sillytavern.assembly.timers import Timers
 from promptsize.formats.sillytavern.counting import TokenCounter, markers_in
 from promptsize.formats.sillytavern.library import Books, file_names
-from promptsize.formats.sillytavern.macros import Macros
+from promptsize.formats.sillytavern.macros.expanding import Macros
+from promptsize.formats.sillytavern.macros.variables import Variables
 from promptsize.formats.sillytavern.stored.card import PERMANENT, Card
 from promptsize.formats.sillytavern.stored.instruct import PRESELECTED, Instruct
 from promptsize.formats.sillytavern.stored.lore import Entry
@@ -23,7 +24,6 @@ from promptsize.formats.sillytavern.stored.saved_chat import Chat, Turn
 from promptsize.formats.sillytavern.stored.scripts import carried_scripts
 from promptsize.formats.sillytavern.stored.setup import FRESH_WINDOWS, CharacterNote, Setup
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
-from promptsize.formats.sillytavern.variables import Variables
 from promptsize.model.settings.prompt import Settings
 from promptsize.tokenizers import Tokenizer
 

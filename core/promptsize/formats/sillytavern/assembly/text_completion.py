@@ -11,7 +11,7 @@ from promptsize.formats.sillytavern.assembly.scene import Scene
 from promptsize.formats.sillytavern.assembly.story import story_string, system_text
 from promptsize.formats.sillytavern.assembly.world_info import WorldInfo
 from promptsize.formats.sillytavern.assembly.wrapping import Instructed, Place, Plain
-from promptsize.formats.sillytavern.macros import collapse_newlines
+from promptsize.formats.sillytavern.macros.spacing import collapse_newlines
 from promptsize.formats.sillytavern.stored.saved_chat import Turn
 
 

@@ -4,7 +4,7 @@ import re
 
 from promptsize.formats.reader import Reader
 from promptsize.formats.sillytavern.front_end import SillyTavern, in_setup
-from promptsize.formats.sillytavern.macros import Macros
+from promptsize.formats.sillytavern.macros.expanding import Macros
 from promptsize.formats.sillytavern.parts import file_prompt, group, lore_part
 from promptsize.formats.sillytavern.stored.lore import STATES, read_book
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader

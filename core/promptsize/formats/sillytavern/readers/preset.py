@@ -2,7 +2,7 @@
 
 from promptsize.base.errors import Unrecognised
 from promptsize.formats.reader import Reader
-from promptsize.formats.sillytavern.macros import Macros
+from promptsize.formats.sillytavern.macros.expanding import Macros
 from promptsize.formats.sillytavern.parts import file_prompt, message_part
 from promptsize.formats.sillytavern.stored.exports import provider
 from promptsize.formats.sillytavern.stored.preset import Preset, is_preset, preset_values

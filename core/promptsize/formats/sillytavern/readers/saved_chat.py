@@ -1,7 +1,7 @@
 """SillyTavern's saved chats. The total is the messages that are not hidden."""
 
 from promptsize.formats.reader import Reader
-from promptsize.formats.sillytavern.macros import Macros
+from promptsize.formats.sillytavern.macros.expanding import Macros
 from promptsize.formats.sillytavern.parts import file_prompt, message_part
 from promptsize.formats.sillytavern.stored.saved_chat import read_chat
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader

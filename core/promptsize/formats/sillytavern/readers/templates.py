@@ -7,7 +7,7 @@ from functools import partial
 from promptsize.base.errors import Unrecognised
 from promptsize.formats.reader import Reader
 from promptsize.formats.sillytavern.counting import TokenCounter
-from promptsize.formats.sillytavern.macros import Macros
+from promptsize.formats.sillytavern.macros.expanding import Macros
 from promptsize.formats.sillytavern.parts import file_prompt, message_part
 from promptsize.formats.sillytavern.stored.exports import templates_in
 from promptsize.formats.sillytavern.stored.instruct import Instruct

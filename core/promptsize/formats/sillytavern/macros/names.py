@@ -1,6 +1,7 @@
 """SillyTavern's macros by name, in lower case, and the shorthand for its variables."""
 
 import re
+from collections.abc import Iterator
 
 CONSTANTS = {"noop": "", "newline": "\n", "space": " ", "input": "", "ismobile": "false"}
 SAMPLES = {
@@ -34,7 +35,7 @@ FIELDS = {
     "mesexamples": "mes_example",
     "mesexamplesraw": "mes_example",
 }
-FIELD_MACRO = re.compile(rf"\{{\{{\s*({'|'.join(FIELDS)})\s*\}}\}}", re.IGNORECASE | re.ASCII)
+_FIELD_MACRO = re.compile(rf"\{{\{{\s*({'|'.join(FIELDS)})\s*\}}\}}", re.IGNORECASE | re.ASCII)
 SHORTHAND = re.compile(
     r"([.$])([A-Za-z](?:[\w-]*\w)?)\s*(?:(\+\+|--)|(\|\|=?|\?\?=?|[-+=!<>]?=|[<>])(.*))?",
     re.DOTALL | re.ASCII,
@@ -50,3 +51,8 @@ VARIABLE_ACTIONS = {
     "deletevar": "delete",
     "flushvar": "delete",
 }
+
+
+def field_macros(text: str) -> Iterator[tuple[str, int, int]]:
+    """Yields each field that a macro sends, with that macro's range."""
+    return ((FIELDS[match[1].lower()], *match.span()) for match in _FIELD_MACRO.finditer(text))

@@ -1,27 +1,24 @@
 """Expands macros. What depends on chance or the clock takes its costliest form."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from promptsize.base.guards import EXPANDED_BYTES, require_nesting, require_size
 from promptsize.base.text.edits import Edit, apply_edits
-from promptsize.formats.sillytavern.macro_names import (
+from promptsize.formats.sillytavern.macros.names import (
     CONSTANTS,
-    FIELD_MACRO,
     FIELDS,
     NOT_SIMULATED,
     SAMPLES,
     SHORTHAND,
     VARIABLE_ACTIONS,
 )
-from promptsize.formats.sillytavern.macro_syntax import Macro, find_macros
-from promptsize.formats.sillytavern.variables import Variables, is_true
+from promptsize.formats.sillytavern.macros.spacing import TRIM, collapse_newlines, dedented, trimmed
+from promptsize.formats.sillytavern.macros.syntax import Macro, find_macros
+from promptsize.formats.sillytavern.macros.variables import Variables, is_true
 from promptsize.tokenizers import Tokenizer
 
 _DICE = re.compile(r"(?:(\d{0,9})d)?(\d{1,9})([+-]\d{1,9})?", re.IGNORECASE)
-_LINE_ENDS = re.compile(r"[\r\n]*")
-# Stands for `{{trim}}` until the text around it is known.
-_TRIM = "\0trim\0"
 
 
 class Macros:
@@ -60,14 +57,14 @@ class Macros:
     def expand(self, text: str, original: str | None = None) -> str:
         """Returns `text` with its macros expanded. `original` is the prompt that it overrides."""
         outer, self._originals = self._originals, None if original is None else [original]
-        expanded = _trimmed(self._expand_range(text, 0, len(text), find_macros(text)))
+        expanded = trimmed(self._expand_range(text, 0, len(text), find_macros(text)))
         self._originals = outer
         return expanded
 
-    def escaping(self, text: str, escape: Callable[[str], str]) -> str:
+    def expand_escaping(self, text: str, escape: Callable[[str], str]) -> str:
         """Expands `text`, with each macro's value escaped."""
         found = find_macros(text)
-        edits = [Edit(m.start, m.end, escape(self._evaluate(text, m))) for m in found]
+        edits = [Edit(m.start, m.end, escape(self.evaluate(text, m))) for m in found]
         return apply_edits(text, edits)
 
     def as_field(self, text: str, owner: str | None = None) -> str:
@@ -91,37 +88,7 @@ class Macros:
             self.sent_fields[name] = self.as_field(self._fields.get(name, "").strip())
         return self.sent_fields[name]
 
-    def rewrites(self, text: str, start: int = 0) -> list[Edit]:
-        """Returns the edits that expand `text` from `start` on and drop its carriage returns."""
-        macros = find_macros(text, start) if "{{" in text or "<" in text else []
-        edits: list[Edit] = []
-        done, trimming = start, False
-        for macro in macros:
-            value = self._evaluate(text, macro)
-            if trimming and macro.start == done:
-                value = _TRIM + value
-            edits += _carriage_returns(text, done, macro.start)
-            first, done = macro.start, macro.end
-            if value.lstrip("\r\n").startswith(_TRIM):
-                first = _take_line_ends_before(text, start, first, edits)
-            trimming = value.rstrip("\r\n").endswith(_TRIM)
-            if trimming and (line_ends := _LINE_ENDS.match(text, done)):
-                done = line_ends.end()
-            edits.append(Edit(first, done, _trimmed(value).replace("\r", "")))
-        return [*edits, *_carriage_returns(text, done, len(text))]
-
-    def _expand_range(self, text: str, start: int, end: int, macros: Sequence[Macro]) -> str:
-        self._depth += 1
-        require_nesting(self._depth)
-        pieces: list[str] = []
-        for macro in macros:
-            if start <= macro.start < end:
-                pieces += text[start : macro.start], self._evaluate(text, macro)
-                start = macro.end
-        self._depth -= 1
-        return "".join([*pieces, text[start:end]])
-
-    def _evaluate(self, text: str, macro: Macro) -> str:
+    def evaluate(self, text: str, macro: Macro) -> str:
         if macro.name in ("//", "comment"):
             return ""
         start, end = macro.arguments
@@ -136,6 +103,17 @@ class Macros:
         self._produced += len(value)
         require_size(self._produced, EXPANDED_BYTES, "With its macros expanded, the text")
         return value
+
+    def _expand_range(self, text: str, start: int, end: int, macros: Sequence[Macro]) -> str:
+        self._depth += 1
+        require_nesting(self._depth)
+        pieces: list[str] = []
+        for macro in macros:
+            if start <= macro.start < end:
+                pieces += text[start : macro.start], self.evaluate(text, macro)
+                start = macro.end
+        self._depth -= 1
+        return "".join([*pieces, text[start:end]])
 
     def _call(self, text: str, macro: Macro, written: str) -> str | None:
         """Returns the macro's value, or None to leave it as it is written."""
@@ -174,7 +152,7 @@ class Macros:
                 return ""
             case action, [name, *values] if action in VARIABLE_ACTIONS:
                 if macro.body:
-                    values = [_dedented(self._expand_range(text, *macro.body))]
+                    values = [dedented(self._expand_range(text, *macro.body))]
                 sign = "$" if "global" in macro.name else "."
                 return self._variable(sign, name, VARIABLE_ACTIONS[action], "::".join(values))
         return None
@@ -187,7 +165,7 @@ class Macros:
 
     def _named(self, name: str) -> str | None:
         if name == "trim":
-            return _TRIM
+            return TRIM
         if name == "original" and self._originals is not None:
             return self._originals.pop() if self._originals else ""
         if name in FIELDS:
@@ -214,50 +192,4 @@ class Macros:
         start, end = (start, else_start) if holds else (else_end, end)
         branch = self._expand_range(text, start, end, inner)
         keeps_whitespace = "#" in text[macro.start : macro.arguments[0]]
-        return branch if keeps_whitespace else _dedented(branch)
-
-
-def collapse_newlines(text: str) -> str:
-    return re.sub("\n+", "\n", text)
-
-
-def field_macros(text: str) -> Iterator[tuple[str, int, int]]:
-    """Yields each field that a macro sends, with that macro's range."""
-    return ((FIELDS[match[1].lower()], *match.span()) for match in FIELD_MACRO.finditer(text))
-
-
-def _trimmed(text: str) -> str:
-    if _TRIM not in text:
-        return text
-    first, *middle, last = text.split(_TRIM)
-    return "".join([first.rstrip("\r\n"), *(m.strip("\r\n") for m in middle), last.lstrip("\r\n")])
-
-
-def _take_line_ends_before(text: str, start: int, at: int, edits: list[Edit]) -> int:
-    """Returns where the line ends before `at` start, and takes out those that `edits` make."""
-    while at > start:
-        if edits and edits[-1].end == at:
-            previous = edits.pop()
-            if kept := previous.text.rstrip("\n"):
-                edits.append(previous._replace(text=kept))
-                break
-            at = previous.start
-        elif text[at - 1] in "\r\n":
-            at -= 1
-        else:
-            break
-    return at
-
-
-def _carriage_returns(text: str, start: int, end: int) -> Iterator[Edit]:
-    while (at := text.find("\r", start, end)) >= 0:
-        start = at + 1
-        yield Edit(at, start)
-
-
-def _dedented(block: str) -> str:
-    """Trims a block, and takes its first line's indentation from every line."""
-    lines = block.split("\n")
-    first = next((line for line in lines if line.strip()), "")
-    width = len(first) - len(first.lstrip(" \t"))
-    return "\n".join(line[:width].lstrip(" \t") + line[width:] for line in lines).strip()
+        return branch if keeps_whitespace else dedented(branch)

@@ -1,0 +1,1 @@
+"""SillyTavern's macros, such as `{{char}}`."""
