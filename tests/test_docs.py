@@ -1,9 +1,11 @@
 """The manual's examples are run, and its links and generated tables are checked."""
 
 import inspect
+import os
 import re
 import shlex
 import shutil
+import subprocess
 import tomllib
 
 import pytest
@@ -11,7 +13,8 @@ import pytest
 import promptsize
 from promptsize.project.budgets.schema import budget_file_shape
 from scripts import write_reference
-from tests.workspace import REPOSITORY
+from tests import needs
+from tests.workspace import BIN, REPOSITORY, words
 
 DOCS = REPOSITORY / "docs"
 GUIDES = sorted(DOCS.glob("guides/*.md"))
@@ -81,6 +84,31 @@ def test_a_guide_leads_to_a_check_that_passes(workspace, monkeypatch, guide):
         elif language == "markdown":
             assert block in workspace.read("AGENTS.md")
     assert workspace.run("check").status == 0
+
+
+@pytest.mark.parametrize(
+    ("change", "rule"),
+    [
+        ({"my notes.md": words(5)}, None),
+        ({"my notes.md": words(50)}, "over-budget"),
+        ({"my notes.md": None}, "missing-import"),
+    ],
+)
+def test_the_line_for_other_hook_tools_checks_what_a_commit_affects(workspace, change, rule):
+    [line] = [text for _, text in fences(DOCS / "ci.md") if "xargs" in text]
+    workspace.write(
+        {
+            "promptsize.toml": '[budget]\nmax_input_tokens = 30\n[rules]\nmissing-import = "error"',
+            "CLAUDE.md": "@my\\ notes.md",
+            "my notes.md": words(1),
+            "prompts/untouched.md": words(50),
+        }
+    ).commit().stage(change)
+    environment = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
+    command = [needs.program("sh"), "-c", line]
+    hook = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    found = re.findall(r"(?m)^.+?:\d+:\d+: (\S+)", hook.stdout)
+    assert (hook.returncode != 0, found) == ((True, [rule]) if rule else (False, []))
 
 
 @pytest.mark.parametrize("block", blocks("python", PAGES))
