@@ -69,7 +69,7 @@ class Memo:
 
     def knows(self, function: Callable[..., object], *arguments: Hashable) -> bool:
         """Tells whether a `@stored` function's value is at hand."""
-        return (function.__qualname__, arguments) in self._entries
+        return (_full_name(function), arguments) in self._entries
 
     @property
     def storable(self) -> dict[Key, Entry]:
@@ -141,7 +141,11 @@ def stored(
     function: Callable[[_Owner, *_Arguments], _Value],
 ) -> Callable[[_Owner, *_Arguments], _Value]:
     """Remembers a function whose arguments and value are plain data, which a cache may keep."""
-    return _recalled(function, function.__qualname__)
+    return _recalled(function, _full_name(function))
+
+
+def _full_name(function: Callable[..., object]) -> str:
+    return f"{function.__module__}.{function.__qualname__}"
 
 
 def _recalled(
