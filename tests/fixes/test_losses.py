@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from promptsize.base.text.edits import Edit, apply_edits
 from promptsize.base.text.ranges import Ranges
-from promptsize.fixes.composition import composed
+from promptsize.fixes.edited_file import composed
 from promptsize.fixes.fixing import Fixer
 from promptsize.fixes.strategies import Permission
 from promptsize.project import scope

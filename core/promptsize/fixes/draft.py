@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -10,9 +10,11 @@ from promptsize.base.checkout import is_checked_out
 from promptsize.base.lazy import cached_property
 from promptsize.base.text.edits import Edit, merged
 from promptsize.base.text.passage import Passage
+from promptsize.fixes.edited_file import EditedFile
 from promptsize.fixes.proposal import Proposal
 from promptsize.fixes.trims.trimmable import Trimmable
-from promptsize.fixes.verifier import EditedFile, Revision
+from promptsize.fixes.verifier import Revision
+from promptsize.model.findings import RuleName
 from promptsize.model.hosts.recognition import kind_of
 from promptsize.model.measuring.bundle import Bundle
 from promptsize.model.measuring.text import MeasuredText
@@ -57,6 +59,12 @@ class Draft:
     @property
     def fits(self) -> bool:
         return all(prompt.fits for prompt in self.prompts)
+
+    @property
+    def silenced(self) -> Collection[RuleName]:
+        """The rules that its budget file turns off."""
+        budget_file = self.project.budgets.for_file(self.path)
+        return budget_file.silenced if budget_file else ()
 
     @property
     def texts(self) -> list[Trimmable]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from promptsize.fixes.verifier import EditedFile
+from promptsize.fixes.edited_file import EditedFile
 from promptsize.project.project import Project
 
 

@@ -8,9 +8,10 @@ from promptsize.base.hard_links import shared_inode
 from promptsize.base.lazy import cached_property
 from promptsize.fixes import loss_wording
 from promptsize.fixes.draft import Draft
+from promptsize.fixes.edited_file import EditedFile
 from promptsize.fixes.losses import Loss, Losses, losses_in
 from promptsize.fixes.proposal import Move, Proposal
-from promptsize.fixes.verifier import EditedFile, Revision
+from promptsize.fixes.verifier import Revision
 from promptsize.model import wording
 from promptsize.reports.costs import pricing
 from promptsize.reports.costs.notes import cliff_notes

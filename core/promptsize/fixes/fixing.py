@@ -21,7 +21,8 @@ from promptsize.fixes.refusals import Refusal
 from promptsize.fixes.rewriting.rewriters import Rewriter
 from promptsize.fixes.saving import save
 from promptsize.fixes.search import Trimmed
-from promptsize.fixes.strategies import Permission, strategy_for, tidied
+from promptsize.fixes.strategies import Permission, strategy_for
+from promptsize.fixes.tidying import tidied
 from promptsize.fixes.verifier import Revision
 from promptsize.model.findings import Finding
 from promptsize.model.measuring.bundle import Bundle
@@ -223,10 +224,9 @@ class Fixer:
         return Trimmed(rewriting.trims, rewriting.draft)
 
     def _fit(self, draft: Draft, goal: Goal) -> Trimmed | None:
-        is_met = goal.is_met(draft)
-        fit = (
-            Trimmed([], draft) if is_met else strategy_for(draft).fit(draft, goal, self._permission)
-        )
+        fit: Trimmed | None = Trimmed([], draft)
+        if not goal.is_met(draft):
+            fit = strategy_for(draft).fit(draft, goal, self._permission)
         if fit is None:
             return None
         trims, result = tidied(fit.draft)

@@ -77,8 +77,7 @@ class Goal(NamedTuple):
         )
 
     def broken(self, draft: Draft) -> Iterator[BrokenLimit]:
-        budget_file = draft.project.budgets.for_file(draft.path)
-        silenced = budget_file.silenced if budget_file else ()
+        silenced = draft.silenced
         for index, prompt in enumerate(draft.prompts):
             if "over-budget" not in silenced:
                 yield from _broken_sizes(index, prompt)

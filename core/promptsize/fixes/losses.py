@@ -1,35 +1,28 @@
 """What a revision lost. It is read from the edits, so no proposal can take text unnamed."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from promptsize.base.lazy import cached_property
-from promptsize.base.text.edits import Edit, OffsetMap, apply_edits, shared_ends
 from promptsize.base.text.ranges import Range, Ranges
-from promptsize.base.text.source import Location, normalise
+from promptsize.base.text.source import Location
 from promptsize.fixes.draft import Draft
+from promptsize.fixes.removals import CONTENT, WORD, removals_from
 from promptsize.fixes.standing_lines import StandingLines
 from promptsize.fixes.trims.examples import example_sections, examples
 from promptsize.fixes.trims.live_text import COMMENT
 from promptsize.fixes.trims.trimmable import Trimmable
-from promptsize.fixes.verifier import EditedFile, Revision
+from promptsize.fixes.verifier import Revision
 from promptsize.model import wording
 from promptsize.model.measuring.parts import MeasuredPart
-from promptsize.syntax.markdown.links import targets, without_targets
-from promptsize.syntax.quoting import decoded
-from promptsize.syntax.toml_strings import ESCAPE
 
 LossKind = Literal[
     "part", "section", "example", "comment", "code block", "repeat", "passage", "wording"
 ]
 """A passage whose "wording" is lost has other words in its place."""
 
-# Spacing, bold markers and a table's dashes are layout.
-_CONTENT = re.compile(r"[^\s*-]")
-_WORD = re.compile(r"\w")
 _NAMED_BY = 200
 """So many characters of a passage are more than its name shows."""
 
@@ -51,7 +44,7 @@ class Losses(NamedTuple):
     """Where each example of the texts that lost anything started, whether it is gone or not."""
 
 
-class _Piece(NamedTuple):
+class _Named(NamedTuple):
     """Something in a text that has a name."""
 
     start: int
@@ -63,12 +56,14 @@ class _Piece(NamedTuple):
 def losses_in(original: Draft, revision: Revision) -> Losses:
     """Finds what a revision took from a prompt's files. `original` is that prompt before."""
     files = revision.files_since(original.revision)
-    edited = {path: [*_edited(file, files)] for path, file in files.items() if not file.is_new}
+    edited = {
+        path: [*removals_from(file, files)] for path, file in files.items() if not file.is_new
+    }
     removed = {path: Ranges(each[:2] for each in edits) for path, edits in edited.items()}
     # What stands in for a conversation's text is only a note of the loss.
     may_reword = not any(prompt.parsed.conversation for prompt in original.prompts)
     reworded = {
-        path: Ranges(each[:2] for each in edits if may_reword and _WORD.search(each.text))
+        path: Ranges(each[:2] for each in edits if may_reword and WORD.search(each.text))
         for path, edits in edited.items()
     }
     found: dict[tuple[Path, Range, LossKind], Loss] = {}
@@ -97,46 +92,6 @@ def losses_in(original: Draft, revision: Revision) -> Losses:
     return Losses([loss for _, loss in in_order], sorted(starts))
 
 
-def _edited(file: EditedFile, files: Mapping[Path, EditedFile]) -> Iterator[Edit]:
-    """Finds the edits that took text out of a file, and didn't put it anywhere else."""
-    new_files = [_wording(each.text) for each in files.values() if each.is_new]
-    text = file.original.text
-    earlier: list[OffsetMap] = []
-    for edits in file.steps:
-        for start, end, replacement in _taken(text, edits, new_files):
-            for offsets in reversed(earlier):
-                start, end = offsets.back(start), offsets.back_end(end)
-            yield Edit(start, max(start, end), replacement)
-        text = apply_edits(text, edits)
-        earlier.append(OffsetMap(edits))
-
-
-def _taken(text: str, edits: Sequence[Edit], new_files: Sequence[str]) -> Iterator[Edit]:
-    """Does so for one step. A link that is respelt to follow a move is still there."""
-    inserted = [_wording(edit.text) for edit in edits if edit.start == edit.end]
-    respelt = set(targets(text, Ranges())) if new_files else ()
-    for edit in edits:
-        start, end, replacement = edit
-        old = text[start:end]
-        head, tail = shared_ends(old, replacement) if replacement else (0, 0)
-        if head + tail < len(old) and (start, end) not in respelt:
-            # What goes to a new file leaves a pointer.
-            elsewhere = new_files if replacement else inserted
-            spellings = {_wording(old), _wording(_unescaped(old))}
-            if not any(words in each for words in spellings for each in elsewhere):
-                yield edit if _WORD.search(replacement) else Edit(start + head, end - tail)
-
-
-def _unescaped(text: str) -> str:
-    """Returns a piece of a TOML string as a Markdown file would have it."""
-    return "".join(span.text for span in decoded(text, 0, len(text), ESCAPE))
-
-
-def _wording(text: str) -> str:
-    """Returns a text without its layout, and without where its links lead."""
-    return "".join(_CONTENT.findall(without_targets(normalise(text))))
-
-
 def _is_gone(part: MeasuredPart, removed: Mapping[Path, Ranges]) -> bool:
     source, start, end = part.location
     if source.path not in removed or part.kind in ("file", "group", "text") or start == end:
@@ -155,11 +110,11 @@ class _CutText:
         passage = text.passage
         # Nothing tells which of a generated text's words an edit to the file took.
         cut = passage.part_of(removed_from_file) if passage.editable else [(0, len(text.text))]
-        cut = [each for each in cut if _CONTENT.search(text.text, *each)]
+        cut = [each for each in cut if CONTENT.search(text.text, *each)]
         self._cut = Ranges(each for each in cut if not standing.has_moved(text.text, *each))
 
     def losses(self) -> Iterator[Loss]:
-        yield from (self._loss(_Piece(*each, "wording")) for each in self._reworded)
+        yield from (self._loss(_Named(*each, "wording")) for each in self._reworded)
         for start, end in (gap for each in self._cut for gap in self._reworded.outside(*each)):
             named: list[Range] = []
             for piece in self._within(self._outline, start, end):
@@ -175,7 +130,7 @@ class _CutText:
         return (self._text.passage.locate(each.start, each.end).start for each in pieces)
 
     def _in_running_text(self, start: int, end: int) -> Iterator[Loss]:
-        if not _CONTENT.search(self._text.text, start, end):
+        if not CONTENT.search(self._text.text, start, end):
             return
         done = start
         for piece in self._within(self._blocks, start, end):
@@ -186,10 +141,10 @@ class _CutText:
         yield from self._passage(done, end)
 
     def _passage(self, start: int, end: int) -> Iterator[Loss]:
-        if _CONTENT.search(self._text.text, start, end):
-            yield self._loss(_Piece(start, end, "passage"))
+        if CONTENT.search(self._text.text, start, end):
+            yield self._loss(_Named(start, end, "passage"))
 
-    def _loss(self, piece: _Piece, is_inner: bool = False) -> Loss:
+    def _loss(self, piece: _Named, is_inner: bool = False) -> Loss:
         start, end, kind, name = piece
         if not name:
             words = self._text.text[start:end].strip()
@@ -198,42 +153,42 @@ class _CutText:
         return Loss(kind, name, self._text.passage.locate(start, end), is_inner)
 
     @staticmethod
-    def _within(pieces: Sequence[_Piece], start: int, end: int) -> Iterator[_Piece]:
+    def _within(pieces: Sequence[_Named], start: int, end: int) -> Iterator[_Named]:
         """Yields the pieces that start in a stretch, each as far as it lies in it."""
         first, last = (bisect_left(pieces, at, key=lambda each: each.start) for at in (start, end))
         return (each._replace(end=min(each.end, end)) for each in pieces[first:last])
 
     @cached_property
-    def _outline(self) -> list[_Piece]:
+    def _outline(self) -> list[_Named]:
         """The examples, and all other sections, in an example or not."""
         text = self._text
         found = examples(text, list(example_sections(text)))
         are_examples = {each.section for each in found}
-        pieces = [_Piece(each.start, each.end, "example", each.name) for each in found]
+        pieces = [_Named(each.start, each.end, "example", each.name) for each in found]
         spans = ((each.start, each.end) for each in text.outline.sections)
         staying = {self._words(each) for each in spans if not self._cut.overlaps(*each)}
         for section in text.outline.sections:
             if section not in are_examples:
                 is_repeat = self._words((section.start, section.end)) in staying
                 kind: LossKind = "repeat" if is_repeat else "section"
-                pieces.append(_Piece(section.start, section.end, kind, section.title))
+                pieces.append(_Named(section.start, section.end, kind, section.title))
         return sorted(pieces, key=_outer_first)
 
     @cached_property
-    def _blocks(self) -> list[_Piece]:
+    def _blocks(self) -> list[_Named]:
         """The code blocks, the comments, and the blocks whose words still stand elsewhere."""
         text = self._text
-        pieces = [_Piece(*fence, "code block") for fence in text.outline.fences]
-        pieces += (_Piece(*match.span(), "comment") for match in COMMENT.finditer(text.text))
+        pieces = [_Named(*fence, "code block") for fence in text.outline.fences]
+        pieces += (_Named(*match.span(), "comment") for match in COMMENT.finditer(text.text))
         blocks = [each.range for kind in ("Paragraph", "Item") for each in text.elements[kind]]
         staying = {self._words(each) for each in blocks if each[0] not in self._cut}
         gone = (each for each in blocks if each[0] in self._cut)
-        pieces += (_Piece(*each, "repeat") for each in gone if self._words(each) in staying)
+        pieces += (_Named(*each, "repeat") for each in gone if self._words(each) in staying)
         return sorted(pieces, key=_outer_first)
 
     def _words(self, block: Range) -> str:
         return " ".join(self._text.text[block[0] : block[1]].split())
 
 
-def _outer_first(piece: _Piece) -> tuple[int, int]:
+def _outer_first(piece: _Named) -> tuple[int, int]:
     return piece.start, -piece.end

@@ -26,8 +26,7 @@ class LimitKey(NamedTuple):
 
 def overshoots(draft: Draft, bundles: Sequence[Bundle] = ()) -> dict[LimitKey, int]:
     """Returns how far a draft is past each limit that it breaks, of whatever kind."""
-    budget_file = draft.project.budgets.for_file(draft.path)
-    silenced = budget_file.silenced if budget_file else ()
+    silenced = draft.silenced
     subjects: list[tuple[int | str, Budgeted]] = list(enumerate(draft.prompts))
     subjects += ((each.name, draft.in_bundle(each)) for each in bundles)
     found: dict[LimitKey, int] = {}

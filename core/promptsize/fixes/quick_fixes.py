@@ -62,7 +62,8 @@ class QuickFixes:
         else:
             fixes += shortenings
         for each in dict.fromkeys([target, own]):
-            fixes += _raised_budgets(each) if each.is_over else ()
+            if each.is_over:
+                fixes += _raised_budgets(each)
         if around:
             prompt, part = around[-1]
             if isinstance(part, MeasuredSection) and self._is_welcome(part, first):

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from promptsize.fixes.deferring.dialogue import how_to_free, room_lacking
 from promptsize.fixes.draft import Draft
+from promptsize.fixes.edited_file import EditedFile
 from promptsize.fixes.goal import BrokenLimit, Goal
 from promptsize.fixes.remedies import Option, Remedies, Staying, Way, remedies_for
-from promptsize.fixes.verifier import EditedFile
 from promptsize.model import wording
 from promptsize.model.measuring.bundle import Bundle
 from promptsize.model.measuring.parts import MeasuredPart

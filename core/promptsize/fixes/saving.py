@@ -7,7 +7,7 @@ from promptsize.base.disk import Disk
 from promptsize.base.text.saving import edit_as_saved
 from promptsize.base.text.source import Source
 from promptsize.base.writing import Write, changed_meanwhile, write_all
-from promptsize.fixes.verifier import EditedFile
+from promptsize.fixes.edited_file import EditedFile
 
 
 def save(files: Iterable[EditedFile]) -> None:

@@ -46,26 +46,6 @@ def texts_to_offer(draft: Draft, goal: Goal) -> list[Trimmable]:
     return list(filter(None, map(draft.trimmable, loaded)))
 
 
-def tidied(draft: Draft) -> Trimmed:
-    """Makes the safe trims, if they save tokens. One can make room for another, so it repeats."""
-    made: list[Proposal] = []
-    while step := _tidier(draft):
-        made += step.trims
-        draft = step.draft
-    return Trimmed(made, draft)
-
-
-def _tidier(draft: Draft) -> Trimmed | None:
-    """Tries all the kinds of safe trim at once and, if that does harm, any one."""
-    trims = safe_trims(draft.own_texts)
-    for attempt in filter(None, [trims, *([trim] for trim in trims if len(trims) > 1)]):
-        result = draft.after(attempt)
-        pairs = zip(draft.prompts, result.prompts, strict=True) if result else ()
-        if result and all(new.tokens <= old.tokens for old, new in pairs):
-            return Trimmed(attempt, result) if result.tokens < draft.tokens else None
-    return None
-
-
 class _Trims:
     def fit(self, draft: Draft, goal: Goal, permission: Permission) -> Trimmed | None:
         trims = self._permitted(draft, goal, permission)

@@ -28,8 +28,7 @@ class Target:
         self.path = path
         self.name = name
         self._project = project
-        selected = scope.opened(project, path, forced=forced)
-        self._selected = selected
+        self._selected = selected = scope.opened(project, path, forced=forced)
         self.report = judge(project, selected)
         # An untitled document has no ending to go by, only its author's word.
         prose = [path] if forced and not path.suffix else []

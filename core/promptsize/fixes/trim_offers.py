@@ -12,7 +12,8 @@ from promptsize.fixes.moving.search import moves_of, moves_to_fit
 from promptsize.fixes.offer import QuickFix, lore_saving, offer
 from promptsize.fixes.progress import Progress
 from promptsize.fixes.proposal import Proposal
-from promptsize.fixes.strategies import Permission, strategy_for, texts_to_offer, tidied
+from promptsize.fixes.strategies import Permission, strategy_for, texts_to_offer
+from promptsize.fixes.tidying import tidied
 from promptsize.fixes.trims import chosen
 from promptsize.fixes.trims.lossy import TrimGroup
 from promptsize.fixes.trims.safe import safe_trims

@@ -1,54 +1,23 @@
 """The one verifier. No edit is offered or written unless it has passed through here."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 from promptsize import formats
 from promptsize.base.progress import checkpoint
-from promptsize.base.text.edits import Edit, OffsetMap, apply_edits, merged
+from promptsize.base.text.edits import Edit, apply_edits, merged
 from promptsize.base.text.ranges import Ranges
 from promptsize.base.text.saving import edit_as_saved, line_ending
 from promptsize.base.text.source import Location, Source
 from promptsize.fixes.claims import Claims
-from promptsize.fixes.composition import composed
+from promptsize.fixes.edited_file import EditedFile
 from promptsize.fixes.proposal import Proposal
 from promptsize.fixes.protection import ProjectProtection
 from promptsize.fixes.survival import survives
 from promptsize.project.analysis import Analysis
 from promptsize.project.discovery import Certainty
 from promptsize.project.project import Project
-
-
-class EditedFile(NamedTuple):
-    original: Source
-    text: str
-    steps: Sequence[Sequence[Edit]] = ()
-    """The edits that led here, each step's against the text that the last one left."""
-    is_new: bool = False
-
-    @property
-    def edits(self) -> Sequence[Edit]:
-        """The edits as one list against the original, however many steps it took."""
-        edits = self.steps[0] if self.steps else ()
-        for step in self.steps[1:]:
-            edits = composed(self.original.text, edits, step)
-        return edits
-
-    def since(self, earlier: "EditedFile | None") -> "EditedFile":
-        """Returns the file as edited from an earlier state of it."""
-        if earlier is None:
-            return self
-        original = Source(self.original.path, earlier.text, contained=self.original.contained)
-        return EditedFile(original, self.text, self.steps[len(earlier.steps) :])
-
-    def carried(self, ranges: Ranges) -> Ranges:
-        """Returns where ranges of the original now stand."""
-        for edits in self.steps:
-            forward = OffsetMap(edits).forward
-            ranges = Ranges((forward(start), forward(end)) for start, end in ranges)
-        return ranges
 
 
 class Revision:

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import promptsize
-from promptsize.fixes.comparing.texts import TextLoss, losses_between
+from promptsize.fixes.comparing.loss import TextLoss
+from promptsize.fixes.comparing.texts import losses_between
 
 RULES = """\
 # Rules

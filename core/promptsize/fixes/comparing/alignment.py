@@ -16,6 +16,8 @@ _MOST_HOLDERS = 24
 """A common word is looked for in only so many sentences, which keeps the work linear."""
 _MOST_RELATED = 5
 _MOST_REPEATS = 6
+_REACH = 30
+"""A word's stand-ins are looked for among so many words on each side."""
 
 
 class Alignment:
@@ -68,8 +70,9 @@ class Alignment:
             if anchor:
                 found += self._beside(anchor, -step, edge)
             else:
-                row = self._rows[self._places[edge][0] is self._rows[0]]
-                found += self._unpaired_run(row[:30] if step < 0 else row[:-31:-1])
+                old_row, new_row = self._rows
+                row = new_row if self._places[edge][0] is old_row else old_row
+                found += self._unpaired_run(row[:_REACH] if step < 0 else row[-_REACH:][::-1])
         return list(dict.fromkeys(found))
 
     def _changed(self, side: Sequence[Sentence], other: Sequence[Sentence]) -> list[Statement]:
@@ -93,7 +96,7 @@ class Alignment:
     def _from(self, term: Term, step: int) -> list[Term]:
         """Lists the nearest words on one side of a word, across sentences."""
         row, at = self._places[term]
-        return row[at + 1 : at + 31] if step > 0 else row[max(0, at - 30) : at][::-1]
+        return row[at + 1 : at + 1 + _REACH] if step > 0 else row[max(0, at - _REACH) : at][::-1]
 
     def _unpaired_run(self, terms: Iterable[Term]) -> Iterator[Term]:
         for term in terms:

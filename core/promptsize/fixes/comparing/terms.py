@@ -93,8 +93,10 @@ class Statement:
             # In Chinese and Japanese, "when" and "because" may close their clause.
             opens = role in _OPENS_CLAUSE and not (role != "but" and is_unspaced(key))
             opens = opens or len(self.clauses.get(clause, ())) == _LONGEST_CLAUSE
-            clause += opens or (key == "，")
-            phrase += opens or role == "and"
+            if opens or key == "，":
+                clause += 1
+            if opens or role == "and":
+                phrase += 1
             place = start, end, self, len(self.terms), phrase, clause
             term = Term(role, key, *place, opposite, is_unit)
             self.terms.append(term)

@@ -23,8 +23,6 @@ from promptsize.fixes.comparing.checks.difference import Difference
 from promptsize.fixes.comparing.loss import TextLoss
 from promptsize.fixes.comparing.sentences import Sentence, Text, letters_of, sentences_in
 
-__all__ = ["TextLoss", "differences", "losses_between"]
-
 _CHECKS = (
     values.literals,
     values.numbers,

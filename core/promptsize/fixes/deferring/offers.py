@@ -32,8 +32,9 @@ class DeferralOffers:
         """
         found = [each for kind in _KINDS if (each := self._best([kind]))]
         most = max(map(self._solved, found), default=0)
-        if most < len(self._progress.aims) and (mixed := self._best(_KINDS)):
-            found += [mixed] if self._solved(mixed) > most or not found else []
+        mixed = self._best(_KINDS) if most < len(self._progress.aims) else None
+        if mixed and (self._solved(mixed) > most or not found):
+            found.append(mixed)
         found.sort(key=lambda each: -self._solved(each))
         solving, nearing = list[QuickFix](), list[QuickFix]()
         for each in found:

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from promptsize.fixes.draft import Draft
+from promptsize.fixes.edited_file import EditedFile
 from promptsize.fixes.trims.trimmable import Trimmable
-from promptsize.fixes.verifier import EditedFile
 from promptsize.model.hosts.breaches import Breach, breaches
 from promptsize.model.hosts.recognition import kind_of
 from promptsize.model.measuring.prompt import MeasuredPrompt

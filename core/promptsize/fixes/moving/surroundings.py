@@ -6,7 +6,6 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
-from promptsize.base import git
 from promptsize.base.errors import Unreadable
 from promptsize.base.files import is_inside
 from promptsize.base.lazy import cached_property
@@ -63,7 +62,8 @@ class Surroundings:
 
     def is_ignored(self, path: Path) -> bool:
         if path not in self._ignored:
-            self._ignored[path] = git.ignores(self.project.files.resolve(path))
+            files = self.project.files
+            self._ignored[path] = files.is_ignored(files.resolve(path))
         return self._ignored[path]
 
     def is_named_by_settings(self, path: Path) -> bool:

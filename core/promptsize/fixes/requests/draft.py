@@ -29,8 +29,7 @@ class RequestDraft:
         """What the tools and all else but the messages cost."""
         self.tokens = self.fixed + sum(self.costs)
         self.may_trim_unread = True
-        self.revision = 0
-        """Goes up with each change."""
+        self.change_count = 0
         self.stages: list[str] = []
         """The stages that changed something."""
         self.removed_thinking: list[tuple[int, Piece]] = []
@@ -117,7 +116,7 @@ class RequestDraft:
         return block.node.key == 0 and all(piece.kind == "thinking" for piece in pieces)
 
     def _save(self, index: int, tokens: int) -> None:
-        self.revision += 1
+        self.change_count += 1
         self.costs[index] -= tokens
         if index < len(self.history.messages):
             self.tokens -= tokens

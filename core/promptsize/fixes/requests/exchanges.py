@@ -64,7 +64,7 @@ class OlderTurns:
     def _staying(self) -> set[int]:
         history, messages = self._history, self._history.messages
         staying = set(history.turns).difference(set(history.read) - {history.last_said})
-        staying.update(index for index in history.read if is_irreplaceable(messages[index]))
+        staying.update(index for index in history.read if _is_irreplaceable(messages[index]))
         # A later system message mustn't come to the front. Claude wants each after a user's turn.
         leads = [index for index in history.turns[:-1] if messages[index + 1].name in SYSTEM_ROLES]
         staying.update(leads if self._request.dialect == "anthropic" else leads[:1])
@@ -78,7 +78,7 @@ class OlderTurns:
         return staying
 
 
-def is_irreplaceable(message: Piece) -> bool:
+def _is_irreplaceable(message: Piece) -> bool:
     """Tells whether it holds an attachment, a cache breakpoint or something that we don't know.
 
     Among the last are a provider's own compaction and the tools that a search has loaded.

@@ -20,7 +20,7 @@ class History:
     @cached_property
     def last_spoken(self) -> int | None:
         """The last message that a person wrote."""
-        return next((i for i in reversed(self.turns) if is_spoken(self.messages[i])), None)
+        return next((i for i in reversed(self.turns) if _is_spoken(self.messages[i])), None)
 
     @cached_property
     def last_said(self) -> int | None:
@@ -61,7 +61,8 @@ class History:
         """Yields the text that no stage may change: the system's, the user's last and a prefill."""
         changeable = set(self.changeable) - {self.last_said}
         for index, message in enumerate(self.messages):
-            yield from () if index in changeable else _own_texts(message)
+            if index not in changeable:
+                yield from _own_texts(message)
 
     def answers(self) -> Iterator[tuple[int, Piece, int, str]]:
         """Yields each result as its message's index, itself, and the index and tool of its call."""
@@ -79,7 +80,7 @@ class History:
         return self.messages[index].name == "assistant"
 
 
-def is_spoken(message: Piece) -> bool:
+def _is_spoken(message: Piece) -> bool:
     """Tells whether a person wrote a message. Anthropic sends tool results as a user's too."""
     return message.name == "user" and not message.all("result")
 

@@ -17,11 +17,11 @@ STAGE_NAMES = [stage.__name__ for stage in (tool_output_caps, *SHRINKING)]
 
 
 def run(stage: Stage, draft: RequestDraft, options: Options) -> None:
-    before = draft.revision
+    before = draft.change_count
     stage(draft, options)
     # Trimming unread results is put off until last, but is the same loss as any other trim.
     name = turn_trim.__name__ if stage is trim_unread else stage.__name__
-    if draft.revision != before:
+    if draft.change_count != before:
         draft.stages = [each for each in STAGE_NAMES if each == name or each in draft.stages]
 
 

@@ -67,7 +67,7 @@ def counted_excerpts(draft: Draft, limit: BrokenLimit) -> list[Excerpt]:
 
 def excerpts_of(draft: Draft, section: MeasuredSection) -> list[Excerpt]:
     text, first, last = draft.trimmable(section.text), section.section.start, section.section.end
-    return [each for each in excerpts_in(text) if first <= each.start < last] if text else []
+    return [each for each in _excerpts_in(text) if first <= each.start < last] if text else []
 
 
 def _counted_excerpts(draft: Draft, limit: BrokenLimit) -> Iterator[Excerpt]:
@@ -80,10 +80,10 @@ def _counted_excerpts(draft: Draft, limit: BrokenLimit) -> Iterator[Excerpt]:
             texts = [each.text for each in inside if each.text]
             texts += [inner for outer in texts for inner in outer.included]
             for text in filter(None, map(draft.trimmable, texts)):
-                yield from excerpts_in(text)
+                yield from _excerpts_in(text)
 
 
-def excerpts_in(text: Trimmable) -> Iterator[Excerpt]:
+def _excerpts_in(text: Trimmable) -> Iterator[Excerpt]:
     found = elements(_without_margin(text))
     unsent = Ranges(_unsent(text, [each.range for kind in _NOT_PROSE for each in found[kind]]))
     for start, end in _blocks(text, found):

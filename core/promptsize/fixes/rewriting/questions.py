@@ -31,7 +31,7 @@ _FORMAT_SYNTAX = re.compile(r"[{}%]")
 _MOST_FAULTS = 8
 
 
-class Verdict(NamedTuple):
+class CheckedAnswer(NamedTuple):
     edits: Sequence[Edit] = ()
     faults: Sequence[str] = ()
     """Why the answer is rejected, each a phrase such as 'lost the number "20"'."""
@@ -44,13 +44,13 @@ def question(passage: str, share: float, faults: Sequence[str] = ()) -> str:
     return "\n\n".join([*paragraphs, f"<passage>\n{passage}\n</passage>\n"])
 
 
-def verdict_on(excerpt: Excerpt, answer: str, count: Callable[[str], int]) -> Verdict:
+def check_answer(excerpt: Excerpt, answer: str, count: Callable[[str], int]) -> CheckedAnswer:
     old, new = excerpt.written, _as_it_would_stand(excerpt, answer)
     if not new:
-        return Verdict(faults=["was empty"])
+        return CheckedAnswer(faults=["was empty"])
     # A runaway answer isn't worth comparing.
     if len(new) > 2 * len(old):
-        return Verdict(faults=["was no shorter"])
+        return CheckedAnswer(faults=["was no shorter"])
     faults = [loss.describe() for loss in losses_between(old, new)]
     syntax = _FORMAT_SYNTAX if is_in_program(excerpt.text) else _TEMPLATE_SYNTAX
     for pattern in (_TAG_OR_COMMENT, _CONTROL_CHARACTER, syntax):
@@ -62,11 +62,11 @@ def verdict_on(excerpt: Excerpt, answer: str, count: Callable[[str], int]) -> Ve
     if count(new) >= count(old):
         faults.append("was no shorter")
     if faults:
-        return Verdict(faults=faults)
+        return CheckedAnswer(faults=faults)
     try:
-        return Verdict(list(_edits(excerpt, new)))
+        return CheckedAnswer(list(_edits(excerpt, new)))
     except ValueError:
-        return Verdict(faults=["changed its placeholders or their order"])
+        return CheckedAnswer(faults=["changed its placeholders or their order"])
 
 
 def _structure(text: str) -> object:

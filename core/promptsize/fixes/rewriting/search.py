@@ -13,7 +13,7 @@ from promptsize.fixes.draft import Draft
 from promptsize.fixes.goal import BrokenLimit, Goal
 from promptsize.fixes.proposal import Proposal
 from promptsize.fixes.rewriting.excerpts import USUAL_SHARE, Excerpt, counted_excerpts, excerpts_of
-from promptsize.fixes.rewriting.questions import question, verdict_on
+from promptsize.fixes.rewriting.questions import check_answer, question
 from promptsize.fixes.rewriting.rewriters import POLL_SECONDS, NoAnswer, Rewriter
 from promptsize.model.measuring.parts import MeasuredSection
 from promptsize.model.wording import counted
@@ -58,7 +58,7 @@ class Rewriting:
 
     def to_fit(self, goal: Goal, is_enough: Callable[[Draft], bool]) -> None:
         """Raises `NoAnswer` if the model never answers."""
-        limits = limits_by_excerpt(self.original, goal)
+        limits = _limits_by_excerpt(self.original, goal)
         if total := sum(excerpt.tokens for excerpt in limits):
             # Some answers will be rejected, so the others must cut more.
             needed = 1.3 * _excess(self.original, goal) / total
@@ -125,7 +125,7 @@ class Rewriting:
         while not wait([answer], POLL_SECONDS).done:
             checkpoint()
         count = self.original.prompts[0].parsed.tokenizer.count
-        edits, faults = verdict_on(excerpt, answer.result(), count)
+        edits, faults = check_answer(excerpt, answer.result(), count)
         if faults:
             return faults
         trims = [*self.trims, excerpt.text.trim(edits)]
@@ -135,7 +135,7 @@ class Rewriting:
         return ()
 
 
-def limits_by_excerpt(draft: Draft, goal: Goal) -> dict[Excerpt, list[BrokenLimit]]:
+def _limits_by_excerpt(draft: Draft, goal: Goal) -> dict[Excerpt, list[BrokenLimit]]:
     """Finds the excerpts that count towards a broken limit."""
     found: defaultdict[Excerpt, list[BrokenLimit]] = defaultdict(list)
     for limit in goal.broken(draft):

@@ -1,4 +1,4 @@
-"""Splits an example into pieces: its blocks, and the lines in them that may say something new."""
+"""Splits an example into segments: its blocks, and the lines in them that may say something new."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -30,25 +30,25 @@ class Shape(NamedTuple):
     label: str
     """A heading's title, or what opens it before a colon, such as the name of a speaker."""
     sets_apart: bool
-    """It follows another piece, and is a rule line or opens as closing words do."""
+    """It follows another segment, and is a rule line or opens as closing words do."""
 
 
-class Piece(NamedTuple):
+class Segment(NamedTuple):
     start: int
     end: int
     shape: Shape
 
 
-def pieces_of(text: Trimmable, example: Range) -> list[Piece]:
-    """Lists an example's pieces, without its own heading."""
-    pieces: list[Piece] = []
+def segments_of(text: Trimmable, example: Range) -> list[Segment]:
+    """Lists an example's segments, without its own heading."""
+    segments: list[Segment] = []
     for kind, start, end in _blocks(text, example):
         if kind == "Heading" and start == example[0]:
             continue
         for span in pairwise([start, *_new_lines(text.text, kind, start, end), end]):
             shape = _shape(text.text[slice(*span)], kind if span[0] == start else "Line")
-            pieces.append(Piece(*span, shape if pieces else shape._replace(sets_apart=False)))
-    return pieces
+            segments.append(Segment(*span, shape if segments else shape._replace(sets_apart=False)))
+    return segments
 
 
 def _blocks(text: Trimmable, example: Range) -> Iterator[tuple[str, int, int]]:

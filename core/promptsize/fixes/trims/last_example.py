@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from promptsize.base.text.ranges import Range
-from promptsize.fixes.trims.example_shape import Piece, Shape, pieces_of
+from promptsize.fixes.trims.example_shape import Segment, Shape, segments_of
 from promptsize.fixes.trims.trimmable import Trimmable
 
 ASKERS = ("user", "human", "customer", "input", "question", "q")
@@ -15,19 +15,21 @@ def sure_end(text: Trimmable, last: Range, others: Sequence[Range]) -> int | Non
 
     `others` are the examples directly above it, which show what one looks like.
     """
-    pieces = pieces_of(text, last)
-    shapes = _shapes(pieces)
-    patterns = {_shapes(pieces_of(text, each)) for each in others}
+    segments = segments_of(text, last)
+    shapes = _shapes(segments)
+    patterns = {_shapes(segments_of(text, each)) for each in others}
     labels = {shape.label for pattern in patterns for shape in pattern if not shape.sets_apart}
     turns = labels - {""} if others else _speakers(shapes)
     usual = next(iter(patterns)) if len(patterns) == 1 else ()
     like_the_others = len(usual) if shapes[: len(usual)] == usual else 0
     in_tags = text.inside_tags_between(*last)
 
-    for index, (start, _, shape) in enumerate(pieces[like_the_others:], like_the_others):
-        if start in in_tags or (shape.kind == "Rule" and index == len(pieces) - 1):
+    for index, (start, _, shape) in enumerate(segments[like_the_others:], like_the_others):
+        if start in in_tags or (shape.kind == "Rule" and index == len(segments) - 1):
             continue
-        is_expected = index == 0 or shape.kind == "CodeBlock" or _leads_in(text, pieces[index - 1])
+        is_expected = (
+            index == 0 or shape.kind == "CodeBlock" or _leads_in(text, segments[index - 1])
+        )
         belongs = shape.label in turns or (is_expected and shape.kind != "Heading")
         if belongs and not shape.sets_apart:
             continue
@@ -37,8 +39,8 @@ def sure_end(text: Trimmable, last: Range, others: Sequence[Range]) -> int | Non
     return last[1]
 
 
-def _shapes(pieces: Sequence[Piece]) -> tuple[Shape, ...]:
-    return tuple(piece.shape for piece in pieces)
+def _shapes(segments: Sequence[Segment]) -> tuple[Shape, ...]:
+    return tuple(segment.shape for segment in segments)
 
 
 def _speakers(shapes: Sequence[Shape]) -> set[str]:
@@ -49,6 +51,6 @@ def _speakers(shapes: Sequence[Shape]) -> set[str]:
     return {shapes[0].label, *answerers[:1]}
 
 
-def _leads_in(text: Trimmable, piece: Piece) -> bool:
-    written = text.text[piece.start : piece.end]
-    return piece.shape.kind == "Heading" or written.rstrip("*_ \r\n").endswith(":")
+def _leads_in(text: Trimmable, segment: Segment) -> bool:
+    written = text.text[segment.start : segment.end]
+    return segment.shape.kind == "Heading" or written.rstrip("*_ \r\n").endswith(":")

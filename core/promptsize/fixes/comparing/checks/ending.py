@@ -32,7 +32,7 @@ def _if_cut_short(last: Statement, alignment: Alignment) -> Iterator[Difference]
     lost_its_stop = is_prose and _has_full_stop(old.sentence)
     # Some drop every full stop to save tokens, but nobody drops only the last.
     is_odd_one_out = lost_its_stop and _follows_full_stop(last.sentence)
-    if is_cut + dangles + lost_its_stop + is_odd_one_out >= 2:
+    if sum([is_cut, dangles, lost_its_stop, is_odd_one_out]) >= 2:
         yield Difference.in_sentence("unfinished", old.terms[0])
 
 
