@@ -8,6 +8,7 @@ from lsprotocol import types
 from pygls.capabilities import ServerCapabilitiesBuilder
 
 from promptsize_server.client import Client
+from promptsize_server.command_names import CommandName
 from promptsize_server.features import (
     breakdown,
     cards,
@@ -77,7 +78,7 @@ def create_server() -> Server:
     server = Server()
     for method in _NOT_LEFT_TO_PYGLS:
         del server.protocol.fm.builtin_features[method]
-    server.protocol.fm.commands.update(dict.fromkeys(commands.COMMANDS, commands.execute))
+    server.protocol.fm.commands.update(dict.fromkeys(CommandName, commands.execute))
     for method, notice in {types.INITIALIZE: _initialize, **_NOTICES}.items():
         _route_on_loop(server, method, notice)
     for method, handler in _ABOUT_THE_WORKSPACE.items():

@@ -55,7 +55,7 @@ class Workspace:
         file = uris.edited_path(item.uri)
         path, lines = file or home / quote(item.uri, safe=""), split_lines(item.text)
         self._put(Document(item.uri, path, bool(file), item.version, lines, self.client.encoding))
-        self._look_if_unwatched(path)
+        self._reload_if_unwatched(path)
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:
         uri, version = params.text_document.uri, params.text_document.version
@@ -65,7 +65,7 @@ class Workspace:
         documents = dict(self.now.documents)
         if document := documents.pop(uri, None):
             self.now = self.now._replace(documents=documents)
-            self._look_if_unwatched(document.path)
+            self._reload_if_unwatched(document.path)
 
     def treat_as_prompt(self, uri: str) -> None:
         self.now = self.now._replace(forced=self.now.forced | {self.now.document(uri).uri})
@@ -74,7 +74,7 @@ class Workspace:
         others = {uri: each for uri, each in self.now.documents.items() if uri != document.uri}
         self.now = self.now._replace(documents=others | {document.uri: document})
 
-    def _look_if_unwatched(self, path: Path) -> None:
+    def _reload_if_unwatched(self, path: Path) -> None:
         # Nothing tells us what happens on that part of the disk, so this is a time to look.
         if not (self.client.watches and any(map(path.is_relative_to, self.now.folders))):
             self.reload()

@@ -14,7 +14,7 @@ const HAVE_AN_OUTLINE = ["json", "markdown", "chatagent", "instructions", "promp
 const LONGEST_SQUIGGLE = 60;
 
 /** A finding can span pages, and a squiggle under all of them makes the prompt hard to read. */
-function shorten(diagnostic: Diagnostic): Diagnostic {
+function toneDown(diagnostic: Diagnostic): Diagnostic {
   const { range } = diagnostic;
   const furthest = range.start.translate(0, LONGEST_SQUIGGLE);
   if (furthest.isBefore(range.end)) diagnostic.range = range.with({ end: furthest });
@@ -24,13 +24,13 @@ function shorten(diagnostic: Diagnostic): Diagnostic {
 }
 
 const middleware: Middleware = {
-  handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(shorten)),
+  handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(toneDown)),
 
   // VS Code highlights an action's diagnostics while its menu is open.
   async provideCodeActions(document, range, context, token, next) {
     const actions = await next(document, range, context, token);
     for (const action of actions ?? []) {
-      if (action instanceof CodeAction) action.diagnostics = action.diagnostics?.map(shorten);
+      if (action instanceof CodeAction) action.diagnostics = action.diagnostics?.map(toneDown);
     }
     return actions;
   },

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { delimiter, isAbsolute, join, resolve } from "node:path";
 import { workspace } from "vscode";
 
-export const SERVER = "promptsize-lsp";
+const SERVER = "promptsize-lsp";
 const WINDOWS = process.platform === "win32";
 
 /** The first of: the setting, the workspace's environment, PATH, our own installation. */

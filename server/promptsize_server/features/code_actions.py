@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
-from promptsize_server.features import prose_view
-from promptsize_server.features.commands import APPLY_FIX, SHORTEN, TRIM_TO_FIT
+from promptsize_server.command_names import CommandName
+from promptsize_server.features import card_additions
 from promptsize_server.features.diagnostics import diagnostic
 from promptsize_server.view import View
 from promptsize_server.workspace_edits import is_editable, preview, workspace_edit
@@ -31,19 +31,18 @@ def code_actions(
     is_automatic = params.context.trigger_kind == types.CodeActionTriggerKind.Automatic
     if is_automatic and not params.context.only and len(view.document.text) > _LONGEST_UNASKED:
         return None
-
     if not view.client.takes_code_actions:
         return _as_commands(view)
+    only = [getattr(each, "value", each) for each in params.context.only or [_QUICK_FIX, _REFACTOR]]
 
     def is_wanted(kind: str) -> bool:
         return any(f"{kind}.".startswith(f"{each}.") for each in only)
 
-    only = [getattr(each, "value", each) for each in params.context.only or [_QUICK_FIX, _REFACTOR]]
     actions = list(_quick_fixes(view, params.range)) if is_wanted(_QUICK_FIX) else []
     if is_wanted(_FIX_ALL) and (safe := view.fixes.fix_all()) and _applies(view, safe):
         actions.append(_action(view, _FIX_ALL, safe, params.range))
     if is_wanted(_REFACTOR) and (prose := view.document.prose):
-        actions += prose_view.actions(view, prose, params.range.start)
+        actions += card_additions.actions(view, prose, params.range.start)
     return actions
 
 
@@ -60,7 +59,9 @@ def _quick_fixes(view: View, where: types.Range) -> Iterator[types.CodeAction]:
 def _shortening(view: View, shortening: "Shortening", cursor: types.Position) -> types.CodeAction:
     title, uri = shortening.title, view.document.uri
     arguments = [uri, cursor] if shortening.section else [uri]
-    command = types.Command(title, view.client.shorten_command or SHORTEN, arguments=arguments)
+    command = types.Command(
+        title, view.client.shorten_command or CommandName.SHORTEN, arguments=arguments
+    )
     return types.CodeAction(title, _QUICK_FIX, command=command)
 
 
@@ -75,7 +76,7 @@ def _action(view: View, kind: str, fix: "QuickFix", where: types.Range) -> types
         )
     elif fix.new_files:
         arguments = [view.document.uri, *view.offsets(where), fix.title]
-        action.command = types.Command(fix.title, APPLY_FIX, arguments=arguments)
+        action.command = types.Command(fix.title, CommandName.APPLY_FIX, arguments=arguments)
     else:
         action.edit = workspace_edit(view, fix)
     return action
@@ -84,7 +85,11 @@ def _action(view: View, kind: str, fix: "QuickFix", where: types.Range) -> types
 def _as_commands(view: View) -> list[types.Command]:
     trims = view.fixes.trims() if view.client.applies_edits else None
     fix = trims.to_fit() if trims else None
-    return [types.Command(fix.title, TRIM_TO_FIT, arguments=[view.document.uri])] if fix else []
+    return (
+        [types.Command(fix.title, CommandName.TRIM_TO_FIT, arguments=[view.document.uri])]
+        if fix
+        else []
+    )
 
 
 def _applies(view: View, fix: "QuickFix") -> bool:

@@ -2,7 +2,7 @@
 
 from lsprotocol import types
 
-from promptsize_server.features import prose_view
+from promptsize_server.features import card_additions
 from promptsize_server.summary import headline, share_headline
 from promptsize_server.view import View
 
@@ -21,4 +21,4 @@ def code_lens(view: View, _params: object) -> list[types.CodeLens] | None:
     if client.prose_command and (uri := view.prose_uri):
         command = types.Command("Edit as prose", client.prose_command, arguments=[uri])
         lenses.insert(0, types.CodeLens(lenses[0].range, command))
-    return [*lenses, *(prose_view.lenses(view, prose) if prose else ())] or None
+    return [*lenses, *(card_additions.lenses(view, prose) if prose else ())] or None

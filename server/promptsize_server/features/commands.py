@@ -7,55 +7,46 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from promptsize.api import PromptsizeError
 from promptsize_server import uris
-from promptsize_server.features.prose_view import ADD_TO_CARD, add_to_card
+from promptsize_server.command_names import CommandName
+from promptsize_server.features.card_additions import add_to_card
 from promptsize_server.features.sync import reload
 from promptsize_server.open_project import OpenProject
 from promptsize_server.server import Server
 
-TRIM_TO_FIT = "promptsize.server.trimToFit"
-APPLY_FIX = "promptsize.server.applyFix"
-SHORTEN = "promptsize.server.shorten"
-_TREAT_AS_PROMPT = "promptsize.server.treatAsPrompt"
-_CREATE_BUDGET_FILE = "promptsize.server.createBudgetFile"
-COMMANDS = (TRIM_TO_FIT, APPLY_FIX, SHORTEN, ADD_TO_CARD, _TREAT_AS_PROMPT, _CREATE_BUDGET_FILE)
+_ARGUMENTS: dict[str, str] = dict.fromkeys(CommandName, "one argument, a URI") | {
+    CommandName.APPLY_FIX: "the arguments of its code action",
+    CommandName.SHORTEN: "a URI, and for one section a position",
+    CommandName.ADD_TO_CARD: 'a URI, and "greeting" or "lore"',
+}
 
 
 async def execute(server: Server, params: types.ExecuteCommandParams) -> object:
     from promptsize_server.features.fixing import apply_fix, trim_to_fit
     from promptsize_server.features.shortening import shorten
 
-    if params.command not in COMMANDS:
-        raise JsonRpcInvalidParams(f"There is no command {params.command}.")
-    if params.command == SHORTEN:
-        return await shorten(server, *_place(params.arguments), params.work_done_token)
-    match params.arguments:
-        case [str(uri), int(start), int(end), str(title)] if params.command == APPLY_FIX:
-            await apply_fix(server, uri, start, end, title)
-        case _ if params.command == APPLY_FIX:
-            raise JsonRpcInvalidParams(f"{APPLY_FIX} takes the arguments of its code action.")
-        case [str(uri), str(kind)] if params.command == ADD_TO_CARD:
-            await add_to_card(server, uri, kind)
-        case _ if params.command == ADD_TO_CARD:
-            raise JsonRpcInvalidParams(f'{ADD_TO_CARD} takes a URI, and "greeting" or "lore".')
-        case [str(uri)] if params.command == TRIM_TO_FIT:
+    match params.command, params.arguments:
+        case CommandName.TRIM_TO_FIT, [str(uri)]:
             return await trim_to_fit(server, uri)
-        case [str(uri)] if params.command == _CREATE_BUDGET_FILE:
-            return await _create_budget_file(server, uri)
-        case [str(uri)] if params.command == _TREAT_AS_PROMPT:
+        case CommandName.APPLY_FIX, [str(uri), int(start), int(end), str(title)]:
+            await apply_fix(server, uri, start, end, title)
+        case CommandName.SHORTEN, [str(uri)]:
+            return await shorten(server, uri, None, params.work_done_token)
+        case CommandName.SHORTEN, [str(uri), {"line": int(line), "character": int(column)}] if (
+            min(line, column) >= 0
+        ):
+            return await shorten(server, uri, types.Position(line, column), params.work_done_token)
+        case CommandName.ADD_TO_CARD, [str(uri), str(kind)]:
+            await add_to_card(server, uri, kind)
+        case CommandName.TREAT_AS_PROMPT, [str(uri)]:
             server.editor.treat_as_prompt(uri)
             server.publisher.schedule()
-        case _:
-            raise JsonRpcInvalidParams(f"{params.command} takes one argument, a URI.")
+        case CommandName.CREATE_BUDGET_FILE, [str(uri)]:
+            return await _create_budget_file(server, uri)
+        case name, _ if name in _ARGUMENTS:
+            raise JsonRpcInvalidParams(f"{name} takes {_ARGUMENTS[name]}.")
+        case name, _:
+            raise JsonRpcInvalidParams(f"There is no command {name}.")
     return None
-
-
-def _place(arguments: object) -> tuple[str, types.Position | None]:
-    match arguments:
-        case [str(uri)]:
-            return uri, None
-        case [str(uri), {"line": int(line), "character": int(column)}] if min(line, column) >= 0:
-            return uri, types.Position(line, column)
-    raise JsonRpcInvalidParams(f"{SHORTEN} takes a URI, and for one section a position.")
 
 
 async def _create_budget_file(server: Server, uri: str) -> dict[str, str]:

@@ -48,10 +48,20 @@ def _apart(findings: Iterable[Finding]) -> Iterator[Finding]:
 
 
 def uncounted(document: Document, reason: str | None) -> dict[str, Any]:
-    identity = {"uri": document.uri, "version": document.version}
-    marks: dict[str, Any] = {"neverTrim": [], "cut": None, "cuts": [], "neverSent": []}
-    marks |= {"proseUri": None, "mistake": None}
-    return identity | {"prompts": [], "partOf": [], "unreadable": reason, "isSource": False} | marks
+    return {
+        "uri": document.uri,
+        "version": document.version,
+        "unreadable": reason,
+        "prompts": [],
+        "partOf": [],
+        "neverTrim": [],
+        "cut": None,
+        "cuts": [],
+        "isSource": False,
+        "neverSent": [],
+        "proseUri": None,
+        "mistake": None,
+    }
 
 
 def prompt_summary(view: View, prompt: MeasuredPrompt) -> dict[str, Any]:
