@@ -319,6 +319,46 @@ def test_a_files_schemas_for_answers_are_one_prompt(workspace, name, code, text,
     assert (prompt.name, sent(prompt)) == ("(schemas)", [text])
 
 
+def chain_of_models(length):
+    link = "from m{1} import M{1}\nclass M{0}(BaseModel):\n  inner: M{1}\n"
+    last = f'class M{length}(BaseModel):\n  id: str = Field(description="Its number.")\n'
+    return {f"m{n}.py": link.format(n, n + 1) for n in range(length)} | {f"m{length}.py": last}
+
+
+@pytest.mark.parametrize(
+    ("others", "expected"),
+    [
+        (chain_of_models(50), (True, 0)),
+        (chain_of_models(150), (False, 1)),
+        ({"m0.py": chain_of_models(0)["m0.py"] + "# A long file.\n" * 150_000}, (False, 1)),
+    ],
+    ids=["followed", "too many files", "too large a file"],
+)
+@pytest.mark.parametrize(
+    "use",
+    ["client.parse(response_format=Parcel)", '@tool\ndef weigh(a: Parcel):\n  """Weigh it."""'],
+)
+def test_a_nested_schema_is_counted_or_reported(workspace, others, expected, use):
+    code = f"from m0 import M0\n{PYDANTIC.format('Its name.')}  inner: M0\n{use}"
+    [prompt] = measure(workspace, "a.py", code, "", others)
+    has_it = any(each.sent == "Its number." for each in prompt.texts())
+    assert (has_it, len(prompt.parsed.omissions)) == expected
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "  weight: int = Field(description=acme.WEIGHT)",
+        "client.parse(response_format=acme.Label)",
+        "chat.with_structured_output(acme.Label)",
+    ],
+)
+def test_what_a_package_adds_to_a_files_schemas_is_reported(workspace, rest):
+    code = f"import acme\n{PYDANTIC.format('Its name.')}{rest}\nask(response_format=Parcel)"
+    [prompt] = measure(workspace, "a.py", code)
+    assert (prompt.name, len(prompt.parsed.omissions)) == ("(schemas)", 1)
+
+
 def test_a_tools_schema_counts_only_with_the_tool(workspace):
     code = ZOD.format(ORDERS) + 'llm.tool({ description: "Weigh a parcel.", inputSchema: Parcel })'
     assert [each.name for each in measure(workspace, "a.ts", code)] == ["(tools)"]

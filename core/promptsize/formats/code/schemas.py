@@ -6,14 +6,18 @@ from collections.abc import Iterator, Sequence
 from promptsize.base.text.source import Location
 from promptsize.formats.code import signs
 from promptsize.formats.code.composition import Candidate, LiteralKey, literals_in
-from promptsize.formats.code.following.inspecting import reachable
+from promptsize.formats.code.following.inspecting import hides_text, reachable
 from promptsize.formats.code.following.values import Table, Text, Value
 from promptsize.formats.code.parsing.files import scopes_in
 from promptsize.formats.code.parsing.terms import Call, Class, Name, Term, operands_of
 from promptsize.formats.code.program import Program
 from promptsize.formats.code.searching import AnyOf
 from promptsize.formats.code.strings import numbered
-from promptsize.formats.code.tool_parameters import described_parameters, labels_in
+from promptsize.formats.code.tool_parameters import (
+    described_parameters,
+    labels_in,
+    unfollowed_schema,
+)
 
 _NAME = "(schemas)"
 _ASKING_CALL = AnyOf(
@@ -32,17 +36,20 @@ _Descriptions = Sequence[tuple[str, Value]]
 def schemas_of(program: Program, in_tools: set[LiteralKey]) -> Candidate | None:
     """Makes one prompt of a file's schemas, with a part for each description."""
     taken = set(in_tools)
+    places_taken: set[Location] = set()
     places: list[Location] = []
     fields: dict[str, Value] = {}
     repeats: Counter[str] = Counter()
     for schema, at, descriptions in (*_worded_for_a_model(program), *_asked_for(program)):
         for key, value in descriptions:
-            if not (literals := literals_in(_texts(value))) <= taken:
+            literals = literals_in(_texts(value))
+            if not literals <= taken or (hides_text(value) and value.at not in places_taken):
                 taken |= literals
+                places_taken.add(value.at)
                 repeats[name := f"{schema}.{key}"] += 1
                 fields[numbered(name, repeats[name])] = value
                 places += (each for each in (at, value.at) if each.source is at.source)
-    if not fields:
+    if taken == in_tools:
         return None
     at = places[0]._replace(start=min(e.start for e in places), end=max(e.end for e in places))
     return program.candidate(_NAME, at, Table(at, fields))
@@ -75,7 +82,8 @@ def _asked_for(program: Program) -> Iterator[tuple[str, Location, _Descriptions]
     for scope in scopes_in(program.file.scope, _may_ask):
         for term in (schema for each in scope.labelled for schema in _schemas_in(each)):
             name = term.name if isinstance(term, Name) else "schema"
-            yield name, term.at, described_parameters(program.evaluator, [term])
+            described = described_parameters(program.evaluator, [term])
+            yield name, term.at, described or [*unfollowed_schema(program.evaluator, name, term)]
 
 
 def _may_ask(code: Location) -> bool:

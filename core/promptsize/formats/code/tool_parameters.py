@@ -45,31 +45,33 @@ def described_parameters(evaluator: Evaluator, terms: Sequence[Term]) -> list[tu
                 waiting += [(key, term.callee)] if isinstance(term, Call) else []
                 continue
         key = term.name if isinstance(term, Label) else key
-        if schema := _unfollowed_schema(evaluator, term):
-            found.append((key, Unknown(schema.at, stands_for_text=True)))
-        waiting += reversed([*_behind(evaluator, key, term)])
+        if isinstance(term, Label) and SCHEMA.match(term.name):
+            found += unfollowed_schema(evaluator, key, term.value)
+        given_up = evaluator.files.times_given_up
+        if bound := evaluator.definition_of(term):
+            waiting.append((key, bound))
+        elif evaluator.files.times_given_up > given_up:
+            found.append((key, Unknown(term.at, stands_for_text=True)))
+        else:
+            waiting += reversed([*_inside(key, term)])
     return found
 
 
-def _unfollowed_schema(evaluator: Evaluator, term: Term) -> Term | None:
-    """Returns a schema's name if it comes from an import that isn't found."""
-    if not isinstance(term, Label) or not SCHEMA.match(term.name):
-        return None
-    schema = term.value
+def unfollowed_schema(evaluator: Evaluator, key: str, schema: Term) -> Iterator[tuple[str, Value]]:
+    """Yields a stand-in for a schema that comes from an import that isn't found."""
     # A call such as `zodToJsonSchema(input)` or `Input.schema()` only converts it.
     while isinstance(schema, Call):
         owner = schema.callee.owner if isinstance(schema.callee, Member) else None
         if not (inner := next(iter(schema.arguments), owner)):
-            return None
+            return
         schema = inner
     value = evaluator.value(schema, evaluator.top)
-    return schema if isinstance(value, Module) and hides_text(value) else None
+    if isinstance(value, Module) and hides_text(value):
+        yield key, Unknown(schema.at, stands_for_text=True)
 
 
-def _behind(evaluator: Evaluator, key: str, term: Term) -> Iterator[tuple[str, Term]]:
-    if bound := evaluator.definition_of(term):
-        yield key, bound
-    elif isinstance(term, Function):
+def _inside(key: str, term: Term) -> Iterator[tuple[str, Term]]:
+    if isinstance(term, Function):
         yield from ((key, each) for each in term.body().signature.annotations)
     elif isinstance(term, Class):
         yield from ((n, t) for n, t in term.scope.names.items() if not isinstance(t, Function))

@@ -24,6 +24,8 @@ class Files:
     def __init__(self, own: SourceFile, reading: Reading) -> None:
         self.own = own
         self.language = own.language
+        self.times_given_up = 0
+        """How often a file that may have supplied a name couldn't be looked into."""
         self._reading = reading
         self._parsed = {own.source.path: own}
         self._sources: dict[Path, Source | None] = {own.source.path: own.source}
@@ -71,14 +73,20 @@ class Files:
             except Unreadable:
                 self._sources[path] = None
         source = self._sources[path]
-        if not source or not (name in source.text or _WILDCARD.search(source.text)):
+        if source and not (name in source.text or _WILDCARD.search(source.text)):
             return None
-        if path not in self._parsed:
+        scope = self._within_limits(source) if source else None
+        if not scope:
+            self.times_given_up += 1
+        return scope
+
+    def _within_limits(self, source: Source) -> Scope | None:
+        if source.path not in self._parsed:
             if len(self._parsed) > _MOST_FILES or len(source.text) > SCANNED_BYTES:
                 return None
-            self._parsed[path] = parsed(source, self.language)
+            self._parsed[source.path] = parsed(source, self.language)
         try:
-            return self._parsed[path].scope
+            return self._parsed[source.path].scope
         except Unreadable:
             return None
 
