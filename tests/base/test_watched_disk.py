@@ -48,3 +48,26 @@ def test_a_look_that_is_cancelled_leaves_the_rest_for_the_next(workspace):
     with pytest.raises(progress.Cancelled):
         Context().run(look)
     assert (found, [change.path.name for change in disk.changes()]) == (["a.md"], ["b.md"])
+
+
+FORGET, LIST = "forget", "list"
+HISTORIES = {
+    "while no listing is held": [FORGET, {"new.md": ""}],
+    "before the folder is listed again": [{"new.md": ""}, FORGET, LIST],
+    "and goes after it was listed": [{"new.md": ""}, FORGET, LIST, {"new.md": None}],
+}
+
+
+@pytest.mark.parametrize("steps", HISTORIES.values(), ids=HISTORIES)
+def test_a_file_that_comes_is_told_of_once(workspace, steps):
+    disk, folder = WatchedDisk(), workspace.folder
+    for step in [LIST, *steps]:
+        if step == LIST:
+            disk.below(folder)
+        elif step == FORGET:
+            disk.forget_listings()
+        else:
+            workspace.write(step)
+    assert list(disk.arrivals()) == [FileChange(folder / "new.md", "entry")]
+    disk.forget_listings()
+    assert list(disk.arrivals()) == []

@@ -233,6 +233,20 @@ def test_a_save_finds_a_new_member_that_the_editors_watcher_missed(editor, works
     editor.until(lambda: editor.rules("b.txt") == ["over-budget"])
 
 
+@pytest.mark.parametrize("editor", ["utf-16", "utf-32"], indirect=True)
+def test_a_save_finds_a_new_member_after_a_file_that_did_not_matter(editor, workspace):
+    bundle = '[[bundle]]\nfiles = ["*.py"]\nmax_input_tokens = 25\n'
+    code = f'SYSTEM_PROMPT = "{words(15)}"'
+    workspace.write({"promptsize.toml": bundle, "b.py": code}).commit()
+    editor.open("b.py")
+    editor.open("notes.go", "")
+    for new, saved in ({}, "b.py"), ({"notes.log": "a"}, "notes.go"), ({"a.py": code}, "b.py"):
+        workspace.write(new)
+        editor.notify("textDocument/didSave", textDocument={"uri": editor.uri(saved)})
+        editor.settle()
+    assert editor.rules("b.py") == ["over-budget"]
+
+
 def test_counts_go_on_when_the_look_for_new_files_fails(editor, workspace):
     bundle = '[[bundle]]\nfiles = ["*.txt"]\nmax_input_tokens = 25\n'
     workspace.write({"promptsize.toml": bundle, "b.txt": words(20)}).commit()

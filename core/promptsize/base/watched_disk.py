@@ -28,6 +28,8 @@ class WatchedDisk(Disk):
     def __init__(self) -> None:
         super().__init__()
         self._stamps: dict[str, _Stamp] = {}
+        self._last_seen: dict[tuple[Path, bool], list[str]] = {}
+        """Each listing as of the last look. Results rest on it after the disk has forgotten it."""
 
     def read(self, path: Path, limit: int = TEXT_BYTES) -> bytes:
         self._watch(str(path))
@@ -41,6 +43,11 @@ class WatchedDisk(Disk):
         self._watch(str(path))
         return super().is_folder(path)
 
+    def below(self, folder: Path, *, ignored: bool = False) -> list[str]:
+        names = super().below(folder, ignored=ignored)
+        self._last_seen.setdefault((folder, ignored), names)
+        return names
+
     def changes(self) -> Iterator[FileChange]:
         """Yields the changes since the last call, so that each is told once."""
         for path, old in self._stamps.copy().items():
@@ -53,10 +60,14 @@ class WatchedDisk(Disk):
     def arrivals(self) -> Iterator[FileChange]:
         """Lists the folders again, which is slow, to find the files that have come or gone."""
         fresh = Disk()
-        for (folder, ignored), names in self._listings.copy().items():
+        for (folder, ignored), seen in self._last_seen.copy().items():
             checkpoint()
-            if fresh.is_folder(folder):
-                for name in set(fresh.below(folder, ignored=ignored)).symmetric_difference(names):
+            if not fresh.is_folder(folder):
+                continue
+            now = self._last_seen[folder, ignored] = fresh.below(folder, ignored=ignored)
+            in_use = self._listings.get((folder, ignored), seen)
+            if not now == seen == in_use:
+                for name in (set(now) ^ set(seen)) | (set(now) ^ set(in_use)):
                     yield FileChange(folder / name, "entry")
 
     def note_rewritten(self, path: Path) -> None:
