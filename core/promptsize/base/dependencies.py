@@ -38,11 +38,15 @@ class RecordingFiles:
     def __init__(self, base: Files) -> None:
         self.base = base
         self.noted: set[Dependency] = set()
+        self.guard: Callable[[RecordingFiles, Path], None] | None = None
+        """It is asked before each read, and raises `Unreadable` for a file that must stay shut."""
         self.witness: Callable[[Path, int, bytes | None], None] | None = None
         """It is shown each read: the path, the limit, and the bytes unless it failed."""
         self._indexes: dict[Path, tuple[NameIndex, set[Dependency]]] = {}
 
     def read(self, path: Path, limit: int = TEXT_BYTES) -> bytes:
+        if self.guard:
+            self.guard(self, path)
         self.noted.add(Dependency("content", str(path)))
         data = None
         try:
@@ -52,6 +56,11 @@ class RecordingFiles:
                 self.witness(path, limit, data)
         require_content(data)
         return data
+
+    def read_unrecorded(self, path: Path, limit: int = TEXT_BYTES) -> bytes:
+        if self.guard:
+            self.guard(RecordingFiles(self.base), path)
+        return self.base.read(path, limit)
 
     def is_file(self, path: StrPath) -> bool:
         self.noted.add(Dependency("presence", str(path)))

@@ -5,6 +5,7 @@ from promptsize.formats.front_end_files import (
     contained_source,
     data_folders,
     is_private,
+    refuse_keys,
     require_not_private,
     with_contained_text,
 )
@@ -50,6 +51,7 @@ __all__ = [
     "may_load_files",
     "names_of",
     "parse",
+    "refuse_keys",
     "require_not_private",
     "scan",
     "size_limit",

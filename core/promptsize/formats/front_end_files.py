@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from promptsize.base.dependencies import RecordingFiles
 from promptsize.base.errors import Unreadable
 from promptsize.base.files import Files
 from promptsize.base.text.source import Source
@@ -27,6 +28,16 @@ def is_private(files: Files, path: Path) -> bool:
 def require_not_private(files: Files, path: Path) -> None:
     if is_private(files, path):
         raise Unreadable("This is SillyTavern's own file of settings or keys, and no prompt.")
+
+
+def refuse_keys(files: RecordingFiles, path: Path) -> None:
+    """Keeps SillyTavern's file of API keys shut, whichever link or setting leads to it."""
+    # That a file is no link needn't be recorded, since the read depends on that too.
+    if PRIVATE_NAME.fullmatch(path.name) or files.base.is_link(path):
+        from promptsize.formats.sillytavern.data_folder import holds_keys
+
+        if holds_keys(files, path):
+            raise Unreadable("This file holds SillyTavern's API keys, so it is never opened.")
 
 
 def contained_source(path: Path, data: bytes) -> Source:

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
+from promptsize import formats
 from promptsize.base.checkout import as_if_whole
 from promptsize.base.dependencies import FileChange
 from promptsize.base.disk import Disk
@@ -33,6 +34,7 @@ class Project:
     def __init__(self, memo: Memo, invocation: Invocation) -> None:
         self.memo = memo
         self.files = memo.files
+        self.files.guard = formats.refuse_keys
         self.budgets = Budgets(memo, invocation)
         self.selection = Selection(self.budgets)
         self.baselines = Baselines(self.budgets)

@@ -107,7 +107,7 @@ class Inputs:
             return None
         for each in self._listed(folder, (".json",)):
             with suppress(Unreadable):
-                root = parse_json(Source.decode(each, data_folder.read(self._files, each)))
+                root = parse_json(Source.decode(each, self._files.read(each)))
                 reader = FieldReader()
                 current = reader.values(root, {"chat_id": str}).get("chat_id")
                 if path.stem in (current, *reader.texts(root, "chats")):
@@ -136,7 +136,7 @@ class Inputs:
     def _read(self, name: StrPath, parse: Callable[[Source], _Read]) -> _Read:
         path = self._existing(name)
         with blaming(path):
-            return parse(Source.decode(path, data_folder.read(self._files, path)))
+            return parse(Source.decode(path, self._files.read(path)))
 
     def _existing(self, name: StrPath) -> Path:
         if self._files.is_folder(path := absolute(name)):

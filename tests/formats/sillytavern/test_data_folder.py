@@ -319,6 +319,35 @@ def test_no_prompt_takes_in_a_private_file(workspace, monkeypatch, name, path, t
     assert f"{name}.json" not in decoded
 
 
+SECRETS = Path("user/secrets.json")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"app.py": "prompt = open('guide.txt').read()", "guide.txt": SECRETS},
+        {"AGENTS.md": "a", "promptsize.toml": SECRETS},
+        {"AGENTS.md": "a", "pyproject.toml": SECRETS},
+        {"AGENTS.md": "a", "promptsize-baseline.toml": SECRETS},
+        {"AGENTS.md": "a", "promptsize.toml": '[budget]\ntokenizer = "user/secrets.json"'},
+        {"AGENTS.md": "a", "opencode.json": SECRETS},
+        {"a/AGENTS.md": "a", "AGENTS.md": SECRETS},
+    ],
+)
+def test_no_link_or_setting_gets_the_keys_opened(workspace, monkeypatch, files):
+    install(workspace, files=files).commit()
+    opened, read = [], Disk.read
+
+    def spy(disk, path, *limit):
+        opened.append(path.resolve().name)
+        return read(disk, path, *limit)
+
+    monkeypatch.setattr(Disk, "read", spy)
+    workspace.run("explain")
+    assert "Ann1.png" in opened
+    assert "secrets.json" not in opened
+
+
 def test_an_import_of_secrets_is_reported_and_makes_a_floor(workspace):
     report = install(workspace, files={"CLAUDE.md": "@user/secrets.json"}).json(
         "check", "CLAUDE.md"

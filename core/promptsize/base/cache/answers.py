@@ -8,10 +8,9 @@ from pathlib import Path
 
 from promptsize.base import git
 from promptsize.base.cache.folder import digest
-from promptsize.base.dependencies import Dependency
+from promptsize.base.dependencies import Dependency, RecordingFiles
 from promptsize.base.disk import Disk
 from promptsize.base.errors import PromptsizeError, Unreadable
-from promptsize.base.files import Files
 from promptsize.base.guards import CONTAINER_BYTES
 
 Stamp = tuple[int, int, int, int, int]
@@ -24,19 +23,20 @@ SETTLING_SECONDS = 2.5
 
 
 class Answers:
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: RecordingFiles) -> None:
         self.known_contents: dict[Stamp, Content] = {}
         """From earlier runs. They spare reading a file that hasn't been touched."""
         self.settled_contents: dict[Stamp, Content] = {}
         """From this run, for later ones."""
         self.are_steady = True
         """No file has been seen with two different contents."""
-        self._files = files
+        self._files = files.base
+        self._read_bytes = files.read_unrecorded
         self._settled_before = time.time() - SETTLING_SECONDS
         self._given: dict[tuple[str, str], Hashable] = {}
         self._contents: dict[str, Content] = {}
         # On Windows a program can put back all of a file's times.
-        self._disk = files if isinstance(files, Disk) and os.name != "nt" else None
+        self._disk = files.base if isinstance(files.base, Disk) and os.name != "nt" else None
 
     def to(self, dependency: Dependency) -> Hashable:
         # Any change to a listing counts, since matching its patterns takes longer than that saves.
@@ -93,7 +93,7 @@ class Answers:
 
     def _read(self, path: str, limit: int = CONTAINER_BYTES) -> Content:
         try:
-            return digest(self._files.read(Path(path), limit))
+            return digest(self._read_bytes(Path(path), limit))
         except Unreadable as error:
             return str(error)
 

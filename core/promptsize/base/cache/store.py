@@ -45,7 +45,7 @@ class _Store:
         self._memo = memo
         self._name = name
         self._file = CacheFile(f"results-{digest(name.encode()).hex()}")
-        self._answers = Answers(memo.files.base)
+        self._answers = Answers(memo.files)
         self._code: dict[str, Stamp | None] = {}
         self._loaded: dict[Key, Entry] = {}
         self._can_append = False

@@ -53,13 +53,6 @@ def prompt_folders(files: Files, start: Path) -> list[Path]:
     return []
 
 
-def read(files: Files, path: Path) -> bytes:
-    """Reads one of a set-up's files. Raises `Unreadable`."""
-    if holds_keys(files, path):
-        raise Unreadable("This file holds SillyTavern's API keys, so it is never opened.")
-    return files.read(path)
-
-
 def _kind(name: str) -> str:
     match = PRIVATE_NAME.fullmatch(name)
     return match[1].lower() if match else ""

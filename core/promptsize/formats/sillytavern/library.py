@@ -9,7 +9,6 @@ from typing import NamedTuple
 from promptsize.base.errors import Unreadable
 from promptsize.base.files import Files, require_inside
 from promptsize.base.text.source import Source
-from promptsize.formats.sillytavern import data_folder
 from promptsize.formats.sillytavern.stored.card import Card
 from promptsize.formats.sillytavern.stored.lore import Entry, read_book
 from promptsize.formats.sillytavern.stored.setup import Setup
@@ -103,7 +102,7 @@ class _Shelf:
                 continue
             try:
                 require_inside(self._files, path, bounds)
-                book, problems = _parsed(path, data_folder.read(self._files, path))
+                book, problems = _parsed(path, self._files.read(path))
             except Unreadable as error:
                 raise Unreadable(f"The lorebook {path.name} can't be read. {error}") from None
             self.found.add(name)

@@ -118,7 +118,7 @@ def _load(
     budgets: Budgets, path: Path, read: Callable[[Node, FieldReader], Saved]
 ) -> tuple[Saved, Sequence[str]]:
     reader = FieldReader()
-    source = Source.decode(path, data_folder.read(budgets.memo.files, path))
+    source = Source.decode(path, budgets.memo.files.read(path))
     saved = read(parse_json(source), reader)
     return saved, [f"{path.name}, line {p.location.line:,}: {p.message}" for p in reader.problems]
 
