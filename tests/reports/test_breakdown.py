@@ -62,6 +62,31 @@ def test_the_top_level_adds_up_to_the_total(workspace, sizes):
     assert sum(map(int, tokens)) == sum(size + 4 for _, size in sizes)
 
 
+FILLED_IN = {
+    "a function's result and a constant": (
+        {
+            "a.ts": f"const TONE = `{words(120)}`;\nconst NAME = `word`;\n"
+            f"function rules() {{ return `{words(200)}\\n${{NAME}}`; }}\n"
+            "const SYSTEM_PROMPT = `${rules()}\\n${NAME}\\n${TONE}`;"
+        },
+        [("(text)", 325), ("├ {rules()}", 202), ("└ {TONE}", 120)],
+    ),
+    "an include, below its own heading": (
+        {"a.j2": "# A\n{% include 'b.j2' %}\n# B\nword", "b.j2": words(150)},
+        [("A", 154), ("└ {% include 'b.j2' %}", 150), ("B", 4)],
+    ),
+    "each round of a loop": (
+        {"a.j2": "{% for n in [1, 2] %}{% include 'b.j2' %}\n\n{% endfor %}", "b.j2": words(60)},
+        [("(text)", 122), ("└ {% include 'b.j2' %}", 120)],
+    ),
+}
+
+
+@pytest.mark.parametrize(("files", "expected"), FILLED_IN.values(), ids=FILLED_IN)
+def test_a_long_text_that_is_filled_in_has_a_row(workspace, files, expected):
+    assert rows(workspace.write(files), next(iter(files))) == expected
+
+
 def test_a_cards_own_fields_come_before_lore_that_waits_for_a_key(workspace):
     data = {"name": "A", "description": "word", "character_book": {"entries": lore(60)}}
     workspace.write({"card.json": {"spec": "chara_card_v2", "data": data}})

@@ -5,10 +5,26 @@ from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from promptsize.model import wording
-from promptsize.model.measuring.parts import Measured, MeasuredPart, marked_tokens
+from promptsize.model.measuring.parts import Measured, MeasuredPart, MeasuredSection, marked_tokens
+from promptsize.model.measuring.text import MeasuredText
+from promptsize.syntax.markdown.outline import Section
 
+_SMALLEST_PLACEHOLDER = 100
+"""A placeholder that brings in fewer tokens gets no row."""
 _Address = tuple[int, ...]
 """A part's index among its siblings, after those of the parts around it."""
+
+
+class _Placeholder(MeasuredSection):
+    """An include or an interpolation, which goes by how it is written."""
+
+    def __init__(self, text: MeasuredText, start: int, end: int) -> None:
+        written = " ".join(text.passage.text[start:end].split())
+        super().__init__(text, Section(wording.title(written), "text", start, start, end))
+
+    @property
+    def tokens(self) -> int:
+        return self.text.filled_in[self.section.start, self.section.end]
 
 
 class Branch(NamedTuple):
@@ -39,7 +55,7 @@ class Branch(NamedTuple):
         """Whether it names every part that it holds."""
         if self.branches:
             return all(each.is_whole for each in self.branches)
-        return bool(self.part and not self.part.parts)
+        return bool(self.part and not parts_in(self.part))
 
 
 def breakdown(parts: Sequence[Measured], most: int | None) -> list[Branch]:
@@ -52,9 +68,20 @@ def breakdown(parts: Sequence[Measured], most: int | None) -> list[Branch]:
     while waiting and len(kept) != most:
         _, address, part, is_counted = heapq.heappop(waiting)
         kept.add(address)
-        for each in _ranked(part.parts, address, is_counted):
+        for each in _ranked(parts_in(part), address, is_counted):
             heapq.heappush(waiting, each)
     return _branches(parts, kept, (), True)
+
+
+def parts_in(part: Measured) -> Sequence[Measured]:
+    """Lists a part's own parts after its large placeholders, whose text has no sections here."""
+    text = part.text
+    if not (text and text.parsed.filled) or isinstance(part, _Placeholder):
+        return part.parts
+    gaps = list((part.section if isinstance(part, MeasuredSection) else text.outline.root).gaps())
+    large = (place for place, tokens in text.filled_in.items() if tokens >= _SMALLEST_PLACEHOLDER)
+    own = (place for place in large if any(start <= place[0] < end for start, end in gaps))
+    return [*(_Placeholder(text, *place) for place in own), *part.parts]
 
 
 def _ranked(
@@ -92,7 +119,7 @@ def _branches(
     if above and sum(map(len, others.values())) == len(parts):
         return []
     branches = [
-        Branch([part], counts, _branches(part.parts, kept, (*above, index), counts))
+        Branch([part], counts, _branches(parts_in(part), kept, (*above, index), counts))
         for index, (part, counts) in enumerate(zip(parts, counted, strict=True))
         # One part takes no more room than a sum would.
         if (*above, index) in kept or len(others[counts]) == 1

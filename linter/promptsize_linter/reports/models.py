@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 
 from promptsize.api import Location, Measured, MeasuredPrompt, Project, Report, part_name, title
-from promptsize.api.breakdown import Branch, breakdown
+from promptsize.api.breakdown import Branch, breakdown, parts_in
 from promptsize.api.comparison import numbered
 from promptsize.api.costs import CALLS, Cost, dollars, pricing
 from promptsize_linter.reports.as_text import plain_label
@@ -76,4 +76,6 @@ def _part_rows(
         parts = [side.get(key) for side in by_name]
         if any(part and _place(part) in kept for part in parts):
             yield Row(title(key[0]), [f"{p.tokens:,}" if p else "-" for p in parts], depth=depth)
-            yield from _part_rows([part.parts if part else () for part in parts], kept, depth + 1)
+            yield from _part_rows(
+                [parts_in(part) if part else () for part in parts], kept, depth + 1
+            )

@@ -1,11 +1,12 @@
 """One passage under one tokenizer: what any stretch of it costs, and which are protected."""
 
+from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
 from promptsize.base.lazy import cached_property
 from promptsize.base.text.edits import OffsetMap, apply_edits
 from promptsize.base.text.passage import Passage
-from promptsize.base.text.ranges import Ranges
+from promptsize.base.text.ranges import Range, Ranges
 from promptsize.base.text.source import Location
 from promptsize.base.text.spans import Span, align
 from promptsize.model.measuring.never_trim import NeverTrim, ProtectedNames
@@ -95,6 +96,21 @@ class MeasuredText:
                 if passage.text[start:end] == span.text:
                     verbatim.setdefault(passage, set()).add(Span(span.text, start, end, True))
         return [self._inside(passage, each) for passage, each in verbatim.items()]
+
+    @cached_property
+    def filled_in(self) -> Counter[Range]:
+        """The tokens that each placeholder brings in, such as an include or an interpolation."""
+        filled, before = self.parsed.filled, self.tally.before
+        tokens: Counter[Range] = Counter()
+        if filled is None:
+            return tokens
+        # The passage may be only one message of the template.
+        shift, sent = self.passage.location.start - filled.template.location.start, 0
+        for span in filled.spans:
+            first, sent = sent, sent + len(span.text)
+            if not span.literal and span.start < span.end:
+                tokens[span.start - shift, span.end - shift] += before(sent) - before(first)
+        return tokens
 
     def is_protected(self, section: Section) -> bool:
         covered = self.protected.covers(section.start, section.end)
