@@ -6,6 +6,7 @@ import pickle
 import random
 import shutil
 import sys
+import time
 from pathlib import Path
 from types import ModuleType
 
@@ -271,16 +272,52 @@ def test_a_file_that_nobody_touched_is_not_opened(workspace, monkeypatch):
     assert workspace.run("count") == before
 
 
-def test_other_code_of_the_same_version_starts_afresh(workspace, tmp_path, monkeypatch, parsed):
+@pytest.fixture
+def our_code(tmp_path, monkeypatch):
+    """The file of a loaded module, which a test may change."""
     module = ModuleType("promptsize.newer")
     module.__file__ = str(tmp_path / "newer.py")
     monkeypatch.setitem(sys.modules, module.__name__, module)
+    Path(module.__file__).write_text("first")
+    return Path(module.__file__)
+
+
+def test_other_code_of_the_same_version_starts_afresh(workspace, our_code, parsed):
     workspace.write({"AGENTS.md": "a"})
     for code in ("one", "other"):
-        Path(module.__file__).write_text(code)
+        our_code.write_text(code)
         workspace.run("count")
         workspace.run("count")
     assert parsed == ["AGENTS.md", "AGENTS.md"]
+
+
+@pytest.mark.parametrize("during_a_run", ["an upgrade", "the cache is emptied"])
+def test_no_result_outlives_the_code_that_gave_it(
+    workspace, our_code, cache, parsed, monkeypatch, during_a_run
+):
+    read = Disk.read
+
+    def upgrade():
+        time.sleep(0.05)  # The disk's clock is coarse.
+        our_code.write_text("second")
+
+    def read_meanwhile(disk, path, *limit):
+        if during_a_run == "an upgrade":
+            upgrade()
+        elif path.name == "GEMINI.md":
+            shutil.rmtree(cache, ignore_errors=True)
+        return read(disk, path, *limit)
+
+    if during_a_run == "the cache is emptied":
+        workspace.write({f"{name}/AGENTS.md": name for name in "abcdef"}).run("count")
+    with monkeypatch.context() as patch:
+        patch.setattr(Disk, "read", read_meanwhile)
+        workspace.write({"GEMINI.md": "a"}).run("count")
+    if during_a_run == "the cache is emptied":
+        upgrade()
+    parsed.clear()
+    workspace.run("count")
+    assert "GEMINI.md" in parsed
 
 
 def test_a_file_that_changes_during_a_run_is_not_remembered(workspace, monkeypatch):

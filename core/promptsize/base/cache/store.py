@@ -6,6 +6,7 @@ A later run takes a value only if the files still give all of those answers.
 
 import os
 import sys
+import time
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -22,7 +23,10 @@ _MOST_BATCHES = 16
 class _Batch(NamedTuple):
     name: str
     code: Mapping[str, Stamp | None]
-    """The code that worked the values out, which may change while our version stays the same."""
+    """The code that worked the values out, which may change while our version stays the same.
+
+    Each batch names it all, since another run may remove the earlier batches.
+    """
     contents: Mapping[Stamp, Content]
     answers: Mapping[Dependency, Hashable]
     entries: Mapping[Key, Entry]
@@ -49,6 +53,7 @@ class _Store:
         self._code: dict[str, Stamp | None] = {}
         self._loaded: dict[Key, Entry] = {}
         self._can_append = False
+        self._started = time.time_ns()
         memo.files.witness = self._answers.witness
 
     def load(self) -> None:
@@ -76,10 +81,12 @@ class _Store:
         if not (new or newly_settled) or not self._answers.are_steady:
             return
         code = {path: _stamp(path) for path in _code_in_use() if path not in self._code}
+        if any(changed > self._started for *_, changed in filter(None, code.values())):
+            return  # It was upgraded meanwhile, so this isn't the code that ran.
+        code |= self._code
         if self._can_append:
             self._file.append(packed(_Batch(self._name, code, newly_settled, answers, kept)))
         else:
-            code |= self._code
             self._file.replace(packed(_Batch(self._name, code, contents, answers, kept)))
 
     def _batches(self) -> list[_Batch]:
@@ -87,11 +94,10 @@ class _Store:
             batches = [_Batch(*unpacked(record)) for record in self._file.records()]
         except Exception:  # Another version's data can fail to fit in any way.
             return []
-        return batches if all(map(self._is_ours, batches)) else []
-
-    def _is_ours(self, batch: _Batch) -> bool:
-        stamps = batch.code.items()
-        return batch.name == self._name and all(_stamp(path) == was for path, was in stamps)
+        if any(batch.name != self._name for batch in batches):
+            return []
+        code = set[tuple[str, Stamp | None]]().union(*(batch.code.items() for batch in batches))
+        return batches if all(_stamp(path) == was for path, was in code) else []
 
 
 def _code_in_use() -> Iterator[str]:
