@@ -12,8 +12,9 @@ from promptsize.model.measuring.budgeted import Budgeted
 
 
 def check(subject: Budgeted) -> Iterator[Problem]:
-    for unit, (size, most, _, standing, *_) in subject.usages.items():
-        if standing == "near":
+    for unit, usage in subject.usages.items():
+        if usage.standing == "near":
+            size, most = usage.size, usage.most
             left = subject.precision.room(f"{most - size:,} left").capitalize()
             message = (
                 f"{wording.size_of(subject, unit)}, {100 * size // most}% of "

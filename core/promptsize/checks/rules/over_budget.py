@@ -20,8 +20,9 @@ _MOST_NAMED = 3
 
 
 def check(subject: MeasuredPrompt | Bundle) -> Iterator[Problem]:
-    for unit, (size, most, _, standing, *_) in subject.usages.items():
-        if standing == "over":
+    for unit, usage in subject.usages.items():
+        if usage.standing == "over":
+            size, most = usage.size, usage.most
             advice = _advice(subject) if unit is TOKENS else ""
             message = f"{wording.overshoot(subject, unit, most)}{advice}{wording.SEE_EXPLAIN}"
             overshoot = Overshoot(size, unit.name)
