@@ -14,6 +14,8 @@ ImageRule = Callable[[Size | None, str], int]
 
 # A JPEG's size comes after its metadata, which can be long.
 _HEADER_LENGTHS = (1024, 512 * 1024)
+# No binary header holds more, but one in text can claim any size.
+_LONGEST_SIDE = 1 << 32
 
 
 @dataclass
@@ -106,7 +108,7 @@ def size_of(data: str) -> Size | None:
         digits = "".join(data[start : start + length].split())
         with suppress(ValueError):
             width, height = imagesize.get(BytesIO(b64decode(digits[: len(digits) // 4 * 4])))
-            if min(width, height) >= 1:
+            if min(width, height) >= 1 and max(width, height) <= _LONGEST_SIDE:
                 return width, height
     return None
 

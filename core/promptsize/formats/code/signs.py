@@ -19,7 +19,7 @@ _TOOL_HINTS = (b"descri", b"@tool", b".tool", b"_tool\n", b"_tool(", b"tool(", b
 
 PROMPT_WORDS = AnyOf(
     *("prompt(?!er|ed|ing)", "instruction", "preamble", "backstory", "user_?message"),
-    *("system_?(?:message|msg|text|content)", r"\bsystem\b", r"tool\w*description"),
+    *("system_?(?:message|msg|text|content)", r"\bsystem\b", r"tool\w{0,60}description"),
     any_case=True,
 )
 NAMES_A_PROMPT = PROMPT_WORDS.joined
@@ -68,7 +68,7 @@ _DIRECTS_A_MODEL = re.compile(
 )
 # Verbs for work with words and thought. A manual's "run", "install" and "click" aren't among them.
 _ORDER = re.compile(
-    r"""(?imx)(?:^[\W\d]*|[.:;!]\ +|\bthen\ )(?:please\ |only\ |always\ )?
+    r"""(?imx)(?:^(?:[^\w\n]|\d)*+|[.:;!]\ +|\bthen\ )(?:please\ |only\ |always\ )?
         (analy[sz]e|answer|assess|avoid|cite|classify|compare|consider|decide|describe|determine
         |do\ not|don't|evaluate|explain|extract|find|focus|generate|identify|include|keep|never
         |output|prefer|prioriti[sz]e|provide|respond|return|review|rewrite|state|suggest

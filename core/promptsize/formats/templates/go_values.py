@@ -3,6 +3,7 @@
 import json
 import operator
 import re
+from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
@@ -30,13 +31,13 @@ _FUNCTIONS: Mapping[str, Callable[..., Any]] = {
 
 
 class Scope:
-    def __init__(self, run: Run, dot: Any = _DATA, names: Mapping[str, Any] = {}) -> None:
+    def __init__(self, run: Run, dot: Any = _DATA, names: ChainMap[str, Any] | None = None) -> None:
         self.run = run
         self.dot = dot
-        self._names = {"$": _DATA, **names}
+        self._names = ChainMap({"$": _DATA}) if names is None else names
 
     def entering(self, dot: Any, names: Mapping[str, Any] = {}) -> "Scope":
-        return Scope(self.run, dot, self._names | dict(names))
+        return Scope(self.run, dot, self._names.new_child(dict(names)))
 
     def value(self, code: str) -> Any:
         """Returns what an action prints, which for an assignment is nothing."""

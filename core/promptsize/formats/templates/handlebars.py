@@ -19,7 +19,7 @@ from promptsize.formats.templates.variables import Variables
 if TYPE_CHECKING:
     from promptsize.formats.templates.includes import Includes
 
-_STEP = re.compile(r"\[([^\]]*)\]|([^./\[]+)")
+_STEP = re.compile(r"\[([^\]]*)\]?|([^./\[]+)")
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
 _ESCAPES = {
     "handlebars": str.maketrans(_ENTITIES | {"'": "&#x27;", "`": "&#x60;", "=": "&#x3D;"}),
@@ -175,7 +175,7 @@ class Handlebars:
     def _partial(self, tag: Tag, scope: _Scope) -> None:
         run, call = self._run, tag.call
         name, arguments = call.name, call.arguments
-        if name == "()":
+        if name == "()" and arguments:
             name, arguments = _printed(self._value(arguments[0], scope)), arguments[1:]
             if run.has_just_stood_in:
                 run.omit_included_file()

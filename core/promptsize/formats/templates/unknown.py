@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from promptsize.formats.templates.run import Run
 
+# Each value copies the path that led to it, so an endless path must use up the run's work.
+_COPIED_PER_STEP = 64
+
 
 class Unknown:
     """Prints as nothing, loops once, and leaves each question about itself to the run.
@@ -25,6 +28,7 @@ class Unknown:
         return self.derived(f".{key}")
 
     def derived(self, step: str) -> "Unknown":
+        self.run.spend(len(self.steps) // _COPIED_PER_STEP)
         return Unknown(self.run, self.name, (*self.steps, step))
 
     @property

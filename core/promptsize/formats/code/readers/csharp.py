@@ -29,7 +29,7 @@ def _imports(statement: str) -> Iterator[tuple[str, str, str]]:
 
 def _class_files(name: str, path: Path, reading: Reading) -> Iterator[Path]:
     """Finds the files named after a class, the nearest first. Namespaces needn't follow folders."""
-    if name[0].isupper():
+    if name[:1].isupper():
         yield path.with_name(f"{name}.cs")
         yield from (reading.root / e for e in reading.files.named(reading.root, (f"{name}.cs",)))
 

@@ -35,7 +35,7 @@ def _modules(module: str, importer: Path, reading: Reading) -> Iterator[Path]:
 
 def _neighbours(name: str, path: Path, reading: Reading) -> Iterator[Path]:
     """Yields a class's file in the same package, and in those that are imported whole."""
-    if name[0].isupper():
+    if name[:1].isupper():
         yield path.with_name(f"{name}.java")
         for package in re.findall(r"(?m)^import ([\w.]+)\.\*", reading.read(path).text):
             yield from _modules(f"{package}.{name}", path, reading)

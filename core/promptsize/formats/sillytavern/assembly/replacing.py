@@ -16,7 +16,7 @@ from promptsize.formats.sillytavern.stored.setup import Setup
 USER_MESSAGES, OTHER_MESSAGES, LORE = 1, 2, 5
 _LITERAL = re.compile(r"/(.+)/([A-Za-z]*)")
 _FLAGS, _FLAGS_OF_OTHER_DIALECTS = set("gimsu"), set("xXUAJ")
-_GROUP = re.compile(r"\$([0-9]{1,9})|\$<([^>]+)>|(?i:\{\{match\}\})")
+_GROUP = re.compile(r"\$([0-9]{1,9})|\$<([^>]{1,200}+)>|(?i:\{\{match\}\})")
 _SPECIAL = re.compile(r"[.^$*+?{}\[\]\\/|()]")
 # A script runs once for each message, so it could stay just below its limit thousands of times.
 _SECONDS_IN_ALL = 5

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 _LINE = re.compile(r"[^\r\n]+")
 _ORDER = re.compile(
-    r"(?i:\b(?:must|should|shall|do not|don't)\b|(?:^|[.!:])[\W_]*(?:never|always)\b)"
+    r"(?i:\b(?:must|should|shall|do not|don't)\b"
+    r"|(?:^|[.!:])(?:[^\w.!:\n]|_)*+(?:never|always)\b)"
     r"|\b(?:NEVER|ALWAYS)\b",
     re.MULTILINE,
 )
-_QUOTATION = re.compile(r'"[^"\n]*"|“[^”\n]*”')
+_QUOTATION = re.compile(r'"[^"\n]*"|“[^“”\n]*”')
 _WORD = re.compile(r"[^\W_]{2,}")
 
 

@@ -15,6 +15,7 @@ from promptsize.formats.sillytavern.deferrals.lines import (
     lines_of,
     words_of,
 )
+from promptsize.formats.sillytavern.deferrals.mentions import Mentions
 
 _SHORTEST = 80
 """In characters. Less isn't worth an entry."""
@@ -33,7 +34,7 @@ _HEADING = re.compile(r"#+ ")
 _ITEM = re.compile(r"[-–—•*] |\d+\. ")
 _PRONOUN = re.compile(r"(?:It|Its|He|His|She|Her|They|Their|There|This|These)\b")
 _SENTENCE_END = re.compile(r"[.!?:;。\])>*\"”]$")
-_SENTENCE = re.compile(r"(?:^|[.!?] +)[-*_\[ ]*(\{\{\w+\}\}|<\w+>|\w+)", re.MULTILINE)
+_SENTENCE = re.compile(r"(?:^|[.!?] )[-*_\[ ]*(\{\{\w+\}\}|<\w+>|\w+)", re.MULTILINE)
 _ONE_OF_THE_TWO = re.compile(r"(?i) +(?:\{\{(?:char|user)\}\}|<(?:bot|char|user)>)")
 _ENGLISH = re.compile(r"\b(?:the|and|of|is|with|to)\b")
 _ARTICLE = re.compile(r"(?i)(?:an?|the) ")
@@ -60,8 +61,8 @@ class NamedThings:
     def __init__(self, cast: Cast, definition: Sequence[str], texts: Sequence[str]) -> None:
         """`definition` has the description first. All the card's `texts` show what is a name."""
         description = "".join(definition[:1])
-        self._definition = "\n".join(definition)
-        self._all = "\n".join(texts)
+        self._definition = Mentions("\n".join(definition))
+        self._all = Mentions("\n".join(texts))
         self._own = cast.words
         if self._own.isdisjoint(set(words_of(description)) - {"user"}):
             # The card's name is a title, so the description opens with who it is about.
@@ -77,7 +78,7 @@ class NamedThings:
             end = _end_of_paragraph(lines, at, name)
             thing = NamedThing(name, lines[at].start, lines[end - 1].end)
             paragraph = text[thing.start : thing.end]
-            elsewhere = _mentions(name, self._definition) - _mentions(name, paragraph)
+            elsewhere = self._definition.count(name) - Mentions(paragraph).count(name)
             if elsewhere <= _MOST_MENTIONS and self._stands_alone(paragraph, lines[end : end + 1]):
                 yield thing
             at = end
@@ -107,8 +108,7 @@ class NamedThings:
 
     def _is_used(self, name: str) -> bool:
         """Tells whether, in the middle of a sentence, the card mostly gives it its capitals."""
-        capitals = re.findall(rf"\b[a-z]+,? {re.escape(name)}\b(?![:*])", self._all)
-        return len(capitals) > _mentions(name.lower(), self._all)
+        return self._all.count_mid_sentence(name) > self._all.count(name.lower())
 
     def _may_be_key(self, name: str) -> bool:
         words = words_of(name)
@@ -153,10 +153,6 @@ def _goes_on(line: Line, above: Line, first: Line, name: str) -> bool:
     is_its_item = _ITEM.match(line.text) and not _ITEM.match(first.text)
     is_about_it = _PRONOUN.match(line.text) or line.text.removeprefix("The ").startswith(name)
     return bool(line.is_indented or is_wrapped or is_its_item or is_about_it)
-
-
-def _mentions(name: str, text: str) -> int:
-    return len(re.findall(rf"\b{re.escape(name)}\b", text))
 
 
 def _is_rare(name: str) -> bool:

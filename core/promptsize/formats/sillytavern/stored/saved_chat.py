@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from promptsize.base.errors import Unreadable, Unrecognised
 from promptsize.base.lazy import cached_property
-from promptsize.base.text.source import Source, line_end
+from promptsize.base.text.source import BOM, Source, line_end
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
 from promptsize.syntax.json_layout import Place
 from promptsize.syntax.json_nodes import Node, parse_json
@@ -74,6 +74,9 @@ def _lines(source: Source) -> list[tuple[int, int]]:
 
 
 def _parse_line(source: Source, start: int, end: int) -> Any:
+    # Joining two files leaves one here, and a new `Source` would drop it unseen.
+    if source.text.startswith(BOM, start):
+        raise Unreadable("Invalid JSON: this line starts with a byte order mark.", source.at(start))
     try:
         return parse_json(Source(source.path, source.text[start:end])).value
     except Unreadable as error:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from promptsize.base.errors import Unrecognised
+from promptsize.base.errors import Unreadable, Unrecognised
 from promptsize.base.text.passage import Generated, Passage
 from promptsize.base.text.spans import text_of
 from promptsize.formats.chat.pieces import string_at
@@ -82,6 +82,8 @@ def _text(fields: Node, key: str, reading: Reading) -> tuple[Node, Passage] | No
     if string_at(fields, key) and (node := fields.get(key)):
         return node, node.passage()
     if string_at(fields, f"{key}_path") and (node := fields.get(f"{key}_path")):
+        if not node.value.isprintable():
+            raise Unreadable(f"{key}_path is not a file's name.", node.location)
         # LangChain starts from the working folder, which may be either of these.
         paths = [folder / node.value for folder in (reading.path.parent, reading.root)]
         source = reading.read(next(filter(reading.files.is_file, paths), paths[0]))
