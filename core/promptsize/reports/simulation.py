@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from promptsize.base.errors import PromptsizeError
 from promptsize.base.files import StrPath, absolute
 from promptsize.formats.sillytavern.assembly import world_info
-from promptsize.formats.sillytavern.assembly.context import assemble
+from promptsize.formats.sillytavern.assembly.assembling import assemble
 from promptsize.formats.sillytavern.assembly.doubts import doubts
 from promptsize.formats.sillytavern.assembly.misses import Miss, misses
 from promptsize.formats.sillytavern.assembly.result import Assembly

@@ -73,7 +73,8 @@ class Changes:
             _, start, end = child.member
             added = dump_json(change._before)[1:-1] + _separator(child) if change._before else ""
             if change._value is not _REMOVED:
-                yield from [Edit(start, start, added)] if added else ()
+                if added:
+                    yield Edit(start, start, added)
                 yield from change.edits(child)
             elif index < last_kept:
                 yield Edit(start, children[index + 1].member.start, added)

@@ -98,5 +98,6 @@ def _written(value: Any, beside: Node) -> str:
 
 def _spacing(node: Node) -> str:
     """Returns the line break and indentation before a member or, with none, the file's spacing."""
-    space = node.space_before
-    return space if "\n" in space else " " if _SPACED.match(node.source.text) else ""
+    if "\n" in (space := node.space_before):
+        return space
+    return " " if _SPACED.match(node.source.text) else ""

@@ -61,6 +61,13 @@ class Node:
             return type(self)(self.source, self.value[key], self, key)
         return None
 
+    def at(self, *keys: str) -> "Node | None":
+        """Follows the keys of objects. Returns None if nothing is there."""
+        node: Node | None = self
+        for key in keys:
+            node = node and node.get(key)
+        return node
+
     @property
     def path(self) -> KeyPath:
         return (*self.parent.path, self.key) if self.parent else ()

@@ -18,7 +18,7 @@ from promptsize.syntax.yaml_strings import yaml_string
 _TYPED = {f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float")}
 _LONGEST_NUMBER = 100
 # Written out in full, an item has a line and its indentation too.
-_ITEM_SIZE = 16
+ITEM_SIZE = 16
 
 
 class InvalidYaml(Unreadable):
@@ -127,7 +127,7 @@ class _Composer:
             return self._alias(event.anchor or "", Location(self._source, start, end), depth)
         if isinstance(event, yaml.ScalarEvent):
             item = _Item(
-                self._scalar(event), start, end, len(event.value) + _ITEM_SIZE, 0, event.style or ""
+                self._scalar(event), start, end, len(event.value) + ITEM_SIZE, 0, event.style or ""
             )
         else:
             require_nesting(depth + 1)
@@ -184,7 +184,7 @@ def _collection(items: list[_Item], is_mapping: bool, start: int, end: int, styl
     else:
         members = {index: (item.start, item) for index, item in enumerate(items)}
         value = [item.value for item in items]
-    size = _ITEM_SIZE + sum(item.size for item in items)
+    size = ITEM_SIZE + sum(item.size for item in items)
     height = 1 + max((item.height for item in items), default=0)
     end = max([end, *(item.end for item in items)])
     return _Item(value, start, max(start, end), size, height, style, members)

@@ -31,6 +31,7 @@ _REPAIRABLE: dict[Flaw, re.Pattern[str]] = {
 }
 _DESCRIBE = "Say what it is for, and when to use it."
 _QUOTE = "Put the value in quotes."
+_YAML_REMEDIES = {"tab": "Indent with spaces.", "invalid-yaml": "Correct it."}
 
 
 class Cause(NamedTuple):
@@ -126,7 +127,7 @@ def _yaml_flaws(source: Source, start: int, end: int) -> Iterator[tuple[Flaw, Ca
         line = Location(source, line_start(text, at), line_end(text, at))
         tried = ((flaw, each.match(text, *line[1:])) for flaw, each in _REPAIRABLE.items())
         flaw, mistake = next((each for each in tried if each[1]), ("invalid-yaml", None))
-        remedy = "Indent with spaces." if flaw == "tab" else _QUOTE if mistake else "Correct it."
+        remedy = _YAML_REMEDIES.get(flaw, _QUOTE)
         yield flaw, Cause(line, f"its front matter isn't valid YAML ({reason})", remedy)
         if not mistake:
             return

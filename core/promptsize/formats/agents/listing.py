@@ -60,12 +60,12 @@ def longest_description(settings: HostSettings, listing: Listing) -> int | None:
 
 
 def cap_of(settings: HostSettings, listing: Listing) -> Cap | None:
-    cap = listing.cap
-    for key, factor in cap.settings if cap else ():
-        if cap and (value := settings.number(key)):
-            return cap._replace(
-                most=round(value * factor), assuming=cap.assuming if factor > 1 else ""
-            )
+    if not (cap := listing.cap):
+        return None
+    for key, factor in cap.settings:
+        if value := settings.number(key):
+            assuming = cap.assuming if factor > 1 else ""
+            return cap._replace(most=round(value * factor), assuming=assuming)
     return cap
 
 
@@ -85,10 +85,8 @@ def _is_hidden_by_file(search: Search, path: Path, listing: Listing) -> bool:
         name, key = listing.hidden_by_file
         if search.files.is_file(beside := path.parent / name):
             with suppress(Unreadable):
-                return (
-                    value_at(read_values(search.files, beside, search.root), key.split("."))
-                    is False
-                )
+                values = read_values(search.files, beside, search.root)
+                return value_at(values, key.split(".")) is False
     return False
 
 

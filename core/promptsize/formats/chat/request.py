@@ -107,9 +107,8 @@ class Request:
         return found
 
     def _schema(self) -> Iterator[Piece]:
-        holders = filter(None, map(self.root.get, ("text", "output_config")))
-        formats = filter(None, (holder.get("format") for holder in holders))
-        schema = next((each for each in formats if each.get("schema")), None)
+        formats = (self.root.at(key, "format") for key in ("text", "output_config"))
+        schema = next((each for each in formats if each and each.get("schema")), None)
         if wanted := present(self.root, "response_format", "output_format", "text_format"):
             schema = schema or present(wanted, "json_schema", "schema")
         if schema:

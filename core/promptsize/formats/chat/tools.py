@@ -14,7 +14,7 @@ from promptsize.formats.chat.unrecognised import by_strings, prose_fields
 from promptsize.syntax.json_nodes import Node
 from promptsize.tokenizers import Tokenizer
 
-SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema", "arguments", "format")
+_SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema", "arguments", "format")
 
 _PER_FUNCTION = {"o200k_base": 7, "cl100k_base": 10}
 _PER_ITEM = 3
@@ -59,7 +59,7 @@ def read_tool(
         extras = [*prose_fields(tool, images, _UNSENT_FIELDS)]
     elif name:
         piece = _function(name, string_at(tool, "description")[:most], node, tool, tokenizer)
-        extras = [*prose_fields(tool, images, (*_UNSENT_FIELDS, "description", *SCHEMA_KEYS))]
+        extras = [*prose_fields(tool, images, (*_UNSENT_FIELDS, "description", *_SCHEMA_KEYS))]
         if examples := present(tool, "input_examples"):
             text = as_json(examples.value)
             extras.append(Piece("value", "examples", examples, text, estimate="tool definitions"))
@@ -87,7 +87,7 @@ def list_overhead(tokenizer: Tokenizer, model: str | None, *, forced: bool) -> i
 
 
 def _function(name: str, description: str, node: Node, tool: Node, tokenizer: Tokenizer) -> Piece:
-    schema = present(tool, *SCHEMA_KEYS)
+    schema = present(tool, *_SCHEMA_KEYS)
     if tokenizer.name not in _PER_FUNCTION:
         sent = {"name": name, "description": description, "parameters": schema and schema.value}
         text = as_json({key: value for key, value in sent.items() if value})

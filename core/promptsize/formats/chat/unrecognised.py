@@ -90,12 +90,11 @@ def _medium(node: Node) -> str:
     """Tells by its type, its media type or its key whether a value is an image, a file or such."""
     if isinstance(node.value, dict):
         signs = [string_at(node, *_MEDIA_TYPE_KEYS), string_at(node, "type"), node.key]
-    else:
+    elif isinstance(node.value, str) and isinstance(node.key, int):
         # Ollama lists bare images.
-        is_listed = isinstance(node.value, str) and isinstance(node.key, int) and node.parent
-        signs = (
-            [node.parent.key] if is_listed and node.parent and node.parent.key == "images" else []
-        )
+        return "image" if node.parent and node.parent.key == "images" else ""
+    else:
+        return ""
     match = next(filter(None, (_MEDIUM.search(str(sign)) for sign in signs)), None)
     return _MEDIA_NAMES.get(match[1], match[1]) if match else ""
 

@@ -68,8 +68,7 @@ def books_for(
 
 
 def linked_book(card: Card) -> Node | None:
-    extensions = card.layout and card.layout.holder.get("extensions")
-    link = extensions.get("world") if extensions else None
+    link = card.layout and card.layout.holder.at("extensions", "world")
     return link if link and link.value and isinstance(link.value, str) else None
 
 
@@ -119,6 +118,5 @@ def _parsed(path: Path, data: bytes) -> tuple[Sequence[Entry], Sequence[Problem]
 
 
 def _embedded_name(card: Card) -> str:
-    book = card.layout and card.layout.holder.get("character_book")
-    name = book.get("name") if book else None
+    name = card.layout and card.layout.holder.at("character_book", "name")
     return str(name.value) if name and name.value else f"{card.texts.get('name')}'s Lorebook"

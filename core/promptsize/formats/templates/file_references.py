@@ -13,10 +13,9 @@ from promptsize.base.text.source import Location
 from promptsize.model.findings import Problem, RuleName
 from promptsize.model.reading import Reading
 from promptsize.syntax.json_nodes import Node, parse_json
-from promptsize.syntax.yaml_nodes import parse_yaml
+from promptsize.syntax.yaml_nodes import ITEM_SIZE, parse_yaml
 
 _REFERENCE = re.compile(r"\s*\$\{file:(.+)\}\s*")
-_ITEM_SIZE = 16
 
 
 class FileReferences:
@@ -66,7 +65,7 @@ class FileReferences:
         """Returns a value with the references inside it followed. One that fails is empty."""
         require_nesting(depth)
         value = node.value if node else ""
-        self._size += _ITEM_SIZE + (len(value) if isinstance(value, str) else 0)
+        self._size += ITEM_SIZE + (len(value) if isinstance(value, str) else 0)
         require_size(self._size, EXPANDED_BYTES, "With its files expanded, the front matter")
         if not (node and isinstance(value, dict | list)):
             return value

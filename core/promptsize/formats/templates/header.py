@@ -13,20 +13,3 @@ def read_header(source: Source, if_invalid: str) -> tuple[Node, int, list[Proble
         return values, end, []
     place = failure.location or source.at(0)
     return values, end, [Problem("invalid-field", place, f"{failure} {if_invalid}")]
-
-
-def node_at(root: Node, path: str) -> Node | None:
-    node: Node | None = root
-    for key in path.split("."):
-        node = node and node.get(key)
-    return node
-
-
-def value_at(root: Node, path: str) -> object:
-    node = node_at(root, path)
-    return node and node.value
-
-
-def text_at(root: Node, *paths: str) -> str | None:
-    """Returns the string at the first of these dotted paths that leads to one."""
-    return next((v for path in paths if isinstance(v := value_at(root, path), str)), None)

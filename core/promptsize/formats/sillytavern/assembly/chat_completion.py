@@ -126,7 +126,7 @@ class _Request:
 
     def _prompts_in_chat(self) -> Iterator[Injection]:
         for name, prompt in self._prompts.items():
-            if prompt.injection_position == 1:
+            if prompt.is_in_chat:
                 texts = [prompt.content]
                 if name == "main" and self._note:
                     texts.insert(0 if self._note_goes_first else 1, self._note.content)
@@ -155,7 +155,7 @@ class _Request:
             for name in (*_CHARGED_FIRST, *custom)
             if name not in (_HISTORY, _EXAMPLES)
             and (prompt := self._prompts.get(name))
-            and prompt.injection_position != 1
+            and not prompt.is_in_chat
         }
         return fixed | {_NOTE: self._note} if self._note and "main" in fixed else fixed
 

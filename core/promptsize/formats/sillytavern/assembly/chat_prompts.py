@@ -2,6 +2,7 @@
 
 import re
 
+from promptsize.formats.sillytavern.assembly import lore_positions
 from promptsize.formats.sillytavern.assembly.examples import example_turns
 from promptsize.formats.sillytavern.assembly.history import Item
 from promptsize.formats.sillytavern.assembly.scene import Scene
@@ -21,8 +22,8 @@ def enabled_prompts(scene: Scene, lore: WorldInfo) -> dict[str, PresetPrompt]:
         "charPersonality": _formatted(scene, "personality", preset.personality_format),
         "personaDescription": macros.expand(persona),
         "scenario": _formatted(scene, "scenario", preset.scenario_format),
-        "worldInfoBefore": _wrapped(scene, lore.text_at(0)),
-        "worldInfoAfter": _wrapped(scene, lore.text_at(1)),
+        "worldInfoBefore": _wrapped(scene, lore.text_at(lore_positions.BEFORE_CHARACTER)),
+        "worldInfoAfter": _wrapped(scene, lore.text_at(lore_positions.AFTER_CHARACTER)),
     }
     usual = {"main": settings.main_prompt, "jailbreak": settings.post_history_prompt}
     overrides = {"main": "system_prompt", "jailbreak": "post_history_instructions"}

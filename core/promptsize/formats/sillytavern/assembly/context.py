@@ -1,14 +1,9 @@
 """How a card shares the context window before any chat, for the rules and the editor."""
 
-from collections import defaultdict
-
 from promptsize.base.text.ranges import Ranges
 from promptsize.base.text.source import Location
-from promptsize.formats.sillytavern.assembly import chat_completion, text_completion, world_info
-from promptsize.formats.sillytavern.assembly.injections import LORE_AT_DEPTH, LORE_IN_OUTLET
-from promptsize.formats.sillytavern.assembly.lore import Lore
-from promptsize.formats.sillytavern.assembly.replacing import LORE
-from promptsize.formats.sillytavern.assembly.result import Assembly
+from promptsize.formats.sillytavern.assembly import world_info
+from promptsize.formats.sillytavern.assembly.assembling import assemble
 from promptsize.formats.sillytavern.assembly.scene import Scene
 from promptsize.formats.sillytavern.assembly.world_info import WorldInfo
 from promptsize.formats.sillytavern.library import linked_book
@@ -65,23 +60,3 @@ def _place(entry: Entry, prompt: MeasuredPrompt, scene: Scene) -> Location:
         return (entry.text or entry.node).member
     link = linked_book(scene.card)
     return link.member if link else prompt.source.at(0)
-
-
-def assemble(scene: Scene, lore: WorldInfo) -> Assembly:
-    lore = as_placed(scene, lore)
-    outlets = defaultdict(list)
-    for entry, content, _ in reversed(lore.at(LORE_IN_OUTLET)):
-        outlets[entry.outlet_name].append(content)
-    scene.macros.outlets = {name: "\n".join(contents) for name, contents in outlets.items()}
-    if scene.settings.api == "chat":
-        return chat_completion.assemble(scene, lore)
-    return text_completion.assemble(scene, lore)
-
-
-def as_placed(scene: Scene, lore: WorldInfo) -> WorldInfo:
-    """Returns the active lore after regex scripts, which run once its budget is spent."""
-    placed = []
-    for entry, content, _ in lore.active:
-        depth = entry.depth if entry.position == LORE_AT_DEPTH else None
-        placed.append(Lore(entry, scene.replacer.apply(content, LORE, depth)))
-    return lore._replace(considered=placed)

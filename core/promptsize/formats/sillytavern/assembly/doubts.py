@@ -46,7 +46,8 @@ def _of_chat(scene: Scene) -> Iterator[str]:
     for what, keys in _IN_MESSAGES.items():
         if any(turn.extra.get(key) for turn in turns for key in keys):
             yield f"The chat holds {what}, which the simulation leaves out."
-    with_reasoning = turns if setup.sends_reasoning else turns[-1:] if scene.continuing else ()
+    continued = turns[-1:] if scene.continuing else ()
+    with_reasoning = turns if setup.sends_reasoning else continued
     if any(turn.extra.get("reasoning") for turn in with_reasoning):
         yield "SillyTavern sends the reasoning that the chat holds, which is not simulated."
     if scene.metadata.get("script_injects"):

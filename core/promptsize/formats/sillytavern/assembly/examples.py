@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
+from promptsize.formats.sillytavern.assembly import lore_positions
 from promptsize.formats.sillytavern.assembly.scene import Scene
 from promptsize.formats.sillytavern.assembly.world_info import WorldInfo
 from promptsize.formats.sillytavern.stored.card import EXAMPLE_START
-
-_BEFORE_EXAMPLES, _AFTER_EXAMPLES = 5, 6
 
 
 class ExampleTurn(NamedTuple):
@@ -17,8 +16,8 @@ class ExampleTurn(NamedTuple):
 
 def example_blocks(scene: Scene, lore: WorldInfo | None = None) -> list[str]:
     macros = scene.macros
-    before = lore.at(_BEFORE_EXAMPLES)[::-1] if lore else []
-    after = lore.at(_AFTER_EXAMPLES) if lore else []
+    before = lore.at(lore_positions.BEFORE_EXAMPLES)[::-1] if lore else []
+    after = lore.at(lore_positions.AFTER_EXAMPLES) if lore else []
     texts = [
         *(macros.as_field(each.content) for each in before),
         macros.field("mes_example"),

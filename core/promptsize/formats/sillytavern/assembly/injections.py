@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from promptsize.formats.sillytavern.assembly import lore_positions
 from promptsize.formats.sillytavern.assembly.scene import Scene
 from promptsize.formats.sillytavern.stored.group import SWAP
 from promptsize.formats.sillytavern.stored.preset import ROLES
@@ -12,7 +13,6 @@ if TYPE_CHECKING:
     from promptsize.formats.sillytavern.assembly.world_info import WorldInfo
 
 AFTER_PROMPT, IN_CHAT, BEFORE_PROMPT = range(3)
-LORE_ABOVE_NOTE, LORE_BELOW_NOTE, LORE_AT_DEPTH, LORE_IN_OUTLET = 2, 3, 4, 7
 _PERSONA_ABOVE_NOTE, _PERSONA_BELOW_NOTE, _PERSONA_AT_DEPTH = 2, 3, 4
 _NOTE = {"prompt": "", "interval": 1, "position": IN_CHAT, "depth": 4, "role": 0}
 
@@ -36,8 +36,8 @@ def note_at(position: int, scene: Scene, lore: "WorldInfo") -> Injection | None:
     """Returns the Author's Note with all that is attached to it, if it is sent at this position."""
     if not (note_is_due(scene) and _note_option(scene, "position") == position):
         return None
-    text = "\n".join([lore.text_at(LORE_ABOVE_NOTE), _note(scene), lore.text_at(LORE_BELOW_NOTE)])
-    text = text.removeprefix("\n").removesuffix("\n")
+    above, below = lore.text_at(lore_positions.ABOVE_NOTE), lore.text_at(lore_positions.BELOW_NOTE)
+    text = f"{above}\n{_note(scene)}\n{below}".removeprefix("\n").removesuffix("\n")
     if persona := scene.settings.persona_description:
         if scene.setup.persona_position == _PERSONA_ABOVE_NOTE:
             text = f"{persona}\n{text}"
@@ -55,7 +55,7 @@ def injections(scene: Scene, lore: "WorldInfo", story: str = "") -> Iterator[Inj
     yield from _persona(scene)
     yield Injection("story string", story, scene.setup.story_depth, role_of(scene.setup.story_role))
     places = defaultdict(list)
-    for entry, content, _ in lore.at(LORE_AT_DEPTH):
+    for entry, content, _ in lore.at(lore_positions.AT_DEPTH):
         places[entry.depth, role_of(entry.role)].append(content)
     for (depth, role), contents in places.items():
         yield Injection("lore", "\n".join(contents), depth, role)

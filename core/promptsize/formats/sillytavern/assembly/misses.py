@@ -3,30 +3,32 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from promptsize.formats.sillytavern.assembly import injections
-from promptsize.formats.sillytavern.assembly.context import as_placed
+from promptsize.formats.sillytavern.assembly import injections, lore_positions
+from promptsize.formats.sillytavern.assembly.assembling import as_placed
 from promptsize.formats.sillytavern.assembly.keys import Haystack
 from promptsize.formats.sillytavern.assembly.result import Assembly
 from promptsize.formats.sillytavern.assembly.scene import Scene
-from promptsize.formats.sillytavern.assembly.triggers import Triggers
+from promptsize.formats.sillytavern.assembly.triggers import ALL, ANY, NONE, NOT_ALL, Triggers
 from promptsize.formats.sillytavern.assembly.world_info import WorldInfo, filtered_out
 from promptsize.formats.sillytavern.stored.lore import Entry
 from promptsize.formats.sillytavern.stored.saved_chat import Turn
 from promptsize.model.wording import counted
 
-_BESIDE_NOTE = injections.LORE_ABOVE_NOTE, injections.LORE_BELOW_NOTE
+_BESIDE_CHARACTER = lore_positions.BEFORE_CHARACTER, lore_positions.AFTER_CHARACTER
+_BESIDE_EXAMPLES = lore_positions.BEFORE_EXAMPLES, lore_positions.AFTER_EXAMPLES
+_BESIDE_NOTE = lore_positions.ABOVE_NOTE, lore_positions.BELOW_NOTE
 _SECONDARY_KEYS = {
-    0: "none of its secondary keys occurs",
-    1: "all of its secondary keys occur, and one must not",
-    2: "one of its secondary keys occurs, and none may",
-    3: "not all of its secondary keys occur",
+    ANY: "none of its secondary keys occurs",
+    NOT_ALL: "all of its secondary keys occur, and one must not",
+    NONE: "one of its secondary keys occurs, and none may",
+    ALL: "not all of its secondary keys occur",
 }
 _UNPLACED = {
-    **dict.fromkeys((0, 1), "the story string or the preset leaves its place out"),
+    **dict.fromkeys(_BESIDE_CHARACTER, "the story string or the preset leaves its place out"),
     **dict.fromkeys(_BESIDE_NOTE, "the Author's Note that it goes with is left out"),
-    injections.LORE_AT_DEPTH: "the chat is cut before its depth",
-    **dict.fromkeys((5, 6), "the example that it makes is left out"),
-    injections.LORE_IN_OUTLET: "no {{outlet}} that is sent names it",
+    lore_positions.AT_DEPTH: "the chat is cut before its depth",
+    **dict.fromkeys(_BESIDE_EXAMPLES, "the example that it makes is left out"),
+    lore_positions.IN_OUTLET: "no {{outlet}} that is sent names it",
 }
 _LOOSELY = {"match_case": False, "whole_words": False}
 

@@ -3,6 +3,7 @@
 import re
 
 from promptsize.base.errors import Unreadable
+from promptsize.formats.sillytavern.assembly import lore_positions
 from promptsize.formats.sillytavern.assembly.injections import AFTER_PROMPT, BEFORE_PROMPT, note_at
 from promptsize.formats.sillytavern.assembly.scene import Scene
 from promptsize.formats.sillytavern.assembly.world_info import WorldInfo
@@ -18,8 +19,8 @@ def story_string(scene: Scene, lore: WorldInfo, examples: str, raw_examples: str
         # Handlebars hands the names that it doesn't know on to the macros.
         **{tag[1]: tag[0] for tag in _PLAIN_TAG.finditer(settings.story_string)},
         **{name: macros.field(name) for name in ("description", "personality", "scenario")},
-        **dict.fromkeys(("wiBefore", "loreBefore"), lore.text_at(0)),
-        **dict.fromkeys(("wiAfter", "loreAfter"), lore.text_at(1)),
+        **dict.fromkeys(("wiBefore", "loreBefore"), lore.text_at(lore_positions.BEFORE_CHARACTER)),
+        **dict.fromkeys(("wiAfter", "loreAfter"), lore.text_at(lore_positions.AFTER_CHARACTER)),
         "persona": macros.field("persona") if scene.has_persona_in_prompt else "",
         "system": system_text(scene, "system_prompt", settings.main_prompt),
         "anchorBefore": _anchor(BEFORE_PROMPT, scene, lore),

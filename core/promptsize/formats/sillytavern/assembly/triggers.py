@@ -11,7 +11,8 @@ from promptsize.formats.sillytavern.stored.saved_chat import Turn
 
 # Lets a pattern anchor itself to the start of a message.
 _MESSAGE_START = "\x01"
-_ANY, _NOT_ALL, _NONE, _ALL = range(4)
+ANY, NOT_ALL, NONE, ALL = range(4)
+"""How many of an entry's secondary keys must occur."""
 
 
 class Triggers:
@@ -60,12 +61,12 @@ class Triggers:
         if not (entry.selective and entry.secondary_keys):
             return True
         logic = entry.selective_logic
-        found = self._matches(entry, entry.secondary_keys, if_slow=logic in (_ANY, _ALL))
+        found = self._matches(entry, entry.secondary_keys, if_slow=logic in (ANY, ALL))
         return {
-            _ANY: any(found),
-            _NOT_ALL: not all(found),
-            _NONE: not any(found),
-            _ALL: all(found),
+            ANY: any(found),
+            NOT_ALL: not all(found),
+            NONE: not any(found),
+            ALL: all(found),
         }.get(logic, False)
 
     def score(self, entry: Entry) -> int:
@@ -73,7 +74,7 @@ class Triggers:
         secondary = self._matches(entry, entry.secondary_keys)
         logic = entry.selective_logic
         score = sum(self._matches(entry, entry.keys))
-        if logic == _ANY or (logic == _ALL and all(secondary)):
+        if logic == ANY or (logic == ALL and all(secondary)):
             score += sum(secondary)
         return score
 

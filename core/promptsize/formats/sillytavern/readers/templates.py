@@ -10,16 +10,16 @@ from promptsize.formats.sillytavern.counting import TokenCounter
 from promptsize.formats.sillytavern.macros.expanding import Macros
 from promptsize.formats.sillytavern.parts import file_prompt, message_part
 from promptsize.formats.sillytavern.stored.exports import templates_in
-from promptsize.formats.sillytavern.stored.instruct import Instruct
+from promptsize.formats.sillytavern.stored.instruct import SEQUENCES
 from promptsize.formats.sillytavern.stored.typed_fields import FieldReader
 from promptsize.model.prompt import Part, Prompt
 from promptsize.model.reading import Reading
 from promptsize.syntax.json_nodes import Node
 
 # The stop sequence is a setting of the request, and no part of the prompt.
-_SEQUENCES = [name for name in Instruct._fields if name.endswith(("_sequence", "fix"))]
+_SENT_SEQUENCES = [name for name in SEQUENCES if name != "stop_sequence"]
 _TEXTS = {
-    "instruct": [*(n for n in _SEQUENCES if n != "stop_sequence"), "user_alignment_message"],
+    "instruct": [*_SENT_SEQUENCES, "user_alignment_message"],
     "context": ["story_string", "example_separator", "chat_start"],
     "sysprompt": ["content", "post_history"],
 }

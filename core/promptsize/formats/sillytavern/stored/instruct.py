@@ -30,8 +30,10 @@ class Instruct(NamedTuple):
 
     @property
     def sequences(self) -> dict[str, str]:
-        endings = ("_sequence", "_prefix", "_suffix")
-        return {key: text for key, text in self._asdict().items() if key.endswith(endings) and text}
+        return {key: text for key in SEQUENCES if (text := getattr(self, key))}
+
+
+SEQUENCES = [key for key in Instruct._fields if key.endswith(("_sequence", "_prefix", "_suffix"))]
 
 
 PRESELECTED = Instruct(

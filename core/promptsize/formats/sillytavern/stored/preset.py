@@ -32,10 +32,13 @@ class PresetPrompt(NamedTuple):
     content: str = ""
     forbid_overrides: bool = False
     injection_position: int = 0
-    """Where the prompt goes: 1 puts it inside the chat."""
     injection_depth: int = 4
     injection_order: int = 100
     injection_trigger: Sequence[str] = ()
+
+    @property
+    def is_in_chat(self) -> bool:
+        return self.injection_position == 1
 
 
 class Preset(NamedTuple):

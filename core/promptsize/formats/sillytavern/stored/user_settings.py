@@ -94,7 +94,7 @@ def _api(root: Node, main_api: str | None) -> str | None:
     if main_api:
         return "chat" if main_api == "openai" else "text"
     is_for_text = any(map(root.get, _TEXT_KEYS)) or any(
-        _at(root, "power_user", key) for key in _TEXT_KEYS_OF_POWER_USER
+        root.at("power_user", key) for key in _TEXT_KEYS_OF_POWER_USER
     )
     return "text" if is_for_text and not root.get("oai_settings") else None
 
@@ -185,7 +185,7 @@ def _extensions(node: Node | None, reader: FieldReader) -> dict[str, Any]:
 
 
 def _allowed_presets(root: Node, api: str, reader: FieldReader) -> dict[str, Any]:
-    allowed = _at(root, "extension_settings", "preset_allowed_regex")
+    allowed = root.at("extension_settings", "preset_allowed_regex")
     return {} if allowed is None else {"allowed_presets": reader.texts(allowed, api)}
 
 
@@ -206,10 +206,3 @@ def _unsimulated(root: Node, api: str) -> dict[str, str]:
         and value("horde_settings", "auto_adjust_context_length"),
     }
     return {name: f"{name} is in use, and is not simulated." for name, on in features.items() if on}
-
-
-def _at(root: Node, *keys: str) -> Node | None:
-    node: Node | None = root
-    for key in keys:
-        node = node and node.get(key)
-    return node

@@ -2,14 +2,16 @@
 
 from promptsize.base.text.passage import Passage
 from promptsize.base.text.source import Location
+from promptsize.formats.chat.pieces import string_at
 from promptsize.formats.reader import Reader
 from promptsize.formats.templates import roles
 from promptsize.formats.templates.filling import Renderer, filled_part
-from promptsize.formats.templates.header import node_at, read_header, text_at, value_at
+from promptsize.formats.templates.header import read_header
 from promptsize.model.prompt import Omission, Prompt
 from promptsize.model.reading import Reading
+from promptsize.syntax.key_path import value_at
 
-_SENT_APART = {"tools": "tool definitions", "output.schema": "the output schema"}
+_SENT_APART = {("tools",): "tool definitions", ("output", "schema"): "the output schema"}
 _IF_INVALID = "Dotprompt then sends the front matter as text, so it is counted."
 
 
@@ -21,14 +23,16 @@ def parse(reading: Reading) -> list[Prompt]:
         start = 0 if problems else start
         end = max(start, len(source.text.rstrip()))
         start = end - len(source.text[start:end].lstrip())
-    defaults = value_at(header, "input.default")
+    defaults = value_at(header.value, ("input", "default"))
     renderer = Renderer(
-        reading, text_at(header, "model"), defaults=defaults if isinstance(defaults, dict) else {}
+        reading,
+        string_at(header, "model") or None,
+        defaults=defaults if isinstance(defaults, dict) else {},
     )
     passage = Passage(Location(source, start, end))
     language = reading.settings.template or "handlebars"
     spans = renderer.fill(passage, "dotprompt" if language == "handlebars" else language)
-    nodes = {what: node_at(header, path) for path, what in _SENT_APART.items()}
+    nodes = {what: header.at(*path) for path, what in _SENT_APART.items()}
     apart = {what: node.member.first_line() for what, node in nodes.items() if node and node.value}
     unknowns, omissions = list(apart), [Omission.of(place, what) for what, place in apart.items()]
     if any(span.role for span in spans):

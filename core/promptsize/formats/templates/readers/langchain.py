@@ -63,7 +63,8 @@ def _parts(
     if examples := fields.get("examples") or fields.get("example_selector"):
         template = fields.get("example_prompt")
         if not isinstance(examples.value, list) or not template:
-            left_out += [examples] if examples.value else []
+            if examples.value:
+                left_out.append(examples)
         elif text := str(separator).join(
             ["", *_examples(examples, _fields(template), reading), ""]
         ):
