@@ -43,49 +43,61 @@ def test_an_image_of_impossible_size_is_priced_as_one_of_unknown_size(workspace,
     assert tokens(b"P1 %d %d 1\n" % (10**400, 10**400)) == tokens(bytes(99))
 
 
-MOVE = ("fix", "--move", "--diff", "--max-permanent-tokens=30")
+MOVE = ("fix", "--move", "--diff", "--max-permanent-tokens=30", "a.json")
 TURN = '{{char}}: "Hi"\n'
 MILL = "The Mill is a mill of the town, and it is very old and very big, and it stands by a river."
-SCRIPT = {"promptOnly": True, "findRegex": "w", "placement": [5], "replaceString": "$<" * 80_000}
+SCRIPT = {"promptOnly": True, "findRegex": "w", "placement": [5]}
 LORE = {"entries": [{"keys": [], "content": "w", "enabled": True, "constant": True}]}
+
+
+def go_variables(count):
+    variables = "".join(f"{{{{$a{n} := 1}}}}" for n in range(count))
+    return f"{variables}{{{{range {count * 8}}}}}{{{{end}}}}"
+
+
+def subjects(count):
+    return v2(description="Ann.\n\n" + "".join(f"The Mill{n} is old.\n\n" for n in range(count)))
+
+
+def open_groups(count):
+    scripts = [SCRIPT | {"replaceString": "$<" * count}]
+    return v2(extensions={"regex_scripts": scripts}, character_book=LORE)
+
+
+# Each has enough repeats to take seconds, if its time grows with their square.
 REPETITIVE = {
     "blank lines in a string": (
-        "a.py",
-        'import openai\nx = """a' + "\n" * 30_000 + '"""',
-        ["count"],
+        ("count", "a.py"),
+        lambda n: 'import openai\nx = """a' + "\n" * n + '"""',
+        5_000,
     ),
-    "a long name": ("a.py", f'import openai\n{"tool" * 30_000} = "You are a bot."', ["count"]),
-    "open brackets": ("a.hbs", '{{"' + "[" * 100_000 + '"}}', ["count"]),
-    "Go variables": (
-        "a.tpl",
-        "".join(f"{{{{$a{n} := 1}}}}" for n in range(5_000)) + "{{range 200}}" * 2 + "{{end}}" * 2,
-        ["count"],
+    "a long name": (
+        ("count", "a.py"),
+        lambda n: f'import openai\n{"tool" * n} = "You are a bot."',
+        30_000,
     ),
-    "punctuation": ("a.json", v2(description=TURN + "[:" * 10_000), MOVE),
-    "open quotes": ("a.json", v2(description=TURN + "“ " * 30_000), MOVE),
-    "spaces": ("a.json", v2(description=f"Ann.\n\n{MILL}{' ' * 20_000}!"), MOVE),
-    "one subject": ("a.json", v2(description="Prose is here.\n\n" * 3_000), MOVE),
-    "many subjects": (
-        "a.json",
-        v2(description="Ann.\n\n" + "".join(f"The Mill{n} is old.\n\n" for n in range(1_500))),
-        MOVE,
-    ),
-    "open groups in a script": (
-        "a.json",
-        v2(extensions={"regex_scripts": [SCRIPT]}, character_book=LORE),
-        ["simulate"],
-    ),
+    "open brackets": (("count", "a.hbs"), lambda n: '{{"' + "[" * n + '"}}', 100_000),
+    "Go variables": (("count", "a.tpl"), go_variables, 5_000),
+    "punctuation": (MOVE, lambda n: v2(description=TURN + "[:" * n), 10_000),
+    "open quotes": (MOVE, lambda n: v2(description=TURN + "“ " * n), 30_000),
+    "spaces": (MOVE, lambda n: v2(description=f"Ann.\n\n{MILL}{' ' * n}!"), 20_000),
+    "one subject": (MOVE, lambda n: v2(description="Prose is here.\n\n" * n), 3_000),
+    "many subjects": (MOVE, subjects, 1_500),
+    "open groups in a script": (("simulate", "a.json"), open_groups, 80_000),
 }
-# Each needs a second at most, and many seconds if its time grows with the square of its size.
-SECONDS = 3
+SHORTEST_MEASURABLE_SECONDS = 0.05
 
 
 @pytest.mark.parametrize("case", REPETITIVE)
-def test_a_repetitive_file_is_read_soon(workspace, case):
-    name, content, command = REPETITIVE[case]
-    workspace.write(
-        {name: content, "promptsize.toml": "budget.sillytavern.allow_card_regex = true"}
-    )
-    started = time.process_time()
-    assert workspace.run(*command, name).status in (0, 1)
-    assert time.process_time() - started < SECONDS
+def test_the_work_grows_with_the_repeats_and_not_with_their_square(workspace, case):
+    command, content, repeats = REPETITIVE[case]
+    workspace.write({"promptsize.toml": "budget.sillytavern.allow_card_regex = true"})
+
+    def seconds(count):
+        workspace.write({command[-1]: content(count)})
+        started = time.process_time()
+        assert workspace.run(*command).status in (0, 1)
+        return max(time.process_time() - started, SHORTEST_MEASURABLE_SECONDS)
+
+    seconds(1)  # Loads the code and the vocabulary.
+    assert seconds(repeats) < 30 * seconds(repeats // 10)
