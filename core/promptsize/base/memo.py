@@ -17,6 +17,8 @@ from promptsize.base.progress import checkpoint
 
 _Value = TypeVar("_Value")
 _Arguments = TypeVarTuple("_Arguments")
+_MANY = 1000
+"""Dependencies take less room in a tuple, but each keystroke would hash all of them again."""
 
 
 Key = tuple[Hashable, tuple[Any, ...]]
@@ -25,7 +27,7 @@ Key = tuple[Hashable, tuple[Any, ...]]
 
 class Entry(NamedTuple):
     value: Any
-    dependencies: Sequence[Dependency]
+    dependencies: Collection[Dependency]
 
 
 class Memo:
@@ -57,12 +59,13 @@ class Memo:
 
     def record(
         self, work_out: Callable[[*_Arguments], _Value], *arguments: *_Arguments
-    ) -> tuple[_Value, Sequence[Dependency]]:
+    ) -> tuple[_Value, Collection[Dependency]]:
         """Returns a value with what it depends on."""
         outer, noted = self.files.noted, set[Dependency]()
         self.files.noted = noted
         try:
-            return work_out(*arguments), tuple(noted)
+            value = work_out(*arguments)
+            return value, frozenset(noted) if len(noted) > _MANY else tuple(noted)
         finally:
             outer |= noted
             self.files.noted = outer

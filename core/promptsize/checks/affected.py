@@ -125,7 +125,7 @@ def _read_settings(project: Project, path: Path) -> None:
 def _stale(
     project: Project,
     changes: Sequence[FileChange],
-    dependencies: Iterable[tuple[object, Sequence[Dependency]]],
+    dependencies: Iterable[tuple[object, Collection[Dependency]]],
 ) -> Set[Dependency]:
     asked = set[Dependency]().union(*(each for _, each in dependencies))
     # Every prompt asks for the role of a pyproject.toml, which most edits leave as it was.
@@ -149,7 +149,7 @@ def _newly_counted_links(
 
 
 def _touched(
-    dependencies: Iterable[tuple[_Key, Sequence[Dependency]]], stale: Set[Dependency]
+    dependencies: Iterable[tuple[_Key, Collection[Dependency]]], stale: Set[Dependency]
 ) -> list[_Key]:
     return [key for key, each in dependencies if not stale.isdisjoint(each)]
 
