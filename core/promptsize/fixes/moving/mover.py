@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from promptsize.base.lazy import cached_property
+from promptsize.base.progress import checkpoint
 from promptsize.base.text.edits import Edit
 from promptsize.checks.checking import judge
 from promptsize.fixes.draft import Draft
@@ -87,6 +88,7 @@ class _TextMover:
         # Only where a new file would be a prompt can a piece be too much for it.
         has_limits = self._is_prompt(linked / "notes.md")
         for piece in (each for each in pieces if each.text is self._text):
+            checkpoint()
             folder = folder_of(piece, files, self._around.base)
             found = Candidate(piece, folder, rank(piece, is_for_one_folder=bool(folder)), 0)
             cost = count(self._pointer(found, linked / f"{next(file_names(piece))}.md"))

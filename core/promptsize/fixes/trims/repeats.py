@@ -5,6 +5,7 @@ from collections import ChainMap
 from collections.abc import Iterator
 from itertools import pairwise
 
+from promptsize.base.progress import checkpoint
 from promptsize.base.text.ranges import Ranges
 from promptsize.fixes.proposal import Proposal
 from promptsize.fixes.trims.trimmable import Trimmable
@@ -38,6 +39,7 @@ def _repeated_sections(
     """
     said = said.new_child()
     for before, section in pairwise([None, *parent.sections]):
+        checkpoint()
         if section is None or section.start in may_go:
             continue
         copy = section.title, _content(text, section)
@@ -70,6 +72,7 @@ def _repeated_blocks(text: Trimmable, may_go: Ranges) -> Iterator[Proposal]:
     seen = set()
     paragraphs = (each for each in text.elements["Paragraph"] if each.parent is None)
     for block in sorted([*paragraphs, *text.elements["Item"]], key=lambda each: each.start):
+        checkpoint()
         if block.end - block.start > _LONGEST_REPEAT:
             continue
         words = " ".join(text.text[block.start : block.end].split())
