@@ -39,7 +39,7 @@ bench: $(INSTALLED)
 reference: $(INSTALLED)
 	$(BIN)/python -m scripts.write_reference
 
-$(WINDOWS_INSTALLED): tests/windows/install.sh $(INSTALLED)
+$(WINDOWS_INSTALLED): tests/windows/install.sh tests/windows/sitecustomize.py $(INSTALLED)
 	tests/windows/install.sh
 	touch $@
 

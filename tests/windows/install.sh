@@ -30,3 +30,4 @@ tests/windows/wine.sh .windows/python/python.exe -m venv .windows/venv
 .venv/bin/pip install --quiet --disable-pip-version-check --no-compile \
   --target .windows/venv/Lib/site-packages \
   --platform win_amd64 --python-version 3.11 --only-binary=:all: '.[dev]' colorama
+cp tests/windows/sitecustomize.py .windows/venv/Lib/site-packages
